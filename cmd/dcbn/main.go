@@ -1,0 +1,66 @@
+// Command dcbn learns Dynamic Copula Bayesian Networks and puts them to work.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// commands holds a constructor from each command's file.
+var commands []func(*app) *cobra.Command
+
+// misuse is a mistake on the command line, which exits with status 2.
+type misuse struct{ error }
+
+func misusef(format string, args ...any) error { return misuse{fmt.Errorf(format, args...)} }
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	a := &app{}
+	defer a.close()
+
+	started := false
+	root := &cobra.Command{
+		Use:           "dcbn",
+		Short:         "Learn the joint density and the dependence graph of time series that are not Gaussian",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if a.jobs < 0 {
+				return misusef("--jobs must be positive, not %d", a.jobs)
+			}
+			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+				return err
+			}
+			runtime.GOMAXPROCS(a.jobs)
+			started = true
+			return nil
+		},
+	}
+	root.PersistentFlags().IntVar(&a.jobs, "jobs", 0, "cores to use (default all)")
+	root.PersistentFlags().StringArrayVar(&a.pluginDirs, "plugin-dir", nil, "look for plugins in this `folder` too")
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, "dcbn:", err)
+	if _, wrong := errors.AsType[misuse](err); wrong || !started {
+		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", cmd.CommandPath())
+		return 2
+	}
+	return 1
+}

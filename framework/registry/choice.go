@@ -1,0 +1,59 @@
+package registry
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Choice names a family and sets some of its options.
+type Choice struct {
+	Name    string      `json:"name"`
+	Options sdk.Options `json:"options,omitempty"`
+}
+
+// ParseChoice reads NAME or NAME:OPTION=VALUE,OPTION=VALUE.
+func ParseChoice(text string) (Choice, error) {
+	name, list, ok := strings.Cut(text, ":")
+	choice := Choice{Name: name}
+	if !ok {
+		return choice, nil
+	}
+	choice.Options = sdk.Options{}
+	for pair := range strings.SplitSeq(list, ",") {
+		key, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return choice, fmt.Errorf("%q: write options as %s:OPTION=VALUE,OPTION=VALUE", text, name)
+		}
+		if x, err := strconv.ParseFloat(value, 64); err == nil {
+			choice.Options[key] = x
+		} else if value == "true" || value == "false" {
+			choice.Options[key] = value == "true"
+		} else {
+			choice.Options[key] = value
+		}
+	}
+	return choice, nil
+}
+
+// Set returns the choice with one more option set.
+func (c Choice) Set(option string, value any) Choice {
+	options := sdk.Options{}
+	maps.Copy(options, c.Options)
+	options[option] = value
+	return Choice{Name: c.Name, Options: options}
+}
+
+// String returns the form that ParseChoice reads.
+func (c Choice) String() string {
+	text, separator := c.Name, ":"
+	for _, key := range slices.Sorted(maps.Keys(c.Options)) {
+		text += fmt.Sprintf("%s%s=%v", separator, key, c.Options[key])
+		separator = ","
+	}
+	return text
+}

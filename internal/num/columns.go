@@ -1,0 +1,87 @@
+package num
+
+import (
+	"math"
+	"slices"
+)
+
+// Columns allocates count columns of n zeros.
+func Columns(count, n int) [][]float64 {
+	all := make([]float64, count*n)
+	columns := make([][]float64, count)
+	for j := range columns {
+		columns[j] = all[j*n : (j+1)*n : (j+1)*n]
+	}
+	return columns
+}
+
+// Rows returns views of the rows from start up to end.
+func Rows(columns [][]float64, start, end int) [][]float64 {
+	views := make([][]float64, len(columns))
+	for j, column := range columns {
+		views[j] = column[start:end:end]
+	}
+	return views
+}
+
+// Fill sets every element of x to value.
+func Fill(x []float64, value float64) {
+	for i := range x {
+		x[i] = value
+	}
+}
+
+// HasNaN reports whether x has a gap.
+func HasNaN(x []float64) bool {
+	for _, v := range x {
+		if math.IsNaN(v) {
+			return true
+		}
+	}
+	return false
+}
+
+// Observed returns x without its gaps: x itself, if it has none.
+func Observed(x []float64) []float64 {
+	if !HasNaN(x) {
+		return x
+	}
+	return slices.DeleteFunc(slices.Clone(x), math.IsNaN)
+}
+
+// Golden returns element i of a sequence that covers (0, 1) evenly and has no
+// period.
+func Golden(i int) float64 {
+	return (float64((uint64(i+1)*0x9e3779b97f4a7c15)>>12) + 0.5) / (1 << 52)
+}
+
+// Sample returns up to n elements from all over x, sorted.
+func Sample(x []float64, n int) []float64 {
+	sample := slices.Clone(x[:min(n, len(x))])
+	if len(x) > n {
+		for i := range sample {
+			sample[i] = x[int((float64(i)+Golden(i))*float64(len(x))/float64(n))]
+		}
+	}
+	slices.Sort(sample)
+	return sample
+}
+
+// Resolution estimates the step to which x was rounded: the smallest gap in a
+// sample. It is 0 only for a constant.
+func Resolution(x []float64) float64 {
+	sample := Sample(x, 128)
+	if len(x) > len(sample) && sample[len(sample)/4] == sample[len(sample)/2] || sample[len(sample)/2] == sample[len(sample)*3/4] {
+		sample = Sample(x, len(x)) // a point mass hides the other values
+	}
+	step := math.Inf(1)
+	for i := 1; i < len(sample); i++ {
+		if gap := sample[i] - sample[i-1]; gap > 0 {
+			step = min(step, gap)
+		}
+	}
+	if math.IsInf(step, 1) {
+		return 0
+	}
+	return step
+}

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package num
+
+var tiles, bestTile = []tile{plainTile}, tile(plainTile)

@@ -1,0 +1,90 @@
+// Package table writes CSV in which text stays text when a spreadsheet opens it.
+package table
+
+import (
+	"bufio"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Writer writes one row at a time. Errors are reported by Flush.
+type Writer struct {
+	out    *bufio.Writer
+	inside bool
+}
+
+// NewWriter returns a Writer that has written the header.
+func NewWriter(w io.Writer, header ...string) *Writer {
+	t := &Writer{out: bufio.NewWriterSize(w, 1<<16)}
+	t.Text(header...).End()
+	return t
+}
+
+const formulaStarts = "=+-@\t\r"
+
+// Escape puts an apostrophe before text that a spreadsheet would run as a
+// formula. A plain number is left alone.
+func Escape(text string) string {
+	bare := strings.TrimLeft(text, "'")
+	if _, err := strconv.ParseFloat(text, 64); err == nil || bare == "" || !strings.Contains(formulaStarts, bare[:1]) {
+		return text
+	}
+	return "'" + text
+}
+
+// Unescape undoes Escape, so that dcbn reads back the names that it wrote.
+func Unescape(text string) string {
+	if rest, ok := strings.CutPrefix(text, "'"); ok && Escape(rest) == text {
+		return rest
+	}
+	return text
+}
+
+func (t *Writer) cell() []byte {
+	b := t.out.AvailableBuffer()
+	if t.inside {
+		b = append(b, ',')
+	}
+	t.inside = true
+	return b
+}
+
+// Text adds cells of text to the row.
+func (t *Writer) Text(cells ...string) *Writer {
+	for _, text := range cells {
+		if text = Escape(text); strings.ContainsAny(text, ",;\"\t\r\n") {
+			text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+		}
+		_, _ = t.out.Write(append(t.cell(), text...))
+	}
+	return t
+}
+
+// Float adds numbers to the row, exactly. NaN is an empty cell.
+func (t *Writer) Float(cells ...float64) *Writer {
+	for _, x := range cells {
+		b := t.cell()
+		if !math.IsNaN(x) {
+			b = strconv.AppendFloat(b, x, 'g', -1, 64)
+		}
+		_, _ = t.out.Write(b)
+	}
+	return t
+}
+
+// Int adds a whole number to the row.
+func (t *Writer) Int(n int) *Writer {
+	_, _ = t.out.Write(strconv.AppendInt(t.cell(), int64(n), 10))
+	return t
+}
+
+// End ends the row.
+func (t *Writer) End() {
+	_ = t.out.WriteByte('\n')
+	t.inside = false
+}
+
+// Flush writes what is buffered, and returns the first error of any write.
+func (t *Writer) Flush() error { return t.out.Flush() }

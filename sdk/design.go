@@ -1,0 +1,104 @@
+package sdk
+
+import (
+	"sync"
+
+	"github.com/dcbn/dcbn/internal/num"
+)
+
+// Design is the table that a process learns from: normal scores, without
+// gaps, with a row for each step that has its full history.
+type Design struct {
+	// Names are the variables, sorted.
+	Names []string
+	// Lags are the earlier slices, ascending.
+	Lags []int
+	// Columns holds the current slice, then a slice for each lag: variable j
+	// at Lags[k] is column (k+1)·len(Names) + j.
+	Columns [][]float64
+	// Starts holds the first row of each unbroken stretch.
+	Starts []int
+	// Validation counts the last rows, which a Likelihood scores but does
+	// not fit.
+	Validation int
+
+	// The remaining fields concern a Process alone.
+
+	// Horizon is the age of the newest row that a prediction may use.
+	Horizon int
+	// Exogenous marks the variables that are conditioned on, not modelled.
+	Exogenous []bool
+	// Masses holds each variable's point masses.
+	Masses []Masses
+	// Initial marks the design of G0, whose rows are not a series.
+	Initial bool
+	Seed    uint64
+
+	once    sync.Once
+	moments *Moments
+}
+
+// Moments are the means and the covariance matrix (row-major, with divisor n)
+// of some columns.
+type Moments = num.Moments
+
+// Rows returns the number of rows, validation rows included.
+func (d *Design) Rows() int { return len(d.Columns[0]) }
+
+// Source returns the variable and the lag of a column.
+func (d *Design) Source(column int) (variable, lag int) {
+	return Source(column, len(d.Names), d.Lags)
+}
+
+// Source returns the variable and the lag of a column in any table that is
+// laid out like a Design.
+func Source(column, variables int, lags []int) (variable, lag int) {
+	if column < variables {
+		return column, 0
+	}
+	return column % variables, lags[column/variables-1]
+}
+
+// Pick returns the rows from start up to end of the given columns.
+func (d *Design) Pick(columns []int, start, end int) [][]float64 {
+	picked := make([][]float64, len(columns))
+	for k, c := range columns {
+		picked[k] = d.Columns[c][start:end]
+	}
+	return picked
+}
+
+// Stretch returns the first row of stretch s and the row after its last.
+func (d *Design) Stretch(s int) (start, end int) {
+	if s+1 < len(d.Starts) {
+		return d.Starts[s], d.Starts[s+1]
+	}
+	return d.Starts[s], d.Rows()
+}
+
+// Moments returns the moments of the rows before the validation rows. They
+// are computed once, and cover at least the design's columns.
+func (d *Design) Moments() *Moments {
+	d.once.Do(func() {
+		if d.moments == nil {
+			d.moments = num.NewMoments(num.Rows(d.Columns, 0, d.Rows()-d.Validation))
+		}
+	})
+	return d.moments
+}
+
+// With returns a design with the same settings and other rows.
+func (d *Design) With(columns [][]float64, starts []int) *Design {
+	return &Design{
+		Names: d.Names, Lags: d.Lags, Columns: columns, Starts: starts, Horizon: d.Horizon,
+		Exogenous: d.Exogenous, Masses: d.Masses, Initial: d.Initial, Seed: d.Seed,
+	}
+}
+
+// Current returns the current slice alone, as the design of G0. It shares
+// d's moments.
+func (d *Design) Current() *Design {
+	current := d.With(d.Columns[:len(d.Names)], d.Starts)
+	current.Lags, current.Initial, current.moments = nil, true, d.Moments()
+	return current
+}

@@ -1,0 +1,17 @@
+// Package sdk holds the contracts between dcbn and its families. A built-in
+// family and a plugin implement the same ones.
+//
+// There are five kinds of family: [Marginal], [Copula], [Scorer], [Filter] and
+// [Process]. The first four can be served as plugins.
+//
+// Every call takes whole columns. Marginals and copulas exchange normal
+// scores, z = Φ⁻¹(F(x)), which keep their precision in both tails. Fitted
+// parameters are plain numbers, so a family holds no state and every method
+// may be called concurrently. No method may keep or change its inputs.
+//
+// Optional capabilities, each with a fallback in this package:
+//
+//   - [MarginalInverter]: see [InvertMarginal].
+//   - [CopulaInverter]: see [InvertCopula].
+//   - [Binder]: see [Bind].
+package sdk

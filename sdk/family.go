@@ -1,0 +1,55 @@
+package sdk
+
+import "errors"
+
+// ErrUnsupported is returned by an optional method to ask for the fallback.
+var ErrUnsupported = errors.New("not supported by this family")
+
+// Kind names a contract.
+type Kind string
+
+// The kinds of family.
+const (
+	KindMarginal Kind = "marginal"
+	KindCopula   Kind = "copula"
+	KindScorer   Kind = "scorer"
+	KindFilter   Kind = "filter"
+	KindProcess  Kind = "process"
+	KindSearch   Kind = "search"
+)
+
+// Family is what all kinds have in common.
+type Family interface {
+	Info() Info
+}
+
+// Info describes a family. Capabilities are declared here because a type
+// assertion cannot cross a process boundary.
+type Info struct {
+	Kind Kind   `json:"kind"`
+	Name string `json:"name"`
+	// Version changes when the meaning of the family's Params does. A model
+	// file is refused by any version but the one that fitted it.
+	Version string   `json:"version"`
+	Summary string   `json:"summary"`
+	Options []Option `json:"options,omitempty"`
+
+	// Whole marks a marginal that is fitted to the whole column. Any other
+	// gets the column without its point masses, which dcbn models itself.
+	Whole bool `json:"whole,omitempty"`
+	// Linear marks a copula under which the child's score is normal, with
+	// Params {intercept, deviation, one coefficient for each parent}. Such
+	// models are conditioned exactly, and their search needs no shortlist.
+	Linear bool `json:"linear,omitempty"`
+	// Symmetric marks a copula that scores a → b as it scores b → a.
+	Symmetric bool `json:"symmetric,omitempty"`
+	// NeedsValidation marks a scorer that reads Fits.Validation.
+	NeedsValidation bool `json:"needs_validation,omitempty"`
+	// NeedsEffectiveRows marks a scorer that reads Evidence.EffectiveRows.
+	NeedsEffectiveRows bool `json:"needs_effective_rows,omitempty"`
+}
+
+// Params are a family's fitted parameters. They are finite, and only the
+// family interprets them. They may come from a damaged model file, so a family
+// checks their length.
+type Params []float64

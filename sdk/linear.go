@@ -1,0 +1,69 @@
+package sdk
+
+import (
+	"errors"
+	"math"
+)
+
+// Regression says that the child's score is Intercept + Σ Weights·Parents +
+// Deviation·w, with w standard normal. Parents are columns of a Design.
+type Regression struct {
+	Child     int       `json:"child"`
+	Parents   []int     `json:"parents,omitempty"`
+	Weights   []float64 `json:"weights,omitempty"`
+	Intercept float64   `json:"intercept"`
+	Deviation float64   `json:"deviation"`
+}
+
+// Linear is a Gaussian Law: a Regression for every variable, each after those
+// of its parents in the current slice.
+type Linear []Regression
+
+// Start implements Law.
+func (Linear) Start() []float64 { return nil }
+
+// Linear implements Law.
+func (l Linear) Linear() Linear { return l }
+
+// Edges implements Law.
+func (Linear) Edges() []Edge { return nil }
+
+// Advance implements Law. It finishes each row before it reads the next, so
+// the lagged columns may be views of the current ones.
+func (l Linear) Advance(r *Rows) error {
+	logs := make([]float64, len(l))
+	for k := range l {
+		logs[k] = math.Log(l[k].Deviation)
+	}
+	for i := range r.Z[0] {
+		for k := range l {
+			n := &l[k]
+			mean := n.Intercept
+			for m, parent := range n.Parents {
+				mean += n.Weights[m] * r.Z[parent][i]
+			}
+			r.Normal(n.Child, i, mean, n.Deviation, logs[k])
+		}
+	}
+	return nil
+}
+
+// Check reports whether l is a law for a design of the given size.
+func (l Linear) Check(variables, columns int) error {
+	if len(l) != variables {
+		return errors.New("the process does not cover every variable")
+	}
+	done := make([]bool, variables)
+	for _, n := range l {
+		if n.Child < 0 || n.Child >= variables || done[n.Child] || len(n.Weights) != len(n.Parents) || !(n.Deviation > 0) {
+			return errors.New("a node of the process is malformed")
+		}
+		for _, parent := range n.Parents {
+			if parent < 0 || parent >= columns || (parent < variables && !done[parent]) {
+				return errors.New("a node of the process has a parent that does not precede it")
+			}
+		}
+		done[n.Child] = true
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package sdk
+
+import (
+	"errors"
+	"math"
+
+	"github.com/dcbn/dcbn/internal/num"
+)
+
+// Tails returns u = Φ(z) and 1−u, each to full precision.
+func Tails(z float64) (lower, upper float64) { return num.Phi(z), num.Phi(-z) }
+
+// Score returns Φ⁻¹(u) from lower = u and upper = 1−u, using the smaller. The
+// result is finite even if that has underflowed to zero.
+func Score(lower, upper float64) float64 { return num.Score(lower, upper) }
+
+// Resolution estimates the step to which x was rounded, and is tiny for data
+// that were not. No bandwidth or scale should fall below it.
+func Resolution(x []float64) float64 { return num.Resolution(x) }
+
+// Solve sets x[i] so that f(x)[i] = target[i], where f is increasing in each
+// element. It calls f with whole columns, a few dozen times.
+func Solve(f func(x, y []float64) error, target, x []float64) error {
+	brackets := make([]bracket, len(x))
+	for i := range brackets {
+		brackets[i] = bracket{low: math.Inf(-1), high: math.Inf(1)}
+		x[i] = target[i]
+	}
+	y := make([]float64, len(x))
+	for range 400 {
+		if err := f(x, y); err != nil {
+			return err
+		}
+		open := false
+		for i := range brackets {
+			if b := &brackets[i]; !b.closed {
+				if math.IsNaN(y[i]) {
+					return errors.New("the distribution function is NaN")
+				}
+				x[i] = b.next(x[i], y[i]-target[i])
+				open = open || !b.closed
+			}
+		}
+		if !open {
+			break
+		}
+	}
+	return nil
+}
+
+// bracket closes in on a root by the Illinois rule, with every fourth step a
+// bisection.
+type bracket struct {
+	low, high, atLow, atHigh float64
+	side, steps              int
+	closed                   bool
+}
+
+// next takes the error at x and returns the point to try next.
+func (b *bracket) next(x, err float64) float64 {
+	if err < 0 {
+		if b.side < 0 {
+			b.atHigh /= 2
+		}
+		b.low, b.atLow, b.side = x, err, -1
+	} else {
+		if b.side > 0 {
+			b.atLow /= 2
+		}
+		b.high, b.atHigh, b.side = x, err, 1
+	}
+	b.steps++
+	width := b.high - b.low
+	if b.closed = math.Abs(err) < 1e-11 || width <= 4e-16*math.Abs(x) || math.Abs(x) > 1e290; b.closed {
+		return x
+	}
+	if math.IsInf(width, 0) {
+		return x - float64(b.side)*(1+math.Abs(x))*float64(b.steps)
+	}
+	if x = b.low + width*b.atLow/(b.atLow-b.atHigh); b.steps%4 == 0 || !(x > b.low && x < b.high) {
+		return b.low + width/2
+	}
+	return x
+}
+
+func unsupported(err error) bool { return errors.Is(err, ErrUnsupported) }
