@@ -1,0 +1,16 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, misspell, nilerr, revive, unconvert, unparam]
+  settings:
+    revive:
+      rules:
+        - name: exported
+          arguments: [disableStutteringCheck]
+        - name: package-comments
+        - name: indent-error-flow
+        - name: unused-parameter
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
