@@ -1,0 +1,52 @@
+package wire
+
+import (
+	goplugin "github.com/hashicorp/go-plugin"
+
+	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/vine"
+)
+
+// Version changes when a plugin built for the last one would misbehave.
+const Version = 1
+
+// Handshake returns what both sides must agree on before the first call.
+func Handshake() goplugin.HandshakeConfig {
+	return goplugin.HandshakeConfig{ProtocolVersion: Version, MagicCookieKey: "DCBN_PLUGIN", MagicCookieValue: "family"}
+}
+
+// Window is the flow-control window in bytes. Fixing it spares every call the
+// pings by which gRPC would estimate one.
+const Window = 4 << 20
+
+// Description is one family in the answer to DESCRIBE.
+type Description struct {
+	sdk.Info
+	// Bounds marks a copula that answers the PAIR methods.
+	Bounds []vine.Bound `json:"bounds,omitempty"`
+	// PairOnly marks one that answers no others, and leaves its vine to the
+	// host.
+	PairOnly bool `json:"pair_only,omitempty"`
+}
+
+// Settings are the parts of a request that are not columns.
+type Settings struct {
+	Options sdk.Options `json:"options,omitempty"`
+
+	// Names, Lags, Starts and Validation describe the design of COPULA_BIND.
+	Names      []string `json:"names,omitempty"`
+	Lags       []int    `json:"lags,omitempty"`
+	Starts     []int    `json:"starts,omitempty"`
+	Validation int      `json:"validation,omitempty"`
+
+	// Child, Parents and Candidates are the query of COPULA_EXTEND.
+	Child      int   `json:"child,omitempty"`
+	Parents    []int `json:"parents,omitempty"`
+	Candidates []int `json:"candidates,omitempty"`
+
+	// Variables and Paths give the shape of a filter's arrays. Simulate says
+	// that the rows are residuals.
+	Variables int  `json:"variables,omitempty"`
+	Paths     int  `json:"paths,omitempty"`
+	Simulate  bool `json:"simulate,omitempty"`
+}
