@@ -44,9 +44,19 @@ func (c *Copula) Fit(o sdk.Options, child []float64, parents [][]float64) (sdk.P
 	path, err := c.regression(o, child, parents, len(child)).walk(set, workspace{})
 	var p sdk.Params
 	for _, n := range path {
-		p = slices.Concat(p, sdk.Params{float64(n.parent), float64(n.rotation)}, n.theta, sdk.Params{n.deviation}, n.weights)
+		p = append(p, n.pack(n.parent)...)
 	}
 	return p, err
+}
+
+// Params returns the parameters of a copula with one parent. The rotation is in
+// degrees.
+func Params(rotation int, theta []float64) sdk.Params {
+	return (&link{rotation: rotation, theta: theta, deviation: 1}).pack(0)
+}
+
+func (l *link) pack(position int) sdk.Params {
+	return slices.Concat([]float64{float64(position), float64(l.rotation)}, l.theta, []float64{l.deviation}, l.weights)
 }
 
 // unpack returns the links that p describes, and each link's parent given the

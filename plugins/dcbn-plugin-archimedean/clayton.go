@@ -1,0 +1,38 @@
+package main
+
+import (
+	"math"
+
+	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/vine"
+)
+
+// clayton is C(u, v) = (u^−θ + v^−θ − 1)^(−1/θ).
+type clayton struct{}
+
+func (clayton) Info() sdk.Info { return info("clayton", "dependence in one tail only") }
+
+func (clayton) Bounds() []vine.Bound { return []vine.Bound{{Name: "theta", Low: 1e-6, High: 100}} }
+
+func (clayton) Start(tau float64) ([]float64, error) { return []float64{2 * tau / (1 - tau)}, nil }
+
+// LogDensity takes the larger of u^−θ and v^−θ out of the sum.
+func (clayton) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
+	theta := p[0]
+	constant, power := math.Log1p(theta), 2+1/theta
+	for i := range out {
+		low, high := min(u.Log[i], v.Log[i]), max(u.Log[i], v.Log[i])
+		gap := theta * (low - high)
+		out[i] = constant - high + gap - power*math.Log1p(-math.Exp(gap)*math.Expm1(theta*high))
+	}
+	return nil
+}
+
+// LogConditional is the log of (1 + (v/u)^θ (1 − u^θ))^(−1−1/θ).
+func (clayton) LogConditional(p []float64, u, v vine.Uniform, out []float64) error {
+	theta := p[0]
+	for i := range out {
+		out[i] = -(1 + 1/theta) * sdk.Log1pExp(theta*(v.Log[i]-u.Log[i])+sdk.Log1mExp(theta*u.Log[i]))
+	}
+	return nil
+}

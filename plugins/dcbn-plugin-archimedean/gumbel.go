@@ -1,0 +1,43 @@
+package main
+
+import (
+	"math"
+
+	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/vine"
+)
+
+// gumbel is C(u, v) = exp(−A), with A = (x^θ + y^θ)^(1/θ), x = −log u and
+// y = −log v.
+type gumbel struct{}
+
+func (gumbel) Info() sdk.Info {
+	return info("gumbel", "strong dependence in one tail and weak in the other")
+}
+
+func (gumbel) Bounds() []vine.Bound { return []vine.Bound{{Name: "theta", Low: 1, High: 100}} }
+
+func (gumbel) Start(tau float64) ([]float64, error) { return []float64{1 / (1 - tau)}, nil }
+
+// LogDensity takes the larger of x^θ and y^θ out of the sum.
+func (gumbel) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
+	theta := p[0]
+	for i := range out {
+		small, large := -max(u.Log[i], v.Log[i]), -min(u.Log[i], v.Log[i])
+		ratio := math.Log(small / large)
+		rest := math.Log1p(math.Exp(theta * ratio))
+		a := large * math.Exp(rest/theta)
+		out[i] = small + large - a + (theta-1)*ratio + (1/theta-2)*rest + math.Log((a+(theta-1))/large)
+	}
+	return nil
+}
+
+// LogConditional is y − A − (θ−1) log(A/y).
+func (gumbel) LogConditional(p []float64, u, v vine.Uniform, out []float64) error {
+	theta := p[0]
+	for i := range out {
+		growth := sdk.Log1pExp(theta*math.Log(u.Log[i]/v.Log[i])) / theta
+		out[i] = v.Log[i]*math.Expm1(growth) - (theta-1)*growth
+	}
+	return nil
+}

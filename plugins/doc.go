@@ -1,0 +1,3 @@
+// Package plugins holds no code. Each folder beside it is a plugin, and its
+// tests run them as dcbn does.
+package plugins

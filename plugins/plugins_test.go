@@ -1,0 +1,94 @@
+package plugins
+
+import (
+	"encoding/csv"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/dcbn/dcbn/framework/host/hosttest"
+	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/sdktest"
+	"github.com/dcbn/dcbn/sdk/vine"
+)
+
+func TestArchimedean(t *testing.T) {
+	dir := t.TempDir()
+	if out, err := exec.Command("go", "build", "-o", dir, "./dcbn-plugin-archimedean").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	testCopulas(t, filepath.Join(dir, "dcbn-plugin-archimedean"))
+}
+
+func TestBB1(t *testing.T) {
+	hosttest.NeedPython(t)
+	t.Setenv("PYTHONPATH", filepath.Join("..", "sdk", "python"))
+	testCopulas(t, "dcbn-plugin-bb1/dcbn-plugin-bb1")
+}
+
+// testCopulas runs the conformance checks, and compares each family with the
+// values of testdata/reference.py.
+func testCopulas(t *testing.T, path string) {
+	references := append(readCSV(t, "testdata/vinecopulib.csv"), readCSV(t, "testdata/exact.csv")...)
+	for _, family := range hosttest.Families(t, path) {
+		t.Run(family.Info().Name, func(t *testing.T) {
+			if err := sdktest.Check(family); err != nil {
+				t.Error(err)
+			}
+			count, worst := 0, 0.0
+			for _, row := range references {
+				if row[0] == family.Info().Name {
+					count, worst = count+1, max(worst, compare(t, family.(sdk.Copula), row))
+				}
+			}
+			if count == 0 {
+				t.Error("there are no reference values")
+			}
+			t.Logf("%d points, largest error of the log density %.2g", count, worst)
+		})
+	}
+}
+
+// compare returns the error of the log density.
+func compare(t *testing.T, c sdk.Copula, row []string) float64 {
+	var x []float64
+	for field := range strings.FieldsSeq(strings.Join(row[1:], " ")) {
+		value, err := strconv.ParseFloat(field, 64)
+		if err != nil {
+			t.Fatal(err)
+		}
+		x = append(x, value)
+	}
+	p, x := vine.Params(int(x[0]), x[1:len(x)-4]), x[len(x)-4:]
+	child, parents, logDensity, w := x[:1], [][]float64{x[1:2]}, make([]float64, 1), make([]float64, 1)
+	if err := c.LogDensity(p, child, parents, logDensity); err != nil {
+		t.Fatal(err)
+	}
+	if err := c.Normalize(p, child, parents, w); err != nil {
+		t.Fatal(err)
+	}
+	miss := math.Abs(logDensity[0] - x[2])
+	if !(miss < 1e-9) {
+		t.Errorf("%v: the log density is %v", row, logDensity[0])
+	}
+	if want := sdk.LogScore(x[3]); !(math.Abs(w[0]-want) < 1e-8) {
+		t.Errorf("%v: the innovation is %v, want %v", row, w[0], want)
+	}
+	return miss
+}
+
+func readCSV(t *testing.T, path string) [][]string {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rows
+}
