@@ -36,22 +36,22 @@ func tiedSamples() []sample {
 }
 
 func (m marginal) checks() []check {
-	on := func(samples []sample, test func(x []float64, l law)) func() {
+	on := func(samples func() []sample, test func(x []float64, l law)) func() {
 		return func() {
-			for _, s := range samples {
+			for _, s := range samples() {
 				within("fitted to "+s.name, func() { test(s.x, m.law(m.fit(s.x))) })
 			}
 		}
 	}
-	all := append(smoothSamples(), tiedSamples()...)
-	x := all[0].x
+	all := func() []sample { return append(smoothSamples(), tiedSamples()...) }
 	return []check{
 		{"density", on(all, func(_ []float64, l law) { l.checkMass() })},
 		{"tails", on(all, checkFarValues)},
-		{"recovery", on(smoothSamples(), m.checkRecovery)},
-		{"ties", on(tiedSamples(), checkSpikes)},
+		{"recovery", on(smoothSamples, m.checkRecovery)},
+		{"ties", on(tiedSamples, checkSpikes)},
 		{"save and load", func() {
-			checkSaving(func() sdk.Params { return m.fit(x) }, func() { m.fit(all[1].x) }, func(p sdk.Params) []float64 {
+			x := all()[0].x
+			checkSaving(func() sdk.Params { return m.fit(x) }, func() { m.fit(all()[1].x) }, func(p sdk.Params) []float64 {
 				return append(m.law(p).logDensity(x), m.law(p).normalize(x)...)
 			})
 			checkDamage(m.fit(x), func(p sdk.Params) error { return m.LogDensity(p, x, make([]float64, len(x))) })

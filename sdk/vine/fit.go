@@ -119,7 +119,7 @@ func (f *fitter) climb() bool {
 	at := func(x float64) point { return point{x, f.try(rotation, []float64{x})} }
 
 	first := point{f.best.theta[0], f.best.logLik}
-	step := -min(0.04+0.08*math.Abs(first.x), (b.High-b.Low)/16)
+	step := -min(0.025+0.1*min(math.Abs(first.x), first.x-b.Low), (b.High-b.Low)/16)
 	if first.x+step < b.Low {
 		step = -step
 	}
