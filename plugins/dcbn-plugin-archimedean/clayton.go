@@ -10,6 +10,8 @@ import (
 // clayton is C(u, v) = (u^−θ + v^−θ − 1)^(−1/θ).
 type clayton struct{}
 
+var _ vine.Starter = clayton{}
+
 func (clayton) Info() sdk.Info { return info("clayton", "dependence in one tail only") }
 
 func (clayton) Bounds() []vine.Bound { return []vine.Bound{{Name: "theta", Low: 1e-6, High: 100}} }

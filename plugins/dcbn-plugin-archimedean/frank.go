@@ -12,6 +12,8 @@ import (
 // e^(θ(u−v)) g(u) / g(1−u), in which nothing cancels for either sign of θ.
 type frank struct{}
 
+var _ vine.Starter = frank{}
+
 // independent is the size of θ below which frank is taken to be its limit at 0.
 const independent = 1e-12
 

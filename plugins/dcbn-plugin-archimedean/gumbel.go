@@ -11,6 +11,8 @@ import (
 // y = −log v.
 type gumbel struct{}
 
+var _ vine.Starter = gumbel{}
+
 func (gumbel) Info() sdk.Info {
 	return info("gumbel", "strong dependence in one tail and weak in the other")
 }

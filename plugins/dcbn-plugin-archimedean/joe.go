@@ -11,6 +11,8 @@ import (
 // b = (1−v)^θ.
 type joe struct{}
 
+var _ vine.Starter = joe{}
+
 func (joe) Info() sdk.Info { return info("joe", "dependence that is concentrated in one tail") }
 
 func (joe) Bounds() []vine.Bound { return []vine.Bound{{Name: "theta", Low: 1, High: 100}} }

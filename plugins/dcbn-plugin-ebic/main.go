@@ -16,6 +16,8 @@ func main() { plugin.Serve(ebic{}) }
 // from C columns, log L − (d/2) log n − γ log(C choose k).
 type ebic struct{}
 
+var _ sdk.Scorer = ebic{}
+
 func (ebic) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindScorer, Name: "ebic", Version: "1",

@@ -13,6 +13,11 @@ import (
 // tail, and the heights of the centre.
 type paretoTails struct{}
 
+var (
+	_ sdk.Marginal         = paretoTails{}
+	_ sdk.MarginalInverter = paretoTails{}
+)
+
 func (paretoTails) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindMarginal, Name: "pareto_tails", Version: "1",

@@ -18,6 +18,8 @@ func main() { plugin.Serve(family{}) }
 // variances. Its state is each variable's recent variance over its usual one.
 type family struct{}
 
+var _ sdk.Filter = family{}
+
 // floor keeps a run of equal values from taking the scale to zero.
 const floor = 0.01
 

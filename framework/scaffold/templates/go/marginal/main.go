@@ -16,6 +16,8 @@ func main() { plugin.Serve(family{}) }
 // family is an sdk.Marginal: F(x) = 1/(1 + e^−t), with t = (x − location)/scale.
 type family struct{}
 
+var _ sdk.Marginal = family{}
+
 func (family) Info() sdk.Info {
 	return sdk.Info{Kind: sdk.KindMarginal, Name: "my_family", Version: "1", Summary: "the logistic distribution"}
 }

@@ -13,6 +13,8 @@ func main() { plugin.Serve(family{}) }
 // family is an sdk.Scorer: each parameter costs weight·log log n.
 type family struct{}
 
+var _ sdk.Scorer = family{}
+
 func (family) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindScorer, Name: "my_family", Version: "1", Summary: "the Hannan-Quinn criterion",
