@@ -3,7 +3,9 @@ package dataset
 import (
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 )
 
 // Set is a multivariate series in columns: one or more sequences, end to end.
@@ -19,6 +21,45 @@ type Set struct {
 	Rate float64
 	// Options are those that the set was read with.
 	Options Options
+
+	// TimeName and SequenceName are the columns that held the time and the
+	// sequence, or "" if there were none.
+	TimeName, SequenceName string
+	// Events are the files' own annotations, in the order of their rows.
+	Events []Event
+	// Levels is set when the last step of Prepare is log_returns or diff. It
+	// is indexed as Columns is, and holds the values before that step.
+	Levels [][]float64
+	// FirstLevels is indexed [variable][sequence], and holds the last level
+	// seen before the sequence's first row, or NaN.
+	FirstLevels [][]float64
+
+	// Sources say how each file was read.
+	Sources []Source
+	// LeftOut lists the columns that are not variables.
+	LeftOut []LeftOut
+	// Notes warn of what may have been misread, and name the flag to use.
+	Notes []string
+
+	// times has an element for each row, or is nil.
+	times  []float64
+	axis   clock.Axis
+	rhythm clock.Rhythm
+}
+
+// Event is an annotation: a Label at a Row.
+type Event = frame.Event
+
+// Source is a file and the facts of how it was read.
+type Source struct {
+	File    string   `json:"file"`
+	Details []string `json:"details"`
+}
+
+// LeftOut is a column that is not a variable.
+type LeftOut struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
 }
 
 // Sequence is an unbroken stretch of rows. The pieces of a recording that
@@ -56,44 +97,131 @@ func (s *Set) Select(names []string) (*Set, error) {
 	for j, name := range s.Names {
 		index[name] = j
 	}
-	out := *s
-	out.Names, out.Columns = names, make([][]float64, len(names))
+	var positions []int
 	var absent []string
-	for k, name := range names {
-		if j, ok := index[name]; ok {
-			out.Columns[k] = s.Columns[j]
-		} else {
-			absent = append(absent, fmt.Sprintf("%q", name))
+	for _, name := range names {
+		j, ok := index[name]
+		if positions = append(positions, j); !ok {
+			absent = append(absent, name)
 		}
 	}
 	if len(absent) > 0 {
-		return nil, fmt.Errorf("the data have no column named %s", strings.Join(absent[:min(len(absent), 8)], ", "))
+		return nil, fmt.Errorf("the data have no column named %s", frame.List(absent))
 	}
+	out := *s
+	out.Names, out.Columns = names, elements(s.Columns, positions)
+	out.Levels, out.FirstLevels = elements(s.Levels, positions), elements(s.FirstLevels, positions)
 	return &out, nil
 }
 
 // Take returns the rows of the spans. Each span starts a new sequence.
 func (s *Set) Take(spans ...Span) *Set {
 	out := *s
-	out.Sequences = nil
+	out.Sequences, out.Events, out.FirstLevels = nil, nil, slices.Clone(s.FirstLevels)
+	clear(out.FirstLevels)
 	rows := 0
 	for _, span := range spans {
-		first, _ := slices.BinarySearchFunc(s.Sequences, span.Start+1, func(q Sequence, row int) int { return q.End - row })
-		for _, q := range s.Sequences[first:] {
-			n := min(q.End, span.End) - max(q.Start, span.Start)
+		for _, event := range s.Events {
+			if event.Row >= span.Start && event.Row < span.End {
+				out.Events = append(out.Events, Event{Row: rows + event.Row - span.Start, Label: event.Label})
+			}
+		}
+		for k := s.sequenceAt(span.Start); k < len(s.Sequences); k++ {
+			q := s.Sequences[k]
+			start := max(q.Start, span.Start)
+			n := min(q.End, span.End) - start
 			if n <= 0 {
 				break
+			}
+			for j := range out.FirstLevels {
+				out.FirstLevels[j] = append(out.FirstLevels[j], s.levelBefore(j, k, start))
 			}
 			q.Start, q.End = rows, rows+n
 			out.Sequences = append(out.Sequences, q)
 			rows += n
 		}
 	}
-	out.Columns = make([][]float64, len(s.Columns))
-	for j, column := range s.Columns {
-		out.Columns[j] = Gather(column, spans)
-	}
+	out.mapRows(func(column []float64) []float64 { return Gather(column, spans) })
 	return &out
+}
+
+// sequenceAt returns the position of the sequence that holds a row.
+func (s *Set) sequenceAt(row int) int {
+	k, _ := slices.BinarySearchFunc(s.Sequences, row+1, func(q Sequence, row int) int { return q.End - row })
+	return k
+}
+
+// mapRows replaces all that has an element for each row.
+func (s *Set) mapRows(f func([]float64) []float64) {
+	s.Columns, s.Levels = slices.Clone(s.Columns), slices.Clone(s.Levels)
+	for _, columns := range [][][]float64{s.Columns, s.Levels} {
+		for j, column := range columns {
+			columns[j] = f(column)
+		}
+	}
+	if s.times != nil {
+		s.times = f(s.times)
+	}
+}
+
+// where returns the rows that keep accepts, without splitting any sequence. An
+// event moves to the next row that is kept. The set must have no Levels.
+func (s *Set) where(keep func(q Sequence, row int) bool) *Set {
+	out := *s
+	out.Sequences, out.Events = nil, nil
+	var rows []int
+	events := s.Events
+	for _, q := range s.Sequences {
+		start := len(rows)
+		for len(events) > 0 && events[0].Row < q.Start {
+			events = events[1:]
+		}
+		for row := q.Start; row < q.End; row++ {
+			if !keep(q, row) {
+				continue
+			}
+			for ; len(events) > 0 && events[0].Row <= row; events = events[1:] {
+				out.Events = append(out.Events, Event{Row: len(rows), Label: events[0].Label})
+			}
+			rows = append(rows, row)
+		}
+		if q.Start, q.End = start, len(rows); q.End > q.Start {
+			out.Sequences = append(out.Sequences, q)
+		}
+	}
+	if len(rows) == s.Rows() {
+		return s
+	}
+	out.mapRows(func(column []float64) []float64 { return elements(column, rows) })
+	return &out
+}
+
+// recordings returns the rows of each run of sequences that share a name.
+func (s *Set) recordings() []Span {
+	var spans []Span
+	for k, q := range s.Sequences {
+		if k == 0 || q.Name != s.Sequences[k-1].Name {
+			spans = append(spans, Span{Start: q.Start})
+		}
+		spans[len(spans)-1].End = q.End
+	}
+	return spans
+}
+
+func (s *Set) notef(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+}
+
+// elements returns all[i] for each position i, or nil for nil.
+func elements[T any](all []T, positions []int) []T {
+	if all == nil {
+		return nil
+	}
+	chosen := make([]T, len(positions))
+	for k, i := range positions {
+		chosen[k] = all[i]
+	}
+	return chosen
 }
 
 // Gather joins the spans of a column. A single span is not copied.

@@ -1,0 +1,261 @@
+package dataset
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+)
+
+var (
+	// timeKeys name the time, and perhapsTimeKeys do if their values rise.
+	timeKeys        = []string{"date", "datetime", "date time", "timestamp", "time stamp", "time", "observation date", "datum"}
+	perhapsTimeKeys = []string{"t", "times", "dates", "year", "month", "week", "day", "hour", "step", "frame", "sample", "epoch", "unix", "yyyymm", "yyyymmdd", "elapsed"}
+	// secondIn gives the length of a second in the unit that ends a name.
+	secondIn = map[string]float64{"s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 1e3, "msec": 1e3, "milliseconds": 1e3, "us": 1e6, "min": 1.0 / 60, "minutes": 1.0 / 60}
+)
+
+// timeUnit reads names such as "time (ms)" and "seconds".
+func timeUnit(name string) float64 {
+	words := key(name)
+	at := strings.LastIndexByte(words, ' ')
+	if at < 0 && len(words) < len("seconds") || at >= 0 && !slices.Contains([]string{"t", "time", "timestamp", "elapsed", "elapsed time"}, words[:at]) {
+		return 0
+	}
+	return secondIn[words[at+1:]]
+}
+
+// findTime sets the time of each row: NaN where a row has none, nor any value.
+func (d *draft) findTime() error {
+	if d.o.Time == None {
+		return nil
+	}
+	columns, err := d.timeColumns()
+	if err != nil || columns == nil {
+		return err
+	}
+	s, c := &d.set, columns[0]
+	for _, part := range columns {
+		if part.Bad != nil {
+			return part.Bad
+		}
+		d.leaveOut(part, "the time")
+	}
+	if s.TimeName = c.Name; c.RowNames {
+		s.TimeName = "time"
+	}
+	switch {
+	case c.Text == nil && len(columns) == 1:
+		s.times, s.axis = numericTimes(c)
+	case c.Text == nil && key(c.Name) == "year":
+		s.TimeName, s.axis = "time", clock.Axis{Dated: true, Unit: clock.Second}
+		s.times, err = timesFromParts(columns)
+	default:
+		s.times, s.axis, err = d.textTimes(columns)
+	}
+	if fault, ok := errors.AsType[*clock.RowError](err); ok {
+		return d.CellError(fault.Row, c, "%w", err)
+	}
+	if row := firstInfinite(s.times); row >= 0 {
+		return d.CellError(row, c, "%g is not a time", s.times[row])
+	}
+	s.axis.Timed = s.axis.Dated && slices.ContainsFunc(s.times, func(t float64) bool { return t > math.Floor(t/clock.Day)*clock.Day })
+	return d.requireFilled(c, func(row int) bool { return math.IsNaN(s.times[row]) })
+}
+
+// timeColumns returns the column of the time, with those that complete it.
+func (d *draft) timeColumns() ([]*frame.Column, error) {
+	if d.o.Time != "" {
+		names := []string{d.o.Time}
+		if !slices.Contains(d.Names(), d.o.Time) {
+			names = strings.Split(d.o.Time, ",")
+		}
+		columns := make([]*frame.Column, len(names))
+		for k, name := range names {
+			var err error
+			if columns[k], err = d.named("--time", strings.TrimSpace(name)); err != nil {
+				return nil, err
+			}
+		}
+		return d.withTimeOfDay(columns), nil
+	}
+	dated := func(c *frame.Column) bool { return mostly(c, isDate) }
+	for _, test := range []func(*frame.Column) bool{
+		func(c *frame.Column) bool { return dated(c) && slices.Contains(timeKeys, key(c.Name)) },
+		dated,
+		func(c *frame.Column) bool { return d.mayBeDigits(c) && d.rises(c) },
+	} {
+		if c := d.find(test); c != nil {
+			return d.withTimeOfDay([]*frame.Column{c}), nil
+		}
+	}
+	if parts := d.calendarParts(); len(parts) > 1 {
+		return parts, nil
+	}
+	for _, test := range []func(*frame.Column) bool{
+		func(c *frame.Column) bool { return mostly(c, isTimeOfDay) },
+		func(c *frame.Column) bool {
+			return (slices.Contains(timeKeys, key(c.Name)) || timeUnit(c.Name) > 0) && (c.Text != nil || !allMissing(c.Numbers))
+		},
+		func(c *frame.Column) bool {
+			return c.Text == nil && slices.Contains(perhapsTimeKeys, key(c.Name)) && d.rises(c)
+		},
+	} {
+		if c := d.find(test); c != nil {
+			return []*frame.Column{c}, nil
+		}
+	}
+	return nil, nil
+}
+
+// withTimeOfDay adds the column of hours to a column of dates alone.
+func (d *draft) withTimeOfDay(columns []*frame.Column) []*frame.Column {
+	date := columns[0]
+	hasTime := func(text string) bool { return strings.Contains(text, ":") }
+	if len(columns) > 1 || mostly(date, hasTime) || date.Text == nil && !d.mayBeDigits(date) {
+		return columns
+	}
+	hours := d.find(func(c *frame.Column) bool {
+		return c != date && (mostly(c, isTimeOfDay) || c.Text == nil && slices.Contains([]string{"hour", "hr"}, key(c.Name)))
+	})
+	if hours != nil {
+		columns = append(columns, hours)
+	}
+	return columns
+}
+
+// calendarParts returns the columns year, month, day and so on, as far as they go.
+func (d *draft) calendarParts() []*frame.Column {
+	var parts []*frame.Column
+	for _, name := range []string{"year", "month", "day", "hour", "minute", "second"} {
+		c := d.findByKey(name)
+		if c == nil || c.Text != nil {
+			break
+		}
+		parts = append(parts, c)
+	}
+	return parts
+}
+
+func isDate(text string) bool { return clock.Is(text) && !isTimeOfDay(text) }
+
+func isTimeOfDay(text string) bool {
+	s, ok := clock.Parse(text, clock.DayFirst)
+	if !ok && strings.Count(text, ".") == 2 {
+		_, ok = clock.Parse("2000-01-01 "+text, clock.DayFirst)
+		return ok
+	}
+	return ok && !s.Dated
+}
+
+// mostly reports whether most of the first texts of a column pass a test.
+func mostly(c *frame.Column, test func(string) bool) bool {
+	seen, passed := 0, 0
+	for row := 0; row < len(c.Text) && seen < 25; row++ {
+		if c.Text[row] != "" {
+			if seen++; test(c.Text[row]) {
+				passed++
+			}
+		}
+	}
+	return 2*passed > seen
+}
+
+// mayBeDigits reports whether a column holds dates such as 20240131.
+func (d *draft) mayBeDigits(c *frame.Column) bool {
+	if c.Text != nil || c != d.Columns[0] && !slices.Contains(timeKeys, key(c.Name)) {
+		return false
+	}
+	return convertible(c.Numbers, clock.FromDigits)
+}
+
+// convertible reports whether a column has values, and convert takes them all.
+func convertible(column []float64, convert func(float64) (float64, bool)) bool {
+	return !allMissing(column) && !slices.ContainsFunc(column, func(x float64) bool {
+		_, ok := convert(x)
+		return !ok && !math.IsNaN(x)
+	})
+}
+
+// rises reports whether a column runs one way within each recording, as time
+// does. In long form, or with a name such as "date", it need not.
+func (d *draft) rises(c *frame.Column) bool {
+	if d.o.LongName != "" || slices.Contains(timeKeys, key(c.Name)) {
+		return true
+	}
+	up, down := false, false
+	for row := 1; row < d.Rows; row++ {
+		if d.labels == nil || d.labels[row] == d.labels[row-1] {
+			up, down = up || c.Numbers[row] >= c.Numbers[row-1], down || c.Numbers[row] <= c.Numbers[row-1]
+		}
+	}
+	// Only dates come newest first: a falling t is a temperature.
+	return up && !down && (key(c.Name) != "t" || d.Rows >= 10) || down && !up && d.mayBeDigits(c)
+}
+
+// numericTimes reads numbers as dates where their form and name say so.
+func numericTimes(c *frame.Column) ([]float64, clock.Axis) {
+	fromSerial := func(days float64) (float64, bool) {
+		return clock.FromSerial(days), days >= 10_000 && days < 80_000 && strings.Contains(key(c.Name), "dat")
+	}
+	conversions := []func(float64) (float64, bool){clock.FromUnix}
+	if timeUnit(c.Name) == 0 {
+		conversions = []func(float64) (float64, bool){clock.FromDigits, fromSerial, clock.FromUnix}
+	}
+	for _, convert := range conversions {
+		if convertible(c.Numbers, convert) {
+			times := slices.Clone(c.Numbers)
+			for row, x := range times {
+				if !math.IsNaN(x) {
+					times[row], _ = convert(x)
+				}
+			}
+			return times, clock.Axis{Dated: true, Unit: clock.Second}
+		}
+	}
+	return c.Numbers, clock.Axis{Unit: timeUnit(c.Name)}
+}
+
+// timesFromParts joins year, month, day, hour, minute and second.
+func timesFromParts(columns []*frame.Column) ([]float64, error) {
+	times := make([]float64, len(columns[0].Numbers))
+	for row := range times {
+		parts := [6]float64{1, 1, 1}
+		for k, c := range columns[:min(len(columns), len(parts))] {
+			if parts[k] = math.NaN(); c.Text == nil {
+				parts[k] = c.Numbers[row]
+			}
+		}
+		date, ok := clock.FromParts(parts[0], parts[1], parts[2])
+		if times[row] = date + math.Round((parts[3]*3600+parts[4]*60+parts[5])*clock.Second); math.IsNaN(parts[0]) {
+			times[row] = math.NaN()
+		} else if !ok {
+			return nil, &clock.RowError{Row: row, Message: "the year, month and day make no date; correct them, or use --time none"}
+		}
+	}
+	return times, nil
+}
+
+// textTimes reads dates, and the time of day from a second column.
+func (d *draft) textTimes(columns []*frame.Column) ([]float64, clock.Axis, error) {
+	cells := texts(columns[0])
+	for row, text := range cells {
+		if text != "" && text[0]-'0' > 9 && d.marks.Has([]byte(text)) {
+			cells[row] = ""
+		}
+	}
+	for _, c := range columns[1:] {
+		for row, text := range texts(c) {
+			if c.Text == nil {
+				text += ":00"
+			}
+			if cells[row] != "" {
+				cells[row] += " " + text
+			}
+		}
+	}
+	return clock.ParseColumn(cells, d.o.order())
+}

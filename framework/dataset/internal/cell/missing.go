@@ -1,0 +1,25 @@
+package cell
+
+import "strings"
+
+var usualMarks = []string{
+	"", ".", "..", "-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "none",
+	"missing", "<na>", "#n/a", "#n/a n/a", "#na", `\n`,
+}
+
+// Marks is a set of the texts that stand for a missing cell.
+type Marks map[string]bool
+
+// NewMarks returns the usual marks and the user's own.
+func NewMarks(own []string) Marks {
+	marks := Marks{}
+	for _, list := range [][]string{usualMarks, own} {
+		for _, mark := range list {
+			marks[strings.ToLower(strings.TrimSpace(mark))] = true
+		}
+	}
+	return marks
+}
+
+// Has reports whether text is a mark, in any letter case.
+func (m Marks) Has(text []byte) bool { return m[strings.ToLower(string(text))] }

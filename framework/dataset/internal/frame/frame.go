@@ -1,0 +1,109 @@
+// Package frame holds a table as a file format gives it, before any column has
+// a role, and the limits that every format keeps to.
+package frame
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/dcbn/dcbn/internal/table"
+)
+
+// Frame is the table in one file.
+type Frame struct {
+	File    string
+	Columns []*Column
+	Rows    int
+	// Starts lists the first row of each sequence, where the format has them.
+	Starts []int
+	// Rate is in rows per second, or 0 if the file does not state it.
+	Rate   float64
+	Events []Event
+	// Details say how the file was read, and Notes what may have gone wrong.
+	Details, Notes []string
+	// Place gives the position of a row in the file, such as ":14".
+	Place func(row int) string
+}
+
+// Column holds either Numbers, with NaN for missing, or Text, with "".
+type Column struct {
+	Name    string
+	Numbers []float64
+	Text    []string
+	// RowNames marks a first column that has no name in the header.
+	RowNames bool
+	// Bad reports the first cell that is no number. It matters only if the
+	// column is used.
+	Bad error
+}
+
+// Event is an annotation at a row.
+type Event struct {
+	Row   int    `json:"row"`
+	Label string `json:"label"`
+}
+
+// Empty reports whether a cell is missing.
+func (c *Column) Empty(row int) bool {
+	if c.Text != nil {
+		return c.Text[row] == ""
+	}
+	return math.IsNaN(c.Numbers[row])
+}
+
+// Where returns the file and line of a row.
+func (f *Frame) Where(row int) string {
+	if f.Place == nil {
+		return fmt.Sprintf("%s: row %d", f.File, row+1)
+	}
+	return f.File + f.Place(row)
+}
+
+// CellError returns an error that names the file, line and column.
+func (f *Frame) CellError(row int, c *Column, format string, args ...any) error {
+	return fmt.Errorf("%s: column %q: %w", f.Where(row), c.Name, fmt.Errorf(format, args...))
+}
+
+// Notef adds a warning about the file.
+func (f *Frame) Notef(format string, args ...any) {
+	f.Notes = append(f.Notes, f.File+": "+fmt.Sprintf(format, args...))
+}
+
+// Detailf adds a fact about how the file was read.
+func (f *Frame) Detailf(format string, args ...any) {
+	f.Details = append(f.Details, fmt.Sprintf(format, args...))
+}
+
+// Names returns the names of the columns.
+func (f *Frame) Names() []string {
+	names := make([]string, len(f.Columns))
+	for j, c := range f.Columns {
+		names[j] = c.Name
+	}
+	return names
+}
+
+// CleanName gives one spelling to names that look the same.
+func CleanName(name string) string {
+	return table.Unescape(norm.NFC.String(strings.TrimSpace(strings.ToValidUTF8(name, "\uFFFD"))))
+}
+
+// DefaultName returns the name of column j when the file gives it none.
+func DefaultName(j int) string { return fmt.Sprintf("x%d", j+1) }
+
+// List quotes the first few names for a message.
+func List(names []string) string {
+	const most = 8
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, fmt.Sprintf("%.60q", name))
+	}
+	list := strings.Join(quoted, ", ")
+	if len(names) > most {
+		list += fmt.Sprintf(" and %d more", len(names)-most)
+	}
+	return list
+}

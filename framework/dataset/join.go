@@ -1,0 +1,89 @@
+package dataset
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/parallel"
+)
+
+// join puts the files end to end, matching their columns by name.
+func join(parts []*Set) (*Set, error) {
+	first := parts[0]
+	if len(parts) == 1 {
+		return first, nil
+	}
+	s := &Set{Options: first.Options, TimeName: first.TimeName, axis: first.axis}
+	position := map[string]int{}
+	// owners[j] is the first file in which variable j has values.
+	var owners []*Set
+	rows := 0
+	for _, part := range parts {
+		if err := s.add(part, first, rows); err != nil {
+			return nil, err
+		}
+		rows += part.Rows()
+		for k, name := range part.Names {
+			if _, known := position[name]; !known {
+				position[name], s.Names, owners = len(s.Names), append(s.Names, name), append(owners, nil)
+			}
+			if j := position[name]; owners[j] == nil && !allMissing(part.Columns[k]) {
+				owners[j] = part
+			}
+		}
+	}
+	if err := frame.CheckSize(rows, len(s.Names)); err != nil {
+		return nil, fmt.Errorf("the files together: %w", err)
+	}
+	// pieces is indexed [variable][file].
+	pieces := make([][][]float64, len(s.Names))
+	for i, part := range parts {
+		for k, name := range part.Names {
+			pieces[position[name]] = append(pieces[position[name]], part.Columns[k])
+		}
+		for j, name := range s.Names {
+			if len(pieces[j]) > i {
+				continue
+			}
+			if owners[j] != nil {
+				return nil, fmt.Errorf("%s has no numeric column %q, which %s has; choose the columns that all files share with --columns", part.file(), name, owners[j].file())
+			}
+			pieces[j] = append(pieces[j], slices.Repeat([]float64{math.NaN()}, part.Rows()))
+		}
+		part.Columns = nil
+	}
+	s.Columns = make([][]float64, len(pieces))
+	parallel.Each(len(pieces), func(j int) { s.Columns[j], pieces[j] = slices.Concat(pieces[j]...), nil })
+	return s, nil
+}
+
+func (s *Set) file() string { return s.Sources[0].File }
+
+// add takes over all but the columns of a file that starts at a row.
+func (s *Set) add(part, first *Set, row int) error {
+	if (part.times == nil) != (first.times == nil) || part.axis.Dated != s.axis.Dated || part.axis.Unit != s.axis.Unit {
+		return fmt.Errorf("%s and %s do not keep time in the same way; give both the same time column, or use --time none", first.file(), part.file())
+	}
+	if s.Rate > 0 && part.Rate > 0 && math.Abs(part.Rate/s.Rate-1) > 0.01 {
+		return fmt.Errorf("%s has %g rows a second, and the files before it %g; model them apart, or resample them", part.file(), part.Rate, s.Rate)
+	}
+	s.Rate, s.SequenceName = cmp.Or(s.Rate, part.Rate), cmp.Or(s.SequenceName, part.SequenceName)
+	s.axis.Timed, s.axis.UTC = s.axis.Timed || part.axis.Timed, s.axis.UTC || part.axis.UTC
+	s.times, s.Sources, s.Notes = append(s.times, part.times...), append(s.Sources, part.Sources...), append(s.Notes, part.Notes...)
+	for _, q := range part.Sequences {
+		q.Start, q.End = q.Start+row, q.End+row
+		s.Sequences = append(s.Sequences, q)
+	}
+	for _, event := range part.Events {
+		s.Events = append(s.Events, Event{Row: event.Row + row, Label: event.Label})
+	}
+	for _, left := range part.LeftOut {
+		if !slices.Contains(s.LeftOut, left) {
+			s.LeftOut = append(s.LeftOut, left)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package dataset
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/wildcard"
+)
+
+// spread turns long form into a row for each time and a column for each name.
+// If valuePattern matches several columns, the names are like close/AAPL.
+func (d *draft) spread(recordings []recording, nameColumn, valuePattern string) ([]recording, error) {
+	if d.set.times == nil {
+		return nil, fmt.Errorf("%s: long form needs a time, to tell which values share a row; name its column with --time", d.File)
+	}
+	names, err := d.named("--long", nameColumn)
+	if err != nil {
+		return nil, err
+	}
+	d.leaveOut(names, "the names of long form")
+	if err := d.requireFilled(names, names.Empty); err != nil {
+		return nil, err
+	}
+	values, err := d.valueColumns(valuePattern)
+	if err != nil {
+		return nil, err
+	}
+	cells := texts(names)
+	target, times := d.alignByTime(recordings)
+	// sources[name][row] is the row of the long table, plus one.
+	sources := map[string][]int{}
+	for row, name := range cells {
+		if name == "" || math.IsNaN(d.set.times[row]) {
+			continue
+		}
+		if sources[name] == nil {
+			if err := checkSpread(len(times), (len(sources)+1)*len(values), d.Rows*len(values)); err != nil {
+				return nil, fmt.Errorf("%s: %w", d.File, err)
+			}
+			sources[name] = make([]int, len(times))
+		}
+		if earlier := sources[name][target[row]]; earlier > 0 {
+			return nil, d.CellError(row, names, "%q at %s is a duplicate of %s; remove one, or name the column that parts the recordings with --sequence",
+				name, d.set.axis.Label(d.set.times[row]), d.Where(earlier-1))
+		}
+		sources[name][target[row]] = row + 1
+	}
+	for _, c := range slices.Clone(d.Columns) {
+		d.leaveOut(c, "not the values of long form")
+	}
+	for _, value := range values {
+		for _, name := range slices.Sorted(maps.Keys(sources)) {
+			c := &frame.Column{Name: frame.CleanName(name), Numbers: make([]float64, len(times))}
+			if len(values) > 1 {
+				c.Name = value.Name + "/" + c.Name
+			}
+			num.Fill(c.Numbers, math.NaN())
+			for row, source := range sources[name] {
+				if source > 0 {
+					c.Numbers[row] = value.Numbers[source-1]
+				}
+			}
+			d.Columns = append(d.Columns, c)
+		}
+	}
+	d.Detailf("long form, with names in %q", names.Name)
+	d.Rows, d.set.times = len(times), times
+	return recordings, nil
+}
+
+// checkSpread refuses a table that would be nearly all gaps.
+func checkSpread(rows, columns, values int) error {
+	if rows*columns > 1<<20+100*values {
+		return fmt.Errorf("long form gives over %d columns of %d rows for only %d values; check --long and --time", columns, rows, values)
+	}
+	return frame.CheckSize(rows, columns)
+}
+
+func (d *draft) valueColumns(pattern string) ([]*frame.Column, error) {
+	values := elements(d.Columns, wildcard.Match(pattern, d.Names()))
+	if len(values) > 1 {
+		values = slices.DeleteFunc(values, func(c *frame.Column) bool { return c.Text != nil || c.RowNames })
+	}
+	if len(values) == 0 {
+		c, err := d.named("--long", pattern)
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, c)
+	}
+	for _, c := range values {
+		if c.Text != nil {
+			return nil, d.leaveOutText(c, true)
+		}
+		if err := d.checkCells(c); err != nil {
+			return nil, err
+		}
+		d.leaveOut(c, "the values of long form")
+	}
+	return values, nil
+}
+
+// alignByTime gives each recording one row for each of its times. It returns
+// the new row of each old one, and the new times.
+func (d *draft) alignByTime(recordings []recording) (target []int, times []float64) {
+	target = make([]int, d.Rows)
+	for k, r := range recordings {
+		d.sort(r.rows)
+		var rows []int
+		for _, row := range r.rows {
+			if t := d.set.times[row]; rows == nil || t != times[len(times)-1] {
+				rows, times = append(rows, len(times)), append(times, t)
+			}
+			target[row] = len(times) - 1
+		}
+		recordings[k].rows = rows
+	}
+	return target, times
+}

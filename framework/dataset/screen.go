@@ -1,0 +1,117 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dcbn/dcbn/internal/parallel"
+)
+
+// screen leaves out the columns that are no measurements, unless the options
+// name them, and points out what is suspect in the rest.
+func (s *Set) screen() (*Set, error) {
+	if s.Rows() == 0 {
+		return nil, errors.New("no row has values")
+	}
+	reasons := make([]string, len(s.Names))
+	parallel.Each(len(s.Names), func(j int) {
+		if !slices.Contains(s.Options.Columns, s.Names[j]) {
+			reasons[j] = s.whyNoVariable(s.Names[j], s.Columns[j])
+		}
+	})
+	var names []string
+	for j, name := range s.Names {
+		if reasons[j] == "" {
+			names = append(names, name)
+			continue
+		}
+		s.LeftOut = append(s.LeftOut, LeftOut{name, reasons[j]})
+		if reasons[j] == identifier && s.SequenceName == "" && s.comesInBlocks(s.Columns[j]) {
+			s.notef("column %q was left out as an identifier; if each of its values is a recording, use --sequence %[1]q", name)
+		}
+	}
+	if names == nil {
+		return nil, s.errNoVariables()
+	}
+	s, err := s.Select(names)
+	if err == nil {
+		s.noteSentinels()
+		s.notePrices()
+	}
+	return s, err
+}
+
+func (s *Set) errNoVariables() error {
+	var reasons []string
+	for _, left := range s.LeftOut[:min(len(s.LeftOut), 8)] {
+		reasons = append(reasons, fmt.Sprintf("%.60q is %s", left.Name, left.Reason))
+	}
+	return fmt.Errorf("no column is left to model (%s); name any numeric one with --columns to keep it", strings.Join(append(reasons, s.Notes...), "; "))
+}
+
+const identifier = "an identifier"
+
+func (s *Set) whyNoVariable(name string, column []float64) string {
+	first := slices.IndexFunc(column, func(x float64) bool { return !math.IsNaN(x) })
+	switch {
+	case first < 0:
+		return "empty"
+	case !slices.ContainsFunc(column, func(x float64) bool { return x != column[first] && !math.IsNaN(x) }):
+		return "constant"
+	case countsRows(column):
+		return "an index"
+	case isIdentifier(name) && isWhole(column):
+		return identifier
+	case slices.Contains(calendarKeys, key(name)) && isWhole(column), slices.Contains(timeKeys, key(name)), timeUnit(name) > 0:
+		return "a time"
+	}
+	return ""
+}
+
+var (
+	identifierKeys = strings.Fields("id idx index row rownames subject participant patient animal session trial run recording sequence replicate permno")
+	calendarKeys   = strings.Fields("year quarter month week weekday day dayofweek dayofyear doy hour minute second frame step sample")
+)
+
+func isIdentifier(name string) bool {
+	words := key(name)
+	return slices.Contains(identifierKeys, words) || strings.HasSuffix(words, " id") || words == "unnamed 0"
+}
+
+func isWhole(column []float64) bool {
+	return !slices.ContainsFunc(column, func(x float64) bool { return x > math.Floor(x) })
+}
+
+// countsRows reports whether nine in ten steps of a column are one amount, as
+// in an index that starts again or a clock with a few holes.
+func countsRows(column []float64) bool {
+	n := len(column)
+	if n < 8 {
+		return false
+	}
+	around := []float64{column[1] - column[0], column[n/2+1] - column[n/2], column[n-1] - column[n-2]}
+	slices.Sort(around)
+	step, odd := around[1], 0
+	for row := 1; row < n && 10*odd <= n; row++ {
+		if !(math.Abs(column[row]-column[row-1]-step) < 0.02*math.Abs(step)) {
+			odd++
+		}
+	}
+	return 10*odd <= n
+}
+
+// comesInBlocks reports whether a column changes within sequences, but seldom.
+func (s *Set) comesInBlocks(column []float64) bool {
+	changes := 0
+	for _, q := range s.Sequences {
+		for row := q.Start + 1; row < q.End; row++ {
+			if column[row] != column[row-1] {
+				changes++
+			}
+		}
+	}
+	return changes > 0 && 2*changes < len(column)
+}

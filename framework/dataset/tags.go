@@ -1,0 +1,65 @@
+package dataset
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/dcbn/dcbn/framework/dataset/internal/delimited"
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+)
+
+// sequenceTag holds the value of the sequence column.
+const sequenceTag = "sequence"
+
+// addTags gives each input the tags of its row in a table.
+func addTags(inputs []input, table string) error {
+	file, err := os.Open(table)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	rows, err := delimited.Strings(file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", table, err)
+	}
+	if len(rows) < 2 || len(rows[0]) < 2 {
+		return fmt.Errorf("%s: a table of tags needs a header such as file,subject and a row for each file", table)
+	}
+	header, byFile := rows[0], map[string][]string{}
+	for _, row := range rows[1:] {
+		key := path.Clean(strings.ReplaceAll(row[0], `\`, "/"))
+		if byFile[key] != nil {
+			return fmt.Errorf("%s: %q has two rows; keep one", table, row[0])
+		}
+		byFile[key] = row
+	}
+	for _, in := range inputs {
+		row := findByTail(byFile, frame.CleanName(in.full))
+		if row == nil {
+			return fmt.Errorf("%s: no row names the file %s; add one", table, in.name)
+		}
+		if len(row) > len(header) {
+			return fmt.Errorf("%s: the row of %q has more cells than the header", table, row[0])
+		}
+		for j := 1; j < len(row); j++ {
+			if row[j] != "" {
+				in.tags[header[j]] = row[j]
+			}
+		}
+	}
+	return nil
+}
+
+// findByTail looks up the longest end of a path, with or without its extension.
+func findByTail(byFile map[string][]string, tail string) []string {
+	for more := true; more; _, tail, more = strings.Cut(tail, "/") {
+		for _, key := range []string{tail, strings.TrimSuffix(tail, path.Ext(tail))} {
+			if row := byFile[key]; row != nil {
+				return row
+			}
+		}
+	}
+	return nil
+}

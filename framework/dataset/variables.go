@@ -1,0 +1,109 @@
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dcbn/dcbn/framework/dataset/internal/cell"
+	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/wildcard"
+)
+
+// chooseVariables moves the numeric columns that the options ask for to the set.
+func (d *draft) chooseVariables() error {
+	names := d.Names()
+	for _, left := range d.set.LeftOut {
+		names = append(names, left.Name)
+	}
+	wanted, err := wildcard.Mark(d.o.Columns, names)
+	if err != nil {
+		return fmt.Errorf("%s: %w; the file has %s", d.File, err, frame.List(names))
+	}
+	// A column that is not asked for need not be there to be excluded.
+	excluded := make([]bool, len(names))
+	for _, pattern := range d.o.Exclude {
+		matches := wildcard.Match(pattern, names)
+		if matches == nil && len(d.o.Columns) == 0 {
+			return fmt.Errorf("%s: --exclude: %q matches no column; the file has %s", d.File, pattern, frame.List(names))
+		}
+		for _, j := range matches {
+			excluded[j] = true
+		}
+	}
+	taken := map[string]bool{}
+	for j, c := range slices.Clone(d.Columns) {
+		literal := slices.Contains(d.o.Columns, c.Name)
+		switch {
+		case excluded[j]:
+			d.leaveOut(c, "excluded")
+		case len(d.o.Columns) > 0 && !wanted[j]:
+			d.leaveOut(c, "not among the columns asked for")
+		case c.RowNames && !literal:
+			d.leaveOut(c, "row names")
+		case c.Text != nil:
+			if err := d.leaveOutText(c, literal); err != nil {
+				return err
+			}
+		case c.Bad != nil && !literal && allMissing(c.Numbers):
+			d.leaveOut(c, "text")
+		case taken[c.Name]:
+			return fmt.Errorf("%s: two columns are named %q; rename one", d.File, c.Name)
+		default:
+			if err := d.checkCells(c); err != nil {
+				return err
+			}
+			taken[c.Name] = true
+			d.set.Names, d.set.Columns = append(d.set.Names, c.Name), append(d.set.Columns, c.Numbers)
+		}
+	}
+	if d.set.Notes = d.Notes; len(d.set.Names) == 0 {
+		return fmt.Errorf("%s: %w", d.File, d.set.errNoVariables())
+	}
+	return nil
+}
+
+// checkCells refuses a column with a cell that is no finite number.
+func (d *draft) checkCells(c *frame.Column) error {
+	if row := firstInfinite(c.Numbers); row >= 0 {
+		return d.CellError(row, c, "%g is not finite; use --missing=%[1]g if it marks a gap", c.Numbers[row])
+	}
+	return c.Bad
+}
+
+func firstInfinite(column []float64) int {
+	for row, x := range column {
+		if math.Abs(x) > math.MaxFloat64 {
+			return row
+		}
+	}
+	return -1
+}
+
+func allMissing(column []float64) bool {
+	return !slices.ContainsFunc(column, func(x float64) bool { return !math.IsNaN(x) })
+}
+
+// leaveOutText warns where the text looks like numbers that were not read.
+func (d *draft) leaveOutText(c *frame.Column, literal bool) error {
+	row := max(0, slices.IndexFunc(c.Text, func(text string) bool {
+		return !d.marks.Has([]byte(text)) && cell.Parse([]byte(text)).Valid == 0
+	}))
+	fault := d.CellError(row, c, "%.60q is not a number; keep only numbers in the column, or list the text under --missing if it marks a gap", c.Text[row])
+	if literal {
+		return fault
+	}
+	sample, numeric := c.Text[:min(len(c.Text), 1000)], 0
+	for _, text := range sample {
+		if digits := strings.TrimLeft(text, "<>~+-. "); digits != "" && digits[0]-'0' <= 9 && !clock.Is(text) {
+			numeric++
+		}
+	}
+	if 10*numeric >= len(sample) {
+		d.Notes = append(d.Notes, fmt.Sprintf("%v; the column was left out", fault))
+	}
+	d.leaveOut(c, "text")
+	return nil
+}
