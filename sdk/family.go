@@ -53,3 +53,6 @@ type Info struct {
 // family interprets them. They may come from a damaged model file, so a family
 // checks their length.
 type Params []float64
+
+// ErrParams is the error for Params that the family cannot have produced.
+var ErrParams = errors.New("the family's parameters are malformed")

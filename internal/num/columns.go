@@ -2,6 +2,7 @@ package num
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -84,4 +85,36 @@ func Resolution(x []float64) float64 {
 		return 0
 	}
 	return step
+}
+
+// Pick returns the listed elements of x.
+func Pick[T any](x []T, index []int) []T {
+	picked := make([]T, len(index))
+	for k, i := range index {
+		picked[k] = x[i]
+	}
+	return picked
+}
+
+// Unknown returns columns of NaN.
+func Unknown(count, n int) [][]float64 {
+	columns := Columns(count, n)
+	for _, column := range columns {
+		Fill(column, math.NaN())
+	}
+	return columns
+}
+
+// Clone copies columns of equal length.
+func Clone(columns [][]float64) [][]float64 {
+	clone := Columns(len(columns), len(columns[0]))
+	for j, column := range columns {
+		copy(clone[j], column)
+	}
+	return clone
+}
+
+// Random returns the generator for one use of a seed.
+func Random(seed uint64, use int) *rand.Rand {
+	return rand.New(rand.NewPCG(seed*0x9e3779b97f4a7c15+1, uint64(use)*0xbf58476d1ce4e5b9+1))
 }

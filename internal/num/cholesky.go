@@ -1,0 +1,129 @@
+package num
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Singular is the share of a column's variance below which what its
+// predecessors leave unexplained counts as nothing.
+const Singular = 1e-10
+
+// Dot is the dot product of a and the start of b. The factors here are mostly
+// tiny, and a call into assembly would cost more than the product.
+func Dot(a, b []float64) float64 {
+	b = b[:len(a)]
+	if len(a) >= 12 {
+		return floats.Dot(a, b)
+	}
+	sum := 0.0
+	for i, x := range a {
+		sum += x * b[i]
+	}
+	return sum
+}
+
+// Factor is a lower triangular Cholesky factor, row-major with N columns.
+type Factor struct {
+	N int
+	L []float64
+}
+
+// Cholesky overwrites the lower triangle of the symmetric matrix a with its
+// factor. A column that its predecessors determine keeps the share Singular of
+// its variance, and makes full false.
+func Cholesky(a []float64, n int) (f Factor, full bool) {
+	f, full = Factor{n, a}, true
+	for i := range n {
+		row := a[i*n : i*n+i]
+		f.Forward(row)
+		floor := max(Singular*a[i*n+i], 1e-300)
+		rest := a[i*n+i] - Dot(row, row)
+		if !(rest > floor) {
+			rest, full = floor, false
+		}
+		a[i*n+i] = math.Sqrt(rest)
+	}
+	return f, full
+}
+
+// Row returns row i up to, but without, the diagonal.
+func (f Factor) Row(i int) []float64 { return f.L[i*f.N : i*f.N+i] }
+
+// Diagonal returns L[i][i].
+func (f Factor) Diagonal(i int) float64 { return f.L[i*f.N+i] }
+
+// Forward overwrites b with L⁻¹b, using the first len(b) rows.
+func (f Factor) Forward(b []float64) {
+	for i := range b {
+		b[i] = (b[i] - Dot(f.Row(i), b)) / f.Diagonal(i)
+	}
+}
+
+// Backward overwrites b with L⁻ᵀb, using the first len(b) rows.
+func (f Factor) Backward(b []float64) {
+	for i := len(b) - 1; i >= 0; i-- {
+		b[i] /= f.Diagonal(i)
+		floats.AddScaled(b[:i], -b[i], f.Row(i))
+	}
+}
+
+// Weights returns the coefficients of column i regressed on the first k.
+func (f Factor) Weights(i, k int) []float64 {
+	w := append([]float64(nil), f.Row(i)[:k]...)
+	f.Backward(w)
+	return w
+}
+
+// Submatrix appends to dst the rows and columns of the n-column matrix a that
+// index lists.
+func Submatrix(dst, a []float64, n int, index []int) []float64 {
+	for _, i := range index {
+		for _, j := range index {
+			dst = append(dst, a[i*n+j])
+		}
+	}
+	return dst
+}
+
+// Correlate scales the covariance matrix a to a unit diagonal, in place.
+func Correlate(a []float64, n int) {
+	scale := make([]float64, n)
+	for i := range scale {
+		scale[i] = 1 / math.Sqrt(max(a[i*n+i], 1e-300))
+	}
+	for i := range n {
+		for j := range n {
+			a[i*n+j] *= scale[i] * scale[j]
+		}
+		a[i*n+i] = 1
+	}
+}
+
+// Indices returns 0, 1, …, n−1.
+func Indices(n int) []int {
+	index := make([]int, n)
+	for i := range index {
+		index[i] = i
+	}
+	return index
+}
+
+// LogSum adds up logarithms of positive numbers by multiplying the numbers,
+// which is several times faster. The zero value is not ready: use NewLogSum.
+type LogSum struct{ product, sum float64 }
+
+// NewLogSum returns an empty sum.
+func NewLogSum() LogSum { return LogSum{product: 1} }
+
+// Add adds log x, for x between 1e-150 and 1e150.
+func (s *LogSum) Add(x float64) {
+	if s.product *= x; s.product > 1e150 || s.product < 1e-150 {
+		s.sum += math.Log(s.product)
+		s.product = 1
+	}
+}
+
+// Total returns the sum.
+func (s *LogSum) Total() float64 { return s.sum + math.Log(s.product) }

@@ -1,0 +1,158 @@
+package num
+
+import (
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/mathext"
+)
+
+// The table of a Student covers normal scores up to tableReach, in steps of
+// 1/tableDensity. Cubic interpolation is then good to about 1e-8.
+const (
+	tableReach   = 6
+	tableDensity = 64
+	tableSize    = tableReach*tableDensity + 1
+)
+
+// Student converts between Student's t distribution and normal scores.
+type Student struct {
+	Nu       float64
+	constant float64
+	y, slope [tableSize]float64
+	// below[key(y)] is a node at or below y.
+	below []uint16
+}
+
+var students = struct {
+	sync.RWMutex
+	byNu map[float64]*Student
+}{byNu: map[float64]*Student{}}
+
+// NewStudent returns the table for nu degrees of freedom, which is at least 1.
+// Recent tables are reused.
+func NewStudent(nu float64) *Student {
+	students.RLock()
+	t := students.byNu[nu]
+	students.RUnlock()
+	if t != nil {
+		return t
+	}
+	t = &Student{Nu: nu, constant: StudentConstant(nu)}
+	for i := range t.y {
+		z := float64(i) / tableDensity
+		if i > 0 {
+			t.y[i] = t.solve(z, t.y[i-1]+t.slope[i-1]/tableDensity)
+			for len(t.below) <= key(t.y[i]) {
+				t.below = append(t.below, uint16(i-1))
+			}
+		}
+		t.slope[i] = math.Exp(LogNormal(z) - t.LogDensity(t.y[i]))
+	}
+	students.Lock()
+	defer students.Unlock()
+	if len(students.byNu) >= 4096 {
+		clear(students.byNu)
+	}
+	students.byNu[nu] = t
+	return t
+}
+
+// key grows with y ≥ 0: the exponent and first bits of 1+y.
+func key(y float64) int { return int((math.Float64bits(1+y) - math.Float64bits(1)) >> 46) }
+
+// RoundNu keeps about two digits of an estimate of ν, which is all that data
+// tell, so that tables can be shared.
+func RoundNu(nu float64) float64 {
+	return math.Round(100*math.Exp(math.Round(40*math.Log(nu))/40)) / 100
+}
+
+// StudentConstant is the log density of Student's t at 0.
+func StudentConstant(nu float64) float64 { return -mathext.Lbeta(nu/2, 0.5) - math.Log(nu)/2 }
+
+// LogDensity is the log density at y.
+func (t *Student) LogDensity(y float64) float64 { return t.constant - (t.Nu+1)/2*t.logKernel(y) }
+
+// logKernel is log(1 + y²/ν).
+func (t *Student) logKernel(y float64) float64 {
+	if math.Abs(y) > 1e100 {
+		return 2*math.Log(math.Abs(y)) - math.Log(t.Nu)
+	}
+	return math.Log(1 + y*y/t.Nu)
+}
+
+// logTail is log P(T > y) for y ≥ 0.
+func (t *Student) logTail(y float64) float64 {
+	if y < 1 {
+		return math.Log((1 - mathext.RegIncBeta(0.5, t.Nu/2, y*y/(t.Nu+y*y))) / 2)
+	}
+	x := t.Nu / (t.Nu + y*y)
+	if p := mathext.RegIncBeta(t.Nu/2, 0.5, x); p > 1e-280 {
+		return math.Log(p / 2)
+	}
+	sum, term := 0.0, 1.0 // the series of ₂F₁((ν+1)/2, 1; ν/2+1; x)
+	for k := 0.0; term > 1e-17; k++ {
+		sum += term
+		term *= x * (t.Nu + 1 + 2*k) / (t.Nu + 2 + 2*k)
+	}
+	return t.LogDensity(y) + math.Log(y) + math.Log(sum/t.Nu)
+}
+
+// solve finds the y whose score is z > 0 by Newton's method in log y.
+func (t *Student) solve(z, y float64) float64 {
+	target := LogPhi(-z)
+	for range 60 {
+		tail := t.logTail(y)
+		step := (tail - target) * math.Exp(tail-t.LogDensity(y)-math.Log(y))
+		if y = min(y*math.Exp(min(max(step, -30), 30)), 1e70); math.Abs(step) < 1e-6 || y == 1e70 {
+			break
+		}
+	}
+	return y
+}
+
+// Value returns the quantile whose normal score is z, up to ±1e70.
+func (t *Student) Value(z float64) float64 {
+	at := math.Abs(z) * tableDensity
+	if !(at < tableSize-1) {
+		if math.IsNaN(z) {
+			return z
+		}
+		return math.Copysign(t.solve(math.Abs(z), t.y[tableSize-1]), z)
+	}
+	i := int(at)
+	return math.Copysign(hermite(at-float64(i), t.y[i], t.y[i+1], t.slope[i]/tableDensity, t.slope[i+1]/tableDensity), z)
+}
+
+// Score returns the normal score of y.
+func (t *Student) Score(y float64) float64 {
+	size := math.Abs(y)
+	if !(size < t.y[tableSize-1]) {
+		if math.IsNaN(y) {
+			return y
+		}
+		return math.Copysign(LogQuantile(t.logTail(min(size, 1e300))), y)
+	}
+	i := int(t.below[key(size)])
+	for t.y[i+1] <= size {
+		i++
+	}
+	width := t.y[i+1] - t.y[i]
+	z := float64(i) / tableDensity
+	return math.Copysign(hermite((size-t.y[i])/width, z, z+1.0/tableDensity, width/t.slope[i], width/t.slope[i+1]), y)
+}
+
+// Values returns Value of each score.
+func (t *Student) Values(z []float64) []float64 {
+	y := make([]float64, len(z))
+	for i, score := range z {
+		y[i] = t.Value(score)
+	}
+	return y
+}
+
+// hermite is the cubic on [0, 1] with the given ends and slopes.
+func hermite(s, from, to, slopeFrom, slopeTo float64) float64 {
+	rise := to - from
+	return from + s*(slopeFrom+s*(3*rise-2*slopeFrom-slopeTo+s*(slopeFrom+slopeTo-2*rise)))
+}

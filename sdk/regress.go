@@ -1,0 +1,61 @@
+package sdk
+
+import (
+	"slices"
+
+	"github.com/dcbn/dcbn/internal/num"
+)
+
+// Regress returns the least-squares regression of one column on others.
+func Regress(m *Moments, child int, parents []int) Regression {
+	family := append(slices.Clone(parents), child)
+	factor, _ := num.Cholesky(num.Submatrix(nil, m.Cov, len(m.Mean), family), len(family))
+	return regression(factor, num.Pick(m.Mean, family), family, len(parents))
+}
+
+// regression reads that of order[i] on its predecessors from their factor.
+func regression(factor num.Factor, mean []float64, order []int, i int) Regression {
+	weights := factor.Weights(i, i)
+	return Regression{Child: order[i], Parents: order[:i:i], Weights: weights, Intercept: mean[i] - num.Dot(weights, mean), Deviation: factor.Diagonal(i)}
+}
+
+// DenseOrder returns the columns of a design as a dense law takes them: the
+// first given are conditioned on (the lagged, then the exogenous), and the
+// modelled variables follow.
+func DenseOrder(columns int, exogenous []bool) (order []int, given int) {
+	order = num.Indices(columns)[len(exogenous):]
+	var modelled []int
+	for j, outside := range exogenous {
+		if outside {
+			order = append(order, j)
+		} else {
+			modelled = append(modelled, j)
+		}
+	}
+	return append(order, modelled...), len(order)
+}
+
+// Triangular returns the law in which each variable depends on all columns
+// before it in a DenseOrder. The means and the Cholesky factor are in that order.
+func Triangular(factor Factor, mean []float64, order []int, given, variables int) (l Linear) {
+	for i := len(order) - variables; i < len(order); i++ {
+		if i < given {
+			l = append(l, Regression{Child: order[i], Deviation: 1})
+		} else {
+			l = append(l, regression(factor, mean, order, i))
+		}
+	}
+	return l
+}
+
+// Factor is a lower triangular Cholesky factor L, row-major with N columns.
+type Factor = num.Factor
+
+// Independent returns the law without any dependence.
+func Independent(variables int) Linear {
+	l := make(Linear, variables)
+	for j := range l {
+		l[j] = Regression{Child: j, Deviation: 1}
+	}
+	return l
+}
