@@ -1,0 +1,99 @@
+// Package dense holds the processes in which every variable depends on all
+// others: one Gaussian or t copula over all slices, shrunk, and optionally with
+// dynamic conditional correlation (DCC).
+package dense
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dcbn/dcbn/internal/mvt"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Gaussian is the dense Gaussian copula.
+type Gaussian struct{ loader }
+
+// Student is the dense t copula.
+type Student struct{ loader }
+
+func info(name, summary string) sdk.Info {
+	return sdk.Info{Kind: sdk.KindProcess, Name: name, Version: "1", Summary: summary, Options: []sdk.Option{
+		{Name: "shrinkage", Doc: "weight on equal correlations; -1 chooses it by cross-validation", Default: -1.0, Min: -1, Max: 1},
+		{Name: "dcc", Doc: "let the correlations follow recent rows", Default: false},
+	}}
+}
+
+// Info implements sdk.Family.
+func (Gaussian) Info() sdk.Info { return info("gaussian", "one Gaussian copula over all slices") }
+
+// Info implements sdk.Family.
+func (Student) Info() sdk.Info { return info("student", "one t copula over all slices") }
+
+// Fit implements sdk.Process.
+func (Gaussian) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {
+	l, s := newLaw(o, d)
+	m := d.Moments()
+	l.Covariance = s.shrink(num.Submatrix(nil, m.Cov, len(m.Mean), l.Order), d.Pick(l.Order, 0, d.Rows()))
+	for _, column := range l.Order {
+		l.Mean = append(l.Mean, m.Mean[column])
+	}
+	return l.complete(ctx, o, d, s)
+}
+
+// Fit implements sdk.Process.
+func (Student) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {
+	l, s := newLaw(o, d)
+	asked, calls := s.weight, 0
+	l.Mean = make([]float64, len(l.Order))
+	l.Covariance, l.Nu = mvt.Fit(d.Pick(l.Order, 0, d.Rows()), l.Given, 0, func(columns [][]float64) []float64 {
+		if calls++; calls == 2 { // choose again, now that outliers are weighted down
+			s.weight = asked
+		}
+		return s.shrink(mvt.Correlation(columns), columns)
+	})
+	return l.complete(ctx, o, d, s)
+}
+
+func newLaw(o sdk.Options, d *sdk.Design) (*law, *shrinker) {
+	l := &law{Variables: len(d.Names)}
+	l.Order, l.Given = sdk.DenseOrder(len(d.Columns), d.Exogenous)
+	s := &shrinker{order: l.Order, given: l.Given, variables: l.Variables, weight: o.Float("shrinkage")}
+	if d.Initial && d.Rows() < 10*len(d.Columns) {
+		s.weight = -1
+	}
+	return l, s
+}
+
+func (l *law) complete(ctx context.Context, o sdk.Options, d *sdk.Design, s *shrinker) (sdk.Law, error) {
+	l.Shrinkage = s.weight
+	if !l.prepare() {
+		return nil, fmt.Errorf("the covariance of %d columns over %d rows is singular: there are too few rows, or some columns determine another; use shrinkage or a network", len(l.Order), d.Rows())
+	}
+	if o.Bool("dcc") && !d.Initial && len(l.Order)-l.Given > 1 {
+		l.fitDynamics(ctx, d)
+	}
+	return l, ctx.Err()
+}
+
+type loader struct{}
+
+// Load implements sdk.Process.
+func (loader) Load(data []byte, variables, columns int) (sdk.Law, error) {
+	l := &law{}
+	if err := json.Unmarshal(data, l); err != nil {
+		return nil, err
+	}
+	valid := l.Variables == variables && slices.Equal(slices.Sorted(slices.Values(l.Order)), num.Indices(columns)) &&
+		len(l.Mean) == columns && len(l.Covariance) == columns*columns && l.Given >= columns-variables && l.Given < columns &&
+		slices.Max(l.Order[columns-variables:]) < variables && (l.Nu == 0 || l.Nu >= 1 && l.Nu <= 2*mvt.MostNu) &&
+		l.Reaction >= 0 && l.Reaction <= l.Persistence && l.Persistence < 1
+	if !valid || !l.prepare() {
+		return nil, errors.New("the dense process is malformed")
+	}
+	return l, nil
+}

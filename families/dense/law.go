@@ -1,0 +1,143 @@
+package dense
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dcbn/dcbn/internal/mvt"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// law is a Gaussian or t distribution of the columns in Order, of which the
+// first Given are conditioned on.
+type law struct {
+	Variables  int       `json:"variables"`
+	Order      []int     `json:"order"`
+	Given      int       `json:"given"`
+	Mean       []float64 `json:"mean"`
+	Covariance []float64 `json:"covariance"`
+	// Nu is 0 for the Gaussian.
+	Nu        float64 `json:"nu,omitempty"`
+	Shrinkage float64 `json:"shrinkage"`
+	// Reaction and Persistence are DCC's a and a+b, or 0.
+	Reaction    float64 `json:"reaction,omitempty"`
+	Persistence float64 `json:"persistence,omitempty"`
+
+	factor num.Factor
+	// The modelled columns, given the others, have these deviations, this
+	// correlation matrix, and the covariance factor rest.
+	deviation, target []float64
+	rest              num.Factor
+	// tables[k] is for modelled column k, and the last for the marginals.
+	tables []*num.Student
+}
+
+// prepare derives the unexported fields, and reports a covariance of full rank.
+func (l *law) prepare() (full bool) {
+	n, d := len(l.Order), len(l.Order)-l.Given
+	l.factor, full = num.Cholesky(slices.Clone(l.Covariance), n)
+	l.rest = num.Factor{N: d, L: num.Submatrix(nil, l.factor.L, n, num.Indices(n)[l.Given:])}
+	l.deviation, l.target, l.tables = make([]float64, d), make([]float64, d*d), nil
+	for i := range d {
+		for j := range i + 1 {
+			l.target[i*d+j] = num.Dot(l.rest.L[j*d:j*d+j+1], l.rest.L[i*d:])
+		}
+		l.deviation[i] = math.Sqrt(l.target[i*d+i])
+	}
+	num.Correlate(l.target, d)
+	if l.Nu > 0 {
+		for k := range d {
+			l.tables = append(l.tables, num.NewStudent(l.Nu+float64(l.Given+k)))
+		}
+		l.tables = append(l.tables, num.NewStudent(l.Nu))
+	}
+	return full
+}
+
+func (*law) Edges() []sdk.Edge { return nil }
+
+// Start returns DCC's matrix Q.
+func (l *law) Start() []float64 {
+	if l.Reaction == 0 {
+		return nil
+	}
+	return slices.Clone(l.target)
+}
+
+func (l *law) Linear() sdk.Linear {
+	if l.Nu > 0 || l.Reaction > 0 {
+		return nil
+	}
+	return sdk.Triangular(l.factor, l.Mean, l.Order, l.Given, l.Variables)
+}
+
+func (l *law) Advance(r *sdk.Rows) error {
+	n, d := len(l.Order), len(l.Order)-l.Given
+	e, u := make([]float64, n), make([]float64, d)
+	rest := l.rest
+	if l.Reaction > 0 {
+		rest.L = make([]float64, d*d)
+	}
+	for i := range r.Z[0] {
+		for m, column := range l.Order[:l.Given] {
+			if column < l.Variables {
+				r.Normal(column, i, 0, 1, 0)
+			}
+			e[m] = l.value(r.Z[column][i]) - l.Mean[m]
+		}
+		l.factor.Forward(e[:l.Given])
+		q := num.Dot(e[:l.Given], e)
+		if l.Reaction > 0 {
+			l.refactor(rest, r.States[i%len(r.States)])
+		}
+		for k, j := range l.Order[l.Given:] {
+			outer := l.Mean[l.Given+k] + num.Dot(e[:l.Given], l.factor.Row(l.Given+k))
+			location, diagonal := outer+num.Dot(rest.Row(k), e[l.Given:]), rest.Diagonal(k)
+			var y float64
+			if l.Nu == 0 {
+				r.Normal(j, i, location, diagonal, math.Log(diagonal))
+				y = r.Z[j][i]
+			} else {
+				c := mvt.Conditional{Marginal: l.tables[d], Given: l.tables[k]}
+				c.Set(location, diagonal, q)
+				y = student(r, j, i, &c)
+			}
+			e[l.Given+k], u[k] = (y-location)/diagonal, (y-outer)/l.deviation[k]
+			q += e[l.Given+k] * e[l.Given+k]
+		}
+		if l.Reaction > 0 {
+			l.update(r.States[i%len(r.States)], u, q)
+		}
+	}
+	return nil
+}
+
+func (l *law) value(z float64) float64 {
+	if l.Nu == 0 {
+		return z
+	}
+	return l.tables[len(l.tables)-1].Value(z)
+}
+
+// student is Rows.Normal for a t law. It returns the cell's y.
+func student(r *sdk.Rows, j, i int, c *mvt.Conditional) float64 {
+	z := r.Z[j][i]
+	if math.IsNaN(z) {
+		r.Z[j][i] = r.Masses[j].Snap(c.Draw(r.Noise[j][i]))
+		r.Set(j, i, 0, r.Noise[j][i])
+		return c.Marginal.Value(r.Z[j][i])
+	}
+	y := c.Marginal.Value(z)
+	if m := r.Masses[j].Find(z); m != nil {
+		r.Record(j, i, m, c.Innovation(m.Low), c.Innovation(m.High))
+		return y
+	}
+	if r.Ratio != nil {
+		r.Ratio[j][i] = c.LogRatio(y)
+	}
+	if r.Innovation != nil {
+		r.Innovation[j][i] = c.Innovation(z)
+	}
+	return y
+}

@@ -1,0 +1,126 @@
+package filters
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// GARCH is GJR-GARCH(1,1), fitted to each variable under t errors:
+//
+//	σ²(t+1) = ω + (α + γ·[e < 0])·e² + β·σ²(t).
+type GARCH struct{ quadratic }
+
+// EWMA is the same recursion with ω = γ = 0 and α = 1 − β, and nothing fitted.
+type EWMA struct{ quadratic }
+
+// Info implements sdk.Family.
+func (GARCH) Info() sdk.Info {
+	return sdk.Info{Kind: sdk.KindFilter, Name: "garch", Version: "1", Summary: "GJR-GARCH(1,1) for each variable", Options: []sdk.Option{
+		{Name: "asymmetric", Doc: "let falls raise the variance more than rises", Default: true}, orderOption(0),
+	}}
+}
+
+// Info implements sdk.Family.
+func (EWMA) Info() sdk.Info {
+	return sdk.Info{Kind: sdk.KindFilter, Name: "ewma", Version: "1", Summary: "exponentially weighted moving variance", Options: []sdk.Option{
+		{Name: "decay", Doc: "weight on the previous variance", Default: 0.94, Min: 0.01, Max: 1}, orderOption(0),
+	}}
+}
+
+// Fit implements sdk.Filter.
+func (EWMA) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
+	return fitEach(o, sequences, func(mean, int) []float64 { return []float64{0, 1 - o.Float("decay"), 0, o.Float("decay")} }), nil
+}
+
+// Fit implements sdk.Filter.
+func (GARCH) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
+	decode := func(v []float64) (p []float64, nu float64) {
+		persistence := num.Logistic(v[1], 0, 0.9995)
+		reaction, tilt := persistence*num.Logistic(v[2], 0, 1), 0.0
+		if len(v) > 4 {
+			tilt = math.Tanh(v[4])
+		}
+		return []float64{math.Exp(v[0]) * (1 - persistence), reaction * (1 - tilt), 2 * reaction * tilt, persistence - reaction}, 2.05 + math.Exp(min(v[3], 5))
+	}
+	start := []float64{0, 3, -2.5, 1.5}
+	if o.Bool("asymmetric") {
+		start = append(start, 0)
+	}
+	return fitEach(o, sequences, func(m mean, j int) []float64 {
+		var errors [][]float64
+		for _, s := range sample(sequences, 8000) {
+			errors = append(errors, m.errors(s[j]))
+		}
+		best, _ := num.Descend(func(v []float64) float64 {
+			p, nu := decode(v)
+			s, count := series{mean: m, scale: p}, 0.0
+			variances, kernels := num.NewLogSum(), num.NewLogSum()
+			for _, sequence := range errors {
+				excess := 0.0
+				for _, e := range sequence {
+					if variance := s.variance(excess); !math.IsNaN(e) {
+						variances.Add(variance)
+						kernels.Add(1 + e*e/((nu-2)*variance))
+						count++
+					}
+					excess = s.next(excess, e)
+				}
+			}
+			return (variances.Total()+(nu+1)*kernels.Total())/(2*count) - num.StudentConstant(nu) + math.Log(1-2/nu)/2
+		}, start, 1e-6)
+		p, _ := decode(best)
+		return p
+	}), nil
+}
+
+func fitEach(o sdk.Options, sequences [][][]float64, scale func(m mean, j int) []float64) sdk.Params {
+	parts := make([][]float64, len(sequences[0]))
+	parallel.Each(len(parts), func(j int) {
+		m := fitMean(sequences, j, o.Int("order"))
+		parts[j] = append(m, scale(m, j)...)
+	})
+	return slices.Concat(parts...)
+}
+
+// quadratic runs the recursion. A variable's parameters are {ω, α, γ, β}, and
+// its state is σ² − 1.
+type quadratic struct{}
+
+var quadraticLayout = layout{params: 4, state: 1}
+
+func (s *series) variance(excess float64) float64 {
+	if floor := s.mean.floor() * s.mean.floor(); 1+excess < floor {
+		return floor
+	}
+	return 1 + excess
+}
+
+func (s *series) next(excess, e float64) float64 {
+	p := s.scale[:4]
+	if math.IsNaN(e) {
+		return p[0] + (p[1]+p[2]/2+p[3])*(1+excess) - 1
+	}
+	fall := (e - math.Abs(e)) / 2
+	if excess = p[0] + p[1]*e*e + p[2]*fall*fall - 1 + p[3]*(1+excess); excess > 1e100 {
+		return 1e100
+	}
+	return excess
+}
+
+// Start implements sdk.Filter.
+func (quadratic) Start(p sdk.Params) ([]float64, error) { return quadraticLayout.start(p) }
+
+// Advance implements sdk.Filter.
+func (quadratic) Advance(p sdk.Params, r *sdk.Run) error {
+	return quadraticLayout.advance(p, r,
+		func(s *series, state []float64) float64 { return math.Sqrt(s.variance(state[s.at])) },
+		func(all []series, state, errors, _ []float64) {
+			for j := range all {
+				state[all[j].at] = all[j].next(state[all[j].at], errors[j])
+			}
+		})
+}

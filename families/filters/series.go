@@ -1,0 +1,88 @@
+package filters
+
+import (
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// series is one variable's part of a filter's Params: its mean, and then a
+// fixed number of parameters of its scale.
+type series struct {
+	mean  mean
+	scale []float64
+	// at is where its part of the state begins: the scale's, then the mean's.
+	at int
+}
+
+// layout says how many numbers a filter keeps for all variables and for each.
+type layout struct{ sharedParams, params, sharedState, state int }
+
+// split takes Params apart, and returns the size of the state too.
+func (l layout) split(p sdk.Params) (all []series, stateSize int, err error) {
+	if len(p) <= l.sharedParams {
+		return nil, 0, sdk.ErrParams
+	}
+	stateSize = l.sharedState
+	for p = p[l.sharedParams:]; len(p) > 0; {
+		if !(p[0] >= 0 && p[0] <= 64) || len(p) < meanSize(int(p[0]))+l.params {
+			return nil, 0, sdk.ErrParams
+		}
+		size := meanSize(int(p[0]))
+		s := series{mean(p[:size]), p[size : size+l.params], stateSize}
+		all, p, stateSize = append(all, s), p[size+l.params:], stateSize+l.state+s.mean.stateSize()
+	}
+	return all, stateSize, nil
+}
+
+// start returns the state before the first row, which is zero in every filter.
+func (l layout) start(p sdk.Params) ([]float64, error) {
+	_, size, err := l.split(p)
+	return make([]float64, size), err
+}
+
+// advance runs the means over r. scale returns a variable's next scale in its
+// units, and update takes a row's errors in those units.
+func (l layout) advance(p sdk.Params, r *sdk.Run, scale func(s *series, state []float64) float64, update func(all []series, state, errors, scales []float64)) error {
+	all, size, err := l.split(p)
+	if err != nil || len(all) != len(r.X) || len(r.States[0]) != size {
+		return sdk.ErrParams
+	}
+	errors, scales := make([]float64, len(all)), make([]float64, len(all))
+	for i := range r.Rows() {
+		state := r.State(i)
+		for j := range all {
+			s := &all[j]
+			own := state[s.at+l.state:][:s.mean.stateSize()]
+			predicted, unit := s.mean.predict(own)
+			scales[j] = scale(s, state)
+			x := r.Observe(j, i, predicted, unit*scales[j])
+			errors[j] = (x - predicted) / unit
+			s.mean.update(own, x, predicted)
+		}
+		update(all, state, errors, scales)
+	}
+	return nil
+}
+
+// sample returns stretches from all over the sequences with about the given
+// number of rows in all, which is plenty for a handful of parameters.
+func sample(sequences [][][]float64, rows int) [][][]float64 {
+	const longest = 1500
+	var stretches [][][]float64
+	total := 0
+	for _, s := range sequences {
+		n := len(s[0])
+		total += n
+		for k, count := 0, (n+longest-1)/longest; k < count; k++ {
+			stretches = append(stretches, num.Rows(s, k*n/count, (k+1)*n/count))
+		}
+	}
+	if total <= rows {
+		return sequences
+	}
+	chosen := make([][][]float64, (len(stretches)*rows+total-1)/total)
+	for k := range chosen {
+		chosen[k] = stretches[(2*k+1)*len(stretches)/(2*len(chosen))]
+	}
+	return chosen
+}

@@ -1,0 +1,52 @@
+package marginals
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Normal is N(μ, σ²), fitted by maximum likelihood. Its Params are {μ, σ}.
+type Normal struct{}
+
+// Info implements sdk.Family.
+func (Normal) Info() sdk.Info {
+	return sdk.Info{Kind: sdk.KindMarginal, Name: "normal", Version: "1", Whole: true, Summary: "Gaussian, without point masses"}
+}
+
+// Fit implements sdk.Marginal.
+func (Normal) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
+	mean, deviation := stat.PopMeanStdDev(x, nil)
+	return sdk.Params{mean, deviation}, nil
+}
+
+type normal struct{ mean, deviation, logDeviation float64 }
+
+func newNormal(p sdk.Params) (normal, bool) {
+	if len(p) != 2 {
+		return normal{}, false
+	}
+	return normal{p[0], p[1], math.Log(p[1])}, p[1] > 0
+}
+
+func (n normal) score(x float64) float64      { return (x - n.mean) / n.deviation }
+func (n normal) value(z float64) float64      { return n.mean + n.deviation*z }
+func (n normal) logDensity(x float64) float64 { return num.LogNormal(n.score(x)) - n.logDeviation }
+
+// LogDensity implements sdk.Marginal.
+func (Normal) LogDensity(p sdk.Params, x, out []float64) error {
+	return apply(newNormal, normal.logDensity, p, x, out)
+}
+
+// Normalize implements sdk.Marginal.
+func (Normal) Normalize(p sdk.Params, x, z []float64) error {
+	return apply(newNormal, normal.score, p, x, z)
+}
+
+// Invert implements sdk.MarginalInverter.
+func (Normal) Invert(p sdk.Params, z, x []float64) error {
+	return apply(newNormal, normal.value, p, z, x)
+}
