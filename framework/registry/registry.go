@@ -52,6 +52,11 @@ func (e *UnknownError) Error() string {
 	return fmt.Sprintf("there is no %s named %q; choose one of %s, or put its plugin in DCBN_PLUGIN_PATH", e.Kind, e.Name, strings.Join(e.Known, ", "))
 }
 
+// ExternalError is a failure to load the external families.
+type ExternalError struct{ error }
+
+func (e ExternalError) Unwrap() error { return e.error }
+
 // Find returns the family of that kind and name.
 func (r *Registry) Find(kind sdk.Kind, name string) (sdk.Family, error) {
 	unknown := &UnknownError{Kind: kind, Name: name}
@@ -71,7 +76,7 @@ func (r *Registry) Find(kind sdk.Kind, name string) (sdk.Family, error) {
 	}
 	external, err := r.external()
 	if err != nil {
-		return nil, err
+		return nil, ExternalError{err}
 	}
 	if f := among(external); f != nil {
 		return f, nil

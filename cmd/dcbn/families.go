@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/spf13/cobra"
+
+	"github.com/dcbn/dcbn/sdk"
+)
+
+func init() { commands = append(commands, familiesCommand) }
+
+func familiesCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "families",
+		Short:   "List every family, built in or plugin, with its options",
+		Example: "  dcbn families\n  dcbn families --plugin-dir ./bin --json",
+		Args:    cobra.NoArgs,
+	}
+	asJSON := addJSONFlag(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		registry := a.library().Registry
+		families, failure := registry.All()
+		var infos []sdk.Info
+		var rows []table.Row
+		for _, kind := range []sdk.Kind{sdk.KindMarginal, sdk.KindCopula, sdk.KindFilter, sdk.KindProcess, sdk.KindScorer, sdk.KindSearch} {
+			for k, family := range families {
+				info := family.Info()
+				if info.Kind != kind {
+					continue
+				}
+				if infos = append(infos, info); k >= len(registry.Builtin()) {
+					info.Summary += " (plugin)"
+				}
+				rows = append(rows, table.Row{kind, info.Name, info.Summary})
+				for _, o := range info.Options {
+					rows = append(rows, table.Row{"", "", fmt.Sprintf("  %s = %v: %s", o.Name, o.Default, o.Doc)})
+				}
+			}
+		}
+		if *asJSON {
+			return errors.Join(printJSON(infos), failure)
+		}
+		printTable(3, table.Row{"kind", "name", "summary and options"}, rows)
+		return failure
+	}
+	return cmd
+}

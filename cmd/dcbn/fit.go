@@ -1,0 +1,110 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/stability"
+)
+
+func init() { commands = append(commands, fitCommand) }
+
+func fitCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "fit DATA... -o MODEL.json",
+		Short: "Fit one model and save it",
+		Example: `  dcbn fit weather.csv -o model.json
+  dcbn fit prices.csv --prepare log_returns --auto -o model.json
+  dcbn fit 'sessions/*.csv' --lags 1,2 --copula student --bootstrap 100 -o model.json
+  dcbn fit --spec dow.hcl --model dcbn -o model.json`,
+	}
+	data, flags := addDataFlags(cmd), addModelFlags(cmd)
+	out := cmd.Flags().StringP("output", "o", "", "the model `file` to write")
+	draws := cmd.Flags().Int("bootstrap", 0, "give each edge a confidence and a false discovery rate from `N` draws")
+	block := cmd.Flags().Int("block", 0, "`rows` in a block of the bootstrap (default twice the root of their number)")
+	specPath := cmd.Flags().String("spec", "", "take the model, and the data unless given, from this spec `file`")
+	name := cmd.Flags().String("model", "", "the `name` of the spec's model, with sweep values as in dcbn/parents=4")
+	variables := addVarFlag(cmd)
+	_ = cmd.MarkFlagRequired("output")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		var base dcbn.Config
+		var options dataset.Options
+		if *specPath != "" {
+			s, err := a.library().ReadSpec(*specPath, *variables)
+			if err != nil {
+				return err
+			}
+			if base, err = s.Config(*name); err != nil {
+				return misuse{err}
+			}
+			if options = s.Data; len(paths) == 0 {
+				paths = s.Files
+			}
+		}
+		if len(paths) == 0 || *draws < 0 || *block < 0 {
+			return misusef("give the data files, and no negative --bootstrap or --block")
+		}
+		if err := notAnInput(*out, paths); err != nil {
+			return err
+		}
+		read := sync.OnceValues(func() (*dataset.Set, error) { return data.read(paths, options) })
+		config, err := flags.resolve(a.library().Catalog, base, rateOf(read))
+		if err != nil {
+			return err
+		}
+		set, err := read()
+		if err != nil {
+			return err
+		}
+		trainer, err := a.library().Trainer(set)
+		if err != nil {
+			return err
+		}
+		m, err := trainer.Fit(cmd.Context(), config)
+		if err != nil {
+			return err
+		}
+		if *draws > 0 {
+			bar, done := newProgress("bootstrap"), atomic.Int64{}
+			err := stability.Bootstrap(cmd.Context(), trainer, m, *draws, *block, func() { bar.set(int(done.Add(1)), *draws) })
+			if bar.close(); err != nil {
+				return err
+			}
+		}
+		if err := output(*out, m.Write); err != nil {
+			return err
+		}
+		summarize(m)
+		return nil
+	}
+	return cmd
+}
+
+func rateOf(read func() (*dataset.Set, error)) func() (float64, error) {
+	return func() (float64, error) {
+		set, err := read()
+		if err != nil {
+			return 0, err
+		}
+		return set.Rate, nil
+	}
+}
+
+// summarize says what was fitted. The model itself may be on standard output.
+func summarize(m *dcbn.Model) {
+	verb := "Fitted"
+	if len(m.Trials) > 0 {
+		verb = fmt.Sprintf("Of %d candidates, auto chose", len(m.Trials))
+	}
+	fmt.Fprintf(os.Stderr, "%s %s.\n%d variables, %d rows", verb, m.Config, len(m.Variables), m.Rows)
+	if edges := m.Edges(); edges != nil {
+		fmt.Fprintf(os.Stderr, ", %d edges", len(edges))
+	}
+	fmt.Fprintln(os.Stderr, ".")
+}

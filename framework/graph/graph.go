@@ -1,0 +1,135 @@
+// Package graph writes a learned graph as CSV, DOT, GraphML or SVG. Names stay
+// text in each.
+package graph
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/dcbn/dcbn/internal/table"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Graph is some variables and the edges between them.
+type Graph struct {
+	Names []string   `json:"names"`
+	Edges []sdk.Edge `json:"edges"`
+	// Note is a caution to show with the graph.
+	Note string `json:"note,omitempty"`
+}
+
+// Formats holds the writer of each format.
+var Formats = map[string]func(Graph, io.Writer) error{
+	"csv": Graph.WriteCSV, "dot": Graph.WriteDOT, "graphml": Graph.WriteGraphML, "svg": Graph.WriteSVG,
+}
+
+func orNaN(x *float64) float64 {
+	if x == nil {
+		return math.NaN()
+	}
+	return *x
+}
+
+// WriteCSV writes a row for each edge.
+func (g Graph) WriteCSV(w io.Writer) error {
+	t := table.NewWriter(w, "from", "to", "lag", "strength", "undirected", "family", "confidence", "q")
+	for _, e := range g.Edges {
+		t.Text(e.From, e.To).Int(e.Lag).Float(e.Strength).Text(fmt.Sprint(e.Undirected), e.Family).Float(orNaN(e.Confidence), orNaN(e.Q)).End()
+	}
+	return t.Flush()
+}
+
+func (g Graph) index() map[string]int {
+	index := make(map[string]int, len(g.Names))
+	for j, name := range g.Names {
+		index[name] = j
+	}
+	return index
+}
+
+// describe is an edge's numbers in words.
+func describe(e sdk.Edge) string {
+	text := fmt.Sprintf("lag %d, %.3g bits", e.Lag, e.Strength)
+	if e.Confidence != nil {
+		text += fmt.Sprintf(", confidence %.2f", *e.Confidence)
+	}
+	if e.Undirected {
+		text += ", direction unknown"
+	}
+	return text
+}
+
+// Graphviz reads backslash escapes and entities in a label.
+var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`, "\r", "")
+
+// WriteDOT writes Graphviz's language. An edge across slices is dashed, and one
+// whose direction is unknown has no arrow.
+func (g Graph) WriteDOT(w io.Writer) error {
+	var b strings.Builder
+	b.WriteString("digraph dcbn {\n")
+	if g.Note != "" {
+		fmt.Fprintf(&b, "  label=\"%s\";\n", dotEscaper.Replace(g.Note))
+	}
+	for j, name := range g.Names {
+		fmt.Fprintf(&b, "  n%d [label=\"%s\"];\n", j, dotEscaper.Replace(name))
+	}
+	index := g.index()
+	for _, e := range g.Edges {
+		fmt.Fprintf(&b, "  n%d -> n%d [tooltip=%q", index[e.From], index[e.To], describe(e))
+		if e.Lag > 0 {
+			fmt.Fprintf(&b, ", style=dashed, label=\"%d\"", e.Lag)
+		}
+		if e.Undirected {
+			b.WriteString(", dir=none")
+		}
+		b.WriteString("];\n")
+	}
+	_, err := io.WriteString(w, b.String()+"}\n")
+	return err
+}
+
+func escape(text string) string {
+	var b strings.Builder
+	_ = xml.EscapeText(&b, []byte(text)) // a Builder cannot fail
+	return b.String()
+}
+
+// WriteGraphML writes the format that Gephi, Cytoscape and NetworkX read.
+func (g Graph) WriteGraphML(w io.Writer) error {
+	var b strings.Builder
+	b.WriteString(xml.Header + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
+	for _, key := range [][3]string{
+		{"note", "graph", "string"}, {"name", "node", "string"}, {"lag", "edge", "int"}, {"strength", "edge", "double"},
+		{"undirected", "edge", "boolean"}, {"family", "edge", "string"}, {"confidence", "edge", "double"}, {"q", "edge", "double"},
+	} {
+		fmt.Fprintf(&b, "  <key id=%[1]q for=%[2]q attr.name=%[1]q attr.type=%[3]q/>\n", key[0], key[1], key[2])
+	}
+	data := func(key string, value any) {
+		if text := fmt.Sprint(value); text != "" && (key == "name" || text != "NaN") {
+			fmt.Fprintf(&b, "<data key=%q>%s</data>", key, escape(text))
+		}
+	}
+	b.WriteString(`  <graph edgedefault="directed">`)
+	data("note", g.Note)
+	for j, name := range g.Names {
+		fmt.Fprintf(&b, "\n    <node id=\"n%d\">", j)
+		data("name", name)
+		b.WriteString("</node>")
+	}
+	index := g.index()
+	for _, e := range g.Edges {
+		fmt.Fprintf(&b, "\n    <edge source=\"n%d\" target=\"n%d\">", index[e.From], index[e.To])
+		data("lag", e.Lag)
+		data("strength", e.Strength)
+		data("undirected", e.Undirected)
+		data("family", e.Family)
+		data("confidence", orNaN(e.Confidence))
+		data("q", orNaN(e.Q))
+		b.WriteString("</edge>")
+	}
+	_, err := io.WriteString(w, b.String()+"\n  </graph>\n</graphml>\n")
+	return err
+}

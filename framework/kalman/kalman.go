@@ -1,0 +1,170 @@
+// Package kalman conditions a linear process on some of its cells, exactly.
+//
+// It takes the cells one by one in the process's own order, and keeps a joint
+// normal belief about those unknown cells that can still be a parent. The cost
+// is set by the gaps, not by the size of the model.
+package kalman
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Process is a linear law with its G0, which serves rows that lack history.
+type Process struct {
+	Initial, Transition sdk.Linear
+	Lags                []int
+}
+
+// Cell is a variable in a row.
+type Cell struct{ Variable, Row int }
+
+// Evidence is one sequence of normal scores, with NaN for an unknown cell.
+type Evidence struct {
+	Z [][]float64
+	// Set marks cells that were set by intervention, and so say nothing about
+	// their parents.
+	Set map[Cell]bool
+}
+
+// belief is the joint distribution of the unknown cells, oldest first.
+type belief struct {
+	cells []Cell
+	mean  []float64
+	cov   [][]float64
+}
+
+func (p Process) depth() int {
+	if len(p.Lags) == 0 {
+		return 0
+	}
+	return p.Lags[len(p.Lags)-1]
+}
+
+func (p Process) law(row int) sdk.Linear {
+	if row < p.depth() {
+		return p.Initial
+	}
+	return p.Transition
+}
+
+// Score sets the log ratio and the innovation of each known cell, given the
+// known cells before it. Either output may be nil.
+func (p Process) Score(z, ratio, innovation [][]float64) {
+	rows := &sdk.Rows{Z: z, Ratio: ratio, Innovation: innovation, Masses: make([]sdk.Masses, len(z))}
+	p.forward(Evidence{Z: z}, func(c Cell, mean, variance float64) {
+		rows.Normal(c.Variable, c.Row, mean, math.Sqrt(variance), math.Log(variance)/2)
+	}, func(int, *belief, int) {})
+}
+
+// forward calls known with the prediction of each known cell. At the end of each
+// row it calls forget with the number of cells that it is about to drop.
+func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64), forget func(row int, b *belief, count int)) {
+	d, rows, depth := len(e.Z), len(e.Z[0]), p.depth()
+	// serial numbers the unknown cells of the last rows in order of arrival.
+	serial, dropped := make([]int, d*(depth+1)), 0
+	sources := make([]Cell, d*(1+len(p.Lags)))
+	for column := range sources {
+		sources[column].Variable, sources[column].Row = sdk.Source(column, d, p.Lags)
+	}
+	b := &belief{}
+	var joint, weights []float64
+	var unknown []int
+	for row := range rows {
+		for _, n := range p.law(row) {
+			cell, z := Cell{n.Child, row}, e.Z[n.Child][row]
+			if e.Set != nil && e.Set[cell] {
+				continue
+			}
+			mean, variance := n.Intercept, n.Deviation*n.Deviation
+			unknown, weights = unknown[:0], weights[:0]
+			for k, column := range n.Parents {
+				j, t := sources[column].Variable, row-sources[column].Row
+				value := e.Z[j][t]
+				if math.IsNaN(value) {
+					at := serial[t%(depth+1)*d+j] - dropped
+					unknown, weights, value = append(unknown, at), append(weights, n.Weights[k]), b.mean[at]
+				}
+				mean += n.Weights[k] * value
+			}
+			if len(unknown) > 0 || math.IsNaN(z) {
+				joint = append(joint[:0], make([]float64, len(b.mean))...)
+				for k, at := range unknown {
+					floats.AddScaled(joint, weights[k], b.cov[at])
+				}
+				for k, at := range unknown {
+					variance += weights[k] * joint[at]
+				}
+			}
+			if math.IsNaN(z) {
+				serial[row%(depth+1)*d+n.Child] = dropped + len(b.mean)
+				b.add(cell, mean, variance, joint)
+				continue
+			}
+			known(cell, mean, variance)
+			if len(unknown) > 0 {
+				b.observe(z-mean, variance, joint)
+			}
+		}
+		count := len(b.cells)
+		if live := slices.IndexFunc(b.cells, func(c Cell) bool { return c.Row > row-depth }); live >= 0 && row < rows-1 {
+			count = live
+		}
+		if count > 0 {
+			forget(row, b, count)
+			b.drop(count)
+			dropped += count
+		}
+	}
+}
+
+func (b *belief) add(c Cell, mean, variance float64, joint []float64) {
+	for k := range b.cov {
+		b.cov[k] = append(b.cov[k], joint[k])
+	}
+	b.cells, b.mean = append(b.cells, c), append(b.mean, mean)
+	b.cov = append(b.cov, append(slices.Clone(joint), variance))
+}
+
+func (b *belief) observe(surprise, variance float64, joint []float64) {
+	floats.AddScaled(b.mean, surprise/variance, joint)
+	for k, row := range b.cov {
+		if joint[k] != 0 {
+			floats.AddScaled(row, -joint[k]/variance, joint)
+		}
+	}
+}
+
+func (b *belief) drop(count int) {
+	b.cells, b.mean, b.cov = b.cells[count:], b.mean[count:], b.cov[count:]
+	for k := range b.cov {
+		b.cov[k] = b.cov[k][count:]
+	}
+}
+
+// regressions returns each of the oldest count cells regressed
+// on all cells newer than itself.
+func (b *belief) regressions(count int) []link {
+	n := len(b.mean)
+	reversed, mean := make([]float64, n*n), slices.Clone(b.mean)
+	slices.Reverse(mean)
+	for i := range n {
+		for j := range i + 1 {
+			reversed[i*n+j] = b.cov[n-1-i][n-1-j]
+		}
+	}
+	factor, _ := num.Cholesky(reversed, n)
+	links := make([]link, count)
+	for k := range links {
+		i := n - count + k
+		weights := factor.Weights(i, i)
+		links[count-1-k] = link{b.cells[n-1-i], mean[i] - num.Dot(weights, mean), factor.Diagonal(i), weights}
+		slices.Reverse(weights)
+	}
+	return links
+}

@@ -1,0 +1,214 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/parallel"
+)
+
+// Stage is one decision of Auto: changes to try on the best configs so far.
+type Stage []Change
+
+// Change is a candidate of a Stage. Its Lags count horizons.
+type Change struct {
+	Config
+	// Fresh tries the config by itself.
+	Fresh bool
+	// When, unless nil, says whether the change suits the data.
+	When func(Size) bool
+}
+
+// Size describes the training data to a Change.
+type Size struct {
+	Variables, Rows int
+	PointMasses     bool
+}
+
+// Trial is a config that Auto tried, with its validation score.
+type Trial struct {
+	Config      string  `json:"config"`
+	BitsPerStep float64 `json:"bits_per_step"`
+}
+
+// String describes a complete config in a line.
+func (c Config) String() string {
+	parts := []string{"filter " + cmp.Or(c.Filter.Name, NoFilter)}
+	for _, m := range c.Marginals {
+		parts = append(parts, "marginal "+m.Name)
+	}
+	if c.NoPointMasses {
+		parts = append(parts, "no point masses")
+	}
+	process := "process " + c.Process.Name
+	for _, copula := range c.Copulas {
+		process += " " + copula.Name
+	}
+	if c.Process.Options.Bool("dcc") {
+		process += " with DCC"
+	}
+	if _, ok := c.Search.Options["max_parents"]; ok {
+		process += fmt.Sprintf(" with up to %d parents", c.Search.Options.Int("max_parents"))
+	}
+	return strings.Join(append(parts, process, fmt.Sprint("lags ", c.Lags)), ", ")
+}
+
+// autoDepth is the longest lag that Auto may choose for a config.
+func (c *Catalog) autoDepth(config Config, own int) int {
+	for _, change := range slices.Concat(c.Stages...) {
+		if config.Lags == nil {
+			own = max(own, depth(change.Lags)*config.Horizon)
+		}
+	}
+	return own
+}
+
+// candidate is a config under trial: the changes made, and what they come to.
+type candidate struct {
+	changes, complete Config
+	bits              float64
+	err               error
+}
+
+// choose goes through the stages, and returns the config with the best score on
+// blocks of the training rows that it was not fitted to.
+func (t *Trainer) choose(ctx context.Context, asked Config) (Config, []Trial, error) {
+	// A runner-up this close, in bits a variable, goes on to the next stage, and
+	// a later candidate must gain more than margin to displace an earlier one.
+	const near, margin = 0.03, 0.0002
+	asked, history, err := t.catalog.Resolve(asked)
+	if err != nil {
+		return asked, nil, err
+	}
+	asked.Auto = false
+	splits, err := t.splits(history)
+	if err != nil {
+		return asked, nil, err
+	}
+	size := Size{len(t.set.Names), t.set.Rows(), slices.ContainsFunc(t.pointMasses(), func(m []PointMass) bool { return len(m) > 0 })}
+	var trials []Trial
+	var failure error
+	tried, leaders := map[string]bool{}, []*candidate{{}}
+	for number, stage := range t.catalog.Stages {
+		var fresh []*candidate
+		for _, leader := range leaders {
+			for _, change := range stage {
+				c := t.catalog.candidate(asked, leader.changes, change, size)
+				if key, _ := json.Marshal(c.complete); c.err == nil && !tried[string(key)] {
+					tried[string(key)], fresh = true, append(fresh, c)
+				}
+			}
+		}
+		validate(ctx, fresh, splits)
+		if number == 0 {
+			leaders = nil
+		}
+		for _, c := range fresh {
+			if failure = cmp.Or(failure, c.err); c.err == nil {
+				trials = append(trials, Trial{c.complete.String(), c.bits})
+				at := slices.IndexFunc(leaders, func(l *candidate) bool { return c.bits > l.bits+margin*float64(size.Variables) })
+				if at < 0 {
+					at = len(leaders)
+				}
+				leaders = slices.Insert(leaders, at, c)
+			}
+		}
+		if err := ctx.Err(); err != nil || len(leaders) == 0 {
+			return asked, nil, cmp.Or(err, failure, errors.New("auto has no candidates"))
+		}
+		// The runner-up must differ in kind, or it would only repeat the leader.
+		rival := slices.IndexFunc(leaders, func(l *candidate) bool {
+			return (l.complete.Filter.Name == "") != (leaders[0].complete.Filter.Name == "")
+		})
+		if rival > 0 && leaders[0].bits-leaders[rival].bits < near*float64(size.Variables) {
+			leaders = []*candidate{leaders[0], leaders[rival]}
+		} else {
+			leaders = leaders[:1]
+		}
+	}
+	return leaders[0].complete, trials, nil
+}
+
+// candidate applies a change to a leader. What the user asked for overrides both.
+func (c *Catalog) candidate(asked, leader Config, change Change, size Size) *candidate {
+	if change.When != nil && !change.When(size) {
+		return &candidate{err: errors.ErrUnsupported}
+	}
+	changes := change.Config
+	if changes.Lags != nil {
+		changes.Lags = slices.Clone(changes.Lags)
+		for k := range changes.Lags {
+			changes.Lags[k] *= asked.Horizon
+		}
+	}
+	if !change.Fresh {
+		changes = changes.Over(leader)
+	}
+	complete, _, err := c.Resolve(asked.Over(changes))
+	return &candidate{changes: changes, complete: complete, err: err}
+}
+
+// split is a block of the training rows, and a trainer on the others.
+type split struct {
+	trainer *Trainer
+	held    *dataset.Set
+	steps   []int
+}
+
+// splits holds out quarters of the rows: all four of a small set, and fewer as
+// they grow large enough to tell models apart. Long data are thinned first.
+func (t *Trainer) splits(history int) ([]split, error) {
+	const enoughCells, blocks = 100000, 8
+	set := t.set
+	if rows, most := set.Rows(), max(enoughCells/len(set.Names), 5000, 200*history); rows > most {
+		spans := make([]dataset.Span, blocks)
+		for k := range spans {
+			end := (k + 1) * rows / blocks
+			spans[k] = dataset.Span{Start: end - most/blocks, End: end}
+		}
+		set = set.Take(spans...)
+	}
+	rows, quarters := set.Rows(), []int{3, 1, 0, 2}
+	if rows*len(set.Names) > enoughCells/5 {
+		quarters = quarters[:2]
+	}
+	var splits []split
+	var failure error
+	for _, k := range quarters {
+		start, end := k*rows/4, (k+1)*rows/4
+		held := set.Take(dataset.Span{Start: start, End: end})
+		trainer, err := t.catalog.Trainer(set.Take(dataset.Span{End: start}, dataset.Span{Start: end, End: rows}))
+		if steps := Steps(held, history); err == nil && len(steps) > 0 {
+			splits = append(splits, split{trainer, held, steps})
+		}
+		failure = cmp.Or(failure, err)
+	}
+	if len(splits) == 0 {
+		return nil, cmp.Or(failure, fmt.Errorf("auto needs longer sequences: it validates on rows with %d rows before them", history))
+	}
+	return splits, nil
+}
+
+func validate(ctx context.Context, candidates []*candidate, splits []split) {
+	bits, errs := make([]float64, len(candidates)*len(splits)), make([]error, len(candidates)*len(splits))
+	parallel.Each(len(bits), func(at int) {
+		s := splits[at%len(splits)]
+		m, err := s.trainer.FitTransition(ctx, candidates[at/len(splits)].complete)
+		if errs[at] = err; err == nil {
+			var scores *Scores
+			if scores, errs[at] = m.Score(ctx, s.held); errs[at] == nil {
+				bits[at] = scores.Mean(s.steps) / float64(len(splits))
+			}
+		}
+	})
+	for at := range bits {
+		c := candidates[at/len(splits)]
+		c.bits, c.err = c.bits+bits[at], cmp.Or(c.err, errs[at])
+	}
+}

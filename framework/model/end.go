@@ -1,0 +1,171 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/num"
+)
+
+// warmUp is the number of rows, for each step of the horizon, after which a
+// filter or DCC has forgotten how it started. Twenty times that are replayed.
+const warmUp = 250
+
+// End is where the training data left off, so that new rows can go on from it.
+type End struct {
+	// Time labels the last row, and Next the rows that may follow it.
+	Time string   `json:"time,omitempty"`
+	Next []string `json:"next,omitempty"`
+	// Rows counts those of the last sequence.
+	Rows int `json:"rows"`
+	// Levels are the last prices, if the data were made returns.
+	Levels []float64 `json:"levels,omitempty"`
+	State  State     `json:"state"`
+}
+
+func (m *Model) stateful() bool { return m.Filter != nil || m.Process.Law.Start() != nil }
+
+// recent returns the rows of the set's last sequence that the next row depends on.
+func (m *Model) recent(set *dataset.Set) [][]float64 {
+	q, rows := set.Sequences[len(set.Sequences)-1], m.Depth()
+	if m.stateful() {
+		rows += 20 * warmUp * m.Config.Horizon
+	}
+	last := func() [][]float64 { return num.Rows(set.Columns, max(q.Start, q.End-rows), q.End) }
+	if slices.ContainsFunc(last(), num.HasNaN) {
+		rows += 50 * m.Depth() // the rows before a gap say what it hides
+	}
+	return last()
+}
+
+func (m *Model) noteEnd(ctx context.Context, set *dataset.Set) error {
+	p, err := Follower{Particles: scoringParticles}.Follow(ctx, m.Start(1, num.Random(m.Config.Seed, 0)), m.recent(set))
+	if err != nil {
+		return err
+	}
+	q := set.Sequences[len(set.Sequences)-1]
+	m.End = &End{Rows: q.End - q.Start, State: p.Spread(1).State}
+	if levels := set.LastLevels(); finite(levels) {
+		m.End.Levels = levels
+	}
+	if set.TimeName != "" {
+		m.End.Time, m.End.Next = set.TimeLabel(set.Rows()-1), set.FutureLabels(1)
+		if set.Clock() == "business days" { // the next may be a holiday
+			m.End.Next = set.FutureLabels(2)
+		}
+	}
+	return nil
+}
+
+func (m *Model) checkEnd() error {
+	if m.End == nil {
+		return nil
+	}
+	s, d := m.End.State, len(m.Variables)
+	shaped := func(rows [][]float64, count, length int) bool {
+		return len(rows) == count && !slices.ContainsFunc(rows, func(row []float64) bool { return len(row) != length })
+	}
+	if s.Paths != 1 || len(s.Past) != d || !shaped(s.Past, d, min(len(s.Past[0]), m.Depth())) ||
+		!shaped(s.Law, m.Config.Horizon, len(m.Process.Law.Start())) || len(m.End.Levels) != 0 && len(m.End.Levels) != d ||
+		m.Filter != nil && !shaped(s.Filter, m.Config.Horizon, len(m.Filter.start)) || m.Filter == nil && s.Filter != nil {
+		return errors.New("the model's last state is malformed")
+	}
+	return nil
+}
+
+// History is the past that a forecast starts from.
+type History struct {
+	// From is the state before X, the rows in the model's order and units.
+	From *Paths
+	X    [][]float64
+	// Levels are the last prices, or nil if the data were not made returns.
+	Levels []float64
+	// Set is the data, for their time.
+	Set *dataset.Set
+}
+
+// History takes data as they were read, before any preparation. If they are too
+// short to stand alone but follow on from the training data, it continues from
+// the saved prices and state. Otherwise too few rows are an error.
+func (m *Model) History(raw *dataset.Set, seed uint64) (*History, error) {
+	if step := raw.Options.ReadsAhead(); step != "" {
+		return nil, fmt.Errorf("%s reads each sequence to its end, so nothing that predicts forward can use it; fit without it", step)
+	}
+	raw, err := raw.Select(m.Names())
+	if err != nil {
+		return nil, err
+	}
+	h := &History{From: m.Start(1, num.Random(seed, 0)), Set: raw}
+	need, have := m.Depth(), 0
+	if m.stateful() {
+		need += warmUp * m.Config.Horizon
+		if m.End != nil {
+			need = max(min(need, m.End.Rows), m.Depth())
+		}
+	}
+	if set, err := raw.Prepared(); err == nil && set.Rows() > 0 {
+		q := set.Sequences[len(set.Sequences)-1]
+		if have = q.End - q.Start; have >= need {
+			h.X, h.Levels, h.Set = m.recent(set), set.LastLevels(), set
+			return h, nil
+		}
+	} else if raw.Rows() > 1 {
+		return nil, err
+	}
+	fresh, ok := m.sinceEnd(raw)
+	if !ok {
+		advice := "give a longer history"
+		if m.End != nil && m.End.Time != "" {
+			advice += ", or the rows that follow " + m.End.Time
+		}
+		return nil, fmt.Errorf("the model needs %d unbroken rows of history, and the data end with %d; %s", need, have, advice)
+	}
+	h.From.State, h.X, h.Levels = m.End.State, num.Columns(len(m.Variables), 0), m.End.Levels
+	h.From = h.From.Spread(1)
+	if fresh.Rows() == 0 || m.End.Levels != nil && fresh.Rows() == 1 {
+		return h, nil
+	}
+	if fresh, err = fresh.Prepared(); err != nil {
+		return nil, err
+	}
+	h.X, h.Levels = fresh.Columns, fresh.LastLevels()
+	return h, nil
+}
+
+// sinceEnd returns the rows after the training data, led by the last prices if
+// there are any. It is false unless raw reaches back to the end of training.
+func (m *Model) sinceEnd(raw *dataset.Set) (*dataset.Set, bool) {
+	if m.End == nil || m.End.Time == "" || raw.TimeName == "" || len(raw.Options.Prepare) > min(len(m.End.Levels), 1) {
+		return nil, false
+	}
+	q := raw.Sequences[len(raw.Sequences)-1]
+	columns := num.Rows(raw.Columns, q.Start, q.End)
+	last := slices.IndexFunc(num.Indices(q.End-q.Start), func(i int) bool { return raw.TimeLabel(q.Start+i) == m.End.Time })
+	switch {
+	case last >= 0 && m.End.Levels == nil:
+		columns = num.Rows(columns, last+1, q.End-q.Start)
+	case last >= 0:
+		columns = num.Rows(columns, last, q.End-q.Start)
+	case !slices.Contains(m.End.Next, raw.TimeLabel(q.Start)):
+		return nil, false
+	default:
+		for j, level := range m.End.Levels {
+			columns[j] = slices.Concat([]float64{level}, columns[j])
+		}
+	}
+	set := dataset.New(raw.Names, columns)
+	set.Options = raw.Options
+	return set, true
+}
+
+// Paths returns n paths that stand at the end of the history.
+func (h *History) Paths(ctx context.Context, n int) (*Paths, error) {
+	p, err := Follower{Particles: scoringParticles}.Follow(ctx, h.From.Spread(1), h.X)
+	if err != nil {
+		return nil, err
+	}
+	return p.Spread(n), nil
+}

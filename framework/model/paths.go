@@ -1,0 +1,267 @@
+package model
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// State is all that a model remembers of the rows so far, on each of some paths.
+// Its blocks of rows interleave the paths: row t of path p is at t·Paths + p.
+type State struct {
+	Paths int `json:"paths"`
+	// Past holds the normal scores of the last rows, up to the longest lag.
+	Past [][]float64 `json:"past"`
+	// Filter and Law hold a state for each path in each of the next Horizon rows.
+	Filter [][]float64 `json:"filter,omitempty"`
+	Law    [][]float64 `json:"law"`
+}
+
+// Paths moves copies of a model forward in step.
+type Paths struct {
+	State
+	model  *Model
+	random *rand.Rand
+}
+
+// Cells receive what the model makes of each cell, in nats. A drawn cell has 0
+// in Marginal and Dependence. Any field may be nil.
+type Cells struct {
+	// Marginal is the log density without the process, the filter's Jacobian
+	// included, and Dependence is what the process adds.
+	Marginal, Dependence [][]float64
+	// Innovation is Φ⁻¹ of the conditional distribution function: standard
+	// normal, and independent of all else, if the model is right.
+	Innovation [][]float64
+}
+
+func rowsOf(columns [][]float64, start, end int) [][]float64 {
+	if columns == nil {
+		return nil
+	}
+	return num.Rows(columns, start, end)
+}
+
+func (c Cells) rows(start, end int) Cells {
+	return Cells{rowsOf(c.Marginal, start, end), rowsOf(c.Dependence, start, end), rowsOf(c.Innovation, start, end)}
+}
+
+// Start returns n paths at the start of a sequence.
+func (m *Model) Start(n int, random *rand.Rand) *Paths {
+	s := State{Paths: n, Past: make([][]float64, len(m.Variables)), Law: repeat(m.Process.Law.Start(), n*m.Config.Horizon)}
+	if m.Filter != nil {
+		s.Filter = repeat(m.Filter.start, n*m.Config.Horizon)
+	}
+	return &Paths{s, m, random}
+}
+
+// Resample returns new paths, each a copy of the one listed.
+func (p *Paths) Resample(from []int) *Paths {
+	spread := func(blocks int) []int { return interleave(from, p.Paths, blocks) }
+	copies := func(states [][]float64) [][]float64 {
+		if states == nil {
+			return nil
+		}
+		return num.Clone(num.Pick(states, spread(len(states)/p.Paths)))
+	}
+	s := State{Paths: len(from), Past: pickRows(p.Past, spread(len(p.Past[0])/p.Paths)), Filter: copies(p.Filter), Law: copies(p.Law)}
+	return &Paths{s, p.model, p.random}
+}
+
+// Spread returns n paths, drawn evenly from these.
+func (p *Paths) Spread(n int) *Paths {
+	from := make([]int, n)
+	for k := range from {
+		from[k] = int(num.Golden(k) * float64(p.Paths))
+	}
+	return p.Resample(from)
+}
+
+// interleave returns the rows of the listed paths in some steps of all paths.
+func interleave(from []int, paths, steps int) []int {
+	rows := make([]int, 0, steps*len(from))
+	for step := range steps {
+		for _, path := range from {
+			rows = append(rows, step*paths+path)
+		}
+	}
+	return rows
+}
+
+func pickRows(columns [][]float64, rows []int) [][]float64 {
+	picked := make([][]float64, len(columns))
+	for j, column := range columns {
+		picked[j] = num.Pick(column, rows)
+	}
+	return picked
+}
+
+func (p *Paths) noise(rows int) [][]float64 {
+	noise := num.Columns(len(p.Past), rows)
+	for i := range rows { // by rows, so that the size of a block changes no draw
+		for _, column := range noise {
+			column[i] = p.random.NormFloat64()
+		}
+	}
+	return noise
+}
+
+// Draw simulates the next steps of every path.
+func (p *Paths) Draw(steps int) ([][]float64, error) {
+	m, rows := p.model, steps*p.Paths
+	z := num.Unknown(len(m.Variables), rows)
+	x := p.noise(rows)
+	if err := p.process(z, x, Cells{}); err != nil {
+		return nil, err
+	}
+	if err := m.eachVariable(rows, func(j int, v *Variable) error { return v.Invert(z[j], x[j]) }); err != nil || m.Filter == nil {
+		return x, err
+	}
+	for _, j := range m.Filter.Variables {
+		copy(z[j], x[j])
+	}
+	_, err := m.Filter.run(p.Filter, x, z)
+	return x, err
+}
+
+// advance takes the next rows of every path. It scores the cells of x that have
+// a value, and fills the others with the draws that noise determines.
+func (p *Paths) advance(x, noise [][]float64, out Cells) error {
+	m, rows := p.model, len(x[0])
+	gaps := slices.ContainsFunc(x, num.HasNaN)
+	if gaps && m.Filter != nil && rows > p.Paths { // each scale waits for the draws before it
+		for i := 0; i < rows; i += p.Paths {
+			if err := p.advance(num.Rows(x, i, i+p.Paths), rowsOf(noise, i, i+p.Paths), out.rows(i, i+p.Paths)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	var run *sdk.Run
+	residual := x
+	if m.Filter != nil {
+		states := p.Filter
+		if gaps {
+			states = num.Clone(states[:p.Paths])
+		}
+		var err error
+		if run, err = m.Filter.run(states, x, nil); err != nil {
+			return err
+		}
+		residual = m.Filter.residuals(run, x)
+	}
+	z, err := m.normalize(residual, out.Marginal)
+	if err != nil {
+		return err
+	}
+	if run != nil && out.Marginal != nil {
+		m.Filter.jacobian(run, x, out.Marginal)
+	}
+	if err := p.process(z, noise, out); err != nil || !gaps {
+		return err
+	}
+	if err := m.fill(x, z, run); err != nil || run == nil {
+		return err
+	}
+	_, err = m.Filter.run(p.Filter, x, nil)
+	return err
+}
+
+// fill sets the gaps of x to the values whose normal scores are in z.
+func (m *Model) fill(x, z [][]float64, run *sdk.Run) error {
+	return m.eachVariable(len(x[0]), func(j int, v *Variable) error {
+		if !num.HasNaN(x[j]) {
+			return nil
+		}
+		values := make([]float64, len(x[j]))
+		err := v.Invert(z[j], values)
+		k, filtered := 0, false
+		if run != nil {
+			k, filtered = slices.BinarySearch(m.Filter.Variables, j)
+		}
+		for i, value := range values {
+			if filtered {
+				value = run.Mean[k][i] + run.Scale[k][i]*value
+			}
+			if math.IsNaN(x[j][i]) {
+				x[j][i] = value
+			}
+		}
+		return err
+	})
+}
+
+// normalize returns the normal scores of the residuals, and sets logDensity
+// unless it is nil.
+func (m *Model) normalize(residual, logDensity [][]float64) ([][]float64, error) {
+	z := num.Columns(len(residual), len(residual[0]))
+	return z, m.eachVariable(len(z[0]), func(j int, v *Variable) error {
+		if logDensity == nil {
+			return v.Normalize(residual[j], z[j], nil)
+		}
+		return v.Normalize(residual[j], z[j], logDensity[j])
+	})
+}
+
+// Normalize returns the normal scores of x under a model without a filter.
+func (m *Model) Normalize(x [][]float64) ([][]float64, error) { return m.normalize(x, nil) }
+
+// eachVariable uses all cores if there are enough rows to pay for it.
+func (m *Model) eachVariable(rows int, f func(j int, v *Variable) error) error {
+	if rows*len(m.Variables) >= 20000 {
+		return parallel.For(len(m.Variables), func(j int) error { return f(j, &m.Variables[j]) })
+	}
+	for j := range m.Variables {
+		if err := f(j, &m.Variables[j]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// process runs G0 and the transition law over z, and fills its gaps.
+func (p *Paths) process(z, noise [][]float64, out Cells) error {
+	m, n := p.model, p.Paths
+	held, rows, full := len(p.Past[0]), len(z[0]), m.Depth()*n
+	all := z
+	if held > 0 {
+		all = make([][]float64, len(z))
+		for j := range all {
+			all[j] = slices.Concat(p.Past[j], z[j])
+		}
+	}
+	// A drawn row must be finished before another reads it as its past.
+	stride := rows
+	if len(m.Lags) > 0 && m.Process.linear == nil && slices.ContainsFunc(z, num.HasNaN) {
+		stride = m.Lags[0] * n
+	}
+	tied := masses(m.Variables)
+	for start := held; start < held+rows; {
+		law, lags, end := m.Process.fastest(), m.Lags, min(start+stride, held+rows)
+		if start < full {
+			law, lags, end = m.initialLaw(), nil, min(full, held+rows)
+		}
+		cells := out.rows(start-held, end-held)
+		r := &sdk.Rows{
+			Z: num.Rows(all, start, end), Noise: rowsOf(noise, start-held, end-held), Masses: tied, States: p.Law,
+			Ratio: cells.Dependence, Innovation: cells.Innovation,
+		}
+		for _, lag := range lags {
+			r.Z = append(r.Z, num.Rows(all, start-lag*n, end-lag*n)...)
+		}
+		if err := law.Advance(r); err != nil {
+			return err
+		}
+		rotate(p.Law, end-start)
+		start = end
+	}
+	for j, column := range all {
+		copy(z[j], column[held:])
+		p.Past[j] = slices.Clone(column[max(len(column)-full, 0):])
+	}
+	return nil
+}

@@ -1,0 +1,89 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/dcbn/dcbn/internal/num"
+)
+
+// PointMass is a value that the data take again and again. Its probability is
+// spread over the cell from Low to High, which reaches halfway to the
+// neighbouring values.
+type PointMass struct {
+	Value  float64 `json:"value"`
+	Low    float64 `json:"low"`
+	High   float64 `json:"high"`
+	Weight float64 `json:"weight"`
+	// Bound marks the lowest or highest value seen. Simulation never passes it.
+	Bound int `json:"bound,omitempty"`
+}
+
+// A value is a point mass if it is three times as frequent as its neighbours
+// and holds innerShare of the rows, or outerShare at an end of the range, where
+// clipping puts it. A value that holds discreteShare without standing out shows
+// a discrete column, all of whose repeated values are point masses.
+const (
+	innerShare    = 0.05
+	outerShare    = 0.01
+	discreteShare = 0.1
+)
+
+// PointMasses returns those of a column without gaps, ascending.
+func PointMasses(x []float64) []PointMass {
+	values, counts := tally(num.Sample(x, 256))
+	if slices.Max(counts) < 4 && counts[0] < 2 && counts[len(counts)-1] < 2 {
+		return nil
+	}
+	values, counts = tally(num.Sample(x, len(x)))
+	n, last := float64(len(x)), len(values)-1
+	if last == 0 {
+		return nil
+	}
+	standsOut := func(k int) bool {
+		return (k == 0 || counts[k] > 3*counts[k-1]) && (k == last || counts[k] > 3*counts[k+1])
+	}
+	discrete := false
+	for k, count := range counts {
+		discrete = discrete || count >= max(discreteShare*n, 10) && !standsOut(k)
+	}
+	var found []PointMass
+	for k, value := range values {
+		m, share := PointMass{Value: value, Weight: counts[k] / (n + 1)}, innerShare
+		below, above := value-values[max(k-1, 0)], values[min(k+1, last)]-value
+		switch k {
+		case 0:
+			below, share, m.Bound = above, outerShare, -1
+		case last:
+			above, share, m.Bound = below, outerShare, 1
+		}
+		m.Low, m.High = value-below/2, value+above/2
+		if len(found) > 0 {
+			m.Low = max(m.Low, found[len(found)-1].High)
+		}
+		if m.Low < value && value < m.High && (discrete && counts[k] >= 3 || standsOut(k) && counts[k] >= max(share*n, 5)) {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+// tally returns the distinct values of a sorted sample and their counts.
+func tally(sorted []float64) (values, counts []float64) {
+	values, counts = sorted[:0], make([]float64, 0, len(sorted))
+	for _, x := range sorted {
+		if len(values) == 0 || x != values[len(values)-1] {
+			values, counts = append(values, x), append(counts, 0)
+		}
+		counts[len(counts)-1]++
+	}
+	return values, counts
+}
+
+// findMass returns the position of the mass whose cell holds x or else the
+// number of masses below x.
+func findMass(masses []PointMass, x float64) (k int, inside bool) {
+	for k < len(masses) && x >= masses[k].High {
+		k++
+	}
+	return k, k < len(masses) && x >= masses[k].Low
+}

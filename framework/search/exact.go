@@ -1,0 +1,136 @@
+package search
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// exact scores every set of parents, then finds the best last variable of
+// every subset of the variables by dynamic programming.
+type exact struct{}
+
+const mostExactVariables, mostExactFamilies = 24, 5e8
+
+func (exact) Info() sdk.Info {
+	return methodInfo("exact", "the provably best network, for up to 24 variables")
+}
+
+// families counts the sets of parents that the rules allow.
+func (e *engine) families() (count float64) {
+	for child, required := range e.Rules.Required {
+		n, sets := float64(len(e.candidates(nil, child, required))), 1.0
+		for k := range e.maxParents - len(required) + 1 {
+			count += sets
+			sets *= (n - float64(k)) / float64(k+1)
+		}
+	}
+	return count
+}
+
+// parentSet is a family whose parents in the current slice are the bits of within.
+type parentSet struct {
+	within  uint32
+	parents []int
+	score   float64
+}
+
+func (exact) search(e *engine, _ sdk.Options) (Graph, error) {
+	n := e.Rules.Variables
+	if n > mostExactVariables || e.families() > mostExactFamilies {
+		return nil, fmt.Errorf("exact search takes up to %d variables and %.0e sets of parents, and this is %d and %.1e; use the search \"order\"",
+			mostExactVariables, mostExactFamilies, n, e.families())
+	}
+	sets := make([][]parentSet, n)
+	parallel.Each(n, func(child int) { sets[child] = e.usefulSets(child) })
+	bestWithin := func(child int, available uint32) *parentSet {
+		for k := range sets[child] {
+			if sets[child][k].within&^available == 0 {
+				return &sets[child][k]
+			}
+		}
+		return nil
+	}
+	scores, last := make([]float64, 1<<n), make([]uint8, 1<<n)
+	for subset := uint32(1); subset < 1<<n; subset++ {
+		if subset%4096 == 1 && e.err() != nil {
+			return nil, e.err()
+		}
+		scores[subset] = math.Inf(-1)
+		for rest := subset; rest != 0; {
+			child := bits.Len32(rest) - 1
+			rest &^= 1 << child
+			before := subset &^ (1 << child)
+			if set := bestWithin(child, before); set != nil && scores[before]+set.score > scores[subset]+tolerance {
+				scores[subset], last[subset] = scores[before]+set.score, uint8(child)
+			}
+		}
+	}
+	if math.IsInf(scores[len(scores)-1], -1) {
+		return e.Rules.Required, nil
+	}
+	g := make(Graph, n)
+	for subset := uint32(len(scores) - 1); subset != 0; {
+		child := int(last[subset])
+		subset &^= 1 << child
+		g[child] = bestWithin(child, subset).parents
+	}
+	return g, nil
+}
+
+// usefulSets returns the child's families, best first, without those that a
+// better one makes needless.
+func (e *engine) usefulSets(child int) []parentSet {
+	best := map[uint32]parentSet{}
+	buffers := make([][]float64, e.maxParents+1)
+	bit := func(column int) uint32 {
+		if column < e.Rules.Variables {
+			return 1 << column
+		}
+		return 0
+	}
+	// floor is the best score of the sets on the way here, all of them subsets.
+	var visit func(parents, candidates []int, within uint32, floor float64)
+	visit = func(parents, candidates []int, within uint32, floor float64) {
+		buffers[len(parents)] = e.extend(child, parents, candidates, buffers[len(parents)])
+		for k, score := range buffers[len(parents)][1:] {
+			mask := within | bit(candidates[k])
+			if score > floor {
+				if known, ok := best[mask]; !ok || score > known.score+tolerance {
+					best[mask] = parentSet{mask, with(parents, candidates[k]), score}
+				}
+			}
+			if len(parents)+1 < e.maxParents && k+1 < len(candidates) && score > math.Inf(-1) {
+				visit(with(parents, candidates[k]), candidates[k+1:], mask, max(floor, score))
+			}
+		}
+	}
+	least := parentSet{parents: e.Rules.Required[child], score: e.score(child, e.Rules.Required[child])}
+	for _, parent := range least.parents {
+		least.within |= bit(parent)
+	}
+	best[least.within] = least
+	if len(least.parents) < e.maxParents {
+		visit(least.parents, e.candidates(nil, child, least.parents), least.within, least.score)
+	}
+
+	all := make([]parentSet, 0, len(best))
+	for _, set := range best {
+		all = append(all, set)
+	}
+	slices.SortFunc(all, func(a, b parentSet) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.within, b.within))
+	})
+	var useful []parentSet
+	for _, set := range all {
+		if !slices.ContainsFunc(useful, func(better parentSet) bool { return better.within&^set.within == 0 }) {
+			useful = append(useful, set)
+		}
+	}
+	return useful
+}

@@ -1,0 +1,77 @@
+package search
+
+import "slices"
+
+// Graph holds each child's parents, as ascending columns of a design. A column
+// below len(Graph) is in the child's own slice.
+type Graph [][]int
+
+// Order returns the variables with parents before children. It leaves out
+// those on or below a cycle.
+func (g Graph) Order() []int {
+	waiting, children := make([]int, len(g)), g.children()
+	var order []int
+	for child := range g {
+		if waiting[child] = len(g.within(child)); waiting[child] == 0 {
+			order = append(order, child)
+		}
+	}
+	for k := 0; k < len(order); k++ {
+		for _, child := range children[order[k]] {
+			if waiting[child]--; waiting[child] == 0 {
+				order = append(order, child)
+			}
+		}
+	}
+	return order
+}
+
+// within returns the child's parents in its own slice.
+func (g Graph) within(child int) []int {
+	k, _ := slices.BinarySearch(g[child], len(g))
+	return g[child][:k]
+}
+
+func (g Graph) children() [][]int {
+	children := make([][]int, len(g))
+	for child := range g {
+		for _, parent := range g.within(child) {
+			children[parent] = append(children[parent], child)
+		}
+	}
+	return children
+}
+
+// cycle returns a closed path along the arrows, or nil.
+func (g Graph) cycle() []int {
+	ordered := make([]bool, len(g))
+	for _, j := range g.Order() {
+		ordered[j] = true
+	}
+	var path []int
+	for j := slices.Index(ordered, false); j >= 0; {
+		if first := slices.Index(path, j); first >= 0 {
+			path = append(path[first:], j)
+			slices.Reverse(path)
+			return path
+		}
+		path = append(path, j)
+		j = g[j][slices.IndexFunc(g.within(j), func(parent int) bool { return !ordered[parent] })]
+	}
+	return nil
+}
+
+// with returns a sorted set with one more member, without changing it.
+func with(set []int, member int) []int {
+	k, found := slices.BinarySearch(set, member)
+	if found {
+		return set
+	}
+	return slices.Concat(set[:k], []int{member}, set[k:])
+}
+
+// without returns a sorted set with one member less, without changing it.
+func without(set []int, member int) []int {
+	k := slices.Index(set, member)
+	return slices.Concat(set[:k], set[k+1:])
+}

@@ -1,0 +1,191 @@
+package search
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// tolerance is the least gain, in nats, that counts. The scores of equivalent
+// graphs differ by less.
+const tolerance = 1e-5
+
+// Method is a way to search. Every method has the options max_parents and
+// shortlist.
+type Method interface {
+	sdk.Family
+	search(e *engine, o sdk.Options) (Graph, error)
+}
+
+// Methods returns all of them.
+func Methods() []sdk.Family { return []sdk.Family{auto{}, greedy{}, tabu{}, order{}, exact{}} }
+
+// Greedy returns hill climbing with the given bound.
+func Greedy(maxParents int) registry.Chosen[Method] {
+	return registry.Chosen[Method]{Family: greedy{}, Options: sdk.Options{"max_parents": float64(maxParents)}}
+}
+
+func methodInfo(name, summary string, options ...sdk.Option) sdk.Info {
+	return sdk.Info{Kind: sdk.KindSearch, Name: name, Version: "1", Summary: summary, Options: append([]sdk.Option{
+		{Name: "max_parents", Doc: "most parents of a variable", Default: 4.0, Integer: true, Min: 0, Max: 32},
+		{Name: "shortlist", Doc: "candidates that the Gaussian score offers a costly copula, beside the Gaussian graph's own; 0 keeps that graph", Default: 4.0, Integer: true, Min: 0, Max: 10000},
+	}, options...)}
+}
+
+// Problem is what a Method works on.
+type Problem struct {
+	Rules *Rules
+	// Likelihoods compete: a set of parents gets the best of their scores.
+	Likelihoods []sdk.Likelihood
+	Scorer      registry.Chosen[sdk.Scorer]
+	Rows        int
+	// EffectiveRows is by child, and may be nil.
+	EffectiveRows []float64
+	// Costly says that a score takes a pass over the rows.
+	Costly bool
+	// Start, unless nil, is a good graph within the rules.
+	Start Graph
+	Seed  uint64
+}
+
+// Search returns the best graph that the method finds.
+func (p *Problem) Search(ctx context.Context, method registry.Chosen[Method]) (Graph, error) {
+	e := p.engine(ctx, method.Options.Int("max_parents"))
+	for _, required := range p.Rules.Required {
+		if len(required) > e.maxParents {
+			return nil, fmt.Errorf("a variable has %d required parents, but max_parents is %d", len(required), e.maxParents)
+		}
+	}
+	g, err := method.Family.search(e, method.Options)
+	if err != nil {
+		return nil, err
+	}
+	return g, e.err()
+}
+
+// Best returns the position of the likelihood that scores a family best, and
+// that score.
+func (p *Problem) Best(ctx context.Context, child int, parents []int) (best int, score float64, err error) {
+	score = math.Inf(-1)
+	for k := range p.Likelihoods {
+		one := *p
+		one.Likelihoods = p.Likelihoods[k : k+1]
+		e := one.engine(ctx, 0)
+		if s := e.score(child, parents); s > score+tolerance {
+			best, score = k, s
+		}
+		if err := e.err(); err != nil {
+			return 0, 0, err
+		}
+	}
+	return best, score, nil
+}
+
+// engine scores sets of parents. After a failure every score is -Inf, which
+// ends any search, and err has the cause.
+type engine struct {
+	*Problem
+	ctx        context.Context
+	maxParents int
+	failure    atomic.Pointer[error]
+}
+
+func (p *Problem) engine(ctx context.Context, maxParents int) *engine {
+	return &engine{Problem: p, ctx: ctx, maxParents: maxParents}
+}
+
+func (e *engine) err() error {
+	if failure := e.failure.Load(); failure != nil {
+		return *failure
+	}
+	return e.ctx.Err()
+}
+
+var scratchPool = sync.Pool{New: func() any { return new([]float64) }}
+
+// extend returns the score of the parents, then of the parents with each
+// candidate. It reuses the storage of out.
+func (e *engine) extend(child int, parents, candidates []int, out []float64) []float64 {
+	n := 1 + len(candidates)
+	out = slices.Grow(out[:0], n)[:n]
+	num.Fill(out, math.Inf(-1))
+	room := scratchPool.Get().(*[]float64)
+	defer scratchPool.Put(room)
+	*room = slices.Grow((*room)[:0], 5*n)
+	all := (*room)[:5*n]
+	scores := all[4*n:]
+	evidence := sdk.Evidence{
+		Fits: sdk.Fits{LogLik: all[:n], Validation: all[n : 2*n], Params: all[2*n : 3*n]}, Parents: all[3*n : 4*n],
+		Rows: float64(e.Rows), EffectiveRows: float64(e.Rows), Candidates: float64(max(e.Rules.Columns-1, 1)),
+	}
+	if e.EffectiveRows != nil {
+		evidence.EffectiveRows = e.EffectiveRows[child]
+	}
+	clear(evidence.Validation)
+	num.Fill(evidence.Parents, float64(len(parents)+1))
+	evidence.Parents[0]--
+	for _, likelihood := range e.Likelihoods {
+		err := e.err()
+		if err == nil {
+			err = likelihood.Extend(sdk.Query{Child: child, Parents: parents, Candidates: candidates}, evidence.Fits)
+		}
+		if err == nil {
+			err = e.Scorer.Family.Score(e.Scorer.Options, evidence, scores)
+		}
+		if err != nil {
+			failure := err
+			e.failure.CompareAndSwap(nil, &failure)
+			break
+		}
+		for i, score := range scores {
+			if score > out[i] {
+				out[i] = score
+			}
+		}
+	}
+	return out
+}
+
+func (e *engine) score(child int, parents []int) float64 {
+	var room [1]float64
+	return e.extend(child, parents, nil, room[:0])[0]
+}
+
+// candidates appends to dst the allowed columns that are not yet parents.
+func (e *engine) candidates(dst []int, child int, parents []int) []int {
+	for column, allowed := range e.Rules.allowed[child*e.Rules.Columns : (child+1)*e.Rules.Columns] {
+		if len(parents) > 0 && parents[0] == column {
+			parents = parents[1:]
+		} else if allowed {
+			dst = append(dst, column)
+		}
+	}
+	return dst
+}
+
+// top returns the positions of the k highest scores, best first.
+func top(scores []float64, k int) []int {
+	best := make([]int, 0, min(k, len(scores))+1)
+	least := math.Inf(-1)
+	for i, score := range scores {
+		if !(score > least) {
+			continue
+		}
+		at := len(best)
+		for at > 0 && score > scores[best[at-1]]+tolerance {
+			at--
+		}
+		if best = slices.Insert(best, at, i); len(best) > k {
+			best = best[:k]
+			least = scores[best[k-1]]
+		}
+	}
+	return best
+}
