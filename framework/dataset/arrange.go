@@ -38,6 +38,9 @@ func (d *draft) arrange() ([]recording, error) {
 			}
 		}
 	}
+	if shuffled >= 0 && !d.set.axis.Dated && d.o.Time == "" {
+		return nil, fmt.Errorf("%s: column %q is out of order; use --time %[2]q to sort by it, or --time none to keep the file's order", d.Where(shuffled), d.set.TimeName)
+	}
 	if shuffled >= 0 {
 		d.Notes = append(d.Notes, fmt.Sprintf("%s: %q is out of order, so the rows were sorted by it; use --time none to keep the file's order", d.Where(shuffled), d.set.TimeName))
 	} else if reversed {
@@ -92,7 +95,7 @@ func (d *draft) explainRepeat(recordings []recording, first, second int) ([]reco
 	var names, values []*frame.Column
 	for _, c := range d.Columns {
 		switch {
-		case c.RowNames || c.Text == nil && allMissing(c.Numbers):
+		case c.RowNames || c.Text == nil && frame.AllMissing(c.Numbers):
 		case c.Text == nil && !isIdentifier(c.Name):
 			values = append(values, c)
 		case texts(c)[first] != texts(c)[second]:

@@ -98,7 +98,7 @@ func (d *draft) timeColumns() ([]*frame.Column, error) {
 	for _, test := range []func(*frame.Column) bool{
 		func(c *frame.Column) bool { return mostly(c, isTimeOfDay) },
 		func(c *frame.Column) bool {
-			return (slices.Contains(timeKeys, key(c.Name)) || timeUnit(c.Name) > 0) && (c.Text != nil || !allMissing(c.Numbers))
+			return (slices.Contains(timeKeys, key(c.Name)) || timeUnit(c.Name) > 0) && (c.Text != nil || !frame.AllMissing(c.Numbers))
 		},
 		func(c *frame.Column) bool {
 			return c.Text == nil && slices.Contains(perhapsTimeKeys, key(c.Name)) && d.rises(c)
@@ -174,7 +174,7 @@ func (d *draft) mayBeDigits(c *frame.Column) bool {
 
 // convertible reports whether a column has values, and convert takes them all.
 func convertible(column []float64, convert func(float64) (float64, bool)) bool {
-	return !allMissing(column) && !slices.ContainsFunc(column, func(x float64) bool {
+	return !frame.AllMissing(column) && !slices.ContainsFunc(column, func(x float64) bool {
 		_, ok := convert(x)
 		return !ok && !math.IsNaN(x)
 	})

@@ -99,13 +99,15 @@ func (s *Set) splitAtHoles() (*Set, error) {
 		return s, nil
 	}
 	var pieces []Sequence
-	firstHole := 0
+	firstHole, firstClosure := 0, 0
 	for _, q := range s.Sequences {
 		for row := q.Start + 1; row < q.End; row++ {
 			if s.rhythm.Hole(s.times[row-1], s.times[row]) {
 				piece := q
 				piece.End, q.Start, firstHole = row, row, cmp.Or(firstHole, row)
 				pieces = append(pieces, piece)
+			} else if s.rhythm.Business() && s.times[row]-s.times[row-1] > 7.5*clock.Day {
+				firstClosure = cmp.Or(firstClosure, row)
 			}
 		}
 		pieces = append(pieces, q)
@@ -113,6 +115,10 @@ func (s *Set) splitAtHoles() (*Set, error) {
 	if holes := len(pieces) - len(s.Sequences); holes > 0 {
 		s.notef("rows are absent from %q (%s), first after %s; no step is modelled across these holes (%d in all), unless you use --time none",
 			s.TimeName, s.Clock(), s.TimeLabel(firstHole-1), holes)
+	}
+	if firstClosure > 0 {
+		s.notef("more than a week between %s and %s was taken for a holiday; if rows are absent, cut the data there with --from or --to",
+			s.TimeLabel(firstClosure-1), s.TimeLabel(firstClosure))
 	}
 	s.Sequences = pieces
 	return s, nil

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/cell"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
@@ -117,6 +120,26 @@ func texts(c *frame.Column) []string {
 	return cells
 }
 
+// labelsOf returns the cells of a column of labels, and warns of two that
+// differ only as a slip of the hand would make them.
+func (d *draft) labelsOf(c *frame.Column) []string {
+	labels := slices.Clone(texts(c))
+	clean, spellings := map[string]string{}, map[string]string{}
+	for row, text := range labels {
+		label, known := clean[text]
+		if !known {
+			label = frame.CleanName(text)
+			bare := strings.TrimFunc(strings.ToLower(norm.NFKC.String(label)), func(r rune) bool { return r == '.' || unicode.IsControl(r) })
+			if other, ok := spellings[bare]; ok && other != label {
+				d.Notes = append(d.Notes, d.CellError(row, c, "%.60q and %.60q were kept apart; if they are the same, spell them alike", other, label).Error())
+			}
+			clean[text], spellings[bare] = label, label
+		}
+		labels[row] = label
+	}
+	return labels
+}
+
 // requireFilled refuses a row that has numbers but nothing in a key column.
 func (d *draft) requireFilled(c *frame.Column, empty func(row int) bool) error {
 	for row := range d.Rows {
@@ -150,7 +173,7 @@ func (d *draft) findSequence() (err error) {
 			return c.Bad
 		}
 		d.leaveOut(c, "the sequence")
-		d.labels, d.set.SequenceName = texts(c), c.Name
+		d.labels, d.set.SequenceName = d.labelsOf(c), c.Name
 		return d.requireFilled(c, c.Empty)
 	}
 	if len(d.Starts) > 1 {

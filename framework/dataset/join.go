@@ -30,7 +30,7 @@ func join(parts []*Set) (*Set, error) {
 			if _, known := position[name]; !known {
 				position[name], s.Names, owners = len(s.Names), append(s.Names, name), append(owners, nil)
 			}
-			if j := position[name]; owners[j] == nil && !allMissing(part.Columns[k]) {
+			if j := position[name]; owners[j] == nil && !frame.AllMissing(part.Columns[k]) {
 				owners[j] = part
 			}
 		}

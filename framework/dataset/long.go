@@ -29,7 +29,7 @@ func (d *draft) spread(recordings []recording, nameColumn, valuePattern string) 
 	if err != nil {
 		return nil, err
 	}
-	cells := texts(names)
+	cells := d.labelsOf(names)
 	target, times := d.alignByTime(recordings)
 	// sources[name][row] is the row of the long table, plus one.
 	sources := map[string][]int{}
@@ -54,7 +54,7 @@ func (d *draft) spread(recordings []recording, nameColumn, valuePattern string) 
 	}
 	for _, value := range values {
 		for _, name := range slices.Sorted(maps.Keys(sources)) {
-			c := &frame.Column{Name: frame.CleanName(name), Numbers: make([]float64, len(times))}
+			c := &frame.Column{Name: name, Numbers: make([]float64, len(times))}
 			if len(values) > 1 {
 				c.Name = value.Name + "/" + c.Name
 			}

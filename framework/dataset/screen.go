@@ -25,8 +25,14 @@ func (s *Set) screen() (*Set, error) {
 	var names []string
 	for j, name := range s.Names {
 		if reasons[j] == "" {
-			names = append(names, name)
+			if names = append(names, name); s.times == nil && onlyRises(s.Columns[j]) && !slices.Contains(s.Options.Columns, name) {
+				s.notef("column %q only rises; if it is the time, use --time %[1]q", name)
+			}
 			continue
+		}
+		if row := s.firstJump(s.Columns[j]); row > 0 {
+			s.notef("column %q was left out as an index, but it jumps from %g to %g; if rows are absent there, use --time %[1]q, and if a recording starts, --sequence or --split",
+				name, s.Columns[j][row-1], s.Columns[j][row])
 		}
 		s.LeftOut = append(s.LeftOut, LeftOut{name, reasons[j]})
 		if reasons[j] == identifier && s.SequenceName == "" && s.comesInBlocks(s.Columns[j]) {
@@ -61,7 +67,7 @@ func (s *Set) whyNoVariable(name string, column []float64) string {
 		return "empty"
 	case !slices.ContainsFunc(column, func(x float64) bool { return x != column[first] && !math.IsNaN(x) }):
 		return "constant"
-	case countsRows(column):
+	case indexStep(column) != 0:
 		return "an index"
 	case isIdentifier(name) && isWhole(column):
 		return identifier
@@ -85,22 +91,51 @@ func isWhole(column []float64) bool {
 	return !slices.ContainsFunc(column, func(x float64) bool { return x > math.Floor(x) })
 }
 
-// countsRows reports whether nine in ten steps of a column are one amount, as
-// in an index that starts again or a clock with a few holes.
-func countsRows(column []float64) bool {
+// indexStep returns the amount of nine in ten steps of a column, as an index
+// has even if it starts again or skips. It returns 0 if there is none.
+func indexStep(column []float64) float64 {
 	n := len(column)
 	if n < 8 {
-		return false
+		return 0
 	}
 	around := []float64{column[1] - column[0], column[n/2+1] - column[n/2], column[n-1] - column[n-2]}
 	slices.Sort(around)
-	step, odd := around[1], 0
-	for row := 1; row < n && 10*odd <= n; row++ {
-		if !(math.Abs(column[row]-column[row-1]-step) < 0.02*math.Abs(step)) {
-			odd++
+	step, jumps := around[1], 0
+	for row := 1; row < n; row++ {
+		if isJump(column, row, step) {
+			if jumps++; 10*jumps > n {
+				return 0
+			}
 		}
 	}
-	return 10*odd <= n
+	return step
+}
+
+func isJump(column []float64, row int, step float64) bool {
+	return !(math.Abs(column[row]-column[row-1]-step) < 0.02*math.Abs(step))
+}
+
+// firstJump returns the first row at which an index jumps within a sequence,
+// or 0. With a time column, it does not matter.
+func (s *Set) firstJump(column []float64) int {
+	step := indexStep(column)
+	for _, q := range s.Sequences {
+		for row := q.Start + 1; row < q.End && step != 0 && s.times == nil; row++ {
+			if isJump(column, row, step) {
+				return row
+			}
+		}
+	}
+	return 0
+}
+
+func onlyRises(column []float64) bool {
+	for row := 1; row < len(column); row++ {
+		if !(column[row] > column[row-1]) {
+			return false
+		}
+	}
+	return len(column) >= 30
 }
 
 // comesInBlocks reports whether a column changes within sequences, but seldom.

@@ -47,7 +47,7 @@ func (d *draft) chooseVariables() error {
 			if err := d.leaveOutText(c, literal); err != nil {
 				return err
 			}
-		case c.Bad != nil && !literal && allMissing(c.Numbers):
+		case c.Remarks && !literal:
 			d.leaveOut(c, "text")
 		case taken[c.Name]:
 			return fmt.Errorf("%s: two columns are named %q; rename one", d.File, c.Name)
@@ -82,10 +82,6 @@ func firstInfinite(column []float64) int {
 	return -1
 }
 
-func allMissing(column []float64) bool {
-	return !slices.ContainsFunc(column, func(x float64) bool { return !math.IsNaN(x) })
-}
-
 // leaveOutText warns where the text looks like numbers that were not read.
 func (d *draft) leaveOutText(c *frame.Column, literal bool) error {
 	row := max(0, slices.IndexFunc(c.Text, func(text string) bool {
@@ -95,13 +91,14 @@ func (d *draft) leaveOutText(c *frame.Column, literal bool) error {
 	if literal {
 		return fault
 	}
-	sample, numeric := c.Text[:min(len(c.Text), 1000)], 0
-	for _, text := range sample {
+	samples, numeric := min(len(c.Text), 1000), 0
+	for k := range samples {
+		text := c.Text[k*len(c.Text)/samples]
 		if digits := strings.TrimLeft(text, "<>~+-. "); digits != "" && digits[0]-'0' <= 9 && !clock.Is(text) {
 			numeric++
 		}
 	}
-	if 10*numeric >= len(sample) {
+	if 10*numeric >= samples {
 		d.Notes = append(d.Notes, fmt.Sprintf("%v; the column was left out", fault))
 	}
 	d.leaveOut(c, "text")

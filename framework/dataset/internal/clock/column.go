@@ -77,6 +77,12 @@ func parseInAnyOrder(texts []string, order Order) ([]Stamp, error) {
 		return monthFirst, badDate(texts, otherBad)
 	}
 	if otherBad == len(texts) {
+		if dayFirstEven := unbroken(dayFirst); dayFirstEven != unbroken(monthFirst) {
+			if dayFirstEven {
+				return dayFirst, nil
+			}
+			return monthFirst, nil
+		}
 		for row, text := range texts {
 			// Dates with points are written day first everywhere.
 			if date, _ := split(text); dayFirst[row] != monthFirst[row] && !strings.Contains(date, ".") {
@@ -85,6 +91,26 @@ func parseInAnyOrder(texts []string, order Order) ([]Stamp, error) {
 		}
 	}
 	return dayFirst, badDate(texts, bad)
+}
+
+// unbroken reports whether more than a dozen dates make a clock without holes,
+// which with day and month swapped they do not.
+func unbroken(stamps []Stamp) bool {
+	var times []float64
+	for _, s := range stamps {
+		if s.Dated {
+			times = append(times, s.Wall)
+		}
+	}
+	slices.Sort(times)
+	times = slices.Compact(times)
+	r := Infer([][]float64{times}, Axis{Dated: true})
+	for i := 1; i < len(times); i++ {
+		if r.Hole(times[i-1], times[i]) {
+			return false
+		}
+	}
+	return r.Regular && len(times) > 12
 }
 
 // parseAll also returns the first row that is no date, or the number of rows.

@@ -125,7 +125,7 @@ func (r *Rhythm) inferWeek(recordings [][]float64) bool {
 	count := 0
 	for day := range closed {
 		// One absence makes a closed day of Saturday and Sunday only.
-		usual := passed[time.Saturday] > 0 && (day == int(time.Saturday) || day == int(time.Sunday))
+		usual := min(passed[time.Saturday], passed[time.Sunday]) > 0 && (day == int(time.Saturday) || day == int(time.Sunday))
 		if closed[day] = passed[day] > 10*seen[day] && (usual || passed[day] >= 3); closed[day] {
 			count++
 		}

@@ -145,7 +145,9 @@ func (r *reader) readTable(l *layout) (*frame.Frame, *layout, error) {
 	b.trim(f)
 	for j, bad := range b.bad {
 		if b.row(bad.slot) < f.Rows {
-			f.Columns[j].Bad = f.CellError(b.row(bad.slot), f.Columns[j], "%s", whyNoNumber(bad.text))
+			c := f.Columns[j]
+			c.Bad = f.CellError(b.row(bad.slot), c, "%s", whyNoNumber(bad.text))
+			c.Remarks = cell.Parse([]byte(bad.text)).Valid == 0 && frame.AllMissing(c.Numbers)
 		}
 	}
 	return f, next, nil

@@ -108,9 +108,14 @@ func (b *body) trim(f *frame.Frame) {
 	}
 }
 
+// trimEmpty leaves the empty rows of a table that also starts with one: there
+// they are steps.
 func (b *body) trimEmpty(f *frame.Frame) {
 	for ; f.Rows > 0; f.Rows-- {
 		row := f.Rows - 1
+		if emptyRow(f, 0) && emptyRow(f, row) {
+			return
+		}
 		for j, c := range f.Columns {
 			if bad, ok := b.bad[j]; ok && b.row(bad.slot) == row || !c.Empty(row) && (c.Text == nil || clock.Is(c.Text[row])) {
 				return

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -105,15 +106,18 @@ func (l *layout) spans(i int) bool {
 }
 
 // namesColumns reports whether a record with numbers is a header all the same:
-// a word over the first column or the dates, words over most columns, or the
-// 0, 1, 2 of pandas.
+// a word over the dates, words over most columns, a word and then a scale such
+// as maturities, or the 0, 1, 2 of pandas.
 func (l *layout) namesColumns(i int) bool {
 	r := l.records[i]
 	if len(r.fields) != l.width || i+1 == len(l.records) || len(l.body) < 2 {
 		return false
 	}
-	if l.kinds[0] == date && r.kinds[0] != date || l.kinds[0] == number && r.kinds[0] == word || 2*l.misfits(r) >= l.width {
+	if l.kinds[0] == date && r.kinds[0] != date || 2*l.misfits(r) > l.width {
 		return true
+	}
+	if l.kinds[0] == number && r.kinds[0] == word {
+		return ascending(r.fields[1:])
 	}
 	names := r.fields
 	indexed := len(names[0]) == 0 || l.kinds[0] == word
@@ -123,6 +127,19 @@ func (l *layout) namesColumns(i int) bool {
 	fractions := slices.ContainsFunc(l.body[1].fields, hasPoint)
 	return len(names) >= 2 && (counts(names, 0) && (fractions || len(names) > 3) || counts(names, 1) && fractions && len(names) > 2) ||
 		len(r.fields[0]) == 0 && counts(names, 0)
+}
+
+// ascending reports whether each field that is a number exceeds the one before.
+func ascending(fields [][]byte) bool {
+	last := math.Inf(-1)
+	for _, field := range fields {
+		if x, ok := cell.Parse(field).Value(cell.Either); ok && x <= last {
+			return false
+		} else if ok {
+			last = x
+		}
+	}
+	return true
 }
 
 func counts(fields [][]byte, from int) bool {

@@ -52,7 +52,7 @@ func (s *source) next(block []byte, size int) ([]byte, error) {
 			n, err := s.r.Read(block[len(block):end])
 			block = block[:len(block)+n]
 			if s.done = errors.Is(err, io.EOF); err != nil && !s.done {
-				return nil, fmt.Errorf("cannot be read to its end: %w", err)
+				return nil, frame.Damaged(err)
 			}
 		}
 		if s.done && len(block) > start && block[len(block)-1] != '\n' {
@@ -67,7 +67,7 @@ func (s *source) next(block []byte, size int) ([]byte, error) {
 			return block[:start+end], nil
 		}
 		if len(text) >= frame.MaxLine {
-			return nil, fmt.Errorf("line %d is past the limit of %d MB; is this a table?", s.line(s.records), frame.MaxLine>>20)
+			return nil, frame.Limit(fmt.Sprintf("%d MB in a line, at line %d; save them as a table with a line for each step", frame.MaxLine>>20, s.line(s.records)))
 		}
 		size = min(max(size, len(text)), frame.MaxLine-len(text))
 		block = slices.Grow(block, size+1)

@@ -5,6 +5,7 @@ package frame
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -38,6 +39,8 @@ type Column struct {
 	// Bad reports the first cell that is no number. It matters only if the
 	// column is used.
 	Bad error
+	// Remarks marks a column with no number at all, only an odd word.
+	Remarks bool
 }
 
 // Event is an annotation at a row.
@@ -52,6 +55,11 @@ func (c *Column) Empty(row int) bool {
 		return c.Text[row] == ""
 	}
 	return math.IsNaN(c.Numbers[row])
+}
+
+// AllMissing reports whether a column has no value.
+func AllMissing(column []float64) bool {
+	return !slices.ContainsFunc(column, func(x float64) bool { return !math.IsNaN(x) })
 }
 
 // Where returns the file and line of a row.

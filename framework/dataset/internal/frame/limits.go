@@ -17,16 +17,29 @@ const (
 	expansionFactor = 200
 )
 
+// Limit is the error for input past a limit: the limit, and what to do.
+type Limit string
+
+func (l Limit) Error() string { return "the data are past the limit of " + string(l) }
+
 // ErrExpansion refuses compressed data that grow more than measurements do.
-var ErrExpansion = errors.New("the data expand past the limit of 64 MB plus 200 times their compressed size; if the file is sound, save it without compression")
+const ErrExpansion = Limit("64 MB plus 200 times their compressed size; if the file is sound, save it without compression")
+
+// Damaged reports a fault in the structure of a file. A Limit stays as it is.
+func Damaged(cause error) error {
+	if limit, ok := errors.AsType[Limit](cause); ok {
+		return limit
+	}
+	return fmt.Errorf("the file is damaged or cut short (%w); copy or export it again", cause)
+}
 
 // CheckSize refuses a table that is past the limits.
 func CheckSize(rows, columns int) error {
 	if columns > MaxColumns {
-		return fmt.Errorf("%d columns are past the limit of %d; if the variables are in rows, use --transpose", columns, MaxColumns)
+		return Limit(fmt.Sprintf("%d columns; if the variables are in rows, use --transpose", MaxColumns))
 	}
 	if rows > MaxCells/max(columns, 1) {
-		return fmt.Errorf("%d rows of %d columns are past the limit of %d cells; use a part of the data", rows, columns, MaxCells)
+		return Limit(fmt.Sprintf("%d cells, with %d rows of %d columns; use a part of them", MaxCells, rows, columns))
 	}
 	return nil
 }
@@ -50,4 +63,14 @@ func (c *Counter) Read(p []byte) (int, error) {
 		return n, ErrExpansion
 	}
 	return n, err
+}
+
+// Guard turns the panic of a library that met a malformed file into an error.
+func Guard(read func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	return read()
 }

@@ -1,0 +1,130 @@
+// Package array makes a table of the named arrays in a MAT, NPY or NPZ file:
+// it picks the one that holds the data, and finds which way it lies.
+package array
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Type is how an element is stored.
+type Type struct {
+	// Kind is 'f', 'i' or 'u'.
+	Kind  byte
+	Size  int
+	Order binary.ByteOrder
+}
+
+// Array is one named value. It has Data, Strings, Trials, or is Unreadable.
+type Array struct {
+	// Name is a path with dots, for a field of a struct.
+	Name  string
+	Shape []int
+	// Fortran says that the first index varies fastest.
+	Fortran bool
+	Type    Type
+	Data    []byte
+	Strings []string
+	// Trials are matrices that are each a sequence.
+	Trials []Array
+	// Unreadable says what the value is, if it is none of these.
+	Unreadable string
+}
+
+// SetData checks that the bytes are as many as the shape needs.
+func (a *Array) SetData(data []byte) error {
+	need := float64(a.Type.Size)
+	for _, n := range a.Shape {
+		if n < 0 {
+			return fmt.Errorf("array %q has a negative size", a.Name)
+		}
+		need *= float64(n)
+	}
+	if need != float64(len(data)) {
+		return fmt.Errorf("array %q needs %.0f bytes and has %d", a.Name, need, len(data))
+	}
+	a.Data = data
+	return nil
+}
+
+// At returns element i of data.
+func (t Type) At(data []byte, i int) float64 {
+	var bits uint64
+	switch b := data[i*t.Size:]; t.Size {
+	case 1:
+		bits = uint64(b[0])
+	case 2:
+		bits = uint64(t.Order.Uint16(b))
+	case 4:
+		bits = uint64(t.Order.Uint32(b))
+	default:
+		bits = t.Order.Uint64(b)
+	}
+	switch unused := 64 - 8*t.Size; {
+	case t.Kind == 'u':
+		return float64(bits)
+	case t.Kind == 'i':
+		return float64(int64(bits<<unused) >> unused)
+	case t.Size == 2:
+		return half(bits)
+	case t.Size == 4:
+		return float64(math.Float32frombits(uint32(bits)))
+	}
+	return math.Float64frombits(bits)
+}
+
+// half reads IEEE 754 binary16.
+func half(bits uint64) float64 {
+	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
+	switch {
+	case exponent == 0:
+		return sign * math.Ldexp(fraction, -24)
+	case exponent < 31:
+		return sign * math.Ldexp(1024+fraction, exponent-25)
+	case fraction == 0:
+		return math.Inf(int(sign))
+	}
+	return math.NaN()
+}
+
+// count returns the number of numbers.
+func (a *Array) count() int {
+	n := len(a.Data) / max(a.Type.Size, 1)
+	for i := range a.Trials {
+		n += a.Trials[i].count()
+	}
+	return n
+}
+
+// strides returns the distance between neighbours along each axis.
+func (a *Array) strides() []int {
+	strides, step := make([]int, len(a.Shape)), 1
+	for k := range strides {
+		axis := len(strides) - 1 - k
+		if a.Fortran {
+			axis = k
+		}
+		strides[axis], step = step, step*a.Shape[axis]
+	}
+	return strides
+}
+
+func (a *Array) String() string {
+	var sizes []string
+	for _, n := range a.Shape {
+		sizes = append(sizes, strconv.Itoa(n))
+	}
+	what := strings.Join(sizes, " x ")
+	switch {
+	case a.Unreadable != "":
+		what = a.Unreadable
+	case a.Strings != nil:
+		what = "text"
+	case a.Trials != nil:
+		what = fmt.Sprintf("%d matrices", len(a.Trials))
+	}
+	return fmt.Sprintf("%.60q (%s)", a.Name, what)
+}

@@ -1,0 +1,162 @@
+package array
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/parallel"
+)
+
+// Options say which array to read, and which way it lies.
+type Options struct {
+	Variable string
+	// Transpose says that the variables are in rows, and Upright in columns.
+	Transpose, Upright bool
+	// Split says that the caller divides the rows into sequences.
+	Split bool
+	// SequencesLast says that in three dimensions the sequence is the last
+	// index, as in MATLAB, and not the first.
+	SequencesLast bool
+}
+
+// matrix is a view of one sequence.
+type matrix struct {
+	*Array
+	offset       int
+	size, stride [2]int
+}
+
+// Fill puts the array that holds the data into f.
+func Fill(f *frame.Frame, arrays []Array, o Options) error {
+	data, err := choose(arrays, o.Variable)
+	if err != nil {
+		return err
+	}
+	matrices, err := data.matrices(o.SequencesLast)
+	if err != nil {
+		return err
+	}
+	f.Detailf("array %s", data)
+	if len(data.Shape) == 3 && len(matrices) > 1 {
+		f.Notef("%s was read as %d sequences; if that axis is something else, save a matrix of steps by variables", data, len(matrices))
+	}
+	var labels []string
+	others := beside(arrays, data)
+	for _, other := range others {
+		if slices.Contains(labelNames, field(other.Name)) && slices.Contains(matrices[0].size[:], len(other.Strings)) {
+			labels = other.Strings
+		}
+		if slices.Contains(rateNames, field(other.Name)) && other.Data != nil && other.count() == 1 {
+			if rate := other.Type.At(other.Data, 0); rate > 0 && !math.IsInf(rate, 1) {
+				f.Rate = rate
+				f.Detailf("rate from %q", other.Name)
+			}
+		}
+	}
+	across := variableAxis(f, matrices, len(labels), o)
+	if across == 0 {
+		f.Detailf("variables in rows")
+	}
+	width := matrices[0].size[across]
+	for _, m := range matrices {
+		if m.size[across] != width {
+			return fmt.Errorf("the matrices of %s differ in their number of variables", data)
+		}
+		f.Starts, f.Rows = append(f.Starts, f.Rows), f.Rows+m.size[1-across]
+	}
+	if err := frame.CheckSize(f.Rows, width); err != nil {
+		return err
+	}
+	f.Columns = make([]*frame.Column, width)
+	parallel.Each(width, func(j int) {
+		c := &frame.Column{Name: frame.DefaultName(j), Numbers: make([]float64, 0, f.Rows)}
+		if len(labels) == width && frame.CleanName(labels[j]) != "" {
+			c.Name = frame.CleanName(labels[j])
+		}
+		for _, m := range matrices {
+			for t := range m.size[1-across] {
+				c.Numbers = append(c.Numbers, m.Type.At(m.Data, m.offset+j*m.stride[across]+t*m.stride[1-across]))
+			}
+		}
+		f.Columns[j] = c
+	})
+	if !o.Split && len(matrices) == 1 {
+		noteStacking(f, others)
+	}
+	return nil
+}
+
+func (a *Array) matrices(sequencesLast bool) ([]matrix, error) {
+	var matrices []matrix
+	for i := range a.Trials {
+		trial, err := a.Trials[i].matrices(sequencesLast)
+		if err != nil {
+			return nil, err
+		}
+		matrices = append(matrices, trial...)
+	}
+	shape, strides := slices.Clone(a.Shape), a.strides()
+	switch {
+	case a.Trials != nil:
+		return matrices, nil
+	case len(shape) > 3:
+		return nil, fmt.Errorf("%s has more than three dimensions; save a matrix of steps by variables", a)
+	case len(shape) < 3:
+		return []matrix{{a, 0, [2]int(append(shape, 1, 1)), [2]int(append(strides, 0, 0))}}, nil
+	}
+	outer, inner := 0, 1
+	if sequencesLast {
+		outer, inner = 2, 0
+	}
+	if shape[outer] > maxSequences {
+		return nil, fmt.Errorf("%s is past the limit of %d sequences; save a matrix of steps by variables", a, maxSequences)
+	}
+	for k := range shape[outer] {
+		matrices = append(matrices, matrix{a, k * strides[outer], [2]int(shape[inner:]), [2]int(strides[inner:])})
+	}
+	return matrices, nil
+}
+
+const maxSequences = 1_000_000
+
+// variableAxis returns 0 if the variables are in rows, and 1 if in columns.
+func variableAxis(f *frame.Frame, matrices []matrix, labels int, o Options) int {
+	rows, columns := matrices[0].size[0], matrices[0].size[1]
+	varies := func(axis int) bool {
+		return slices.ContainsFunc(matrices, func(m matrix) bool { return m.size[axis] != matrices[0].size[axis] })
+	}
+	switch {
+	case o.Transpose:
+		return 0
+	case o.Upright || labels == columns || varies(0):
+		return 1
+	case labels == rows || varies(1):
+		return 0
+	case columns >= 10*rows:
+		f.Notef("the %d rows were taken for the variables, as there are %d columns; use --transpose to confirm it, or --transpose=false", rows, columns)
+		return 0
+	case columns > rows:
+		f.Notef("there are more variables (%d) than steps (%d); if the variables are in rows, use --transpose", columns, rows)
+	}
+	return 1
+}
+
+// noteStacking points out two counts whose product is the number of rows.
+func noteStacking(f *frame.Frame, others []*Array) {
+	var counts []*Array
+	for _, other := range others {
+		if other.Data != nil && other.count() == 1 && len(counts) < 100 && !slices.Contains(rateNames, field(other.Name)) {
+			counts = append(counts, other)
+		}
+	}
+	for _, a := range counts {
+		for _, b := range counts {
+			if length, n := a.Type.At(a.Data, 0), b.Type.At(b.Data, 0); a != b && n > 1 && length >= n && length*n == float64(f.Rows) {
+				f.Notef("%q times %q is the number of rows; if they are %g recordings end to end, use --split %g", a.Name, b.Name, n, length)
+				return
+			}
+		}
+	}
+}
