@@ -1,9 +1,8 @@
 package main
 
 import (
-	"math"
-
 	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/fastmath"
 	"github.com/dcbn/dcbn/sdk/vine"
 )
 
@@ -21,11 +20,11 @@ func (clayton) Start(tau float64) ([]float64, error) { return []float64{2 * tau 
 // LogDensity takes the larger of u^−θ and v^−θ out of the sum.
 func (clayton) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
-	constant, power := math.Log1p(theta), 2+1/theta
+	constant, power := fastmath.Log1p(theta), 2+1/theta
 	for i := range out {
 		low, high := min(u.Log[i], v.Log[i]), max(u.Log[i], v.Log[i])
 		gap := theta * (low - high)
-		out[i] = constant - high + gap - power*math.Log1p(-math.Exp(gap)*math.Expm1(theta*high))
+		out[i] = constant - high + gap - power*fastmath.Log1p(-fastmath.Exp(gap)*fastmath.Expm1(theta*high))
 	}
 	return nil
 }
@@ -34,7 +33,7 @@ func (clayton) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 func (clayton) LogConditional(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
 	for i := range out {
-		out[i] = -(1 + 1/theta) * sdk.Log1pExp(theta*(v.Log[i]-u.Log[i])+sdk.Log1mExp(theta*u.Log[i]))
+		out[i] = -(1 + 1/theta) * fastmath.Log1pExp(theta*(v.Log[i]-u.Log[i])+fastmath.Log1mExp(theta*u.Log[i]))
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/fastmath"
 	"github.com/dcbn/dcbn/sdk/vine"
 )
 
@@ -35,11 +36,11 @@ func (frank) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 		clear(out)
 		return nil
 	}
-	constant := -theta * math.Expm1(-theta)
+	constant := -theta * fastmath.Expm1(-theta)
 	for i := range out {
-		tilt := math.Exp(theta * (v.U[i] - u.U[i]))
-		sum := math.Expm1(-theta*u.U[i]) + tilt*math.Expm1(-theta*u.Rest[i])
-		out[i] = math.Log(constant * tilt / (sum * sum))
+		tilt := fastmath.Exp(theta * (v.U[i] - u.U[i]))
+		sum := fastmath.Expm1(-theta*u.U[i]) + tilt*fastmath.Expm1(-theta*u.Rest[i])
+		out[i] = fastmath.Log(constant * tilt / (sum * sum))
 	}
 	return nil
 }
@@ -51,8 +52,8 @@ func (frank) LogConditional(p []float64, u, v vine.Uniform, out []float64) error
 		return nil
 	}
 	for i := range out {
-		logRatio := math.Log(math.Abs(math.Expm1(-theta*u.Rest[i]))) - math.Log(math.Abs(math.Expm1(-theta*u.U[i])))
-		out[i] = -sdk.Log1pExp(theta*(v.U[i]-u.U[i]) + logRatio)
+		logRatio := fastmath.Log(math.Abs(fastmath.Expm1(-theta*u.Rest[i]))) - fastmath.Log(math.Abs(fastmath.Expm1(-theta*u.U[i])))
+		out[i] = -fastmath.Log1pExp(theta*(v.U[i]-u.U[i]) + logRatio)
 	}
 	return nil
 }

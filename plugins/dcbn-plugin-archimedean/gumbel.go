@@ -1,9 +1,8 @@
 package main
 
 import (
-	"math"
-
 	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/fastmath"
 	"github.com/dcbn/dcbn/sdk/vine"
 )
 
@@ -26,10 +25,10 @@ func (gumbel) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
 	for i := range out {
 		small, large := -max(u.Log[i], v.Log[i]), -min(u.Log[i], v.Log[i])
-		ratio := math.Log(small / large)
-		rest := math.Log1p(math.Exp(theta * ratio))
-		a := large * math.Exp(rest/theta)
-		out[i] = small + large - a + (theta-1)*ratio + (1/theta-2)*rest + math.Log((a+(theta-1))/large)
+		ratio := fastmath.Log(small / large)
+		rest := fastmath.Log1p(fastmath.Exp(theta * ratio))
+		a := large * fastmath.Exp(rest/theta)
+		out[i] = small + large - a + (theta-1)*ratio + (1/theta-2)*rest + fastmath.Log((a+(theta-1))/large)
 	}
 	return nil
 }
@@ -38,8 +37,8 @@ func (gumbel) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 func (gumbel) LogConditional(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
 	for i := range out {
-		growth := sdk.Log1pExp(theta*math.Log(u.Log[i]/v.Log[i])) / theta
-		out[i] = v.Log[i]*math.Expm1(growth) - (theta-1)*growth
+		growth := fastmath.Log1pExp(theta*fastmath.Log(u.Log[i]/v.Log[i])) / theta
+		out[i] = v.Log[i]*fastmath.Expm1(growth) - (theta-1)*growth
 	}
 	return nil
 }

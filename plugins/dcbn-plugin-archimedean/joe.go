@@ -1,9 +1,8 @@
 package main
 
 import (
-	"math"
-
 	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/fastmath"
 	"github.com/dcbn/dcbn/sdk/vine"
 )
 
@@ -25,9 +24,9 @@ func (joe) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
 	for i := range out {
 		low, high := min(u.LogRest[i], v.LogRest[i]), max(u.LogRest[i], v.LogRest[i])
-		larger := math.Exp(theta * high)
-		rest := 1 + math.Exp(theta*(low-high))*(1-larger)
-		out[i] = (1/theta-2)*math.Log(rest) + (theta-1)*(low-high) - high + math.Log(theta-1+larger*rest)
+		larger := fastmath.Exp(theta * high)
+		rest := 1 + fastmath.Exp(theta*(low-high))*(1-larger)
+		out[i] = (1/theta-2)*fastmath.Log(rest) + (theta-1)*(low-high) - high + fastmath.Log(theta-1+larger*rest)
 	}
 	return nil
 }
@@ -37,7 +36,7 @@ func (joe) LogConditional(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
 	for i := range out {
 		logA, logB := theta*u.LogRest[i], theta*v.LogRest[i]
-		out[i] = sdk.Log1mExp(logA) + (1/theta-1)*sdk.Log1pExp(logA-logB+sdk.Log1mExp(logB))
+		out[i] = fastmath.Log1mExp(logA) + (1/theta-1)*fastmath.Log1pExp(logA-logB+fastmath.Log1mExp(logB))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -37,16 +38,15 @@ func (c *Copula) Info() sdk.Info {
 
 // Fit implements [sdk.Copula].
 func (c *Copula) Fit(o sdk.Options, child []float64, parents [][]float64) (sdk.Params, error) {
-	set := make([]int, len(parents))
-	for k := range set {
-		set[k] = k
+	path, err := c.regression(o, child, parents, len(child)).walk(num.Indices(len(parents)), nil)
+	if err != nil {
+		return nil, err
 	}
-	path, err := c.regression(o, child, parents, len(child)).walk(set, workspace{})
 	var p sdk.Params
-	for _, n := range path {
-		p = append(p, n.pack(n.parent)...)
+	for _, s := range path[1:] {
+		p = append(p, s.pack(s.parent)...)
 	}
-	return p, err
+	return p, nil
 }
 
 // Params returns the parameters of a copula with one parent. The rotation is in

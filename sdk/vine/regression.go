@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -19,9 +20,9 @@ type regression struct {
 	child   []float64
 	columns [][]float64
 	// rows counts the rows that are fitted; the others are only scored.
-	rows     int
-	strength map[int]float64
-	root     node
+	rows      int
+	strengths sync.Map // by column, a float64
+	root      node
 }
 
 // node is a fitted link in the tree.
@@ -30,102 +31,100 @@ type node struct {
 	parent int
 	// logLik and validation are summed from the root.
 	logLik, validation float64
-	before             *node
-	after              map[int]*node
+	after              sync.Map // by column, a *node
 }
 
-// workspace holds the columns of some nodes, which are too large to keep.
-type workspace map[*node]*stage
-
+// stage is a node with its columns. They are too large to keep in the tree,
+// and are computed only if a fit needs them.
 type stage struct {
-	// residuals has a column for each parent up to the node's.
-	residuals [][]float64
-	// parent is the last residual. child, which is computed on demand, is the
-	// child given them all.
-	parent, child Uniform
+	*node
+	// residuals has a column for each parent up to the node's, and given is
+	// the last of them.
+	residuals func() [][]float64
+	given     func() Uniform
+	// child is conditioned on them all.
+	child func() (Uniform, error)
 }
 
 func (c *Copula) regression(o sdk.Options, child []float64, columns [][]float64, rows int) *regression {
-	return &regression{Copula: c, rotate: o.Bool("rotate"), child: child, columns: columns, rows: rows, strength: map[int]float64{}}
+	return &regression{Copula: c, rotate: o.Bool("rotate"), child: child, columns: columns, rows: rows}
 }
 
-// walk sorts a set into the vine's order, and returns a node for each member.
-func (r *regression) walk(set []int, w workspace) ([]*node, error) {
-	for _, column := range set {
-		if _, ok := r.strength[column]; !ok {
-			// Rounding lets columns that tie be ordered by position.
-			r.strength[column] = math.Round(1e9 * math.Abs(correlation(r.child[:r.rows], r.columns[column][:r.rows])))
-		}
+// strength is rounded, so that columns that tie are ordered by position.
+func (r *regression) strength(column int) float64 {
+	s, ok := r.strengths.Load(column)
+	if !ok {
+		s = math.Round(1e9 * math.Abs(correlation(r.child[:r.rows], r.columns[column][:r.rows])))
+		r.strengths.Store(column, s)
 	}
-	slices.SortFunc(set, func(a, b int) int { return cmp.Or(cmp.Compare(r.strength[b], r.strength[a]), a-b) })
-	path, n := make([]*node, len(set)), &r.root
-	for k, column := range set {
-		if n.after[column] == nil {
-			if err := r.grow(n, column, w); err != nil {
-				return nil, err
-			}
+	return s.(float64)
+}
+
+// walk returns the root's stage, and one for each member of a set in the
+// vine's order. It shares what it can with known, an earlier result.
+func (r *regression) walk(set []int, known []*stage) ([]*stage, error) {
+	set = slices.SortedFunc(slices.Values(set), func(a, b int) int { return cmp.Or(cmp.Compare(r.strength(b), r.strength(a)), a-b) })
+	if known == nil {
+		known = []*stage{{
+			node:      &r.root,
+			residuals: func() [][]float64 { return nil },
+			child:     sync.OnceValues(func() (Uniform, error) { return FromScores(r.child), nil }),
+		}}
+	}
+	shared := 0
+	for shared < min(len(set), len(known)-1) && known[shared+1].parent == set[shared] {
+		shared++
+	}
+	path := slices.Clone(known[:shared+1])
+	for _, column := range set[shared:] {
+		next, err := r.step(path[len(path)-1], column)
+		if err != nil {
+			return nil, err
 		}
-		n = n.after[column]
-		path[k] = n
+		path = append(path, next)
 	}
 	return path, nil
 }
 
-// grow fits the link that follows before with one more column.
-func (r *regression) grow(before *node, column int, w workspace) error {
-	u, err := r.conditioned(before, w)
-	if err != nil {
-		return err
+// step returns the stage that follows before with one more column.
+func (r *regression) step(before *stage, column int) (*stage, error) {
+	s := &stage{}
+	s.residuals = sync.OnceValue(func() [][]float64 {
+		return append(slices.Clip(before.residuals()), s.residual(r.columns[column], before.residuals()))
+	})
+	s.given = sync.OnceValue(func() Uniform { return FromScores(s.residuals()[len(s.weights)]) })
+	s.child = sync.OnceValues(func() (Uniform, error) {
+		u, err := before.child()
+		if err != nil {
+			return u, err
+		}
+		return s.condition(r.pair, u, s.given())
+	})
+	if n, ok := before.after.Load(column); ok {
+		s.node = n.(*node)
+		return s, nil
 	}
-	n := &node{parent: column, before: before}
-	n.regress(r.columns[column], w[before].residuals, r.rows)
-	v := r.stage(n, w).parent
-	best, err := r.fitPair(u.head(r.rows), v.head(r.rows), r.rotate)
+
+	s.node = &node{parent: column}
+	s.regress(r.columns[column], before.residuals(), r.rows)
+	u, err := before.child()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	n.rotation, n.theta, n.logLik = best.rotation, best.theta, before.logLik+best.logLik
+	best, err := r.fitPair(u.head(r.rows), s.given().head(r.rows), r.rotate)
+	if err != nil {
+		return nil, err
+	}
+	s.rotation, s.theta, s.logLik = best.rotation, best.theta, before.logLik+best.logLik
 	if len(r.child) > r.rows {
 		ratio := make([]float64, len(r.child))
-		if err := n.logDensity(r.pair, u, v, ratio); err != nil {
-			return err
+		if err := s.logDensity(r.pair, u, s.given(), ratio); err != nil {
+			return nil, err
 		}
-		n.validation = before.validation + floats.Sum(ratio[r.rows:])
+		s.validation = before.validation + floats.Sum(ratio[r.rows:])
 	}
-	if before.after == nil {
-		before.after = map[int]*node{}
-	}
-	before.after[column] = n
-	return nil
-}
-
-func (r *regression) stage(n *node, w workspace) *stage {
-	if w[n] == nil {
-		w[n] = &stage{}
-		if n.before != nil {
-			earlier := r.stage(n.before, w).residuals
-			residual := n.residual(r.columns[n.parent], earlier)
-			w[n].residuals, w[n].parent = append(slices.Clip(earlier), residual), FromScores(residual)
-		}
-	}
-	return w[n]
-}
-
-// conditioned returns the child given the parents up to n's.
-func (r *regression) conditioned(n *node, w workspace) (Uniform, error) {
-	s := r.stage(n, w)
-	if s.child.U != nil {
-		return s.child, nil
-	}
-	if n.before == nil {
-		s.child = FromScores(r.child)
-		return s.child, nil
-	}
-	u, err := r.conditioned(n.before, w)
-	if err == nil {
-		s.child, err = n.condition(r.pair, u, s.parent)
-	}
-	return s.child, err
+	before.after.Store(column, s.node)
+	return s, nil
 }
 
 // Bind implements [sdk.Binder]. It counts θ alone as free: the regressions
@@ -133,43 +132,32 @@ func (r *regression) conditioned(n *node, w workspace) (Uniform, error) {
 func (c *Copula) Bind(o sdk.Options, d *sdk.Design) (sdk.Likelihood, error) {
 	l := make(likelihood, len(d.Columns))
 	for j := range l {
-		l[j].regression = c.regression(o, d.Columns[j], d.Columns, d.Rows()-d.Validation)
+		l[j] = c.regression(o, d.Columns[j], d.Columns, d.Rows()-d.Validation)
 	}
 	return l, nil
 }
 
 // likelihood has an entry for each child.
-type likelihood []struct {
-	sync.Mutex
-	*regression
-}
+type likelihood []*regression
 
 func (likelihood) Close() error { return nil }
 
 func (l likelihood) Extend(q sdk.Query, out sdk.Fits) error {
-	r := &l[q.Child]
-	r.Lock()
-	defer r.Unlock()
-	w := workspace{}
-	for i := range out.LogLik {
-		set := slices.Clone(q.Parents)
-		if i > 0 {
-			set = append(set, q.Candidates[i-1])
-		}
-		path, err := r.walk(set, w)
-		if err != nil {
-			return err
-		}
-		last := &r.root
-		if len(path) > 0 {
-			last = path[len(path)-1]
-		}
-		out.LogLik[i], out.Validation[i], out.Params[i] = last.logLik, last.validation, float64(len(set)*len(r.bounds))
-		if i > 0 { // no other candidate passes through the nodes from this one on
-			for _, n := range path[slices.Index(set, q.Candidates[i-1]):] {
-				delete(w, n)
-			}
-		}
+	r := l[q.Child]
+	record := func(i int, path []*stage) {
+		k := len(path) - 1
+		out.LogLik[i], out.Validation[i], out.Params[i] = path[k].logLik, path[k].validation, float64(k*len(r.bounds))
 	}
-	return nil
+	base, err := r.walk(q.Parents, nil)
+	if err != nil {
+		return err
+	}
+	record(0, base)
+	return parallel.For(len(q.Candidates), func(i int) error {
+		path, err := r.walk(append(slices.Clip(q.Parents), q.Candidates[i]), base)
+		if err == nil {
+			record(1+i, path)
+		}
+		return err
+	})
 }

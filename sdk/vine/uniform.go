@@ -4,9 +4,10 @@ import (
 	"math"
 
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk/fastmath"
 )
 
-// Uniform is a column of probabilities in four forms, each to full precision.
+// Uniform is a column of probabilities in four forms, each to 12 digits or more.
 // Neither u nor 1−u is below 5e-300; the larger of the two may round to 1.
 type Uniform struct {
 	// U is u, and Rest is 1−u.
@@ -19,14 +20,25 @@ type Uniform struct {
 // room to be multiplied.
 const maxScore = 37
 
-var minTail, minLog = num.Phi(-maxScore), num.LogPhi(-maxScore)
+var minLog, maxLog = num.LogPhi(-maxScore), num.LogPhi(maxScore)
 
 // FromScores returns Φ(z).
 func FromScores(z []float64) Uniform {
+	// Short loops let the processor overlap many rows.
 	u := newUniform(len(z))
 	for i, score := range z {
-		tail := num.Phi(-min(math.Abs(score), maxScore))
-		u.set(i, score > 0, tail, math.Log(tail))
+		u.Log[i] = logTail(min(math.Abs(score), maxScore))
+	}
+	for i, l := range u.Log {
+		u.U[i] = fastmath.Exp(l)
+	}
+	for i, tail := range u.U {
+		u.LogRest[i] = fastmath.Log1p(-tail)
+	}
+	for i, score := range z { // the forms are those of −|z| so far
+		negative := math.Float64bits(score) >> 63
+		plain, logs := [2]float64{1 - u.U[i], u.U[i]}, [2]float64{u.LogRest[i], u.Log[i]}
+		u.U[i], u.Rest[i], u.Log[i], u.LogRest[i] = plain[negative], plain[negative^1], logs[negative], logs[negative^1]
 	}
 	return u
 }
@@ -35,12 +47,14 @@ func FromScores(z []float64) Uniform {
 func fromLogs(logs []float64) Uniform {
 	u := newUniform(len(logs))
 	for i, l := range logs {
-		if l > -math.Ln2 {
-			tail := max(-math.Expm1(l), minTail)
-			u.set(i, true, tail, math.Log(tail))
+		l = min(max(l, minLog), maxLog)
+		u.U[i], u.Rest[i], u.Log[i] = fastmath.Exp(l), -fastmath.Expm1(l), l
+	}
+	for i, p := range u.U {
+		if p < 0.01 { // a threshold that few rows cross is cheap to predict
+			u.LogRest[i] = fastmath.Log1p(-p)
 		} else {
-			l = max(l, minLog)
-			u.set(i, false, math.Exp(l), l)
+			u.LogRest[i] = fastmath.Log(u.Rest[i])
 		}
 	}
 	return u
@@ -49,15 +63,6 @@ func fromLogs(logs []float64) Uniform {
 func newUniform(n int) Uniform {
 	c := num.Columns(4, n)
 	return Uniform{c[0], c[1], c[2], c[3]}
-}
-
-// set fills row i from its smaller tail.
-func (u *Uniform) set(i int, upper bool, tail, logTail float64) {
-	if body, logBody := 1-tail, math.Log1p(-tail); upper {
-		u.U[i], u.Rest[i], u.Log[i], u.LogRest[i] = body, tail, logBody, logTail
-	} else {
-		u.U[i], u.Rest[i], u.Log[i], u.LogRest[i] = tail, body, logTail, logBody
-	}
 }
 
 // Score returns Φ⁻¹(uᵢ).

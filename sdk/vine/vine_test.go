@@ -1,6 +1,7 @@
 package vine_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -99,4 +100,50 @@ func ExampleNew() {
 	p, err := vine.New(gaussian{}).Fit(sdk.Options{"rotate": true}, child, parents[1:2])
 	fmt.Printf("ρ = %.1f, error %v\n", p[2], err)
 	// Output: ρ = 0.6, error <nil>
+}
+
+// blend mixes two Gaussian pairs, of which the second has ρ = 0.9.
+type blend struct{ gaussian }
+
+func (blend) Bounds() []vine.Bound {
+	return []vine.Bound{{Name: "rho", Low: 0, High: 0.8}, {Name: "weight", Low: 0, High: 0.9}}
+}
+
+func (b blend) LogDensity(theta []float64, u, v vine.Uniform, out []float64) error {
+	second := make([]float64, len(out))
+	err := errors.Join(b.gaussian.LogDensity(theta, u, v, out), b.gaussian.LogDensity([]float64{0.9}, u, v, second))
+	for i := range out {
+		out[i] = math.Log((1-theta[1])*math.Exp(out[i]) + theta[1]*math.Exp(second[i]))
+	}
+	return err
+}
+
+type startedBlend struct{ blend }
+
+func (startedBlend) Start(tau float64) ([]float64, error) { return []float64{tau, 0.2}, nil }
+
+// With a start or without, a fit of two parameters must beat a grid, whether the
+// maximum is inside the bounds or on them.
+func TestTwoParameters(t *testing.T) {
+	child, parents := sample(600)
+	inside := slices.Concat(parents[1][:400], floats.AddScaledTo(make([]float64, 200), floats.ScaleTo(make([]float64, 200), 0.9, child[400:]), 0.43, parents[2][:200]))
+	for k, parent := range append(parents, inside) {
+		ratio := make([]float64, len(child))
+		logLik := func(p sdk.Params) float64 {
+			if err := vine.New(blend{}).LogDensity(p, child, [][]float64{parent}, ratio); err != nil {
+				t.Fatal(err)
+			}
+			return floats.Sum(ratio)
+		}
+		best := math.Inf(-1)
+		for i := range 17 * 19 {
+			best = max(best, logLik(vine.Params(0, []float64{float64(i/19) / 20, float64(i%19) / 20})))
+		}
+		for _, pair := range []vine.Pair{blend{}, startedBlend{}} {
+			p, err := vine.New(pair).Fit(nil, child, [][]float64{parent})
+			if err != nil || logLik(p) < best-0.03 {
+				t.Errorf("parent %d, %T: %v is %v nats below the grid (%v)", k, pair, p, best-logLik(p), err)
+			}
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/fastmath"
 	"github.com/dcbn/dcbn/sdk/plugin"
 )
 
@@ -29,7 +30,7 @@ func (family) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
 }
 
 func (family) LogDensity(p sdk.Params, x, out []float64) error {
-	return each(p, x, out, func(t float64) float64 { return t - 2*sdk.Log1pExp(t) - math.Log(p[1]) })
+	return each(p, x, out, func(t float64) float64 { return t - 2*fastmath.Log1pExp(t) - math.Log(p[1]) })
 }
 
 func (family) Normalize(p sdk.Params, x, z []float64) error {
