@@ -67,6 +67,9 @@ func (d *draft) chooseVariables() error {
 
 // checkCells refuses a column with a cell that is no finite number.
 func (d *draft) checkCells(c *frame.Column) error {
+	if d.Finite {
+		return c.Bad
+	}
 	if row := firstInfinite(c.Numbers); row >= 0 {
 		return d.CellError(row, c, "%g is not finite; use --missing=%[1]g if it marks a gap", c.Numbers[row])
 	}

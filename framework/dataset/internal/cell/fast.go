@@ -3,6 +3,8 @@ package cell
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"strconv"
 )
 
@@ -10,6 +12,8 @@ var powersOfTen = [...]float64{
 	1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
 	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
 }
+
+var wholePowers = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
 
 var signs = [2]float64{1, -1}
 
@@ -35,6 +39,10 @@ func Scan(text []byte, start int, point byte) (x float64, end int) {
 	if i < len(text) && text[i] == point {
 		i++
 		first = i
+		if i+8 <= len(text) {
+			value, n := leadingDigits(binary.LittleEndian.Uint64(text[i:]))
+			mantissa, i = mantissa*wholePowers[n]+value, i+n
+		}
 		for ; i < len(text) && text[i]-'0' <= 9; i++ {
 			mantissa = mantissa*10 + uint64(text[i]-'0')
 		}
@@ -62,6 +70,18 @@ func Scan(text []byte, start int, point byte) (x float64, end int) {
 		return signs[negative] * float64(int64(mantissa)) / powersOfTen[-exponent], i
 	}
 	return signs[negative] * float64(int64(mantissa)) * powersOfTen[exponent], i
+}
+
+// leadingDigits returns the value and the count of the digits at the start of
+// eight bytes, without a branch that the count would make unpredictable.
+func leadingDigits(word uint64) (value uint64, n int) {
+	word ^= 0x3030303030303030
+	// A byte's top bit is now set by the sum if it is above 9.
+	n = bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080) / 8
+	word <<= uint(64 - 8*n)
+	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
+	word = (word*100 + word>>16) & 0x0000ffff0000ffff
+	return (word*10000 + word>>32) & 0xffffffff, n
 }
 
 // scanExponent reads what follows the e at text[start].

@@ -34,7 +34,7 @@ func ParseColumn(texts []string, order Order) ([]float64, Axis, error) {
 		if s.Zoned != first.Zoned || s.Dated != first.Dated {
 			return nil, Axis{}, &RowError{row, fmt.Sprintf("%q differs from the first row in having a date or a time zone; write all times one way", texts[row])}
 		}
-		daily = daily && math.Mod(s.Wall-first.Wall, Day) == 0
+		daily = daily && (s == first || s.Wall != first.Wall && math.Mod(s.Wall-first.Wall, Day) == 0)
 	}
 	// Rows at one local time each day keep that time through daylight saving.
 	axis := Axis{Dated: first.Dated, UTC: first.Zoned && !daily, Unit: Second}

@@ -92,6 +92,9 @@ func split(text string) (date, timeOfDay string) {
 func (s *Stamp) readDate(text string, order Order) bool {
 	t, err := time.Parse(time.DateOnly, text)
 	if s.Dated = err == nil; !s.Dated {
+		if strings.Contains(text, " ") && strings.Trim(text, "0123456789-/., ") == "" {
+			return false // several numbers, such as 1.5 10
+		}
 		parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-/., 年月日", r) })
 		text = quarters.Replace(strings.Join(parts, "-"))
 		if t, s.Ordered = firstLayout(orderedLayouts[order], text); s.Ordered {
@@ -122,6 +125,10 @@ func (s *Stamp) readTime(text string) bool {
 func firstLayout(layouts []string, text string) (time.Time, bool) {
 	for _, layout := range layouts {
 		if t, err := time.ParseInLocation(layout, text, time.UTC); err == nil {
+			// A year of two digits lies between 1950 and 2049.
+			if t.Year() >= 2050 && !strings.Contains(layout, "2006") {
+				t = t.AddDate(-100, 0, 0)
+			}
 			return t, true
 		}
 	}

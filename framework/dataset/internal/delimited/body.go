@@ -34,6 +34,10 @@ func (b *body) read(s *source, block []byte, size int64) (rest []byte, err error
 		if consumed += int64(len(block)); s.done {
 			size = consumed
 		}
+		// Each line gets a slot in every column, however short it is.
+		if int64(slots)*int64(len(b.columns)) > 1<<24+2*consumed {
+			return nil, frame.Limit("16 million cells in blank or short lines; remove those lines")
+		}
 		b.reserve(slots, consumed, size)
 		err := parallel.For(len(pieces)+1, func(k int) (err error) {
 			if k == 0 {

@@ -34,7 +34,7 @@ func (s *sample) decimals(given cell.Decimal) []cell.Decimal {
 		case marks[j] != 0:
 		case shown == cell.Comma:
 			marks[j] = shown
-		case s.mayGroupByPoints(j) && (shown != cell.Point || s.separator == ';'):
+		case s.mayGroupByPoints(j) && (shown != cell.Point && s.separator != ',' || s.separator == ';'):
 			marks[j] = cell.Either
 		case shown == cell.Point || s.separator == ',' || s.separator != ';' && s.anyCell(j, hasPoint):
 			marks[j] = cell.Point

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/cell"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
@@ -86,6 +87,17 @@ func Read(file string, text io.Reader, o Options) (*frame.Frame, error) {
 
 var errBinary = errors.New("this is not text in UTF-8, or UTF-16 with a byte order mark, nor a known binary format; save it as CSV in UTF-8")
 
+// isBinary reports whether over 2% of the bytes are codes that text lacks.
+func isBinary(start []byte) bool {
+	codes := 0
+	for _, b := range start {
+		if b < '\t' || b > '\r' && b < 0x1a {
+			codes++
+		}
+	}
+	return 50*codes > max(len(start), 100)
+}
+
 func whyNoTable(text []byte) error {
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
@@ -105,7 +117,7 @@ func (r *reader) nextLayout() (*layout, error) {
 			return nil, fmt.Errorf("%s: %w", r.file, err)
 		}
 	}
-	if start := r.text[:min(len(r.text), 1024)]; r.record == 0 && 100*bytes.Count(start, []byte{0}) > max(len(start), 100) {
+	if r.record == 0 && isBinary(r.text[:min(len(r.text), 1024)]) {
 		return nil, fmt.Errorf("%s: %w", r.file, errBinary)
 	}
 	return findLayout(r.text, r.Options, r.marks), nil
@@ -168,7 +180,7 @@ func whyNoNumber(text string) string {
 
 // begin names the columns, and says how each is to be parsed.
 func (r *reader) begin(l *layout) (*frame.Frame, *body) {
-	f := &frame.Frame{File: r.file}
+	f := &frame.Frame{File: r.file, Finite: true}
 	b := &body{rowParser: rowParser{separator: l.separator, marks: r.marks, required: 1}, bad: map[int]badCell{}}
 	names := make([]string, l.width)
 	if l.header != nil {
@@ -206,6 +218,9 @@ func (r *reader) describe(f *frame.Frame, l *layout, decimalCommas bool) {
 	f.Detailf("text separated by %s", separatorNames[l.separator])
 	if decimalCommas {
 		f.Detailf("decimal commas")
+	}
+	if slices.ContainsFunc(f.Columns, func(c *frame.Column) bool { return strings.ContainsRune(c.Name, utf8.RuneError) }) {
+		f.Notef("some letters of the header are not in UTF-8, and were replaced; save the file as CSV UTF-8 to keep them")
 	}
 	top, start := r.source.line(r.record+l.top), r.source.line(r.record+l.start)
 	switch {

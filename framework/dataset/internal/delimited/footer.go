@@ -36,6 +36,9 @@ func (r *reader) readFooter(f *frame.Frame, b *body) (*layout, error) {
 	if !prose && b.hasValue(fields) || b.hasRows(after) {
 		return nil, fault
 	}
+	if len(fields) > 1 && b.hasValue(fields[1:]) && b.columns[0].kind == word {
+		f.Notes = append(f.Notes, fmt.Sprintf("%v; it was taken for a note", fault))
+	}
 	f.Detailf("notes from line %d", r.source.line(r.record))
 	return nil, nil
 }

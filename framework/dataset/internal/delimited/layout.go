@@ -77,7 +77,7 @@ func (l *layout) findHeader() {
 		if r.values > 0 && len(r.fields) != l.width && l.namesColumns(first) {
 			break
 		}
-		if r.values > 0 {
+		if r.values > 0 || len(r.fields) == l.width && filled(r.fields) > 0 {
 			first = above
 		}
 	}

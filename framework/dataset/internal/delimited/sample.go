@@ -122,6 +122,10 @@ func chooseSample(lines [][]byte, o Options, marks cell.Marks) *sample {
 		if o.Separator == 0 && (having == 0 || separator == ',' && o.Decimal == cell.Comma && !quotes) {
 			continue
 		}
+		// Unless told, 1,5 is two numbers.
+		if separator == whole && best != nil && best.separator == ',' && 2*len(best.body) >= len(lines)-1 {
+			continue
+		}
 		s := newSample(lines, separator, marks)
 		if s.width < 2 && separator != whole && o.Separator == 0 {
 			continue

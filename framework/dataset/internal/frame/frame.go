@@ -23,6 +23,8 @@ type Frame struct {
 	// Rate is in rows per second, or 0 if the file does not state it.
 	Rate   float64
 	Events []Event
+	// Finite says that the format has let no infinite number through.
+	Finite bool
 	// Details say how the file was read, and Notes what may have gone wrong.
 	Details, Notes []string
 	// Place gives the position of a row in the file, such as ":14".

@@ -13,7 +13,7 @@ const (
 	// MaxLine is the length of a line of text, in bytes.
 	MaxLine = 64 << 20
 
-	expansionFloor  = 64 << 20
+	expansionFloor  = 16 << 20
 	expansionFactor = 200
 )
 
@@ -23,7 +23,7 @@ type Limit string
 func (l Limit) Error() string { return "the data are past the limit of " + string(l) }
 
 // ErrExpansion refuses compressed data that grow more than measurements do.
-const ErrExpansion = Limit("64 MB plus 200 times their compressed size; if the file is sound, save it without compression")
+const ErrExpansion = Limit("16 MB plus 200 times their compressed size; if the file is sound, save it without compression")
 
 // Damaged reports a fault in the structure of a file. A Limit stays as it is.
 func Damaged(cause error) error {

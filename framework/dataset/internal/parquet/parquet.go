@@ -48,9 +48,19 @@ func Fill(f *frame.Frame, data []byte) error {
 	if 8*int64(f.Rows)*int64(len(flat)) > frame.MaxExpanded(int64(len(data))) {
 		return frame.ErrExpansion
 	}
+	// The library gives these columns the type of plain bytes.
+	halves := map[string]bool{}
+	for _, element := range file.Metadata().Schema {
+		if _, ok := element.LogicalType.Value.(*format.Float16Type); ok {
+			halves[element.Name] = true
+		}
+	}
 	f.Columns = make([]*frame.Column, len(flat))
 	return parallel.For(len(flat), func(j int) error {
-		if err := frame.Guard(func() (err error) { f.Columns[j], err = readColumn(flat[j], f.Rows); return err }); err != nil {
+		if err := frame.Guard(func() (err error) {
+			f.Columns[j], err = readColumn(flat[j], f.Rows, halves[flat[j].Name()])
+			return err
+		}); err != nil {
 			return frame.Damaged(fmt.Errorf("column %q: %w", flat[j].Name(), err))
 		}
 		return nil
@@ -102,9 +112,13 @@ func checkPages(data []byte, chunk *format.ColumnMetaData) error {
 	return nil
 }
 
-func readColumn(source *parquet.Column, rows int) (*frame.Column, error) {
+func readColumn(source *parquet.Column, rows int, half bool) (*frame.Column, error) {
 	c := &frame.Column{Name: frame.CleanName(source.Name()), RowNames: strings.HasPrefix(source.Name(), "__index_level_")}
 	number, text := converters(source.Type())
+	if half {
+		t := array.Type{Kind: 'f', Size: 2, Order: binary.LittleEndian}
+		number = func(v parquet.Value) float64 { return t.At(v.ByteArray(), 0) }
+	}
 	if number != nil {
 		c.Numbers = make([]float64, 0, rows)
 	} else {
@@ -167,9 +181,6 @@ func converters(t parquet.Type) (number func(parquet.Value) float64, text func(p
 		return nil, func(v parquet.Value) string { return instant(integer(v), perSecond(l.Unit)).Format(layout) }
 	case *format.DecimalType:
 		return func(v parquet.Value) float64 { return decimal(v, int(l.Scale)) }, nil
-	case *format.Float16Type:
-		half := array.Type{Kind: 'f', Size: 2, Order: binary.LittleEndian}
-		return func(v parquet.Value) float64 { return half.At(v.ByteArray(), 0) }, nil
 	case *format.IntType:
 		if !l.IsSigned && t.Kind() == parquet.Int32 {
 			return func(v parquet.Value) float64 { return float64(v.Uint32()) }, nil

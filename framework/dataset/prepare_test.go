@@ -1,0 +1,78 @@
+package dataset_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/dcbn/dcbn/framework/dataset"
+)
+
+var nan = math.NaN()
+
+// The values are from scipy.stats.zscore, scipy.signal.detrend and pandas.
+func TestPrepare(t *testing.T) {
+	path := write(t, "d.csv", "sequence,a\n1,1\n1,2\n1,4\n1,9\n2,5\n2,\n2,10\n")
+	for _, c := range []struct {
+		steps   []string
+		want    []float64
+		lengths []int
+	}{
+		{[]string{"standardize_each"}, []float64{-0.9733285267845753, -0.6488856845230502, 0, 1.6222142113076254, -1, nan, 1}, []int{4, 3}},
+		{[]string{"detrend_each"}, []float64{0.9, -0.7, -1.3, 1.1, 0, nan, 0}, []int{4, 3}},
+		{[]string{"log_returns"}, []float64{math.Ln2, math.Ln2, 0.8109302162163288, nan, math.Ln2}, []int{3, 2}},
+		{[]string{"diff", "diff"}, []float64{1, 3, nan}, []int{2, 1}},
+		{[]string{"downsample:2"}, []float64{1.5, 6.5, 5}, []int{2, 1}},
+		{[]string{"downsample:2", "diff"}, []float64{7}, []int{1}},
+	} {
+		raw, err := dataset.ReadRaw([]string{path}, options{Prepare: c.steps})
+		if err != nil {
+			t.Fatal(err)
+		}
+		s, err := raw.Prepared()
+		if err != nil || !near(s.Columns[0], c.want) || !slices.Equal(lengths(s), c.lengths) {
+			t.Errorf("%v: got %v, %v", c.steps, s, err)
+		}
+		if !near(raw.Columns[0], []float64{1, 2, 4, 9, 5, nan, 10}) {
+			t.Errorf("%v changed its input to %v", c.steps, raw.Columns[0])
+		}
+	}
+	run(t, []example{
+		{name: "typo", text: clean, options: options{Prepare: []string{"logreturns"}}, fault: "the steps are"},
+		{name: "no length", text: clean, options: options{Prepare: []string{"downsample"}}, fault: "downsample:4"},
+		{name: "too short", text: clean, options: options{Prepare: []string{"downsample:5"}}, fault: "no rows are left"},
+		{name: "negative", text: clean, options: options{Prepare: []string{"log_returns"}}, fault: `column "a" is -2.25 at 2024-01-31`},
+	})
+	if got := (options{Prepare: []string{"diff", "detrend_each", "standardize_each"}}).ReadsAhead(); got != "detrend_each" {
+		t.Errorf("ReadsAhead gave %q", got)
+	}
+}
+
+func TestLevelsFollowTakeAndSelect(t *testing.T) {
+	path := write(t, "d.csv", "date,a,b\n2024-01-01,1,10\n2024-01-02,2,\n2024-01-03,4,\n2024-01-04,7,30\n2024-01-05,9,\n")
+	s := read(t, path, options{Prepare: []string{"diff"}})
+	if !near(s.LastLevels(), []float64{9, 30}) || !near(s.Take(dataset.Span{End: 2}).LastLevels(), []float64{4, 10}) {
+		t.Errorf("got the last levels %v", s.LastLevels())
+	}
+	b, err := s.Take(dataset.Span{End: 1}, dataset.Span{Start: 3, End: 4}).Select([]string{"b", "a"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(show(t, b), b.Levels, b.FirstLevels); got != "date,b,a 2024-01-02,,1 2024-01-05,,2[[NaN NaN] [2 9]] [[10 30] [1 7]]" {
+		t.Errorf("got %s", got)
+	}
+	if s := read(t, path, options{Prepare: []string{"diff", "downsample:2"}}); s.LastLevels() != nil || s.FutureLabels(1)[0] != "2024-01-07" {
+		t.Errorf("after downsampling, got the levels %v and the future %v", s.LastLevels(), s.FutureLabels(1))
+	}
+}
+
+func ExampleRead() {
+	s, err := dataset.Read([]string{"../../specs/seattle-weather.csv"}, dataset.Options{To: "2012", Prepare: []string{dataset.Diff}})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Println(s.Rows(), s.Names, s.FutureLabels(1))
+	// Output: 365 [precipitation temp_max temp_min wind] [2013-01-01]
+}
