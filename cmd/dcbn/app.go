@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +19,8 @@ type app struct {
 	jobs       int
 	pluginDirs []string
 	opened     *dcbn.Library
+	// unwinding is held by a command that must see an interruption through.
+	unwinding sync.Mutex
 	// cleanups run when the command has ended.
 	cleanups []func()
 }

@@ -8,7 +8,9 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 )
@@ -53,9 +55,20 @@ func execute() int {
 		root.AddCommand(command(a))
 	}
 
+	// Work that cannot be interrupted is abandoned: files are whole at all times.
+	abandon := context.AfterFunc(ctx, func() {
+		time.Sleep(600 * time.Millisecond)
+		a.unwinding.Lock()
+		fmt.Fprintln(os.Stderr, "dcbn: interrupted")
+		os.Exit(1)
+	})
+	defer abandon()
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New(strings.Replace(err.Error(), context.Canceled.Error(), "interrupted", 1))
 	}
 	fmt.Fprintln(os.Stderr, "dcbn:", err)
 	if _, wrong := errors.AsType[misuse](err); wrong || !started {

@@ -1,28 +1,137 @@
 package main
 
 import (
-	"strings"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 
+	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/spf13/cobra"
+
+	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/framework/experiment"
+	"github.com/dcbn/dcbn/framework/slurm"
+	"github.com/dcbn/dcbn/framework/spec"
+	"github.com/dcbn/dcbn/framework/task"
 )
 
-// variables collects --var flags. pflag's own map type would split a value at
-// its commas.
-type variables map[string]string
+const defaultSpec, defaultOut = "dcbn.hcl", "results"
 
-func (v variables) String() string { return "" }
-func (v variables) Type() string   { return "NAME=VALUE" }
+func init() { commands = append(commands, runCommand) }
 
-func (v variables) Set(text string) error {
-	name, value, ok := strings.Cut(text, "=")
-	if v[name] = value; !ok {
-		return misusef("write NAME=VALUE")
+func specPath(args []string) string { return append(args, defaultSpec)[0] }
+
+func runCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run [SPEC.hcl]",
+		Short: "Run an experiment: compare models on held-out data, and write a report",
+		Long:  "Run the experiment of a spec (default dcbn.hcl). A rerun does only the tasks that are missing or changed.",
+		Example: `  dcbn run specs/weather.hcl
+  dcbn run specs/emg.hcl --out emg --var data=/data
+  dcbn run big.hcl --executor slurm --partition short --time 30 --detach`,
+		Args: cobra.MaximumNArgs(1),
 	}
-	return nil
+	flags, variables := cmd.Flags(), addVarFlag(cmd)
+	out := flags.String("out", defaultOut, "the output `folder`")
+	dry := flags.Bool("dry-run", false, "list the tasks, and run none")
+	executor := flags.String("executor", "local", "local or slurm")
+	var cluster slurm.Executor
+	flags.StringVar(&cluster.Partition, "partition", "", "Slurm's `partition`")
+	flags.StringVar(&cluster.Account, "account", "", "Slurm's `account`")
+	flags.StringVar(&cluster.Time, "time", "", "the time `limit` of each Slurm job")
+	flags.StringVar(&cluster.Memory, "memory", "", "the memory of each Slurm job, such as `4G`")
+	flags.IntVar(&cluster.Cores, "cores", 0, "the cores of each Slurm job (default 1)")
+	flags.IntVar(&cluster.Array, "array", 0, "pack the tasks into at most `N` Slurm jobs (default 200)")
+	flags.BoolVar(&cluster.Detach, "detach", false, "submit to Slurm and return; see dcbn status")
+	flags.IntVar(&cluster.Attempt, "attempt", 0, "set in a Slurm job that merges")
+	pack := flags.String("pack", "", "set in a Slurm job that runs tasks")
+	_, _ = flags.MarkHidden("attempt"), flags.MarkHidden("pack")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *executor != "slurm" && (*executor != "local" || cluster.Detach || cluster.Slurm != spec.Slurm{}) {
+			return misusef("--executor is local or slurm, and Slurm's flags need --executor slurm")
+		}
+		plan, err := a.library().Plan(specPath(args), *variables)
+		if err != nil {
+			return err
+		}
+		if *pack != "" {
+			store, err := task.Open(experiment.Private(*out, "tasks"))
+			if err != nil {
+				return err
+			}
+			return slurm.Work(cmd.Context(), store, plan.Tasks, *pack)
+		}
+		for _, note := range plan.Notes {
+			warn("%s", note)
+		}
+		if *dry {
+			listTasks(plan.Tasks, *out)
+			return nil
+		}
+		runner, bar := dcbn.Runner(*out), newProgress("tasks")
+		runner.Progress, runner.KeepFailures = bar.set, cluster.Attempt > 0
+		if *executor == "slurm" {
+			a.unwinding.Lock() // the jobs must be cancelled
+			defer a.unwinding.Unlock()
+			if runner.Executor, err = onCluster(cluster, plan.Spec.Slurm, *out); err != nil {
+				return err
+			}
+		}
+		results, err := runner.Run(cmd.Context(), plan)
+		if bar.close(); errors.Is(err, slurm.ErrDetached) {
+			fmt.Printf("The jobs are in Slurm's queue. See: dcbn status %s\n", *out)
+			return nil
+		} else if err != nil {
+			return err
+		}
+		printResults(results)
+		fmt.Printf("\nRan %d of %d tasks. The report is %s\n", results.Ran, results.Tasks, filepath.Join(*out, "report.html"))
+		return failures(results.Failures)
+	}
+	return cmd
 }
 
-func addVarFlag(cmd *cobra.Command) *variables {
-	v := variables{}
-	cmd.Flags().Var(v, "var", "set one of the spec's variables")
-	return &v
+// onCluster completes the executor from the spec. Jobs repeat this command line,
+// in this working directory.
+func onCluster(e slurm.Executor, s spec.Slurm, out string) (slurm.Executor, error) {
+	self, err := os.Executable()
+	e.Slurm = spec.Slurm{
+		Partition: cmp.Or(e.Partition, s.Partition), Account: cmp.Or(e.Account, s.Account), Time: cmp.Or(e.Time, s.Time),
+		Memory: cmp.Or(e.Memory, s.Memory), Cores: cmp.Or(e.Cores, s.Cores), Array: cmp.Or(e.Array, s.Array),
+	}
+	e.Dir, e.Command = experiment.Private(out, "slurm"), slices.Concat([]string{self}, os.Args[1:])
+	if slices.Contains(e.Command, "--") {
+		return e, misusef("--executor slurm cannot pass -- on to its jobs; write the spec as ./NAME")
+	}
+	return e, err
+}
+
+var stateNames = map[task.State]string{task.Missing: "to do", task.Done: "done", task.Failed: "failed"}
+
+func listTasks(tasks []task.Task, out string) {
+	_, store, _ := experiment.ReadStatus(out) // without a run there, all is to do
+	rows := make([]table.Row, len(tasks))
+	for k, t := range tasks {
+		state := task.Missing
+		if store != nil {
+			state = store.State(t.Key)
+		}
+		rows[k] = table.Row{stateNames[state], t.Name}
+	}
+	printTable(2, table.Row{"state", "task"}, rows)
+}
+
+func failures(all []experiment.Failure) error {
+	const most = 10
+	if len(all) == 0 {
+		return nil
+	}
+	for _, f := range all[:min(len(all), most)] {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", f.Task, f.Error)
+	}
+	return fmt.Errorf("%d tasks failed; results.json lists them, and a rerun tries them again", len(all))
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
@@ -84,7 +83,7 @@ func fitMean(sequences [][][]float64, j, most int) mean {
 	for _, s := range sequences {
 		all = append(all, num.Observed(s[j])...)
 	}
-	centre, deviation := stat.PopMeanStdDev(all, nil)
+	centre, deviation := num.MeanDeviation(all)
 	columns := lagged(sequences, j, most, centre)
 	for ; most > 0 && len(columns[0]) < max(len(all)/2, 10*most); most /= 2 {
 		columns = lagged(sequences, j, most/2, centre)

@@ -3,8 +3,6 @@ package marginals
 import (
 	"math"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -19,7 +17,7 @@ func (Normal) Info() sdk.Info {
 
 // Fit implements sdk.Marginal.
 func (Normal) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
-	mean, deviation := stat.PopMeanStdDev(x, nil)
+	mean, deviation := num.MeanDeviation(x)
 	return sdk.Params{mean, deviation}, nil
 }
 

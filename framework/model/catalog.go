@@ -188,6 +188,20 @@ func checkLags(lags []int, horizon int) error {
 	return nil
 }
 
+// CheckNames reports a column that the config names and that is not among names,
+// and a contradiction among its constraints.
+func (c *Catalog) CheckNames(config Config, names []string) error {
+	p, err := c.plan(config)
+	if err != nil {
+		return err
+	}
+	d := &sdk.Design{Names: names, Lags: p.lags}
+	if d.Exogenous, _, err = p.assign(names); err == nil && !p.Constraints.IsZero() {
+		_, err = p.Constraints.Rules(d)
+	}
+	return err
+}
+
 // Fit fits one model.
 func (c *Catalog) Fit(ctx context.Context, set *dataset.Set, config Config) (*Model, error) {
 	t, err := c.Trainer(set)

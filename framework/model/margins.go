@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/wildcard"
@@ -22,29 +23,25 @@ type margins struct {
 func (t *Trainer) pointMasses() [][]PointMass {
 	found, _ := shared(t, func() ([][]PointMass, error) {
 		found := make([][]PointMass, len(t.set.Columns))
-		parallel.Each(len(found), func(j int) { found[j] = PointMasses(num.Observed(t.set.Columns[j])) })
-		return found, nil
+		recordings, err := t.set.Groups(dataset.Recording)
+		parallel.Each(len(found), func(j int) {
+			found[j] = recurring(PointMasses(num.Observed(t.set.Columns[j])), t.set.Columns[j], recordings)
+		})
+		return found, err
 	}, "masses")
 	return found
 }
 
 func (t *Trainer) fitMargins(ctx context.Context, p *plan) (*margins, error) {
 	names := t.set.Names
-	exogenous, err := wildcard.Mark(p.Exogenous, names)
-	if err != nil {
-		return nil, fmt.Errorf("exogenous: %w", err)
-	}
-	if !slices.Contains(exogenous, false) {
-		return nil, fmt.Errorf("exogenous: %q leaves no column to model", p.Exogenous)
-	}
-	choices, err := marginalChoices(p.Marginals, names)
+	exogenous, choices, err := p.assign(names)
 	if err != nil {
 		return nil, err
 	}
 	m := &margins{variables: make([]Variable, len(names)), z: num.Columns(len(names), t.set.Rows())}
 	var continuous []int
 	for j, name := range names {
-		m.variables[j] = Variable{Name: name, Exogenous: exogenous[j], Checksum: t.checksums[j]}
+		m.variables[j] = Variable{Name: name, Exogenous: exogenous[j], Column: t.summaries[j]}
 		if !p.NoPointMasses && !p.marginals[choices[j]].Family.Info().Whole {
 			m.variables[j].Masses = t.pointMasses()[j]
 		}
@@ -70,19 +67,21 @@ func (t *Trainer) fitMargins(ctx context.Context, p *plan) (*margins, error) {
 	})
 }
 
-// marginalChoices returns the position of each variable's marginal.
-func marginalChoices(marginals []MarginalChoice, names []string) ([]int, error) {
-	general := 0
-	for k, m := range marginals {
-		if len(m.Columns) == 0 {
-			general = k
-		}
+// assign returns which variables are exogenous, and the position of each one's
+// marginal.
+func (p *plan) assign(names []string) (exogenous []bool, choices []int, err error) {
+	if exogenous, err = wildcard.Mark(p.Exogenous, names); err != nil {
+		return nil, nil, fmt.Errorf("exogenous: %w", err)
 	}
-	choices := slices.Repeat([]int{general}, len(names))
-	for k, m := range marginals {
+	if !slices.Contains(exogenous, false) {
+		return nil, nil, fmt.Errorf("exogenous: %q leaves no column to model", p.Exogenous)
+	}
+	general := slices.IndexFunc(p.Marginals, func(m MarginalChoice) bool { return len(m.Columns) == 0 })
+	choices = slices.Repeat([]int{general}, len(names))
+	for k, m := range p.Marginals {
 		marks, err := wildcard.Mark(m.Columns, names)
 		if err != nil {
-			return nil, fmt.Errorf("marginal %q: %w", m.Name, err)
+			return nil, nil, fmt.Errorf("marginal %q: %w", m.Name, err)
 		}
 		for j, marked := range marks {
 			if marked {
@@ -90,7 +89,7 @@ func marginalChoices(marginals []MarginalChoice, names []string) ([]int, error) 
 			}
 		}
 	}
-	return choices, nil
+	return exogenous, choices, nil
 }
 
 // filtered holds the training residuals. The marginals are fitted to dithered,

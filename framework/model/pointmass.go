@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/num"
 )
 
@@ -30,6 +31,9 @@ const (
 
 // PointMasses returns those of a column without gaps, ascending.
 func PointMasses(x []float64) []PointMass {
+	if len(x) == 0 {
+		return nil
+	}
 	values, counts := tally(num.Sample(x, 256))
 	if slices.Max(counts) < 4 && counts[0] < 2 && counts[len(counts)-1] < 2 {
 		return nil
@@ -86,4 +90,18 @@ func findMass(masses []PointMass, x float64) (k int, inside bool) {
 		k++
 	}
 	return k, k < len(masses) && x >= masses[k].Low
+}
+
+// recurring drops the masses that only one of several recordings has, such as its
+// clipping level after standardize_each. A new recording will not repeat them.
+func recurring(masses []PointMass, x []float64, recordings []dataset.Group) []PointMass {
+	return slices.DeleteFunc(masses, func(m PointMass) bool {
+		holders := 0
+		for _, g := range recordings {
+			if slices.ContainsFunc(g.Spans, func(s dataset.Span) bool { return slices.Contains(x[s.Start:s.End], m.Value) }) {
+				holders++
+			}
+		}
+		return holders == 1 && len(recordings) > 1
+	})
 }

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/num"
@@ -23,7 +23,7 @@ type Trainer struct {
 	// set has its variables sorted, and columns keeps their first order.
 	set       *dataset.Set
 	columns   []string
-	checksums []uint32
+	summaries []Column
 	stages    sync.Map
 }
 
@@ -40,34 +40,33 @@ func (c *Catalog) Trainer(set *dataset.Set) (*Trainer, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Trainer{catalog: c, set: sorted, columns: set.Names, checksums: make([]uint32, len(names))}
+	t := &Trainer{catalog: c, set: sorted, columns: set.Names, summaries: make([]Column, len(names))}
 	err = parallel.For(len(names), func(j int) error {
 		x := sorted.Columns[j]
-		if t.checksums[j] = checksum(x); !finite(x) {
-			if x = num.Observed(x); !finite(x) {
-				return fmt.Errorf("column %q holds an infinite value", names[j])
-			}
+		summary := Column{Checksum: checksum(x)}
+		if summary.Mean, summary.Deviation = num.MeanDeviation(x); math.IsNaN(summary.Mean) {
+			x = num.Observed(x)
+			summary.Mean, summary.Deviation = num.MeanDeviation(x)
 		}
-		if constant(x) {
+		if t.summaries[j] = summary; constant(x) {
 			return fmt.Errorf("column %q does not vary in the %d training rows; leave it out with --exclude", names[j], set.Rows())
+		}
+		if !(summary.Deviation > 1e-100 && summary.Deviation < 1e100) {
+			return fmt.Errorf("column %q holds values that are infinite, or beyond 1e±100; rescale it", names[j])
 		}
 		return nil
 	})
-	first := map[uint32]int{}
-	for j, sum := range t.checksums {
-		if k, seen := first[sum]; seen && err == nil && slices.Equal(bytesOf(sorted.Columns[j]), bytesOf(sorted.Columns[k])) {
+	first := map[Column]int{}
+	for j, summary := range t.summaries {
+		if k, seen := first[summary]; seen && err == nil {
 			err = fmt.Errorf("columns %q and %q are identical, so they have no joint density; leave one out with --exclude", names[k], names[j])
 		}
-		first[sum] = j
+		first[summary] = j
 	}
 	return t, err
 }
 
-func bytesOf(x []float64) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), 8*len(x))
-}
-
-func checksum(x []float64) uint32 { return crc32.ChecksumIEEE(bytesOf(x)) }
+func checksum(x []float64) uint32 { return crc32.ChecksumIEEE(num.Bytes(x)) }
 
 // shared returns the result of build, which runs once for each key.
 func shared[T any](t *Trainer, build func() (T, error), key ...any) (T, error) {
@@ -95,15 +94,28 @@ func (t *Trainer) FitTransition(ctx context.Context, config Config) (*Model, err
 	return t.fit(ctx, config, false)
 }
 
-func (t *Trainer) fit(ctx context.Context, config Config, initial bool) (*Model, error) {
+// plan completes the config, by validation if it asks for that.
+func (t *Trainer) plan(ctx context.Context, config Config) (*plan, []Trial, error) {
 	var trials []Trial
-	if config.Auto {
-		var err error
-		if config, trials, err = t.choose(ctx, config); err != nil {
-			return nil, err
+	if asked := config; asked.Auto {
+		type outcome struct {
+			config Config
+			trials []Trial
+		}
+		o, err := shared(t, func() (o outcome, err error) {
+			o.config, o.trials, err = t.choose(ctx, asked)
+			return o, err
+		}, "auto", asked)
+		if config, trials = o.config, o.trials; err != nil {
+			return nil, nil, err
 		}
 	}
 	p, err := t.catalog.plan(config)
+	return p, trials, err
+}
+
+func (t *Trainer) fit(ctx context.Context, config Config, initial bool) (*Model, error) {
+	p, trials, err := t.plan(ctx, config)
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +151,7 @@ func (t *Trainer) fit(ctx context.Context, config Config, initial bool) (*Model,
 // Design returns the table that the config's process learns from, and that
 // process with its options.
 func (t *Trainer) Design(ctx context.Context, config Config) (*sdk.Design, sdk.Process, sdk.Options, error) {
-	p, err := t.catalog.plan(config)
+	p, _, err := t.plan(ctx, config)
 	if err != nil {
 		return nil, nil, nil, err
 	}

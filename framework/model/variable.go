@@ -20,14 +20,20 @@ type Variable struct {
 	Version   string      `json:"version"`
 	Params    sdk.Params  `json:"params"`
 	Masses    []PointMass `json:"masses,omitempty"`
-	// Checksum identifies the training column.
-	Checksum uint32 `json:"checksum"`
+	Column
 
 	family sdk.Marginal
 	// rest is the continuous part's weight, and below[k] that of the first k masses.
 	rest   float64
 	below  []float64
 	scores sdk.Masses
+}
+
+// Column describes a variable's training data.
+type Column struct {
+	Mean      float64 `json:"mean"`
+	Deviation float64 `json:"deviation"`
+	Checksum  uint32  `json:"checksum"`
 }
 
 // fit estimates the continuous part from what the masses leave of x.

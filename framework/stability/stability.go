@@ -16,6 +16,9 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
+// ErrDense says that a model has no graph to be sure of.
+var ErrDense = errors.New("a dense process has no edges; use a network")
+
 // Draw is the graphs of one resampled and one shifted design.
 type Draw struct{ Resampled, Shifted []sdk.Edge }
 
@@ -54,7 +57,7 @@ func NewDraw(ctx context.Context, t *model.Trainer, config model.Config, block, 
 			return Draw{}, err
 		}
 		if graphs[i] = law.Edges(); graphs[i] == nil {
-			return Draw{}, errors.New("a dense process has no edges to bootstrap; use a network")
+			return Draw{}, ErrDense
 		}
 	}
 	return Draw{graphs[0], graphs[1]}, nil
@@ -152,8 +155,6 @@ func Consensus(graphs [][]sdk.Edge, least float64) []sdk.Edge {
 			edges = append(edges, sdk.Edge{From: l.from, To: l.to, Lag: l.lag, Strength: t.strength / n, Confidence: new(t.count / n), Undirected: 2*max(t.forward, t.backward) <= t.count})
 		}
 	}
-	slices.SortFunc(edges, func(a, b sdk.Edge) int {
-		return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Lag, b.Lag), cmp.Compare(a.From, b.From))
-	})
+	slices.SortFunc(edges, byEnds)
 	return edges
 }

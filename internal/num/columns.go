@@ -4,6 +4,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"unsafe"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Columns allocates count columns of n zeros.
@@ -117,4 +120,22 @@ func Clone(columns [][]float64) [][]float64 {
 // Random returns the generator for one use of a seed.
 func Random(seed uint64, use int) *rand.Rand {
 	return rand.New(rand.NewPCG(seed*0x9e3779b97f4a7c15+1, uint64(use)*0xbf58476d1ce4e5b9+1))
+}
+
+// Bytes returns the memory of x, for hashing.
+func Bytes(x []float64) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), 8*len(x))
+}
+
+// MeanDeviation returns the mean and the deviation with divisor n. It is several
+// times faster than gonum's, and on the path of every fit.
+func MeanDeviation(x []float64) (mean, deviation float64) {
+	mean = floats.Sum(x) / float64(len(x))
+	var room [256]float64
+	for block := range slices.Chunk(x, len(room)) {
+		centred := room[:copy(room[:], block)]
+		floats.AddConst(-mean, centred)
+		deviation += floats.Dot(centred, centred)
+	}
+	return mean, math.Sqrt(deviation / float64(len(x)))
 }

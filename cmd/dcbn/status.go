@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dcbn/dcbn/framework/experiment"
+	"github.com/dcbn/dcbn/framework/slurm"
+	"github.com/dcbn/dcbn/framework/task"
+)
+
+func init() { commands = append(commands, statusCommand) }
+
+func statusCommand(*app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "status [FOLDER]",
+		Short:   "Say how far the run in an output folder has come",
+		Example: "  dcbn status\n  dcbn status emg",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir := append(args, defaultOut)[0]
+			status, store, err := experiment.ReadStatus(dir)
+			if err != nil {
+				return err
+			}
+			counts := map[task.State]int{}
+			var failed []experiment.Failure
+			for _, t := range status.Tasks {
+				state := store.State(t.Key)
+				if counts[state]++; state == task.Failed {
+					failed = append(failed, experiment.Failure{Task: t.Name, Error: fmt.Sprint(store.Get(t.Key, nil))})
+				}
+			}
+			fmt.Printf("%d tasks: %d done, %d failed, %d to do.\n", len(status.Tasks), counts[task.Done], counts[task.Failed], counts[task.Missing])
+			if status.Merged {
+				fmt.Println("The results are merged.")
+				return failures(failed)
+			}
+			if _, err := os.Stat(experiment.Private(dir, "slurm")); err == nil {
+				queued, err := slurm.Queued(cmd.Context(), experiment.Private(dir, "slurm"))
+				if err != nil {
+					return err
+				}
+				fmt.Printf("%d array jobs are in Slurm's queue.\n", queued)
+			}
+			fmt.Println("The results are not yet merged. If nothing is running, dcbn run goes on from here.")
+			return failures(failed)
+		},
+	}
+}

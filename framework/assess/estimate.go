@@ -1,0 +1,44 @@
+package assess
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Estimate is a mean per step with its 95% interval, and the p-value of its
+// being zero.
+type Estimate struct {
+	Mean float64 `json:"mean"`
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+	P    float64 `json:"p"`
+}
+
+// NewEstimate takes the sums of consecutive blocks of steps, and their sizes.
+// On paired differences it is the Diebold–Mariano test.
+//
+// The long-run variance is the equal-weighted cosine estimate of Lazarus,
+// Lewis, Stock and Watson (2018): the mean square of the lowest ν cosine
+// coefficients, which makes the statistic t with ν degrees of freedom.
+func NewEstimate(sums, sizes []float64) Estimate {
+	const mostNu = 30
+	n, steps := float64(len(sums)), floats.Sum(sizes)
+	mean := floats.Sum(sums) / steps
+	nu := math.Floor(min(max(0.4*math.Pow(n, 2.0/3), 1), mostNu))
+	variance := 0.0
+	for k := 1.0; k <= nu; k++ {
+		coefficient := 0.0
+		for b, sum := range sums {
+			coefficient += (sum - mean*sizes[b]) * math.Cos(math.Pi*k*(float64(b)+0.5)/n)
+		}
+		variance += 2 * coefficient * coefficient / nu
+	}
+	t, standardError := distuv.StudentsT{Sigma: 1, Nu: nu}, math.Sqrt(variance)/steps
+	e := Estimate{Mean: mean, Low: mean - t.Quantile(0.975)*standardError, High: mean + t.Quantile(0.975)*standardError, P: 1}
+	if standardError > 0 {
+		e.P = 2 * t.CDF(-math.Abs(mean)/standardError)
+	}
+	return e
+}

@@ -1,0 +1,96 @@
+package dataset
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dcbn/dcbn/framework/dataset/internal/delimited"
+)
+
+// ReadEvents reads a table of events in the set. It has a column time (as the
+// set's own time is written), seconds (from the start of the recording) or row
+// (from 1) and, if the set holds several recordings, a column recording.
+func (s *Set) ReadEvents(path string) ([]Event, error) {
+	records, err := ReadTable(path)
+	if err != nil {
+		return nil, err
+	}
+	find := func(names ...string) int {
+		return slices.IndexFunc(records[0], func(name string) bool { return slices.Contains(names, strings.ToLower(name)) })
+	}
+	when, which := find("time", "date", "seconds", "row"), find(Recording)
+	recordings, err := s.Groups(Recording)
+	if when < 0 || which < 0 && len(recordings) > 1 || err != nil {
+		return nil, fmt.Errorf("%s: the header must name a column time, seconds or row, and recording if there are several", path)
+	}
+	views := make([]*Set, len(recordings))
+	var events []Event
+	for _, record := range records[1:] {
+		k := 0
+		if which >= 0 {
+			if k = slices.IndexFunc(recordings, func(g Group) bool { return g.Value == record[which] }); k < 0 {
+				return nil, fmt.Errorf("%s: there is no recording %q; the first is named %q", path, record[which], recordings[0].Value)
+			}
+		}
+		spans := recordings[k].Spans
+		if views[k] == nil {
+			views[k] = s.Take(Span{spans[0].Start, spans[len(spans)-1].End})
+		}
+		row, err := views[k].eventRow(strings.ToLower(records[0][when]), record[when])
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		events = append(events, Event{Row: spans[0].Start + row, Label: record[when]})
+	}
+	slices.SortStableFunc(events, func(a, b Event) int { return a.Row - b.Row })
+	return events, nil
+}
+
+func (s *Set) eventRow(unit, text string) (int, error) {
+	if unit == "time" || unit == "date" {
+		return s.Locate(text)
+	}
+	at, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("%q is not a number", text)
+	case unit == "row":
+		at--
+	case s.Rate == 0 || len(s.Sequences) > 1:
+		return 0, fmt.Errorf("seconds need the rate of the data and a recording without holes; give rate, or a column time")
+	default:
+		at = math.Round(at * s.Rate)
+	}
+	if !(at >= 0 && at < float64(s.Rows())) {
+		return 0, fmt.Errorf("the event at %s %s is outside the recording's %d rows", unit, text, s.Rows())
+	}
+	return int(at), nil
+}
+
+// ReadTable returns the cells of a small text table, such as one of weights or
+// events. It has at least one row, and all rows are equally long.
+func ReadTable(path string) ([][]string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	rows, err := delimited.Strings(file)
+	if err != nil || len(rows) == 0 {
+		return nil, fmt.Errorf("%s: %w", path, cmp.Or(err, errors.New("the table is empty")))
+	}
+	width := 0
+	for _, row := range rows {
+		width = max(width, len(row))
+	}
+	for k, row := range rows {
+		rows[k] = append(row, make([]string, width-len(row))...)
+	}
+	return rows, nil
+}

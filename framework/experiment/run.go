@@ -1,0 +1,149 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/dcbn/dcbn/framework/assess"
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/task"
+	"github.com/dcbn/dcbn/internal/atomicfile"
+)
+
+// Runner says where and how a plan is run.
+type Runner struct {
+	Out string
+	// Executor defaults to task.Local.
+	Executor task.Executor
+	// Progress, if set, hears how many of the tasks have ended.
+	Progress func(done, total int)
+	// KeepFailures does not try again the tasks that have failed.
+	KeepFailures bool
+	// Report, if set, writes report.html.
+	Report func(io.Writer, *Results) error
+}
+
+// Run does the plan's missing tasks and writes the output folder. Failed tasks
+// are listed in the results, and are no error.
+func (r Runner) Run(ctx context.Context, p *Plan) (*Results, error) {
+	folder, err := OpenFolder(ctx, r.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	if err := folder.Check("results.csv", "results.json", "report.html"); err != nil {
+		return nil, err
+	}
+	if !r.KeepFailures {
+		err = folder.Store.ForgetFailures(p.Tasks)
+	}
+	if err := cmp.Or(err, note(r.Out, Status{Tasks: p.Tasks})); err != nil {
+		return nil, err
+	}
+	missing := folder.Store.Missing(p.Tasks)
+	if r.Executor == nil {
+		r.Executor = task.Local{}
+	}
+	err = r.Executor.Execute(ctx, folder.Store, missing, func(done int) {
+		if r.Progress != nil {
+			r.Progress(len(p.Tasks)-len(missing)+done, len(p.Tasks))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	results, err := p.merge(folder)
+	if err != nil {
+		return nil, err
+	}
+	results.Ran, results.Tasks = len(missing), len(p.Tasks)
+	files := results.tables()
+	if r.Report != nil {
+		files["report.html"] = func(w io.Writer) error { return r.Report(w, results) }
+	}
+	for name, write := range files {
+		if err := folder.Write(name, write); err != nil {
+			return nil, err
+		}
+	}
+	if err := folder.WriteJSON("results.json", results); err != nil {
+		return nil, err
+	}
+	return results, errors.Join(folder.tidy(), note(r.Out, Status{Tasks: p.Tasks, Merged: true}))
+}
+
+// Status is how far the last run in a folder has come.
+type Status struct {
+	Tasks []task.Task `json:"tasks"`
+	// Merged says that the folder's files hold its results.
+	Merged bool `json:"merged"`
+}
+
+func note(dir string, s Status) error {
+	return atomicfile.Write(Private(dir, "status.json"), func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
+}
+
+// ReadStatus returns the status of an output folder, and its store.
+func ReadStatus(dir string) (s Status, store *task.Store, err error) {
+	data, err := os.ReadFile(Private(dir, "status.json"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return s, nil, fmt.Errorf("no run has started in %s", dir)
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &s)
+	}
+	if err == nil {
+		store, err = task.Open(Private(dir, "tasks"))
+	}
+	return s, store, err
+}
+
+// Examine returns the results of one saved model on a set.
+func Examine(ctx context.Context, name string, m *model.Model, set *dataset.Set, software Software) (*Results, error) {
+	set, err := set.Select(m.Columns)
+	if err != nil {
+		return nil, err
+	}
+	steps := model.Steps(set, m.Depth())
+	if len(steps) == 0 {
+		return nil, fmt.Errorf("no row has the %d earlier rows that the model needs", m.Depth())
+	}
+	reference := map[string]assess.Gaussian{}
+	for _, v := range m.Variables {
+		reference[v.Name] = assess.Gaussian{Mean: v.Mean, Deviation: v.Deviation}
+	}
+	trial, err := assess.NewTrial(set, steps, reference)
+	if err != nil {
+		return nil, err
+	}
+	if len(set.Events) > 0 {
+		trial.Events = assess.NewDistances(set, max(20, int(set.Rate)))
+	}
+	a, err := trial.Assess(ctx, m, true)
+	if err != nil {
+		return nil, err
+	}
+	portrait, err := assess.NewPortrait(m, set)
+	if err != nil {
+		return nil, err
+	}
+	r, err := newResults(set, software)
+	if err != nil {
+		return nil, err
+	}
+	summary, edges := &Summary{Title: name, Model: name}, -1
+	if portrait.Title = name; portrait.Graph != nil {
+		edges = len(portrait.Graph.Edges)
+	}
+	summary.add(0, scored{Assessment: a, Edges: edges})
+	r.Groups, r.Summaries, r.Portraits = []string{""}, []*Summary{summary}, []*assess.Portrait{portrait}
+	r.rank()
+	return r, nil
+}

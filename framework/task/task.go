@@ -1,0 +1,57 @@
+// Package task runs independent pieces of work, each of which leaves one result
+// file. A rerun does only those whose file is missing.
+package task
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/dcbn/dcbn/internal/parallel"
+)
+
+// Task is a piece of work.
+type Task struct {
+	Name string `json:"name"`
+	// Key stands for all that the result depends on.
+	Key string `json:"key"`
+	// Run returns a result that encoding/json can store.
+	Run func(ctx context.Context) (any, error) `json:"-"`
+}
+
+// Key returns the key of some values that encoding/json can write.
+func Key(values ...any) string {
+	hash := sha256.New()
+	if err := json.NewEncoder(hash).Encode(values); err != nil {
+		panic(fmt.Sprintf("task: a key that cannot be written: %v", err))
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:16])
+}
+
+// Executor brings tasks to an end, so that the store holds a result or a
+// failure for each. It calls progress with the number that have ended.
+type Executor interface {
+	Execute(ctx context.Context, store *Store, tasks []Task, progress func(done int)) error
+}
+
+// Local runs tasks in this process, one for each core at a time.
+type Local struct{}
+
+// Execute implements Executor. A task's failure is recorded and stops nothing.
+func (Local) Execute(ctx context.Context, store *Store, tasks []Task, progress func(done int)) error {
+	var done atomic.Int64
+	return parallel.For(len(tasks), func(k int) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		result, err := tasks[k].Run(ctx)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		defer func() { progress(int(done.Add(1))) }()
+		return store.Put(tasks[k].Key, result, err)
+	})
+}

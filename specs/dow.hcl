@@ -1,0 +1,25 @@
+# The paper's first experiment: daily returns of the Dow Jones stocks.
+variable "data" { default = "../../shared/data" }
+
+data {
+  files = ["${var.data}/dow/dow.csv"]
+}
+
+sweep "parents" { values = [0, 1, 2, 3, 4, 5] }
+
+model "dcbn" {
+  marginal "histogram" { bins = 50 }
+  copula "gaussian" {}
+  scorer "bic" {}
+  search "tabu" {
+    max_parents = sweep.parents
+    restarts    = 10
+  }
+}
+
+baseline "dbn" { max_parents = sweep.parents }
+baseline "tmvg" {}
+baseline "mvg" {}
+baseline "independent" {}
+
+evaluate "folds" { count = 5 }
