@@ -1,6 +1,8 @@
 package main
 
 import (
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/sdk"
 	"github.com/dcbn/dcbn/sdk/fastmath"
 	"github.com/dcbn/dcbn/sdk/vine"
@@ -21,19 +23,33 @@ func (clayton) Start(tau float64) ([]float64, error) { return []float64{2 * tau 
 func (clayton) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
 	constant, power := fastmath.Log1p(theta), 2+1/theta
+	s := borrow(len(out))
+	defer s.release()
+	gap, rest := s[0], s[1]
 	for i := range out {
 		low, high := min(u.Log[i], v.Log[i]), max(u.Log[i], v.Log[i])
-		gap := theta * (low - high)
-		out[i] = constant - high + gap - power*fastmath.Log1p(-fastmath.Exp(gap)*fastmath.Expm1(theta*high))
+		gap[i], rest[i] = theta*(low-high), theta*high
+		out[i] = constant - high + gap[i]
 	}
+	fastmath.ExpAll(gap)
+	fastmath.Expm1All(rest)
+	for i := range rest {
+		rest[i] *= -gap[i]
+	}
+	fastmath.Log1pAll(rest)
+	floats.AddScaled(out, -power, rest)
 	return nil
 }
 
 // LogConditional is the log of (1 + (v/u)^θ (1 − u^θ))^(−1−1/θ).
 func (clayton) LogConditional(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
-	for i := range out {
-		out[i] = -(1 + 1/theta) * fastmath.Log1pExp(theta*(v.Log[i]-u.Log[i])+fastmath.Log1mExp(theta*u.Log[i]))
-	}
+	s := borrow(len(out))
+	defer s.release()
+	sum := s[0]
+	fastmath.Log1mExpTo(sum, floats.ScaleTo(out, theta, u.Log))
+	floats.AddScaled(sum, theta, floats.SubTo(out, v.Log, u.Log))
+	fastmath.Log1pExpTo(out, sum)
+	floats.Scale(-1-1/theta, out)
 	return nil
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/sdk"
 	"github.com/dcbn/dcbn/sdk/fastmath"
 	"github.com/dcbn/dcbn/sdk/vine"
@@ -37,11 +39,18 @@ func (frank) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 		return nil
 	}
 	constant := -theta * fastmath.Expm1(-theta)
+	s := borrow(len(out))
+	defer s.release()
+	tilt, below, above := out, s[0], s[1]
+	floats.Scale(theta, floats.SubTo(tilt, v.U, u.U))
+	fastmath.ExpAll(tilt)
+	fastmath.Expm1All(floats.ScaleTo(below, -theta, u.U))
+	fastmath.Expm1All(floats.ScaleTo(above, -theta, u.Rest))
 	for i := range out {
-		tilt := fastmath.Exp(theta * (v.U[i] - u.U[i]))
-		sum := fastmath.Expm1(-theta*u.U[i]) + tilt*fastmath.Expm1(-theta*u.Rest[i])
-		out[i] = fastmath.Log(constant * tilt / (sum * sum))
+		sum := below[i] + tilt[i]*above[i]
+		out[i] = constant * tilt[i] / (sum * sum)
 	}
+	fastmath.LogAll(out)
 	return nil
 }
 
@@ -51,9 +60,17 @@ func (frank) LogConditional(p []float64, u, v vine.Uniform, out []float64) error
 		copy(out, u.Log)
 		return nil
 	}
-	for i := range out {
-		logRatio := fastmath.Log(math.Abs(fastmath.Expm1(-theta*u.Rest[i]))) - fastmath.Log(math.Abs(fastmath.Expm1(-theta*u.U[i])))
-		out[i] = -fastmath.Log1pExp(theta*(v.U[i]-u.U[i]) + logRatio)
+	s := borrow(len(out))
+	defer s.release()
+	logG := func(dst, t []float64) []float64 { // log |g(t)|
+		fastmath.Expm1All(floats.ScaleTo(dst, -theta, t))
+		floats.Scale(-math.Copysign(1, theta), dst)
+		fastmath.LogAll(dst)
+		return dst
 	}
+	against := floats.SubTo(s[0], logG(s[0], u.Rest), logG(s[1], u.U))
+	floats.AddScaled(against, theta, floats.SubTo(out, v.U, u.U))
+	fastmath.Log1pExpTo(out, against)
+	floats.Scale(-1, out)
 	return nil
 }

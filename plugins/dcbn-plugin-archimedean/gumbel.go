@@ -1,6 +1,8 @@
 package main
 
 import (
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/sdk"
 	"github.com/dcbn/dcbn/sdk/fastmath"
 	"github.com/dcbn/dcbn/sdk/vine"
@@ -23,12 +25,23 @@ func (gumbel) Start(tau float64) ([]float64, error) { return []float64{1 / (1 - 
 // LogDensity takes the larger of x^θ and y^θ out of the sum.
 func (gumbel) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
+	s := borrow(len(out))
+	defer s.release()
+	large, ratio, rest, a := s[0], s[1], s[2], s[3]
 	for i := range out {
-		small, large := -max(u.Log[i], v.Log[i]), -min(u.Log[i], v.Log[i])
-		ratio := fastmath.Log(small / large)
-		rest := fastmath.Log1p(fastmath.Exp(theta * ratio))
-		a := large * fastmath.Exp(rest/theta)
-		out[i] = small + large - a + (theta-1)*ratio + (1/theta-2)*rest + fastmath.Log((a+(theta-1))/large)
+		large[i] = -min(u.Log[i], v.Log[i])
+		ratio[i] = -max(u.Log[i], v.Log[i]) / large[i]
+	}
+	fastmath.LogAll(ratio)
+	fastmath.ExpAll(floats.ScaleTo(rest, theta, ratio))
+	fastmath.Log1pAll(rest)
+	fastmath.ExpAll(floats.ScaleTo(a, 1/theta, rest)) // A over the larger of x and y
+	for i := range out {
+		out[i] = a[i] + (theta-1)/large[i]
+	}
+	fastmath.LogAll(out)
+	for i := range out {
+		out[i] += (theta-1)*ratio[i] + (1/theta-2)*rest[i] - u.Log[i] - v.Log[i] - a[i]*large[i]
 	}
 	return nil
 }
@@ -36,9 +49,16 @@ func (gumbel) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 // LogConditional is y − A − (θ−1) log(A/y).
 func (gumbel) LogConditional(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
-	for i := range out {
-		growth := fastmath.Log1pExp(theta*fastmath.Log(u.Log[i]/v.Log[i])) / theta
-		out[i] = v.Log[i]*fastmath.Expm1(growth) - (theta-1)*growth
-	}
+	s := borrow(len(out))
+	defer s.release()
+	growth := s[0] // log(A/y)
+	fastmath.LogAll(floats.DivTo(out, u.Log, v.Log))
+	floats.Scale(theta, out)
+	fastmath.Log1pExpTo(growth, out)
+	floats.Scale(1/theta, growth)
+	copy(out, growth)
+	fastmath.Expm1All(out)
+	floats.Mul(out, v.Log)
+	floats.AddScaled(out, 1-theta, growth)
 	return nil
 }

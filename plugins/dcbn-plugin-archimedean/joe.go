@@ -1,6 +1,8 @@
 package main
 
 import (
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/sdk"
 	"github.com/dcbn/dcbn/sdk/fastmath"
 	"github.com/dcbn/dcbn/sdk/vine"
@@ -22,21 +24,38 @@ func (joe) Start(tau float64) ([]float64, error) { return []float64{1 + 1.8*tau/
 // LogDensity takes the larger of a and b out of S.
 func (joe) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
+	s := borrow(len(out))
+	defer s.release()
+	larger, rest := s[0], s[1]
 	for i := range out {
 		low, high := min(u.LogRest[i], v.LogRest[i]), max(u.LogRest[i], v.LogRest[i])
-		larger := fastmath.Exp(theta * high)
-		rest := 1 + fastmath.Exp(theta*(low-high))*(1-larger)
-		out[i] = (1/theta-2)*fastmath.Log(rest) + (theta-1)*(low-high) - high + fastmath.Log(theta-1+larger*rest)
+		larger[i], rest[i], out[i] = theta*high, theta*(low-high), (theta-1)*(low-high)-high
 	}
+	fastmath.ExpAll(larger)
+	fastmath.ExpAll(rest)
+	last := larger
+	for i := range out {
+		rest[i] = 1 + rest[i]*(1-larger[i]) // S over the larger
+		last[i] = theta - 1 + larger[i]*rest[i]
+	}
+	fastmath.LogAll(rest)
+	fastmath.LogAll(last)
+	floats.AddScaled(out, 1/theta-2, rest)
+	floats.Add(out, last)
 	return nil
 }
 
 // LogConditional is the log of (1 − a)(S/b)^(1/θ−1).
 func (joe) LogConditional(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
-	for i := range out {
-		logA, logB := theta*u.LogRest[i], theta*v.LogRest[i]
-		out[i] = fastmath.Log1mExp(logA) + (1/theta-1)*fastmath.Log1pExp(logA-logB+fastmath.Log1mExp(logB))
-	}
+	s := borrow(len(out))
+	defer s.release()
+	logA, logB := floats.ScaleTo(s[0], theta, u.LogRest), floats.ScaleTo(s[1], theta, v.LogRest)
+	growth := s[2] // log(S/b)
+	fastmath.Log1mExpTo(out, logB)
+	floats.Add(out, floats.SubTo(s[3], logA, logB))
+	fastmath.Log1pExpTo(growth, out)
+	fastmath.Log1mExpTo(out, logA)
+	floats.AddScaled(out, 1/theta-1, growth)
 	return nil
 }

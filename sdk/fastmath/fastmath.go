@@ -1,6 +1,6 @@
 // Package fastmath has the exponentials and logarithms in which a density
-// spends its time. They are table-driven, with no branch that depends on
-// ordinary data, and agree with package math to a relative 1e-13.
+// spends its time. They are table-driven, and agree with package math to a
+// relative 1e-13. Those that take a whole column use AVX2 where there is any.
 package fastmath
 
 import "math"
@@ -85,20 +85,11 @@ func Log1p(x float64) float64 {
 	if !(x > -1 && x < 1e305) {
 		return math.Log1p(x)
 	}
-	c, logC := anchor(1 + x)
-	if x < -0.5 { // 1 + x is exact here, and 1 − c may not be
-		return logC + smallLog1p((1+x-c)/c)
-	}
-	return logC + smallLog1p((1-c+x)/c)
+	u := 1 + x
+	c, logC := anchor(u)
+	lost := x - (u - 1)
+	return logC + smallLog1p((u-c+lost)/c)
 }
 
 // Log1pExp returns log(1 + eˣ) without overflow.
 func Log1pExp(x float64) float64 { return max(x, 0) + Log1p(Exp(-math.Abs(x))) }
-
-// Log1mExp returns log(1 − eˣ) for x < 0.
-func Log1mExp(x float64) float64 {
-	if x > -math.Ln2 {
-		return Log(-Expm1(x))
-	}
-	return Log1p(-Exp(x))
-}

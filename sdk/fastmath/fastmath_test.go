@@ -1,8 +1,10 @@
 package fastmath
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -13,25 +15,40 @@ func TestAgreesWithMath(t *testing.T) {
 		small := math.Ldexp(2*random.Float64()-1, 10-random.IntN(64))
 		points = append(points, small, 1+small, small-1, math.Float64frombits(random.Uint64()))
 	}
-	for name, f := range map[string][2]func(float64) float64{
-		"Exp": {Exp, math.Exp}, "Expm1": {Expm1, math.Expm1}, "Log": {Log, math.Log}, "Log1p": {Log1p, math.Log1p},
+	// In order of size, most groups of four suit a kernel; as drawn, few do.
+	points = append(points, slices.Sorted(slices.Values(points))...)
+	for name, f := range map[string]struct {
+		one, plain func(float64) float64
+		all        func([]float64)
+	}{
+		"Exp": {Exp, math.Exp, ExpAll}, "Expm1": {Expm1, math.Expm1, Expm1All},
+		"Log": {Log, math.Log, LogAll}, "Log1p": {Log1p, math.Log1p, Log1pAll},
 	} {
-		for _, x := range points {
-			got, want := f[0](x), f[1](x)
-			if got != want && !(math.IsNaN(got) && math.IsNaN(want)) && !(math.Abs(got/want-1) < 1e-13) {
-				t.Fatalf("%s(%v) = %v, want %v", name, x, got, want)
+		column := slices.Clone(points)
+		f.all(column)
+		for i, x := range points {
+			want := f.plain(x)
+			for _, got := range []float64{f.one(x), column[i]} {
+				if cmp.Compare(got, want) != 0 && !(math.Abs(got/want-1) < 1e-13) {
+					t.Fatalf("%s(%v) = %v, and %v in a column; want %v", name, x, f.one(x), column[i], want)
+				}
 			}
 		}
 	}
 }
 
 func TestLogsOfSums(t *testing.T) {
-	for k, c := range [][2]float64{
-		{Log1pExp(0), math.Ln2}, {Log1pExp(1000), 1000}, {Log1pExp(-100), math.Exp(-100)},
-		{Log1mExp(-math.Ln2), -math.Ln2}, {Log1mExp(-1e-200), -200 * math.Ln10}, {Log1mExp(-100), -math.Exp(-100)},
+	plus, minus := make([]float64, 3), make([]float64, 4)
+	Log1pExpTo(plus, []float64{0, 1000, -100})
+	Log1mExpTo(minus, []float64{-math.Ln2, -1e-200, -100, -4.9})
+	got := slices.Concat(plus, minus, []float64{Log1pExp(0), Log1pExp(1000), Log1pExp(-100)})
+	for k, want := range []float64{
+		math.Ln2, 1000, math.Exp(-100),
+		-math.Ln2, -200 * math.Ln10, -math.Exp(-100), math.Log1p(-math.Exp(-4.9)),
+		math.Ln2, 1000, math.Exp(-100),
 	} {
-		if !(math.Abs(c[0]/c[1]-1) < 1e-13) {
-			t.Errorf("case %d: got %v, want %v", k, c[0], c[1])
+		if !(math.Abs(got[k]/want-1) < 1e-13) {
+			t.Errorf("case %d: got %v, want %v", k, got[k], want)
 		}
 	}
 }

@@ -3,6 +3,8 @@ package vine
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk/fastmath"
 )
@@ -24,17 +26,13 @@ var minLog, maxLog = num.LogPhi(-maxScore), num.LogPhi(maxScore)
 
 // FromScores returns Φ(z).
 func FromScores(z []float64) Uniform {
-	// Short loops let the processor overlap many rows.
 	u := newUniform(len(z))
 	for i, score := range z {
 		u.Log[i] = logTail(min(math.Abs(score), maxScore))
 	}
-	for i, l := range u.Log {
-		u.U[i] = fastmath.Exp(l)
-	}
-	for i, tail := range u.U {
-		u.LogRest[i] = fastmath.Log1p(-tail)
-	}
+	copy(u.U, u.Log)
+	fastmath.ExpAll(u.U)
+	fastmath.Log1pAll(floats.ScaleTo(u.LogRest, -1, u.U))
 	for i, score := range z { // the forms are those of −|z| so far
 		negative := math.Float64bits(score) >> 63
 		plain, logs := [2]float64{1 - u.U[i], u.U[i]}, [2]float64{u.LogRest[i], u.Log[i]}
@@ -47,16 +45,14 @@ func FromScores(z []float64) Uniform {
 func fromLogs(logs []float64) Uniform {
 	u := newUniform(len(logs))
 	for i, l := range logs {
-		l = min(max(l, minLog), maxLog)
-		u.U[i], u.Rest[i], u.Log[i] = fastmath.Exp(l), -fastmath.Expm1(l), l
+		u.Log[i] = min(max(l, minLog), maxLog)
 	}
-	for i, p := range u.U {
-		if p < 0.01 { // a threshold that few rows cross is cheap to predict
-			u.LogRest[i] = fastmath.Log1p(-p)
-		} else {
-			u.LogRest[i] = fastmath.Log(u.Rest[i])
-		}
-	}
+	copy(u.U, u.Log)
+	copy(u.Rest, u.Log)
+	fastmath.ExpAll(u.U)
+	fastmath.Expm1All(u.Rest)
+	floats.Scale(-1, u.Rest)
+	fastmath.Log1mExpTo(u.LogRest, u.Log)
 	return u
 }
 
