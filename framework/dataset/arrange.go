@@ -69,7 +69,9 @@ func (d *draft) group() []recording {
 			var known bool
 			if k, known = position[label]; !known {
 				k, position[label] = len(recordings), len(recordings)
-				recordings = append(recordings, recording{label: label})
+				if recordings = append(recordings, recording{label: label}); d.labels == nil {
+					recordings[k].rows = make([]int, 0, d.Rows)
+				}
 			}
 		}
 		recordings[k].rows = append(recordings[k].rows, row)

@@ -21,8 +21,11 @@ func (s *Set) followClock() (*Set, error) {
 		return s, nil
 	}
 	// Empty rows may stand for the weekends, so these are judged without them.
-	if s.rhythm = s.inferRhythm(s.hasValues); !s.rhythm.Business() {
-		s.rhythm = s.inferRhythm(func(int) bool { return true })
+	s.rhythm = s.inferRhythm()
+	if s.axis.Dated && s.rhythm.Step >= clock.Day {
+		if open := s.withoutEmptyRows().inferRhythm(); open.Business() {
+			s.rhythm = open
+		}
 	}
 	if err := s.checkSteps(); err != nil {
 		return nil, err
@@ -56,7 +59,7 @@ func (s *Set) followClock() (*Set, error) {
 		}
 	}
 	if s.rhythm.Business() {
-		return s.where(func(_ Sequence, row int) bool { return s.hasValues(row) }), nil
+		return s.withoutEmptyRows(), nil
 	}
 	return s, nil
 }
@@ -65,15 +68,14 @@ func (s *Set) hasValues(row int) bool {
 	return slices.ContainsFunc(s.Columns, func(column []float64) bool { return !math.IsNaN(column[row]) })
 }
 
-func (s *Set) inferRhythm(counts func(row int) bool) clock.Rhythm {
+func (s *Set) withoutEmptyRows() *Set {
+	return s.where(func(_ Sequence, row int) bool { return s.hasValues(row) })
+}
+
+func (s *Set) inferRhythm() clock.Rhythm {
 	recordings := make([][]float64, len(s.Sequences))
 	for k, q := range s.Sequences {
-		recordings[k] = make([]float64, 0, q.End-q.Start)
-		for row := q.Start; row < q.End; row++ {
-			if counts(row) {
-				recordings[k] = append(recordings[k], s.times[row])
-			}
-		}
+		recordings[k] = s.times[q.Start:q.End]
 	}
 	return clock.Infer(recordings, s.axis)
 }

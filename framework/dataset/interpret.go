@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +45,11 @@ func interpret(f *frame.Frame, in input, alone bool, o Options) (*Set, error) {
 	if err := d.findTime(); err != nil {
 		return nil, err
 	}
+	// Dates as text outweigh the numbers. Left to itself, the collector would
+	// let the heap grow to twice both.
+	if d.set.axis.Dated && d.Rows > 1<<20 {
+		runtime.GC()
+	}
 	d.markMissing()
 	recordings, err := d.arrange()
 	if err != nil {
@@ -54,6 +60,9 @@ func interpret(f *frame.Frame, in input, alone bool, o Options) (*Set, error) {
 	}
 	s := &d.set
 	var rows []int
+	if recordings[0].rows != nil {
+		rows = make([]int, 0, d.Rows)
+	}
 	for _, r := range recordings {
 		q := in.sequence(r.label, alone)
 		q.Start, rows = len(rows), append(rows, r.rows...)

@@ -73,6 +73,8 @@ func TestDoubtfulTimes(t *testing.T) {
 		{name: "to the end of a month", text: clean, options: options{To: "2024-01"}, want: "date,a,b 2024-01-30,1.5,10 2024-01-31,-2.25,40"},
 		{name: "empty range", text: clean, options: options{From: "2025"}, fault: "the data run from 2024-01-30 to 2024-02-02"},
 		{name: "range without time", text: "a\n1\n2\n", options: options{From: "2025"}, fault: "no time"},
+		{name: "empty weekends", text: "date,a\n2024-01-11,1\n2024-01-12,3\n2024-01-13,\n2024-01-14,\n2024-01-15,2\n", want: "date,a 2024-01-11,1 2024-01-12,3 2024-01-15,2"},
+		{name: "empty day", text: "date,a\n2024-01-09,1\n2024-01-10,\n2024-01-11,3\n", want: "date,a 2024-01-09,1 2024-01-10, 2024-01-11,3"},
 		{name: "holiday", text: "date,a\n2024-01-11,1\n2024-01-12,3\n2024-01-15,\n2024-01-16,2\n2024-01-17,5\n", want: "date,a 2024-01-11,1 2024-01-12,3 2024-01-16,2 2024-01-17,5"},
 	})
 }

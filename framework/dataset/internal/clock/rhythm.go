@@ -70,6 +70,7 @@ func near(step, usual float64) bool { return math.Abs(step-usual) < usual/2 }
 func differences(recordings [][]float64, f func(float64) float64) []float64 {
 	var steps []float64
 	for _, times := range recordings {
+		steps = slices.Grow(steps, len(times))
 		for i := 1; i < len(times); i++ {
 			steps = append(steps, f(times[i])-f(times[i-1]))
 		}

@@ -39,9 +39,13 @@ func (b *body) read(s *source, block []byte, size int64) (rest []byte, err error
 			return nil, frame.Limit("16 million cells in blank or short lines; remove those lines")
 		}
 		b.reserve(slots, consumed, size)
+		fetch := int64(8 * pieceBytes * min(runtime.GOMAXPROCS(0), 16))
+		if size > consumed {
+			fetch = min(fetch, size-consumed+1)
+		}
 		err := parallel.For(len(pieces)+1, func(k int) (err error) {
 			if k == 0 {
-				spare, err = s.next(spare[:0], 8*pieceBytes*min(runtime.GOMAXPROCS(0), 16))
+				spare, err = s.next(spare[:0], int(fetch))
 			} else {
 				b.parse(&pieces[k-1])
 			}
