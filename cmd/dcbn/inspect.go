@@ -49,6 +49,9 @@ func printInspection(s dataset.Summary) {
 	fmt.Printf("rows       %d\nsequences  %d\nvariables  %d\n", s.Rows, s.Sequences, len(s.Columns))
 	if t := s.Time; t != nil {
 		fmt.Printf("time       %s: %s to %s, %s\n", t.Name, t.First, t.Last, t.Clock)
+		if t.Holidays > 0 {
+			fmt.Printf("holidays   %d rows without values, dropped\n", t.Holidays)
+		}
 	}
 	if s.Rate >= 1 || s.Rate > 0 && s.Time == nil {
 		fmt.Printf("rate       %g Hz\n", s.Rate)

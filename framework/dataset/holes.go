@@ -59,7 +59,9 @@ func (s *Set) followClock() (*Set, error) {
 		}
 	}
 	if s.rhythm.Business() {
-		return s.withoutEmptyRows(), nil
+		open := s.withoutEmptyRows()
+		open.holidays = s.Rows() - open.Rows()
+		return open, nil
 	}
 	return s, nil
 }

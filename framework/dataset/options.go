@@ -10,7 +10,7 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 )
 
-// None, as Options.Time or Options.Sequence, says that there is no such column.
+// None says, as Options.Time or Options.Sequence, that there is no such column.
 const None = "none"
 
 // Options say how to read files. The zero value suits most.

@@ -45,6 +45,8 @@ type Set struct {
 	times  []float64
 	axis   clock.Axis
 	rhythm clock.Rhythm
+	// holidays counts the rows without values that were dropped.
+	holidays int
 }
 
 // Event is an annotation: a Label at a Row.

@@ -37,6 +37,8 @@ type TimeSummary struct {
 	First string `json:"first"`
 	Last  string `json:"last"`
 	Clock string `json:"clock"`
+	// Holidays counts the rows without values that were taken for no step.
+	Holidays int `json:"holidays,omitempty"`
 }
 
 // Summary describes the set.
@@ -55,7 +57,7 @@ func (s *Set) Summary() Summary {
 		summary.Columns = append(summary.Columns, c)
 	}
 	if len(s.times) > 0 {
-		summary.Time = &TimeSummary{s.TimeName, s.TimeLabel(0), s.TimeLabel(s.Rows() - 1), s.Clock()}
+		summary.Time = &TimeSummary{s.TimeName, s.TimeLabel(0), s.TimeLabel(s.Rows() - 1), s.Clock(), s.holidays}
 	}
 	return summary
 }
