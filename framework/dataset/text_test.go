@@ -131,6 +131,7 @@ func TestCells(t *testing.T) {
 		{name: "long row", text: "a,b\n1,2\n3,1,5\n4,5\n", fault: "d.csv:3: the line has 3 fields"},
 		{name: "ambiguous comma", text: "a;b\n1,234;2\n5,678;1\n", fault: "--decimal"},
 		{name: "ambiguous point", text: "a\tb\n1.234\t2\n987\t1\n", fault: "--decimal"},
+		{name: "two uses of the comma", text: "a;b\n1,234;2,5\n987;1,5\n", fault: "--decimal"},
 		{name: "declared comma", text: "a;b\n1,234;2\n5.678;1\n", options: options{Decimal: "comma"}, want: "a,b 1.234,2 5678,1"},
 		{name: "three decimals", text: "a,b\n1.234,2\n5.678,1\n", want: "a,b 1.234,2 5.678,1"},
 		{name: "three decimals and a whole number", text: "a,b\n101.234,2\n102,1\n", want: "a,b 101.234,2 102,1"},

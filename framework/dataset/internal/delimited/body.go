@@ -35,8 +35,8 @@ func (b *body) read(s *source, block []byte, size int64) (rest []byte, err error
 			size = consumed
 		}
 		// Each line gets a slot in every column, however short it is.
-		if int64(slots)*int64(len(b.columns)) > 1<<24+2*consumed {
-			return nil, frame.Limit("16 million cells in blank or short lines; remove those lines")
+		if int64(slots)*int64(len(b.columns)) > 1<<22+consumed {
+			return nil, frame.Limit("4 million cells in blank or short lines; remove those lines")
 		}
 		b.reserve(slots, consumed, size)
 		fetch := int64(8 * pieceBytes * min(runtime.GOMAXPROCS(0), 16))

@@ -32,9 +32,11 @@ func (s *sample) decimals(given cell.Decimal) []cell.Decimal {
 	for j := range marks {
 		switch {
 		case marks[j] != 0:
+		case shown == cell.Comma && s.mayGroup(j, ','):
+			marks[j] = cell.Either
 		case shown == cell.Comma:
 			marks[j] = shown
-		case s.mayGroupByPoints(j) && (shown != cell.Point && s.separator != ',' || s.separator == ';'):
+		case s.mayGroup(j, '.') && (shown != cell.Point && s.separator != ',' || s.separator == ';'):
 			marks[j] = cell.Either
 		case shown == cell.Point || s.separator == ',' || s.separator != ';' && s.anyCell(j, hasPoint):
 			marks[j] = cell.Point
@@ -47,10 +49,12 @@ func (s *sample) decimals(given cell.Decimal) []cell.Decimal {
 
 func hasPoint(field []byte) bool { return bytes.IndexByte(field, '.') >= 0 }
 
-// mayGroupByPoints reports whether a column mixes cells like 1.234 and 987.
-func (s *sample) mayGroupByPoints(j int) bool {
-	return s.anyCell(j, hasPoint) && s.anyCell(j, func(field []byte) bool {
-		return !hasPoint(field) && len(bytes.TrimPrefix(field, []byte("-"))) == 3
+// mayGroup reports whether a column mixes cells like 1.234 and 987, so that the
+// mark may part thousands.
+func (s *sample) mayGroup(j int, mark byte) bool {
+	marked := func(field []byte) bool { return bytes.IndexByte(field, mark) >= 0 }
+	return s.anyCell(j, marked) && s.anyCell(j, func(field []byte) bool {
+		return !marked(field) && len(bytes.TrimPrefix(field, []byte("-"))) == 3
 	})
 }
 

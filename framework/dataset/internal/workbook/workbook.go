@@ -79,7 +79,7 @@ func rows(book *excelize.File, sheet string, raw bool, most int, limit int64) ([
 			return nil, err
 		}
 		const bytesPerCell = 16
-		if all, width = append(all, row), max(width, len(row)); int64(len(all))*int64(width)*bytesPerCell > limit {
+		if all, width = append(all, row), max(width, len(row)); len(row) > 0 && int64(len(all))*int64(width)*bytesPerCell > limit {
 			return nil, frame.ErrExpansion
 		}
 	}
@@ -126,7 +126,7 @@ func render(book *excelize.File, sheet string, limit int64) ([]byte, error) {
 		}
 		text = append(text, '\n')
 	}
-	return text, nil
+	return bytes.TrimRight(text, "\n"), nil
 }
 
 var oneLine = strings.NewReplacer("\t", " ", "\r", " ", "\n", " ")
