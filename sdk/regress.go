@@ -48,6 +48,22 @@ func Triangular(factor Factor, mean []float64, order []int, given, variables int
 	return l
 }
 
+// Shrunk returns the dense law of the first columns, shrunk toward independence
+// as far as their number demands.
+func Shrunk(m *Moments, columns int, exogenous []bool) Linear {
+	crowding := float64(columns) / float64(m.Rows)
+	keep := 1 - min(crowding*crowding+1e-6, 0.9)
+	order, given := DenseOrder(columns, exogenous)
+	cov := num.Submatrix(nil, m.Cov, len(m.Mean), order)
+	for at := range cov {
+		if at%(columns+1) != 0 {
+			cov[at] *= keep
+		}
+	}
+	factor, _ := num.Cholesky(cov, columns)
+	return Triangular(factor, num.Pick(m.Mean, order), order, given, len(exogenous))
+}
+
 // Factor is a lower triangular Cholesky factor L, row-major with N columns.
 type Factor = num.Factor
 

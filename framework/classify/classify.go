@@ -66,34 +66,32 @@ func Decide(labels []string, weights []float64) (label string, weight float64) {
 	return label, weight
 }
 
-// Recordings returns the posterior of each recording of the set, by model. The
-// models must describe the same variables in the same units.
-func Recordings(ctx context.Context, models []*model.Model, set *dataset.Set) ([][]float64, error) {
+// Recordings returns the names of the set's recordings, and their posteriors by
+// model. The models must describe the same variables in the same units.
+func Recordings(ctx context.Context, models []*model.Model, set *dataset.Set) (names []string, posteriors [][]float64, err error) {
 	history := 0
 	for _, m := range models {
 		history = max(history, m.Depth())
 		same := func(a, b model.Variable) bool { return a.Name == b.Name && a.Exogenous == b.Exogenous }
 		if !slices.EqualFunc(m.Variables, models[0].Variables, same) || !slices.Equal(m.Data.Prepare, models[0].Data.Prepare) {
-			return nil, errors.New("the models differ in their columns or in how the data were prepared, so their likelihoods cannot be compared")
+			return nil, nil, errors.New("the models differ in their columns or in how the data were prepared, so their likelihoods cannot be compared")
 		}
 	}
-	var bits [][]float64
+	recordings, _ := set.Groups(dataset.Recording) // every sequence has this tag
+	posteriors = num.Columns(len(recordings), len(models))
 	for c, m := range models {
 		evidence, err := Evidence(ctx, m, set, history)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if c == 0 {
-			bits = num.Columns(len(evidence), len(models))
-		}
-		for k, value := range evidence {
-			bits[k][c] = value
+		for k, bits := range evidence {
+			posteriors[k][c] = bits
 		}
 	}
-	for k := range bits {
-		bits[k] = Posterior(bits[k])
+	for k, g := range recordings {
+		names, posteriors[k] = append(names, g.Value), Posterior(posteriors[k])
 	}
-	return bits, nil
+	return names, posteriors, nil
 }
 
 // Moments returns the mean and the deviation of each variable.

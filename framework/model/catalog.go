@@ -138,33 +138,35 @@ func (c *Catalog) plan(config Config) (p *plan, err error) {
 		p.lags = lagger.Lags(p.process.Options, p.Lags)
 	}
 	if _, ok := p.process.Family.(network.Process); ok {
-		return p, c.planNetwork(p)
+		err = c.planNetwork(p)
+	} else if config.Copulas != nil || config.Scorer.Name != "" {
+		err = fmt.Errorf("the process %q takes no copula or scorer; those set a network", p.Process.Name)
 	}
-	if config.wantsNetwork() {
-		return nil, fmt.Errorf("the process %q takes no copula, scorer, search, max_parents or constraints; those set a network", p.Process.Name)
+	if searcher, ok := p.process.Family.(search.Searcher); ok && err == nil {
+		var method registry.Chosen[search.Method]
+		p.Search.Name = cmp.Or(p.Search.Name, c.Default.Search.Name)
+		method, err = resolve[search.Method](c, sdk.KindSearch, &p.Search)
+		p.process.Family = searcher.Searching(method, p.Constraints)
+	} else if config.wantsNetwork() && err == nil {
+		err = fmt.Errorf("the process %q is dense, and takes no search, max_parents or constraints", p.Process.Name)
 	}
-	return p, checkLags(p.lags, p.Horizon)
+	return p, cmp.Or(err, p.Constraints.Check(), checkLags(p.lags, p.Horizon))
 }
 
 func (c *Catalog) planNetwork(p *plan) (err error) {
 	if len(p.Copulas) == 0 {
 		return errors.New("a network needs a copula")
 	}
-	n := network.Process{Registry: c.Registry, Constraints: p.Constraints, Copulas: make([]registry.Chosen[sdk.Copula], len(p.Copulas))}
+	n := network.Process{Registry: c.Registry, Copulas: make([]registry.Chosen[sdk.Copula], len(p.Copulas))}
 	p.Copulas = slices.Clone(p.Copulas)
 	for k := range p.Copulas {
 		if n.Copulas[k], err = resolve[sdk.Copula](c, sdk.KindCopula, &p.Copulas[k]); err != nil {
 			return err
 		}
 	}
-	if n.Scorer, err = resolve[sdk.Scorer](c, sdk.KindScorer, &p.Scorer); err != nil {
-		return err
-	}
-	if n.Search, err = resolve[search.Method](c, sdk.KindSearch, &p.Search); err != nil {
-		return err
-	}
+	n.Scorer, err = resolve[sdk.Scorer](c, sdk.KindScorer, &p.Scorer)
 	p.process.Family = n
-	return p.Constraints.Check()
+	return err
 }
 
 // resolve finds a family, and completes the choice in place.

@@ -102,7 +102,7 @@ func initialDesign(d *sdk.Design, z [][]float64, sequences []dataset.Sequence) (
 // by stochastic EM. Every set of parents is then scored on the same rows.
 func complete(ctx context.Context, z [][]float64, sequences []dataset.Sequence, lags []int, seed uint64) [][]float64 {
 	whole, worst := num.Clone(z), 0.0
-	random := num.Random(seed, 0)
+	random, modelled := num.Random(seed, 0), make([]bool, len(z))
 	for _, column := range whole {
 		worst = max(worst, 1-float64(len(num.Observed(column)))/float64(len(column)))
 		for i, score := range column {
@@ -114,27 +114,11 @@ func complete(ctx context.Context, z [][]float64, sequences []dataset.Sequence, 
 	for round := 0; round < 3+int(20*worst) && ctx.Err() == nil; round++ {
 		columns, _ := Lagged(whole, sequences, lags)
 		m := num.NewMoments(columns)
-		p := kalman.Process{Initial: ridge(m, len(z), len(z)), Transition: ridge(m, len(z), len(columns)), Lags: lags}
+		p := kalman.Process{Initial: sdk.Shrunk(m, len(z), modelled), Transition: sdk.Shrunk(m, len(columns), modelled), Lags: lags}
 		parallel.Each(len(sequences), func(k int) {
 			q := sequences[k]
 			p.Condition(kalman.Evidence{Z: num.Rows(z, q.Start, q.End)}).Draw(num.Rows(whole, q.Start, q.End), num.Random(seed+uint64(round)+1, k))
 		})
 	}
 	return whole
-}
-
-// ridge returns the dense law of the first columns, shrunk toward independence
-// as far as their number demands.
-func ridge(m *sdk.Moments, variables, columns int) sdk.Linear {
-	crowding := float64(columns) / float64(m.Rows)
-	keep := 1 - min(crowding*crowding+1e-6, 0.9)
-	order, given := sdk.DenseOrder(columns, make([]bool, variables))
-	cov := num.Submatrix(nil, m.Cov, len(m.Mean), order)
-	for at := range cov {
-		if at%(columns+1) != 0 {
-			cov[at] *= keep
-		}
-	}
-	factor, _ := num.Cholesky(cov, columns)
-	return sdk.Triangular(factor, num.Pick(m.Mean, order), order, given, variables)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
@@ -42,12 +43,23 @@ func (m *Model) recent(set *dataset.Set) [][]float64 {
 }
 
 func (m *Model) noteEnd(ctx context.Context, set *dataset.Set) error {
-	p, err := Follower{Particles: scoringParticles}.Follow(ctx, m.Start(1, num.Random(m.Config.Seed, 0)), m.recent(set))
-	if err != nil {
-		return err
+	p, err := m.Start(1, num.Random(m.Config.Seed, 0)).Follow(ctx, m.recent(set))
+	if err == nil {
+		m.EndAt(p, set)
 	}
+	return err
+}
+
+// Resume returns one path at the model's End.
+func (m *Model) Resume(random *rand.Rand) *Paths {
+	return (&Paths{State: m.End.State, model: m}).Fork(random)
+}
+
+// EndAt moves the model's End to the set's last row, where the paths stand.
+func (m *Model) EndAt(p *Paths, set *dataset.Set) {
+	set, _ = set.Select(m.Names())
 	q := set.Sequences[len(set.Sequences)-1]
-	m.End = &End{Rows: q.End - q.Start, State: p.Spread(1).State}
+	m.End = &End{Rows: min(q.End-q.Start, m.Rows), State: p.Spread(1).State}
 	if levels := set.LastLevels(); finite(levels) {
 		m.End.Levels = levels
 	}
@@ -57,7 +69,6 @@ func (m *Model) noteEnd(ctx context.Context, set *dataset.Set) error {
 			m.End.Next = set.FutureLabels(2)
 		}
 	}
-	return nil
 }
 
 func (m *Model) checkEnd() error {
@@ -123,8 +134,7 @@ func (m *Model) History(raw *dataset.Set, seed uint64) (*History, error) {
 		}
 		return nil, fmt.Errorf("the model needs %d unbroken rows of history, and the data end with %d; %s", need, have, advice)
 	}
-	h.From.State, h.X, h.Levels = m.End.State, num.Columns(len(m.Variables), 0), m.End.Levels
-	h.From = h.From.Spread(1)
+	h.From, h.X, h.Levels = m.Resume(h.From.random), num.Columns(len(m.Variables), 0), m.End.Levels
 	if fresh.Rows() == 0 || m.End.Levels != nil && fresh.Rows() == 1 {
 		return h, nil
 	}
@@ -163,7 +173,7 @@ func (m *Model) sinceEnd(raw *dataset.Set) (*dataset.Set, bool) {
 
 // Paths returns n paths that stand at the end of the history.
 func (h *History) Paths(ctx context.Context, n int) (*Paths, error) {
-	p, err := Follower{Particles: scoringParticles}.Follow(ctx, h.From.Spread(1), h.X)
+	p, err := h.From.Spread(1).Follow(ctx, h.X)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func fitFilter(c registry.Chosen[sdk.Filter], set *dataset.Set, variables []int,
 	for _, q := range set.Sequences {
 		rows := num.Rows(num.Pick(set.Columns, variables), q.Start, q.End)
 		for phase := range min(horizon, q.End-q.Start) {
-			sequences = append(sequences, thin(rows, phase, horizon))
+			sequences = append(sequences, num.Thin(rows, phase, horizon))
 		}
 	}
 	if f.Params, err = c.Family.Fit(c.Options, sequences); err != nil {
@@ -47,20 +47,6 @@ func fitFilter(c registry.Chosen[sdk.Filter], set *dataset.Set, variables []int,
 		return nil, f.wrap(errors.New("the fit is not finite; rescale the data or give it more rows"))
 	}
 	return f, f.prepare()
-}
-
-// thin returns every step-th row.
-func thin(columns [][]float64, first, step int) [][]float64 {
-	if step == 1 {
-		return columns
-	}
-	thinned := make([][]float64, len(columns))
-	for j, column := range columns {
-		for i := first; i < len(column); i += step {
-			thinned[j] = append(thinned[j], column[i])
-		}
-	}
-	return thinned
 }
 
 func (f *Filter) prepare() (err error) {

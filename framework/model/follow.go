@@ -32,7 +32,7 @@ func (f Follower) Follow(ctx context.Context, p *Paths, x [][]float64) (*Paths, 
 			}
 		}
 	}
-	for row, clear := 0, 0; row < rows; {
+	for row, clear := 0, p.clear; row < rows; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -68,8 +68,14 @@ func (f Follower) Follow(ctx context.Context, p *Paths, x [][]float64) (*Paths, 
 		if p, row = c.Paths, row+1; clear >= p.model.Memory() {
 			p = p.Resample([]int{p.random.IntN(p.Paths)})
 		}
+		p.clear = clear
 	}
 	return p, nil
+}
+
+// Follow returns the paths after the rows of x. See Follower.
+func (p *Paths) Follow(ctx context.Context, x [][]float64) (*Paths, error) {
+	return Follower{Particles: scoringParticles}.Follow(ctx, p, x)
 }
 
 // Memory is the number of complete rows after which a gap counts as forgotten.

@@ -26,6 +26,8 @@ type Paths struct {
 	State
 	model  *Model
 	random *rand.Rand
+	// clear counts the complete rows that a Follower has seen since a gap.
+	clear int
 }
 
 // Cells receive what the model makes of each cell, in nats. A drawn cell has 0
@@ -56,7 +58,7 @@ func (m *Model) Start(n int, random *rand.Rand) *Paths {
 	if m.Filter != nil {
 		s.Filter = repeat(m.Filter.start, n*m.Config.Horizon)
 	}
-	return &Paths{s, m, random}
+	return &Paths{State: s, model: m, random: random}
 }
 
 // Resample returns new paths, each a copy of the one listed.
@@ -69,7 +71,14 @@ func (p *Paths) Resample(from []int) *Paths {
 		return num.Clone(num.Pick(states, spread(len(states)/p.Paths)))
 	}
 	s := State{Paths: len(from), Past: pickRows(p.Past, spread(len(p.Past[0])/p.Paths)), Filter: copies(p.Filter), Law: copies(p.Law)}
-	return &Paths{s, p.model, p.random}
+	return &Paths{State: s, model: p.model, random: p.random}
+}
+
+// Fork returns a copy of the paths that draws from another source.
+func (p *Paths) Fork(random *rand.Rand) *Paths {
+	fork := p.Resample(num.Indices(p.Paths))
+	fork.random = random
+	return fork
 }
 
 // Spread returns n paths, drawn evenly from these.

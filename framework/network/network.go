@@ -31,6 +31,12 @@ func (Process) Info() sdk.Info {
 	return sdk.Info{Kind: sdk.KindProcess, Name: Name, Version: "1", Summary: "a sparse graph of local copulas, set by the copula, scorer and search"}
 }
 
+// Searching implements search.Searcher.
+func (p Process) Searching(method registry.Chosen[search.Method], c search.Constraints) sdk.Process {
+	p.Search, p.Constraints = method, c
+	return p
+}
+
 // law is a fitted network. Its nodes have parents before children.
 type law struct {
 	Nodes []node     `json:"nodes"`

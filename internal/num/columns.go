@@ -139,3 +139,17 @@ func MeanDeviation(x []float64) (mean, deviation float64) {
 	}
 	return mean, math.Sqrt(deviation / float64(len(x)))
 }
+
+// Thin returns every step-th row, from first on. With step 1 it copies nothing.
+func Thin(columns [][]float64, first, step int) [][]float64 {
+	if step == 1 {
+		return columns
+	}
+	thinned := Columns(len(columns), (len(columns[0])-first+step-1)/step)
+	for j, column := range thinned {
+		for i := range column {
+			column[i] = columns[j][first+i*step]
+		}
+	}
+	return thinned
+}

@@ -28,7 +28,10 @@ const formulaStarts = "=+-@\t\r"
 // formula. A plain number is left alone.
 func Escape(text string) string {
 	bare := strings.TrimLeft(text, "'")
-	if _, err := strconv.ParseFloat(text, 64); err == nil || bare == "" || !strings.Contains(formulaStarts, bare[:1]) {
+	if bare == "" || !strings.Contains(formulaStarts, bare[:1]) {
+		return text
+	}
+	if x, err := strconv.ParseFloat(text, 64); err == nil && !math.IsInf(x, 0) {
 		return text
 	}
 	return "'" + text
@@ -63,16 +66,35 @@ func (t *Writer) Text(cells ...string) *Writer {
 }
 
 // Float adds numbers to the row, exactly. NaN is an empty cell.
-func (t *Writer) Float(cells ...float64) *Writer {
+func (t *Writer) Float(cells ...float64) *Writer { return t.numbers(cells, 64) }
+
+// Short is Float with about seven digits.
+func (t *Writer) Short(cells ...float64) *Writer { return t.numbers(cells, 32) }
+
+func (t *Writer) numbers(cells []float64, bits int) *Writer {
 	for _, x := range cells {
-		b := t.cell()
+		b, format := t.cell(), byte('g')
+		if size := math.Abs(x); size >= 1e5 && size < 1e15 {
+			format = 'f'
+		}
 		if !math.IsNaN(x) {
-			b = strconv.AppendFloat(b, x, 'g', -1, 64)
+			b = strconv.AppendFloat(b, x, format, -1, bits)
 		}
 		_, _ = t.out.Write(b)
 	}
 	return t
 }
+
+// Optional adds a number, or an empty cell for nil.
+func (t *Writer) Optional(x *float64) *Writer {
+	if x == nil {
+		return t.Float(math.NaN())
+	}
+	return t.Float(*x)
+}
+
+// Bool adds true or false to the row.
+func (t *Writer) Bool(b bool) *Writer { return t.Text(strconv.FormatBool(b)) }
 
 // Int adds a whole number to the row.
 func (t *Writer) Int(n int) *Writer {

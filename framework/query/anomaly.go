@@ -1,0 +1,96 @@
+package query
+
+import (
+	"context"
+	"io"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/table"
+)
+
+// Total is how likely a set is.
+type Total struct {
+	// Steps counts the rows with a full history, and BitsPerStep is their mean.
+	Steps       int      `json:"steps"`
+	BitsPerStep *float64 `json:"bits_per_step"`
+	// TotalBits covers all rows, the first ones by G0.
+	TotalBits float64 `json:"total_bits"`
+	// Error is the Monte Carlo standard error of TotalBits, where gaps were
+	// integrated out by sampling.
+	Error float64 `json:"monte_carlo_error,omitempty"`
+}
+
+// Score returns the set's total, and the scores behind it. With tails it also
+// computes what TailProbability needs.
+func Score(ctx context.Context, m *model.Model, set *dataset.Set, tails bool) (t Total, s *model.Scores, err error) {
+	if tails {
+		s, err = m.Diagnose(ctx, set, 0)
+	} else {
+		s, err = m.Score(ctx, set)
+	}
+	if err != nil {
+		return t, nil, err
+	}
+	steps := model.Steps(s.Set, m.Depth())
+	if t = (Total{Steps: len(steps), TotalBits: floats.Sum(s.Bits)}); len(steps) > 0 {
+		t.BitsPerStep = new(s.Mean(steps))
+	}
+	if s.Sampled { // a second run differs by √2 errors in each row
+		again, err := m.Diagnose(ctx, set, 1)
+		if err != nil {
+			return t, nil, err
+		}
+		t.Error = floats.Distance(s.Bits, again.Bits, 2) / math.Sqrt2
+	}
+	return t, s, nil
+}
+
+// TailProbability is the chance of a row at least this surprising: under the
+// model, the sum of its squared innovations is χ². It is uniform if the model is
+// right, and NaN for an empty row.
+func TailProbability(s *model.Scores, row int) float64 {
+	var sum, count float64
+	for _, column := range s.Innovation {
+		if w := column[row]; !math.IsNaN(w) {
+			sum, count = sum+w*w, count+1
+		}
+	}
+	if count == 0 {
+		return math.NaN()
+	}
+	return distuv.ChiSquared{K: count}.Survival(sum)
+}
+
+// WriteRows writes, for each row and then for each of its variables, the bits,
+// their marginal and dependence parts, and the tail probability.
+func WriteRows(w io.Writer, m *model.Model, s *model.Scores) error {
+	header := []string{"sequence", "time", "bits", "marginal", "dependence", "p"}
+	order := slices.DeleteFunc(columnOrder(m), func(j int) bool { return m.Variables[j].Exogenous })
+	for _, j := range order {
+		for _, part := range header[2:6] {
+			header = append(header, part+"/"+m.Variables[j].Name)
+		}
+	}
+	t := table.NewWriter(w, header...)
+	for _, q := range s.Set.Sequences {
+		for row := q.Start; row < q.End; row++ {
+			cells := []float64{s.Bits[row], 0, 0, TailProbability(s, row)}
+			for _, j := range order {
+				marginal, dependence, w := s.Marginal[j][row]*math.Log2E, s.Dependence[j][row]*math.Log2E, s.Innovation[j][row]
+				if cells[1], cells[2] = cells[1]+marginal, cells[2]+dependence; math.IsNaN(w) {
+					marginal, dependence = w, w
+				}
+				cells = append(cells, marginal+dependence, marginal, dependence, 2*num.Phi(-math.Abs(w)))
+			}
+			t.Text(q.Name, s.Set.TimeLabel(row)).Float(cells...).End()
+		}
+	}
+	return t.Flush()
+}

@@ -1,0 +1,142 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/dcbn/dcbn/framework/kalman"
+	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
+)
+
+// MaxHorizon is the most steps of a forecast.
+const MaxHorizon = 100000
+
+// Question asks about the steps after a history.
+type Question struct {
+	Horizon     int
+	Quantiles   []float64
+	Assumptions []Assumption
+	// Samples is the number of paths where sampling is needed. Default 10,000.
+	Samples int
+	// KeepPaths returns the sample paths, even where the summaries are exact.
+	KeepPaths bool
+	// Changes keeps returns or differences as they are modelled, instead of
+	// turning them back into levels.
+	Changes bool
+	Seed    uint64
+}
+
+// Prediction answers a Question.
+type Prediction struct {
+	// Summaries is indexed [variable][step − 1].
+	Summaries [][]Summary
+	// Times label the steps, if the history has a time.
+	Times []string
+	// Exact says that the summaries involve no sampling.
+	Exact bool
+	// Paths, if asked for, is indexed [variable][(step − 1)·Samples + path].
+	Paths    [][]float64
+	Samples  int
+	Warnings []string
+}
+
+func checkLevels(levels []float64) error {
+	if slices.ContainsFunc(levels, func(level float64) bool { return !(level > 0 && level < 1) }) {
+		return errors.New("a quantile must be between 0 and 1, as in 0.05")
+	}
+	return nil
+}
+
+// CheckHorizon reports a horizon outside the limits.
+func CheckHorizon(horizon int) error {
+	if horizon < 1 || horizon > MaxHorizon {
+		return fmt.Errorf("the horizon must be between 1 and %d steps", MaxHorizon)
+	}
+	return nil
+}
+
+// RoundSamples returns the number of paths to draw: whole batches, or the default.
+func RoundSamples(asked, standard int) int {
+	if asked <= 0 {
+		return standard
+	}
+	return (min(asked, MaxCells) + Batches - 1) / Batches * Batches
+}
+
+// Check reports a quantile or a horizon outside the limits.
+func (q Question) Check() error {
+	return errors.Join(checkLevels(q.Quantiles), CheckHorizon(q.Horizon))
+}
+
+// Forecast predicts the steps after the history.
+func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question) (*Prediction, error) {
+	if err := q.Check(); err != nil {
+		return nil, err
+	}
+	leveler := NewLeveler(h)
+	var fromPercent func(float64) float64
+	if leveler != nil && leveler.log {
+		fromPercent = func(percent float64) float64 { return math.Log1p(percent / 100) }
+	}
+	if q.Changes {
+		leveler = nil
+	}
+	scenario, err := NewScenario(m, q.Horizon, q.Assumptions, leveler, fromPercent)
+	if err != nil {
+		return nil, err
+	}
+	p := &Prediction{Summaries: make([][]Summary, len(m.Variables)), Times: h.Set.FutureLabels(q.Horizon), Warnings: scenario.Warnings}
+	for j := range p.Summaries {
+		p.Summaries[j] = make([]Summary, q.Horizon)
+	}
+	if leveler == nil { // a level sums several steps, which has no closed form
+		if p.Exact, err = p.solve(m, h, scenario, q.Quantiles); err != nil {
+			return nil, err
+		}
+	}
+	order := columnOrder(m)
+	if !p.Exact || q.KeepPaths {
+		p.Samples = RoundSamples(q.Samples, RoundSamples(min(10000, max(MaxCells/4/(q.Horizon*len(order)), 200)), 0))
+		x, err := Sample(ctx, m, h, scenario, p.Samples, q.Seed)
+		if err != nil {
+			return nil, err
+		}
+		parallel.Each(len(x), func(j int) {
+			if leveler != nil {
+				leveler.Accumulate(j, x[j], p.Samples)
+			}
+			for t := 0; t < q.Horizon && !p.Exact; t++ {
+				p.Summaries[j][t] = summarize(slices.Clone(x[j][t*p.Samples:(t+1)*p.Samples]), q.Quantiles)
+			}
+		})
+		if q.KeepPaths {
+			p.Paths = num.Pick(x, order)
+		}
+	}
+	p.Summaries = num.Pick(p.Summaries, order)
+	return p, nil
+}
+
+// solve fills the summaries in closed form, if the model allows.
+func (p *Prediction) solve(m *model.Model, h *model.History, s *Scenario, levels []float64) (bool, error) {
+	e, err := newExact(m, h, s)
+	if e == nil {
+		return false, err
+	}
+	for j, column := range s.rows {
+		for t, value := range column {
+			p.Summaries[j][t] = Summary{Mean: value, Quantiles: slices.Repeat([]float64{value}, len(levels))}
+		}
+	}
+	return true, resolveNormal(m, e.Posterior, levels, func(c kalman.Cell) *Summary {
+		if c.Row < e.first {
+			return nil
+		}
+		return &p.Summaries[c.Variable][c.Row-e.first]
+	})
+}

@@ -1,0 +1,122 @@
+package query
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dcbn/dcbn/framework/kalman"
+	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/internal/num"
+)
+
+// Assumption fixes one variable at one future step.
+type Assumption struct {
+	Name string
+	// Step counts from 1.
+	Step  int
+	Value float64
+	// Percent makes Value a simple return over that step, in percent.
+	Percent bool
+	// Do imposes the value. Otherwise it is observed, and so is evidence about
+	// its causes too.
+	Do bool
+}
+
+// ParseAssumption reads NAME@STEP=VALUE, where VALUE may end in %.
+func ParseAssumption(text string, do bool) (Assumption, error) {
+	at := strings.LastIndex(text, "@")
+	step, value, _ := strings.Cut(text[at+1:], "=")
+	a := Assumption{Name: text[:max(at, 0)], Do: do}
+	value, a.Percent = strings.CutSuffix(strings.TrimSpace(value), "%")
+	var badStep, badValue error
+	a.Step, badStep = strconv.Atoi(step)
+	if a.Value, badValue = strconv.ParseFloat(value, 64); at < 1 || badStep != nil || badValue != nil || math.IsNaN(a.Value-a.Value) {
+		return a, fmt.Errorf("%q is not NAME@STEP=VALUE, as in wind@1=8.5 or SPY@1=-10%%", text)
+	}
+	return a, nil
+}
+
+// Scenario is the future rows, with NaN where nothing is assumed.
+type Scenario struct {
+	rows [][]float64
+	set  map[kalman.Cell]bool
+	// Warnings say where the scenario asks more than the model knows.
+	Warnings []string
+}
+
+// NewScenario puts the assumptions in the model's units. With a leveler a plain
+// value is a level. fromPercent turns a simple return into those units, and is
+// nil if they are not returns.
+func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Leveler, fromPercent func(float64) float64) (*Scenario, error) {
+	s := &Scenario{rows: num.Unknown(len(m.Variables), horizon), set: map[kalman.Cell]bool{}}
+	for _, a := range slices.SortedStableFunc(slices.Values(assumptions), func(a, b Assumption) int { return a.Step - b.Step }) {
+		j, value := m.Index(a.Name), a.Value
+		switch {
+		case j < 0:
+			return nil, fmt.Errorf("the model has no variable %q; it has %s", a.Name, strings.Join(m.Columns[:min(len(m.Columns), 12)], ", "))
+		case a.Step < 1 || a.Step > horizon:
+			return nil, fmt.Errorf("%s@%d: the step must be between 1 and the horizon, %d", a.Name, a.Step, horizon)
+		case !math.IsNaN(s.rows[j][a.Step-1]):
+			return nil, fmt.Errorf("%s@%d is assumed twice", a.Name, a.Step)
+		case a.Percent && fromPercent == nil:
+			return nil, fmt.Errorf("%s@%d: a percentage needs a model of returns; give the value itself", a.Name, a.Step)
+		case a.Percent:
+			value = fromPercent(a.Value)
+		case l != nil:
+			level := l.Levels[j]
+			for _, change := range s.rows[j][:a.Step-1] {
+				level = l.Next(level, change)
+			}
+			if math.IsNaN(level) {
+				return nil, fmt.Errorf("%s@%d: the model is of changes, so a level needs the level at every earlier step too; or give this step's change, as in %[1]s@%[2]d=-10%%", a.Name, a.Step)
+			}
+			value = l.change(level, a.Value)
+		}
+		if math.IsNaN(value - value) {
+			return nil, fmt.Errorf("%s@%d: a price must stay above 0; give a price, or a change such as -10%%", a.Name, a.Step)
+		}
+		if s.rows[j][a.Step-1] = value; a.Do {
+			s.set[kalman.Cell{Variable: j, Row: a.Step - 1}] = true
+			s.doubt(m, a.Name)
+		}
+	}
+	for j, v := range m.Variables {
+		if v.Exogenous && num.HasNaN(s.rows[j]) {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("%q is exogenous: where --given does not fix it, it is drawn from its marginal alone", v.Name))
+		}
+	}
+	return s, nil
+}
+
+// doubt warns if an intervention rests on an arrow that the data cannot direct.
+func (s *Scenario) doubt(m *model.Model, name string) {
+	add := func(format string, args ...any) {
+		if text := fmt.Sprintf(format, args...); !slices.Contains(s.Warnings, text) {
+			s.Warnings = append(s.Warnings, text)
+		}
+	}
+	if g, err := m.Graph(false); err != nil || g.Note != "" {
+		add("the process %q has no arrows within a step, so the effect of setting %q rests on the order of the names; fit a network", m.Process.Name, name)
+		return
+	}
+	for _, e := range m.Edges() {
+		if e.Undirected && (e.From == name || e.To == name) {
+			add("the effect of setting %q rests on the arrow %s -> %s, whose direction the data cannot tell; fix it with --require or --tier", name, e.From, e.To)
+		}
+	}
+}
+
+// last returns the number of steps up to the last assumption.
+func (s *Scenario) last() (steps int) {
+	for _, column := range s.rows {
+		for t, value := range column {
+			if !math.IsNaN(value) {
+				steps = max(steps, t+1)
+			}
+		}
+	}
+	return steps
+}
