@@ -6,6 +6,7 @@ import (
 	"github.com/dcbn/dcbn/families/gaussian"
 	"github.com/dcbn/dcbn/families/marginals"
 	"github.com/dcbn/dcbn/families/scorers"
+	"github.com/dcbn/dcbn/families/spectral"
 	"github.com/dcbn/dcbn/families/student"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/network"
@@ -21,7 +22,7 @@ func Builtins() *registry.Registry {
 		gaussian.Copula{}, student.Copula{},
 		scorers.SerialBIC{}, scorers.BIC{}, scorers.AIC{}, scorers.Heldout{},
 		filters.Volatility{}, filters.GARCH{}, filters.EWMA{},
-		network.Process{}, dense.Gaussian{}, dense.Student{},
+		network.Process{}, dense.Gaussian{}, dense.Student{}, spectral.Process{},
 	).With(search.Methods()...)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/dcbn/dcbn/framework/experiment"
 	"github.com/dcbn/dcbn/framework/host"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/report"
 	"github.com/dcbn/dcbn/framework/spec"
 )
 
@@ -42,7 +43,7 @@ func Run(ctx context.Context, path, out string) (*experiment.Results, error) {
 }
 
 // Runner returns the runner that Run uses, for a program to adjust.
-func Runner(out string) experiment.Runner { return experiment.Runner{Out: out} }
+func Runner(out string) experiment.Runner { return experiment.Runner{Out: out, Report: report.Results} }
 
 // ReadSpec reads and checks a spec, and adds its plugins to the library.
 func (l *Library) ReadSpec(path string, variables map[string]string) (*spec.Spec, error) {

@@ -73,13 +73,6 @@ func notAnInput(out string, patterns []string) error {
 	return nil
 }
 
-// modelOptions returns the options with which to read data for a model.
-func modelOptions(m *dcbn.Model) dataset.Options {
-	o := m.Data
-	o.Columns, o.Exclude = m.Columns, nil
-	return o
-}
-
 func addOutputFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().StringP("output", "o", "", "write to this `file` (default standard output)")
 }

@@ -86,12 +86,6 @@ func (f *dataFlags) read(paths []string, base dataset.Options) (*dataset.Set, er
 	if err != nil {
 		return nil, err
 	}
-	const most = 10
-	for _, note := range set.Notes[:min(len(set.Notes), most)] {
-		warn("%s", note)
-	}
-	if len(set.Notes) > most {
-		warn("%d more, which dcbn inspect --json lists", len(set.Notes)-most)
-	}
+	warnOf(set.Notes)
 	return set, nil
 }

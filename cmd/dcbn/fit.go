@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"sync"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -26,8 +25,7 @@ func fitCommand(a *app) *cobra.Command {
 	}
 	data, flags := addDataFlags(cmd), addModelFlags(cmd)
 	out := cmd.Flags().StringP("output", "o", "", "the model `file` to write")
-	draws := cmd.Flags().Int("bootstrap", 0, "give each edge a confidence and a false discovery rate from `N` draws")
-	block := cmd.Flags().Int("block", 0, "`rows` in a block of the bootstrap (default twice the root of their number)")
+	bootstrap := addBootstrapFlags(cmd)
 	specPath := cmd.Flags().String("spec", "", "take the model, and the data unless given, from this spec `file`")
 	name := cmd.Flags().String("model", "", "the `name` of the spec's model, with sweep values as in dcbn/parents=4")
 	variables := addVarFlag(cmd)
@@ -47,8 +45,8 @@ func fitCommand(a *app) *cobra.Command {
 				paths = s.Files
 			}
 		}
-		if len(paths) == 0 || *draws < 0 || *block < 0 {
-			return misusef("give the data files, and no negative --bootstrap or --block")
+		if len(paths) == 0 {
+			return misusef("give the data files, or a --spec")
 		}
 		if err := notAnInput(*out, paths); err != nil {
 			return err
@@ -70,12 +68,11 @@ func fitCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *draws > 0 {
-			bar, done := newProgress("bootstrap"), atomic.Int64{}
-			err := stability.Bootstrap(cmd.Context(), trainer, m, *draws, *block, func() { bar.set(int(done.Add(1)), *draws) })
-			if bar.close(); err != nil {
-				return err
-			}
+		bar := newProgress("bootstrap")
+		bootstrap.Progress = bar.set
+		err = bootstrap.Run(cmd.Context(), trainer, m.Config, m.Edges())
+		if bar.close(); err != nil {
+			return err
 		}
 		if err := output(*out, m.Write); err != nil {
 			return err
@@ -84,6 +81,19 @@ func fitCommand(a *app) *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+func addBootstrapFlags(cmd *cobra.Command) *stability.Bootstrap {
+	b := &stability.Bootstrap{}
+	cmd.Flags().IntVar(&b.Count, "bootstrap", 0, "give each edge a confidence and a false discovery rate from `N` draws")
+	cmd.Flags().IntVar(&b.Block, "block", 0, "`rows` in a block of the bootstrap (default twice the root of their number)")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if b.Count < 0 || b.Count > 100000 || b.Block < 0 {
+			return misusef("--bootstrap must be between 0 and 100000, and --block a number of rows")
+		}
+		return nil
+	}
+	return b
 }
 
 func rateOf(read func() (*dataset.Set, error)) func() (float64, error) {

@@ -27,28 +27,30 @@ type modelFlags struct {
 }
 
 func addModelFlags(cmd *cobra.Command) *modelFlags {
-	f := &modelFlags{flags: cmd.Flags()}
+	f := addSearchFlags(cmd)
 	f.flags.StringVar(&f.marginal, "marginal", "", "the marginal, as `NAME`[:OPTION=VALUE,...] (default smooth)")
 	f.flags.StringArrayVar(&f.copulas, "copula", nil, "the local copula's `NAME`; repeat it to let each variable choose (default gaussian)")
 	f.flags.StringVar(&f.filter, "filter", "", "the `NAME` of the filter for mean and scale (default none)")
 	f.flags.StringVar(&f.process, "process", "", "the process's `NAME`: network, gaussian, student or spectral (default network)")
 	f.flags.StringVar(&f.scorer, "scorer", "", "the scorer's `NAME` (default serial_bic)")
-	f.flags.StringVar(&f.search, "search", "", "the search's `NAME` (default auto)")
-	f.flags.IntVar(&f.maxParents, "max-parents", 4, "most parents of a variable")
 	f.flags.StringSliceVar(&f.lags, "lags", nil, "the `lags`, as steps or durations such as 500ms, or none (default 1)")
 	f.flags.BoolVar(&f.config.Auto, "auto", false, "choose what is not given by validation inside the data")
 	f.flags.StringVar(&f.preset, "preset", "", "start from the `NAME`d model: returns, paper, or a baseline")
 	f.flags.BoolVar(&f.pointMasses, "point-masses", true, "give heavily repeated values a probability of their own")
 	f.flags.StringSliceVar(&f.config.Exogenous, "exogenous", nil, "`names` of columns that may be parents but are not modelled")
-	f.flags.Uint64Var(&f.config.Seed, "seed", 0, "the seed of all that is random")
-	addConstraintFlags(f.flags, &f.config, &f.tiers)
 	return f
 }
 
-func addConstraintFlags(flags *pflag.FlagSet, config *dcbn.Config, tiers *[]string) {
-	flags.StringArrayVar(&config.Constraints.Require, "require", nil, "an `edge` that the graph must have, such as 'a@1 -> b'")
-	flags.StringArrayVar(&config.Constraints.Forbid, "forbid", nil, "an `edge` that it must not have, such as '* -> rain'")
-	flags.StringArrayVar(tiers, "tier", nil, "the `names` of a tier; repeat it, earliest tier first")
+// addSearchFlags adds those of the flags that any graph has.
+func addSearchFlags(cmd *cobra.Command) *modelFlags {
+	f := &modelFlags{flags: cmd.Flags()}
+	f.flags.StringVar(&f.search, "search", "", "the search's `NAME` (default auto)")
+	f.flags.IntVar(&f.maxParents, "max-parents", 4, "most parents of a variable")
+	f.flags.Uint64Var(&f.config.Seed, "seed", 0, "the seed of all that is random")
+	f.flags.StringArrayVar(&f.config.Constraints.Require, "require", nil, "an `edge` that the graph must have, such as 'a@1 -> b'")
+	f.flags.StringArrayVar(&f.config.Constraints.Forbid, "forbid", nil, "an `edge` that it must not have, such as '* -> rain'")
+	f.flags.StringArrayVar(&f.tiers, "tier", nil, "the `names` of a tier; repeat it, earliest tier first")
+	return f
 }
 
 func splitTiers(tiers []string) (split [][]string) {

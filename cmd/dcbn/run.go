@@ -65,9 +65,7 @@ func runCommand(a *app) *cobra.Command {
 			}
 			return slurm.Work(cmd.Context(), store, plan.Tasks, *pack)
 		}
-		for _, note := range plan.Notes {
-			warn("%s", note)
-		}
+		warnOf(plan.Notes)
 		if *dry {
 			listTasks(plan.Tasks, *out)
 			return nil

@@ -21,9 +21,7 @@ func validateCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		for _, note := range plan.Notes {
-			warn("%s", note)
-		}
+		warnOf(plan.Notes)
 		fmt.Printf("%s is valid: %d models in %d tasks.\n", specPath(args), len(plan.Spec.Models), len(plan.Tasks))
 		return nil
 	}

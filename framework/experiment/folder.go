@@ -2,20 +2,23 @@ package experiment
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/dcbn/dcbn/framework/task"
 	"github.com/dcbn/dcbn/internal/atomicfile"
+	"github.com/dcbn/dcbn/internal/parallel"
 )
 
 // Folder is an output folder. It keeps a list of the files that dcbn wrote
@@ -25,6 +28,7 @@ type Folder struct {
 	Store *task.Store
 
 	lock *flock.Flock
+	mu   sync.Mutex
 	list *os.File
 	// owned marks a listed file true once this run has written it.
 	owned map[string]bool
@@ -78,16 +82,9 @@ func (f *Folder) Check(names ...string) error {
 
 // Write writes a file, whole or not at all. Its name has forward slashes.
 func (f *Folder) Write(name string, write func(io.Writer) error) error {
-	if err := f.Check(name); err != nil {
+	if err := f.claim(name); err != nil {
 		return err
 	}
-	// The name is listed first, so that a crash leaves no file unlisted.
-	if _, listed := f.owned[name]; !listed {
-		if _, err := f.list.WriteString("\n" + name + "\n"); err != nil {
-			return err
-		}
-	}
-	f.owned[name] = true
 	path := filepath.Join(f.Dir, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
@@ -95,13 +92,37 @@ func (f *Folder) Write(name string, write func(io.Writer) error) error {
 	return atomicfile.Write(path, write)
 }
 
-// WriteJSON writes a value as indented JSON.
-func (f *Folder) WriteJSON(name string, value any) error {
-	return f.Write(name, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", " ")
-		return encoder.Encode(value)
-	})
+// claim lists a name before its file exists, so that a crash leaves none unlisted.
+func (f *Folder) claim(name string) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	err := f.Check(name)
+	if _, listed := f.owned[name]; !listed && err == nil {
+		_, err = f.list.WriteString("\n" + name + "\n")
+	}
+	if err == nil {
+		f.owned[name] = true
+	}
+	return err
+}
+
+// writeAll writes the files on all cores, unless any is in the way.
+func (f *Folder) writeAll(files map[string]func(io.Writer) error) error {
+	names := slices.Sorted(maps.Keys(files))
+	if err := f.Check(names...); err != nil {
+		return err
+	}
+	return parallel.For(len(names), func(k int) error { return f.Write(names[k], files[names[k]]) })
+}
+
+// WriteFolder writes files to an output folder, by their names.
+func WriteFolder(ctx context.Context, dir string, files map[string]func(io.Writer) error) error {
+	f, err := OpenFolder(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return f.writeAll(files)
 }
 
 // tidy removes the models and tables of earlier runs that this one did not write

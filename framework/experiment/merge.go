@@ -60,7 +60,7 @@ func (p *Plan) merge(folder *Folder) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	results.Spec, results.Notes = p.Spec, p.Notes
+	results.Spec, results.Notes, results.Horizon = p.Spec, p.Notes, p.Spec.Horizon
 	for _, g := range p.groups {
 		results.Groups = append(results.Groups, g.name)
 	}

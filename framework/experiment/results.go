@@ -24,6 +24,7 @@ type Results struct {
 	Variables []string `json:"variables"`
 	Groups    []string `json:"groups"`
 	Rate      float64  `json:"rate,omitempty"`
+	Horizon   int      `json:"horizon"`
 	// Summaries has the best model first. It lacks a model with a failed fold.
 	Summaries   []*Summary            `json:"summaries"`
 	Rows        []Row                 `json:"rows"`
@@ -31,6 +32,9 @@ type Results struct {
 	Comparison  *stability.Comparison `json:"comparison,omitempty"`
 	Failures    []Failure             `json:"failures,omitempty"`
 	Notes       []string              `json:"notes,omitempty"`
+
+	// InSample says that a single model was fitted on the data that it is scored on.
+	InSample bool `json:"in_sample,omitempty"`
 
 	// Portraits are for the report.
 	Portraits []*assess.Portrait `json:"-"`

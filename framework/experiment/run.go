@@ -68,12 +68,12 @@ func (r Runner) Run(ctx context.Context, p *Plan) (*Results, error) {
 	if r.Report != nil {
 		files["report.html"] = func(w io.Writer) error { return r.Report(w, results) }
 	}
-	for name, write := range files {
-		if err := folder.Write(name, write); err != nil {
-			return nil, err
-		}
+	files["results.json"] = func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", " ")
+		return encoder.Encode(results)
 	}
-	if err := folder.WriteJSON("results.json", results); err != nil {
+	if err := folder.writeAll(files); err != nil {
 		return nil, err
 	}
 	return results, errors.Join(folder.tidy(), note(r.Out, Status{Tasks: p.Tasks, Merged: true}))
@@ -144,6 +144,7 @@ func Examine(ctx context.Context, name string, m *model.Model, set *dataset.Set,
 	}
 	summary.add(0, scored{Assessment: a, Edges: edges})
 	r.Groups, r.Summaries, r.Portraits = []string{""}, []*Summary{summary}, []*assess.Portrait{portrait}
+	r.InSample, r.Horizon = m.Fitted(set), m.Config.Horizon
 	r.rank()
 	return r, nil
 }

@@ -37,7 +37,7 @@ func orNaN(x *float64) float64 {
 func (g Graph) WriteCSV(w io.Writer) error {
 	t := table.NewWriter(w, "from", "to", "lag", "strength", "undirected", "family", "confidence", "q")
 	for _, e := range g.Edges {
-		t.Text(e.From, e.To).Int(e.Lag).Float(e.Strength).Text(fmt.Sprint(e.Undirected), e.Family).Float(orNaN(e.Confidence), orNaN(e.Q)).End()
+		t.Text(e.From, e.To).Int(e.Lag).Float(e.Strength).Bool(e.Undirected).Text(e.Family).Optional(e.Confidence).Optional(e.Q).End()
 	}
 	return t.Flush()
 }

@@ -91,6 +91,7 @@ func (r *reader) harmonize(ranges []hcl.Range) hcl.Diagnostics {
 	} else {
 		shared = []int{horizon}
 	}
+	r.Horizon = horizon
 	for k, m := range r.Models {
 		for i := range m.Variants {
 			c := &m.Variants[i].Config

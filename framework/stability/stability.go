@@ -8,6 +8,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
@@ -67,17 +68,24 @@ func wrapped(start, length, n int) []dataset.Span {
 	return []dataset.Span{{Start: start, End: min(start+length, n)}, {End: max(start+length-n, 0)}}
 }
 
-// Bootstrap sets the Confidence and Q of the model's edges from so many draws.
-// The trainer is the one that fitted the model. done is called after each draw.
-func Bootstrap(ctx context.Context, t *model.Trainer, m *model.Model, count, block int, done func()) error {
-	draws := make([]Draw, count)
-	err := parallel.For(count, func(k int) (err error) {
-		defer done()
-		draws[k], err = NewDraw(ctx, t, m.Config, block, k)
+// Bootstrap asks for Count draws in blocks of Block rows.
+type Bootstrap struct {
+	Count, Block int
+	// Progress, if set, hears how many of the draws are done.
+	Progress func(done, total int)
+}
+
+// Run sets the Confidence and Q of the edges that the trainer found with config.
+func (b Bootstrap) Run(ctx context.Context, t *model.Trainer, config model.Config, edges []sdk.Edge) error {
+	draws, done := make([]Draw, b.Count), atomic.Int64{}
+	err := parallel.For(b.Count, func(k int) (err error) {
+		if draws[k], err = NewDraw(ctx, t, config, b.Block, k); b.Progress != nil {
+			b.Progress(int(done.Add(1)), b.Count)
+		}
 		return err
 	})
-	if err == nil {
-		Annotate(m.Edges(), draws)
+	if err == nil && b.Count > 0 {
+		Annotate(edges, draws)
 	}
 	return err
 }

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/query"
+)
+
+// optionsFor returns the options with which to read data for a model: its own,
+// overridden by the flags. Its columns are found by name.
+func (f *dataFlags) optionsFor(m *dcbn.Model) (dataset.Options, error) {
+	o, err := f.options(m.Data)
+	o.Columns, o.Exclude = m.Columns, nil
+	return o, err
+}
+
+// readFor reads data for a model. What was worth a warning was so when it was
+// fitted, and is not repeated.
+func (f *dataFlags) readFor(m *dcbn.Model, paths []string, read func([]string, dataset.Options) (*dataset.Set, error)) (*dataset.Set, error) {
+	o, err := f.optionsFor(m)
+	if err != nil {
+		return nil, err
+	}
+	set, err := read(paths, o)
+	if err == nil && !m.Fitted(set) {
+		warnOf(set.Notes)
+	}
+	return set, err
+}
+
+// open loads the model of args[0], and reads the data of the other arguments.
+// out is a file that the command will write.
+func (a *app) open(args []string, f *dataFlags, out string, read func([]string, dataset.Options) (*dataset.Set, error)) (*dcbn.Model, *dataset.Set, error) {
+	if err := notAnInput(out, args); err != nil {
+		return nil, nil, err
+	}
+	m, err := a.library().Load(args[0])
+	if err != nil || len(args) == 1 {
+		return m, nil, err
+	}
+	set, err := f.readFor(m, args[1:], read)
+	return m, set, err
+}
+
+// history is open for commands that go on from the data's last row.
+func (a *app) history(args []string, f *dataFlags, out string, seed uint64) (*dcbn.Model, *model.History, error) {
+	m, raw, err := a.open(args, f, out, dataset.ReadRaw)
+	if err != nil || raw == nil {
+		return m, nil, err
+	}
+	if recordings, _ := raw.Groups(dataset.Recording); len(recordings) > 1 {
+		warn("the data hold %d recordings; going on from the last, %q", len(recordings), recordings[len(recordings)-1].Value)
+	}
+	h, err := m.History(raw, seed)
+	return m, h, err
+}
+
+func warnOf(notes []string) {
+	const most = 10
+	for _, note := range notes[:min(len(notes), most)] {
+		warn("%s", note)
+	}
+	if len(notes) > most {
+		warn("and %d more", len(notes)-most)
+	}
+}
+
+func addSeedFlag(cmd *cobra.Command) *uint64 {
+	return cmd.Flags().Uint64("seed", 0, "the seed of all that is random")
+}
+
+// addAssumptionFlags returns the function that reads --given and --do.
+func addAssumptionFlags(cmd *cobra.Command) func() ([]query.Assumption, error) {
+	given := cmd.Flags().StringArray("given", nil, "observe `NAME@STEP=VALUE`; for a model of returns, VALUE is a price or a change such as -10%")
+	do := cmd.Flags().StringArray("do", nil, "impose `NAME@STEP=VALUE`, which moves its effects and not its causes")
+	return func() (all []query.Assumption, err error) {
+		for k, text := range append(*given, *do...) {
+			a, err := query.ParseAssumption(text, k >= len(*given))
+			if err != nil {
+				return nil, misuse{err}
+			}
+			all = append(all, a)
+		}
+		return all, nil
+	}
+}

@@ -1,0 +1,136 @@
+package spectrum
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/framework/search"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Note goes with every picture of a spectral DAG.
+const Note = "an arrow of a spectral graph holds at any lag, and is not an order in time"
+
+// Options say how a DAG is learned.
+type Options struct {
+	// PerFamily gives each child the window that suits it best. Otherwise all
+	// have half the estimate's r, since oversmoothing adds false edges.
+	PerFamily bool
+	// PlainAIC leaves out the log T that each parent otherwise costs. Without
+	// it a flat spectrum makes df, and so the penalty, vanish.
+	PlainAIC bool
+	// Band limits the score to some frequencies.
+	Band        Band
+	Search      registry.Chosen[search.Method]
+	Constraints search.Constraints
+}
+
+// DAG is a learned graph, and the spectrum that factorises in it.
+type DAG struct {
+	Edges []sdk.Edge
+
+	parents    search.Graph
+	likelihood *likelihood
+}
+
+// Learn searches for the DAG with the best decomposable AIC.
+func (e *Estimate) Learn(ctx context.Context, o Options) (*DAG, error) {
+	const affordable = 4000 // series × frequencies that an order search may take for each family
+	d := e.design.Current()
+	rules, err := o.Constraints.Rules(d)
+	if err != nil {
+		return nil, err
+	}
+	l := &likelihood{Options: o, windows: []*smoother{newSmoother(e.sample, e.leastR(e.r/2))}}
+	if o.PerFamily {
+		l.windows = nil
+		for r := max(float64(e.rows)/4, e.leastR(0)); r >= e.leastR(min(e.r/2, max(float64(e.rows)/300, 8))); r /= 2 {
+			l.windows = append(l.windows, newSmoother(e.sample, r))
+		}
+	}
+	for j := range d.Names {
+		l.alone = append(l.alone, l.best(j, nil))
+	}
+	memo := search.Memo(l)
+	problem := &search.Problem{
+		Rules: rules, Likelihoods: []sdk.Likelihood{memo}, Scorer: registry.Chosen[sdk.Scorer]{Family: aic{o.PlainAIC}}, Rows: e.rows, Seed: d.Seed,
+		Costly: len(d.Names)*len(l.windows[len(l.windows)-1].counts) > affordable,
+	}
+	g := &DAG{likelihood: l}
+	if g.parents, err = problem.Search(ctx, o.Search); err == nil {
+		g.Edges, err = problem.Edges(g.parents, d, func(int) sdk.Likelihood { return memo }, slices.Repeat([]bool{true}, len(d.Names)))
+	}
+	return g, err
+}
+
+// likelihood is the Whittle likelihood of a child given its parents. A family has
+// (2·parents + 1)·df/2 parameters, in the sense of the AIC.
+type likelihood struct {
+	Options
+	windows []*smoother
+	alone   []fit
+}
+
+// fit is a family's negative log likelihood and parameters under one window.
+type fit struct {
+	loss, params float64
+	window       *smoother
+}
+
+func (*likelihood) Close() error { return nil }
+
+func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
+	for k, f := range l.fits(q) {
+		out.LogLik[k], out.Params[k] = l.alone[q.Child].loss-f.loss, f.params-l.alone[q.Child].params
+	}
+	return nil
+}
+
+func (l *likelihood) best(child int, parents []int) fit {
+	return l.fits(sdk.Query{Child: child, Parents: parents})[0]
+}
+
+// fits returns each family of the query under its best window.
+func (l *likelihood) fits(q sdk.Query) []fit {
+	fits := slices.Repeat([]fit{{loss: math.Inf(1)}}, 1+len(q.Candidates))
+	for _, w := range l.windows {
+		start, end := l.Band.among(len(w.counts))
+		f, raw, counts := matrix(w.smooth).rows(start, end), matrix(w.raw).rows(start, end), w.counts[start:end]
+		base, total := newFactor(f, q.Parents), floats.Sum(counts)
+		// Windows round the band differently, so each is scaled to its true share.
+		share := min(cmp.Or(l.Band.High, 0.5), 0.5)*2 - l.Band.Low*2
+		for k := range fits {
+			c := base
+			if k > 0 {
+				c = c.extend(f, q.Candidates[k-1])
+			}
+			parents := len(c.series)
+			trial := fit{params: float64(2*parents+1) * w.df * share / 2, window: w}
+			if c = c.extend(f, q.Child); l.PerFamily {
+				trial.loss = c.whittle(parents, raw, counts)
+			} else {
+				trial.loss = c.logDet(parents, counts)
+			}
+			if trial.loss *= share * floats.Sum(w.counts) / max(total, 1); trial.loss+trial.params < fits[k].loss+fits[k].params {
+				fits[k] = trial
+			}
+		}
+	}
+	return fits
+}
+
+type aic struct{ plain bool }
+
+func (aic) Info() sdk.Info { return sdk.Info{Kind: sdk.KindScorer, Name: "whittle_aic"} }
+
+func (a aic) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
+	if floats.SubTo(out, e.LogLik, e.Params); !a.plain {
+		floats.AddScaled(out, -math.Log(e.Rows), e.Parents)
+	}
+	return nil
+}
