@@ -27,6 +27,8 @@ type call struct {
 	room func(lengths []uint64) ([][]float64, error)
 	// work counts the values that the call touches, besides those that it sends.
 	work int
+	// place, unless nil, describes the input behind value i of the answer.
+	place func(i int) string
 }
 
 // misfit is an answer of the wrong shape.
@@ -143,22 +145,27 @@ func (r *remote) fill(c call, out ...[]float64) error {
 	if _, _, err := r.do(c); err != nil {
 		return err
 	}
-	return r.refuse(c.method, math.IsNaN, out...)
+	return r.refuse(c, math.IsNaN, out...)
 }
 
 // params makes a call whose answer is finite parameters.
 func (r *remote) params(method wire.Method, settings wire.Settings, in ...[]float64) (sdk.Params, error) {
-	_, out, err := r.do(call{method: method, settings: settings, in: in, room: anyArray})
+	c := call{method: method, settings: settings, in: in, room: anyArray}
+	_, out, err := r.do(c)
 	if err != nil {
 		return nil, err
 	}
-	return out[0], r.refuse(method, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }, out[0])
+	return out[0], r.refuse(c, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }, out[0])
 }
 
-func (r *remote) refuse(method wire.Method, bad func(float64) bool, arrays ...[]float64) error {
+func (r *remote) refuse(c call, bad func(float64) bool, arrays ...[]float64) error {
 	for _, array := range arrays {
 		if i := slices.IndexFunc(array, bad); i >= 0 {
-			return r.process.errorf("answered %v with %v as value %d of %d; `dcbn plugin check` tests a family", step{method, r.info.Name}, array[i], i+1, len(array))
+			place := fmt.Sprintf("as value %d of %d", i+1, len(array))
+			if c.place != nil {
+				place = c.place(i)
+			}
+			return r.process.errorf("answered %v with %v %s; the family must give a number there", step{c.method, r.info.Name}, array[i], place)
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package host
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 
@@ -50,7 +51,8 @@ func (p *process) describe() ([]sdk.Family, error) {
 
 // column makes a call that maps parameters and columns to one column.
 func (r *remote) column(method wire.Method, out, p, first []float64, others ...[]float64) error {
-	return r.fill(call{method: method, in: append([][]float64{p, first}, others...)}, out)
+	place := func(i int) string { return fmt.Sprintf("at %.6g", first[i]) }
+	return r.fill(call{method: method, in: append([][]float64{p, first}, others...), place: place}, out)
 }
 
 type marginal struct{ *remote }
@@ -144,7 +146,10 @@ func (p pair) LogConditional(theta []float64, u, v vine.Uniform, out []float64) 
 }
 
 func (p pair) evaluate(method wire.Method, theta []float64, u, v vine.Uniform, out []float64) error {
-	return p.column(method, out, theta, u.U, u.Rest, u.Log, u.LogRest, v.U, v.Rest, v.Log, v.LogRest)
+	return p.fill(call{
+		method: method, in: [][]float64{theta, u.U, u.Rest, u.Log, u.LogRest, v.U, v.Rest, v.Log, v.LogRest},
+		place: func(i int) string { return vine.Place(theta, u, v, i) },
+	}, out)
 }
 
 type scorer struct{ *remote }
@@ -174,12 +179,13 @@ func (f filter) Advance(p sdk.Params, r *sdk.Run) error {
 	if r.Residual != nil {
 		rows, out = r.Residual, append(out, r.X...)
 	}
-	_, _, err := f.do(call{
+	c := call{
 		method: wire.Method_FILTER_ADVANCE, in: slices.Concat([][]float64{p}, r.States, rows), room: into(out...),
 		settings: wire.Settings{Variables: len(r.X), Paths: len(r.States), Simulate: r.Residual != nil},
-	})
-	if err != nil {
+		place:    func(i int) string { return fmt.Sprintf("for row %d (a missing cell must not enter the state)", i+1) },
+	}
+	if _, _, err := f.do(c); err != nil {
 		return err
 	}
-	return f.refuse(wire.Method_FILTER_ADVANCE, math.IsNaN, out[:2*len(r.X)]...)
+	return f.refuse(c, math.IsNaN, out[:2*len(r.X)]...)
 }

@@ -74,17 +74,10 @@ func (p pair) checkTails(theta []float64) {
 	density := column("LogDensity", n*n, inputs, func(out []float64) error { return p.LogDensity(theta, u, v, out) })
 	conditional := column("LogConditional", n*n, inputs, func(out []float64) error { return p.LogConditional(theta, u, v, out) })
 	for i := range density {
-		where := fmt.Sprintf("u = %s and v = %s; use the logarithms and complements that come with u and v", probability(a[i]), probability(b[i]))
-		require(finite(density[i]), "the log density is %v at %s", density[i], where)
-		require(conditional[i] <= 1e-9, "the log of the conditional distribution function is %v at %s", conditional[i], where)
+		where := vine.Place(theta, u, v, i) + "; use the logarithms and complements that come with u and v"
+		require(finite(density[i]), "the log density is %v %s", density[i], where)
+		require(conditional[i] <= 1e-9, "the log of the conditional distribution function is %v %s", conditional[i], where)
 	}
-}
-
-func probability(score float64) string {
-	if score > 0 {
-		return fmt.Sprintf("1 − %.2g", num.Phi(-score))
-	}
-	return fmt.Sprintf("%.2g", num.Phi(score))
 }
 
 func (p pair) checkRecovery(theta []float64) {

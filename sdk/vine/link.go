@@ -89,7 +89,7 @@ func (l *link) condition(pair Pair, u, v Uniform) (Uniform, error) {
 
 func checkNaN(pair Pair, what string, theta []float64, u, v Uniform, out []float64) error {
 	if i := slices.IndexFunc(out, math.IsNaN); i >= 0 {
-		return fmt.Errorf("the %s of %q is NaN at θ = %v, log u = %.4g, log v = %.4g; `dcbn plugin check` tests a family", what, pair.Info().Name, theta, u.Log[i], v.Log[i])
+		return fmt.Errorf("the %s of %q is NaN %s; the family must give a number there", what, pair.Info().Name, Place(theta, u, v, i))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package vine
 
 import (
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -66,5 +67,16 @@ func (u Uniform) Score(i int) float64 { return num.Score(u.U[i], u.Rest[i]) }
 
 // Flip returns 1−u. It shares u's columns.
 func (u Uniform) Flip() Uniform { return Uniform{u.Rest, u.U, u.LogRest, u.Log} }
+
+// Place describes row i of a pair's arguments, for an error message.
+func Place(theta []float64, u, v Uniform, i int) string {
+	text := func(u Uniform) string {
+		if u.Rest[i] < 0.001 {
+			return fmt.Sprintf("1 − %.3g", u.Rest[i])
+		}
+		return fmt.Sprintf("%.4g", u.U[i])
+	}
+	return fmt.Sprintf("at θ = %.6g, u = %s, v = %s", theta, text(u), text(v))
+}
 
 func (u Uniform) head(n int) Uniform { return Uniform{u.U[:n], u.Rest[:n], u.Log[:n], u.LogRest[:n]} }

@@ -46,7 +46,7 @@ class Bound:
 
 @dataclass(frozen=True)
 class Uniform:
-    """A column of probabilities as u, 1 - u and their logarithms, each to full precision."""
+    """A column of probabilities as u, 1 - u and their logarithms, each to 12 digits or more."""
 
     u: Array
     rest: Array

@@ -1,0 +1,18 @@
+# The mixed Archimedean search that docs/plugins.md times.
+variable "data" { default = "../../../shared/data" }
+
+data {
+  files = ["${var.data}/dow/dow.csv"]
+}
+
+model "archimedean" {
+  copula "clayton" {}
+  copula "gumbel" {}
+  copula "frank" {}
+  copula "joe" {}
+  search "auto" { max_parents = 4 }
+}
+
+model "gaussian" {}
+
+evaluate "folds" { count = 5 }
