@@ -90,7 +90,10 @@ func TestFitsMatchAFullSearch(t *testing.T) {
 }
 
 func TestSameBitsAsInProcess(t *testing.T) {
-	z := chain(5, 500, 1.5)
+	z := chain(5, 501, 1.5)
+	for j := range z {
+		z[j] = z[j][1:] // like a lagged column, whose alignment the wire does not keep
+	}
 	everything := func(f sdk.Family) []uint64 {
 		c, o, out := f.(sdk.Copula), defaults(t, f), make([]float64, 1500)
 		p, err := c.Fit(o, z[2], z[3:])
