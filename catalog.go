@@ -61,15 +61,15 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 		Baselines: baselines,
 		Presets: map[string]Config{
 			// Unchanged prices are no point mass: it would switch the filter off.
-			"returns": {Filter: named("volatility").Set("order", 0.0), Marginals: Marginal("skew_student"), NoPointMasses: true, Lags: noLags, Process: dynamic("student")},
+			"returns": {Filter: named("volatility").Set("order", 0.0), Marginals: Marginal("skew_student"), NoPointMasses: true, Lags: noLags, Process: dynamic("student").Set("dcc_limit", 100.0)},
 			"paper":   {Marginals: Marginal("histogram"), Scorer: named("bic"), Search: named("tabu")},
 		},
 		Stages: stages(baselines),
 	}
 }
 
-// stages lists auto's decisions, the weightiest first: scale, dependence, past,
-// marginals. The baselines compete last.
+// stages lists auto's decisions, the weightiest first: scale, dependence,
+// marginals, the past. The baselines compete last.
 func stages(baselines map[string]Config) []model.Stage {
 	tied := func(s model.Size) bool { return s.PointMasses }
 	fewVariables := func(s model.Size) bool { return s.Variables <= 80 } // DCC factors a matrix for each row
@@ -93,13 +93,13 @@ func stages(baselines map[string]Config) []model.Stage {
 		{Config: Config{Process: named("student")}, When: manyRows},
 		{Config: Config{Process: named("student"), Lags: noLags}},
 	}, {
-		{Config: Config{Lags: []int{1, 2, 3}}, When: manyRows},
-		{Config: Config{Process: dynamic("student"), Lags: noLags}, When: fewVariables},
-		{Config: Config{Process: dynamic("student"), Lags: []int{1}}, When: func(s model.Size) bool { return fewVariables(s) && s.Rows >= 100*s.Variables }},
-	}, {
 		{Config: Config{Marginals: Marginal("student")}},
 		{Config: Config{Marginals: Marginal("auto")}},
 		{Config: Config{Marginals: Marginal("smooth")}},
+	}, {
+		{Config: Config{Lags: []int{1, 2, 3}}, When: manyRows},
+		{Config: Config{Process: dynamic("student"), Lags: noLags}, When: fewVariables},
+		{Config: Config{Process: dynamic("student"), Lags: []int{1}}, When: func(s model.Size) bool { return fewVariables(s) && s.Rows >= 100*s.Variables }},
 		{Config: baselines["dbn"], Fresh: true},
 		{Config: baselines["tmvg"], Fresh: true, When: manyRows},
 	}}

@@ -48,6 +48,9 @@ type Rows struct {
 	// States holds one state for each of the paths that the rows interleave:
 	// row i reads and updates States[i % len(States)].
 	States [][]float64
+	// Frozen makes the rows alternatives for one step: all read States[0], and
+	// none updates it.
+	Frozen bool
 
 	// Ratio, unless nil, receives the log of each cell's conditional density
 	// over its marginal density: zero for a drawn cell.

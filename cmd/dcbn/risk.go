@@ -74,6 +74,9 @@ func riskCommand(a *app) *cobra.Command {
 		}
 		printTable(1, table.Row{"asset", "weight", "part of VaR", "part of ES"}, rows)
 		fmt.Printf("\nLosses are shares of the portfolio's value; ± is the Monte Carlo error of %d paths.\n", r.Samples)
+		if r.Calibration != 1 {
+			fmt.Printf("They include the factor %.3f from the model's backtest.\n", r.Calibration)
+		}
 		return nil
 	}
 	return cmd

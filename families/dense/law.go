@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/internal/mvt"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
@@ -72,45 +74,63 @@ func (l *law) Linear() sdk.Linear {
 	return sdk.Triangular(l.factor, l.Mean, l.Order, l.Given, l.Variables)
 }
 
+// Advance takes a variable through several rows at a time where they share their
+// correlations, since one row alone is a long chain of dependent steps.
 func (l *law) Advance(r *sdk.Rows) error {
-	n, d := len(l.Order), len(l.Order)-l.Given
-	e, u := make([]float64, n), make([]float64, d)
-	rest := l.rest
+	n, d, size := len(l.Order), len(l.Order)-l.Given, 16
+	rest, moving := l.rest, l.Reaction > 0 && !r.Frozen
 	if l.Reaction > 0 {
 		rest.L = make([]float64, d*d)
+		l.refactor(rest, r.States[0])
 	}
-	for i := range r.Z[0] {
-		for m, column := range l.Order[:l.Given] {
-			if column < l.Variables {
-				r.Normal(column, i, 0, 1, 0)
-			}
-			e[m] = l.value(r.Z[column][i]) - l.Mean[m]
+	if moving {
+		size = 1
+	}
+	white, distances, u := num.Columns(size, n), make([]float64, size), make([]float64, d)
+	for start := 0; start < len(r.Z[0]); start += size {
+		rows := white[:min(size, len(r.Z[0])-start)]
+		for b, e := range rows {
+			distances[b] = l.condition(r, start+b, e[:l.Given])
 		}
-		l.factor.Forward(e[:l.Given])
-		q := num.Dot(e[:l.Given], e)
-		if l.Reaction > 0 {
-			l.refactor(rest, r.States[i%len(r.States)])
+		if moving && start > 0 {
+			l.refactor(rest, r.States[start%len(r.States)])
 		}
 		for k, j := range l.Order[l.Given:] {
-			outer := l.Mean[l.Given+k] + num.Dot(e[:l.Given], l.factor.Row(l.Given+k))
-			location, diagonal := outer+num.Dot(rest.Row(k), e[l.Given:]), rest.Diagonal(k)
-			var y float64
-			if l.Nu == 0 {
-				r.Normal(j, i, location, diagonal, math.Log(diagonal))
-				y = r.Z[j][i]
-			} else {
-				c := mvt.Conditional{Marginal: l.tables[d], Given: l.tables[k]}
-				c.Set(location, diagonal, q)
-				y = student(r, j, i, &c)
+			diagonal := rest.Diagonal(k)
+			for b, e := range rows {
+				outer := l.Mean[l.Given+k] + num.Dot(e[:l.Given], l.factor.Row(l.Given+k))
+				location := outer + num.Dot(rest.Row(k), e[l.Given:])
+				var y float64
+				if l.Nu == 0 {
+					r.Normal(j, start+b, location, diagonal, math.Log(diagonal))
+					y = r.Z[j][start+b]
+				} else {
+					c := mvt.Conditional{Marginal: l.tables[d], Given: l.tables[k]}
+					c.Set(location, diagonal, distances[b])
+					y = student(r, j, start+b, &c)
+				}
+				e[l.Given+k], u[k] = (y-location)/diagonal, y-outer
+				distances[b] += e[l.Given+k] * e[l.Given+k]
 			}
-			e[l.Given+k], u[k] = (y-location)/diagonal, (y-outer)/l.deviation[k]
-			q += e[l.Given+k] * e[l.Given+k]
 		}
-		if l.Reaction > 0 {
-			l.update(r.States[i%len(r.States)], u, q)
+		if moving {
+			floats.Div(u, l.deviation)
+			l.update(r.States[start%len(r.States)], u, distances[0])
 		}
 	}
 	return nil
+}
+
+// condition sets e to the whitened given columns of row i, and returns |e|².
+func (l *law) condition(r *sdk.Rows, i int, e []float64) float64 {
+	for m, column := range l.Order[:l.Given] {
+		if column < l.Variables {
+			r.Normal(column, i, 0, 1, 0)
+		}
+		e[m] = l.value(r.Z[column][i]) - l.Mean[m]
+	}
+	l.factor.Forward(e)
+	return num.Dot(e, e)
 }
 
 func (l *law) value(z float64) float64 {
@@ -124,9 +144,14 @@ func (l *law) value(z float64) float64 {
 func student(r *sdk.Rows, j, i int, c *mvt.Conditional) float64 {
 	z := r.Z[j][i]
 	if math.IsNaN(z) {
-		r.Z[j][i] = r.Masses[j].Snap(c.Draw(r.Noise[j][i]))
+		y := c.Quantile(r.Noise[j][i])
+		z = c.Marginal.Score(y)
+		if m := r.Masses[j].Find(z); m != nil {
+			z, y = m.Mid, c.Marginal.Value(m.Mid)
+		}
+		r.Z[j][i] = z
 		r.Set(j, i, 0, r.Noise[j][i])
-		return c.Marginal.Value(r.Z[j][i])
+		return y
 	}
 	y := c.Marginal.Value(z)
 	if m := r.Masses[j].Find(z); m != nil {

@@ -72,14 +72,16 @@ func fitStudent(x []float64, skew bool) sdk.Params {
 
 type student struct {
 	mode, left, right, logHeight float64
-	t                            *num.Student
+	// middle is the normal score of the mode.
+	middle float64
+	t      *num.Student
 }
 
 func newStudent(p sdk.Params) (*student, bool) {
 	if len(p) != 4 || !(p[1] > 0 && p[2] > 0 && p[3] >= 1 && p[3] <= 1000) {
 		return nil, false
 	}
-	return &student{p[0], p[1], p[2], math.Log(2 / (p[1] + p[2])), num.NewStudent(p[3])}, true
+	return &student{p[0], p[1], p[2], math.Log(2 / (p[1] + p[2])), num.Quantile(p[1] / (p[1] + p[2])), num.NewStudent(p[3])}, true
 }
 
 // side returns the scale and the sign of the side on which offset lies.
@@ -112,11 +114,7 @@ func (s *student) score(x float64) float64 {
 }
 
 func (s *student) value(z float64) float64 {
-	offset := z
-	if s.left != s.right {
-		offset = num.Phi(z) - s.left/(s.left+s.right)
-	}
-	scale, sign := s.side(offset)
+	scale, sign := s.side(z - s.middle)
 	return s.mode - sign*scale*s.t.Value(reweigh(-sign*z, (s.left+s.right)/(2*scale)))
 }
 

@@ -67,5 +67,5 @@ func (Copula) Normalize(p sdk.Params, child []float64, parents [][]float64, w []
 
 // Invert implements sdk.CopulaInverter.
 func (Copula) Invert(p sdk.Params, w []float64, parents [][]float64, child []float64) error {
-	return apply(p, parents, w, child, (*mvt.Conditional).Draw)
+	return apply(p, parents, w, child, func(c *mvt.Conditional, w float64) float64 { return c.Marginal.Score(c.Quantile(w)) })
 }

@@ -51,7 +51,9 @@ func (c Config) String() string {
 		process += " " + copula.Name
 	}
 	if c.Process.Options.Bool("dcc") {
-		process += " with DCC"
+		if process += " with DCC"; c.Process.Options.Int("dcc_limit") < MaxDesignColumns {
+			process += fmt.Sprintf(" (up to %d variables)", c.Process.Options.Int("dcc_limit"))
+		}
 	}
 	if _, ok := c.Search.Options["max_parents"]; ok {
 		process += fmt.Sprintf(" with up to %d parents", c.Search.Options.Int("max_parents"))

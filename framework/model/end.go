@@ -171,11 +171,8 @@ func (m *Model) sinceEnd(raw *dataset.Set) (*dataset.Set, bool) {
 	return set, true
 }
 
-// Paths returns n paths that stand at the end of the history.
-func (h *History) Paths(ctx context.Context, n int) (*Paths, error) {
-	p, err := h.From.Spread(1).Follow(ctx, h.X)
-	if err != nil {
-		return nil, err
-	}
-	return p.Spread(n), nil
+// Paths returns the paths at the end of the history: one, or many if it ends near
+// a gap.
+func (h *History) Paths(ctx context.Context) (*Paths, error) {
+	return h.From.Spread(1).Follow(ctx, h.X)
 }

@@ -37,6 +37,16 @@ type Model struct {
 	InitialFrom string `json:"initial_from,omitempty"`
 	// End is where the training data left off.
 	End *End `json:"end,omitempty"`
+	// Calibration is set in the last model of a backtest.
+	Calibration *Calibration `json:"calibration,omitempty"`
+}
+
+// Calibration is the factor by which a backtest would next have rescaled the
+// one-day risk of a portfolio. Weights are in the model's order.
+type Calibration struct {
+	Weights []float64 `json:"weights"`
+	Level   float64   `json:"level"`
+	Factor  float64   `json:"factor"`
 }
 
 // Names returns the variables in the model's order.

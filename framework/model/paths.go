@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
@@ -28,6 +30,8 @@ type Paths struct {
 	random *rand.Rand
 	// clear counts the complete rows that a Follower has seen since a gap.
 	clear int
+	// frozen paths share one state of the law, for one row.
+	frozen bool
 }
 
 // Cells receive what the model makes of each cell, in nats. A drawn cell has 0
@@ -134,6 +138,26 @@ func (p *Paths) Draw(steps int) ([][]float64, error) {
 		copy(z[j], x[j])
 	}
 	_, err := m.Filter.run(p.Filter, x, z)
+	return x, err
+}
+
+// Peek draws n alternatives for the next row, and leaves the paths where they are.
+// From one path it is much faster than to spread them and Draw.
+func (p *Paths) Peek(n int) ([][]float64, error) {
+	m := p.model
+	if p.Paths > 1 {
+		return p.Spread(n).Draw(1)
+	}
+	many := &Paths{State: State{Paths: n, Past: pickRows(p.Past, interleave(make([]int, n), 1, len(p.Past[0]))), Law: p.Law[:1]}, model: m.unfiltered(), random: p.random, frozen: true}
+	x, err := many.Draw(1)
+	if err != nil || m.Filter == nil {
+		return x, err
+	}
+	run, err := m.Filter.run(num.Clone(p.Filter[:1]), num.Unknown(len(x), 1), nil)
+	for k, j := range m.Filter.Variables {
+		floats.Scale(run.Scale[k][0], x[j])
+		floats.AddConst(run.Mean[k][0], x[j])
+	}
 	return x, err
 }
 
@@ -256,7 +280,7 @@ func (p *Paths) process(z, noise [][]float64, out Cells) error {
 		}
 		cells := out.rows(start-held, end-held)
 		r := &sdk.Rows{
-			Z: num.Rows(all, start, end), Noise: rowsOf(noise, start-held, end-held), Masses: tied, States: p.Law,
+			Z: num.Rows(all, start, end), Noise: rowsOf(noise, start-held, end-held), Masses: tied, States: p.Law, Frozen: p.frozen,
 			Ratio: cells.Dependence, Innovation: cells.Innovation,
 		}
 		for _, lag := range lags {

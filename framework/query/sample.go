@@ -34,11 +34,11 @@ func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario, 
 	} else if e != nil && s.last() > 0 {
 		draw = func(random *rand.Rand) ([][]float64, error) { return e.draw(size, random) }
 	} else {
-		start, err := h.Paths(ctx, size)
+		start, err := h.Paths(ctx)
 		if err != nil {
 			return nil, err
 		}
-		draw = func(random *rand.Rand) ([][]float64, error) { return s.draw(start.Fork(random)) }
+		draw = func(random *rand.Rand) ([][]float64, error) { return s.draw(start.Fork(random), size) }
 	}
 	x := num.Columns(d, horizon*n)
 	return x, parallel.For(Batches, func(b int) error {
@@ -52,10 +52,13 @@ func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario, 
 	})
 }
 
-// draw conditions the paths up to the last assumption, and lets them run on.
-func (s *Scenario) draw(p *model.Paths) ([][]float64, error) {
+// draw conditions n paths up to the last assumption, and lets them run on.
+func (s *Scenario) draw(p *model.Paths, n int) ([][]float64, error) {
 	last, horizon := s.last(), len(s.rows[0])
-	if last == 0 {
+	if last == 0 && horizon == 1 {
+		return p.Peek(n)
+	}
+	if p = p.Spread(n); last == 0 {
 		return p.Draw(horizon)
 	}
 	c, err := p.Condition(num.Rows(s.rows, 0, last), s.set)

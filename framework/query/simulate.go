@@ -45,14 +45,14 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 	start := m.Start(1, num.Random(s.Seed, 0))
 	if s.History != nil {
 		var err error
-		if start, err = s.History.Paths(ctx, min(s.Sequences, 200)); err != nil {
+		if start, err = s.History.Paths(ctx); err != nil {
 			return err
 		}
 	}
 	for first := 0; first < s.Sequences; first += width {
 		from := make([]int, min(width, s.Sequences-first))
 		for k := range from {
-			from[k] = (first + k) % start.Paths
+			from[k] = int(num.Golden(first+k) * float64(start.Paths))
 		}
 		paths := start.Resample(from)
 		for step := 0; step < s.Steps; step += rows {

@@ -87,7 +87,7 @@ func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.
 		}
 		paths := m.Resume(num.Random(b.Config.Seed, block))
 		for day := first; day < last; day++ {
-			x, err := paths.Spread(b.Samples).Draw(1)
+			x, err := paths.Peek(b.Samples)
 			if err != nil {
 				return err
 			}
@@ -112,7 +112,10 @@ func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.
 	for day := range days {
 		o.Times = append(o.Times, set.TimeLabel(b.Window+day))
 	}
-	o.Methods = []*Method{ours, b.historical(losses), b.ewma(losses)}
+	raw := *ours
+	raw.Name, raw.VaR, raw.ES, raw.Zones = "dcbn uncalibrated", slices.Clone(ours.VaR), slices.Clone(ours.ES), map[string]int{}
+	o.Last.Calibration = &model.Calibration{Weights: weights, Level: b.Level, Factor: ours.calibrate(o.Losses, b.Level)}
+	o.Methods = []*Method{ours, &raw, b.historical(losses), b.ewma(losses)}
 	for _, method := range o.Methods {
 		method.judge(o.Losses, b.Level)
 	}

@@ -3,6 +3,7 @@ package risk
 import (
 	"io"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -37,6 +38,27 @@ type Method struct {
 
 func newMethod(name string, days int) *Method {
 	return &Method{Name: name, Days: days, VaR: make([]float64, days), ES: make([]float64, days), Zones: map[string]int{}}
+}
+
+// calibrate rescales each day's VaR and ES by the factor that would have given the
+// earlier days the right rate of violations, and returns the next day's factor. A
+// model that fits all assets at once can still miss one portfolio's tail: t
+// copulas do not let assets fall together more than they rise together. With n
+// earlier days, the factor counts n/(n+250) against 1.
+func (m *Method) calibrate(losses []float64, level float64) float64 {
+	var ratios []float64
+	factor := 1.0
+	for day, loss := range losses {
+		if m.VaR[day] > 0 {
+			at, _ := slices.BinarySearch(ratios, loss/m.VaR[day])
+			ratios = slices.Insert(ratios, at, loss/m.VaR[day])
+		}
+		m.VaR[day], m.ES[day] = factor*m.VaR[day], factor*m.ES[day]
+		if n := float64(len(ratios)); (n+1)*level <= n {
+			factor = 1 + (ratios[int(math.Ceil((n+1)*level))-1]-1)*n/(n+250)
+		}
+	}
+	return factor
 }
 
 func (m *Method) judge(losses []float64, level float64) {

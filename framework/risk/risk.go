@@ -58,7 +58,9 @@ type Measure struct {
 	VaRError float64 `json:"var_error"`
 	ESError  float64 `json:"es_error"`
 	// MeanLoss is negative for an expected gain.
-	MeanLoss      float64        `json:"mean_loss"`
+	MeanLoss float64 `json:"mean_loss"`
+	// Calibration is the factor from the model's backtest that all losses include, or 1.
+	Calibration   float64        `json:"calibration"`
 	Samples       int            `json:"samples"`
 	Contributions []Contribution `json:"contributions"`
 	Warnings      []string       `json:"warnings,omitempty"`
@@ -88,8 +90,9 @@ func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (
 	if err != nil {
 		return nil, err
 	}
-	parts, losses := q.losses(weights, x, n)
-	r := &Measure{AsOf: h.Set.TimeLabel(h.Set.Rows() - 1), Horizon: q.Horizon, Level: q.Level, MeanLoss: stat.Mean(losses, nil), Samples: n, Warnings: scenario.Warnings}
+	factor, warnings := q.calibration(m, weights)
+	parts, losses := q.losses(floats.ScaleTo(make([]float64, len(weights)), factor, weights), x, n)
+	r := &Measure{AsOf: h.Set.TimeLabel(h.Set.Rows() - 1), Horizon: q.Horizon, Level: q.Level, MeanLoss: stat.Mean(losses, nil), Samples: n, Calibration: factor, Warnings: append(warnings, scenario.Warnings...)}
 	r.VaRError = query.BatchError(n, func(from, to int) float64 { v, _ := tail(slices.Clone(losses[from:to]), q.Level); return v })
 	r.ESError = query.BatchError(n, func(from, to int) float64 { _, es := tail(slices.Clone(losses[from:to]), q.Level); return es })
 	order := make([]int, n)
@@ -107,6 +110,18 @@ func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (
 		r.Contributions = append(r.Contributions, c)
 	}
 	return r, nil
+}
+
+// calibration returns the factor of the model's backtest, if that tested this very
+// question.
+func (q Question) calibration(m *model.Model, weights []float64) (factor float64, warnings []string) {
+	switch c := m.Calibration; {
+	case c == nil:
+		return 1, nil
+	case q.Horizon == 1 && len(q.Assumptions) == 0 && c.Level == q.Level && slices.Equal(c.Weights, weights):
+		return c.Factor, nil
+	}
+	return 1, []string{fmt.Sprintf("the backtest rescaled risk by %.3f for one step at its own weights and level; this is another question, and is not rescaled", m.Calibration.Factor)}
 }
 
 // losses returns each asset's part of the loss on each of n paths, and their sum.

@@ -134,18 +134,26 @@ type Test struct {
 // chance of any false edge at alpha, by Holm's method.
 //
 // With q series accounted for and a window worth N ordinates, −(N−1−q)·log(1−C)
-// is exponential at each frequency under independence, and its mean over the
-// band is χ² with the band's share of df, over that number.
+// is exponential at each frequency under independence. Its mean over all
+// frequencies is Σ λ·χ²₁/Σ λ, with λ the squared lag window, and a shifted χ² with
+// the same first three moments stands in for that. A band has its share of each sum.
 func (x *Matrix) Tests(band Band, alpha float64) []Test {
 	e := x.estimate
 	start, end := band.among(len(x.Frequencies))
-	df := max(e.df*float64(end-start)/float64(len(x.Frequencies)), min(e.df, 2))
-	p := func(coherence []float64, others int) float64 {
-		sum := 0.0
-		for _, c := range coherence[start:end] {
-			sum -= math.Log(max(1-c, 1e-300))
+	var sums [3]float64
+	for lag, reach := 0.0, float64(e.rows)/e.r; lag < reach; lag++ {
+		for k := range sums {
+			sums[k] += min(lag+1, 2) * math.Exp(-float64(k+1)*math.Pow(2*math.Pi*lag/reach, 2))
 		}
-		return distuv.ChiSquared{K: df}.Survival(df * max(e.effective-1-float64(others), 1) * sum / float64(end-start))
+	}
+	floats.Scale(max(float64(end-start)/float64(len(x.Frequencies)), min(1/sums[2], 1)), sums[:])
+	unit, df := sums[2]/sums[1], math.Pow(sums[1], 3)/(sums[2]*sums[2])
+	p := func(coherence []float64, others int) float64 {
+		mean := 0.0
+		for _, c := range coherence[start:end] {
+			mean -= math.Log(max(1-c, 1e-300)) * max(e.effective-1-float64(others), 1) / float64(end-start)
+		}
+		return distuv.ChiSquared{K: df}.Survival(max(df+(mean-1)*sums[0]/unit, 0))
 	}
 	tests, conditional, order := make([]Test, len(x.Pairs)), make([]float64, len(x.Pairs)), make([]int, len(x.Pairs))
 	for k, pair := range x.Pairs {

@@ -40,7 +40,7 @@ type DAG struct {
 
 // Learn searches for the DAG with the best decomposable AIC.
 func (e *Estimate) Learn(ctx context.Context, o Options) (*DAG, error) {
-	const affordable = 4000 // series × frequencies that an order search may take for each family
+	const affordable = 20000 // series × frequencies that an order search may take for each family
 	d := e.design.Current()
 	rules, err := o.Constraints.Rules(d)
 	if err != nil {

@@ -12,13 +12,7 @@ import (
 // n/2. It is not safe for concurrent use. gonum's FFT takes n·p steps for a prime
 // factor p, so for a large one this is Bluestein's convolution with a chirp.
 func transformer(n int) func(x []float64) []complex128 {
-	rest := n
-	for p := 2; p <= 100; p++ {
-		for rest%p == 0 {
-			rest /= p
-		}
-	}
-	if rest == 1 {
+	if smooth(n, 100) {
 		fft := fourier.NewFFT(n)
 		return func(x []float64) []complex128 { return fft.Coefficients(nil, x) }
 	}
@@ -48,6 +42,25 @@ func transformer(n int) func(x []float64) []complex128 {
 		}
 		return out
 	}
+}
+
+// smooth reports whether n has no prime factor above most.
+func smooth(n, most int) bool {
+	for p := 2; p <= most; p++ {
+		for n%p == 0 {
+			n /= p
+		}
+	}
+	return n == 1
+}
+
+// padded returns the length to which zeros extend a long sequence for a quick FFT.
+// That samples the same periodogram a few percent more densely.
+func padded(n int) int {
+	for n > 1000 && !smooth(n, 5) {
+		n++
+	}
+	return n
 }
 
 // Periodogram returns the one-sided power spectral density of x about its mean,

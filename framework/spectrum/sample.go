@@ -36,8 +36,9 @@ func newSample(d *sdk.Design, prewhiten bool) (*sample, error) {
 		start, end := d.Stretch(k)
 		n := end - start
 		stretches, s.longest = append(stretches, [2]int{start, end}), max(s.longest, n)
-		for i := 1; 2*i <= n; i++ {
-			s.frequency, s.weight = append(s.frequency, float64(i)/float64(n)), append(s.weight, min(float64(n-2*i+1)/2, 1))
+		for i, size := 1, padded(n); 2*i <= size; i++ {
+			s.frequency = append(s.frequency, float64(i)/float64(size))
+			s.weight = append(s.weight, min(float64(size-2*i+1)/2, 1)*float64(n)/float64(size))
 		}
 	}
 	if need := max(4*m, 32); 2*len(s.frequency) < need || s.longest < 8 {
@@ -55,10 +56,11 @@ func newSample(d *sdk.Design, prewhiten bool) (*sample, error) {
 				s.filters[j] = whiten(pieces, min(32, s.longest/8))
 			}
 			for _, x := range slices.DeleteFunc(pieces, func(x []float64) bool { return len(x) < 2 }) {
-				if transforms[len(x)] == nil {
-					transforms[len(x)] = transformer(len(x))
+				size := padded(len(x))
+				if transforms[size] == nil {
+					transforms[size] = transformer(size)
 				}
-				for _, c := range transforms[len(x)](x)[1:] {
+				for _, c := range transforms[size](append(x, make([]float64, size-len(x))...))[1:] {
 					s.coefficients[j] = append(s.coefficients[j], scale(c, 1/math.Sqrt(float64(len(x)))))
 				}
 			}

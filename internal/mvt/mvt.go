@@ -39,10 +39,8 @@ func (c *Conditional) Innovation(z float64) float64 {
 	return c.Given.Score((c.Marginal.Value(z) - c.Location) / c.Scale)
 }
 
-// Draw is the inverse of Innovation.
-func (c *Conditional) Draw(w float64) float64 {
-	return c.Marginal.Score(c.Location + c.Scale*c.Given.Value(w))
-}
+// Quantile returns the y whose innovation is w.
+func (c *Conditional) Quantile(w float64) float64 { return c.Location + c.Scale*c.Given.Value(w) }
 
 // Distances returns each row's q over the first given columns, and over all.
 func Distances(y [][]float64, factor num.Factor, given int) (before, all []float64) {

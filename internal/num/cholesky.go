@@ -35,15 +35,26 @@ type Factor struct {
 // its variance, and makes full false.
 func Cholesky(a []float64, n int) (f Factor, full bool) {
 	f, full = Factor{n, a}, true
-	for i := range n {
-		row := a[i*n : i*n+i]
-		f.Forward(row)
-		floor := max(Singular*a[i*n+i], 1e-300)
-		rest := a[i*n+i] - Dot(row, row)
+	for j := range n {
+		pivot := a[j*n : j*n+j]
+		floor := max(Singular*a[j*n+j], 1e-300)
+		rest := a[j*n+j] - Dot(pivot, pivot)
 		if !(rest > floor) {
 			rest, full = floor, false
 		}
-		a[i*n+i] = math.Sqrt(rest)
+		a[j*n+j] = math.Sqrt(rest)
+		i, inverse := j+1, 1/a[j*n+j]
+		for ; i+4 <= n && j < 48; i += 4 { // short products overlap when four go at once
+			r0, r1, r2, r3 := a[i*n:][:j+1], a[(i+1)*n:][:j+1], a[(i+2)*n:][:j+1], a[(i+3)*n:][:j+1]
+			s0, s1, s2, s3 := r0[j], r1[j], r2[j], r3[j]
+			for k, v := range pivot {
+				s0, s1, s2, s3 = s0-v*r0[k], s1-v*r1[k], s2-v*r2[k], s3-v*r3[k]
+			}
+			r0[j], r1[j], r2[j], r3[j] = s0*inverse, s1*inverse, s2*inverse, s3*inverse
+		}
+		for ; i < n; i++ {
+			a[i*n+j] = (a[i*n+j] - Dot(pivot, a[i*n:])) * inverse
+		}
 	}
 	return f, full
 }
