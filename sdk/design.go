@@ -18,6 +18,9 @@ type Design struct {
 	Columns [][]float64
 	// Starts holds the first row of each unbroken stretch.
 	Starts []int
+	// Unbroken promises that within a stretch each lagged slice is the current one
+	// shifted, which saves work. Resampled rows break that.
+	Unbroken bool
 	// Validation counts the last rows, which a Likelihood scores but does
 	// not fit.
 	Validation int
@@ -80,7 +83,11 @@ func (d *Design) Stretch(s int) (start, end int) {
 // are computed once, and cover at least the design's columns.
 func (d *Design) Moments() *Moments {
 	d.once.Do(func() {
-		if d.moments == nil {
+		switch {
+		case d.moments != nil:
+		case d.Unbroken && d.Validation == 0:
+			d.moments = num.Centre(d.Columns, num.LaggedGram(d.Columns, len(d.Names), d.Lags, d.Starts))
+		default:
 			d.moments = num.NewMoments(num.Rows(d.Columns, 0, d.Rows()-d.Validation))
 		}
 	})

@@ -3,6 +3,8 @@ package sdk
 import (
 	"slices"
 
+	"github.com/dcbn/dcbn/internal/num"
+
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -89,7 +91,7 @@ func (r refit) Extend(q Query, out Fits) error {
 		if err := r.copula.LogDensity(p, d.Columns[q.Child], d.Pick(set, 0, d.Rows()), ratio); err != nil {
 			return err
 		}
-		out.LogLik[i], out.Validation[i], out.Params[i] = floats.Sum(ratio[:train]), floats.Sum(ratio[train:]), float64(len(p))
+		out.LogLik[i], out.Validation[i], out.Params[i] = num.Sum(ratio[:train]), floats.Sum(ratio[train:]), float64(len(p))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -23,7 +24,18 @@ type misuse struct{ error }
 
 func misusef(format string, args ...any) error { return misuse{fmt.Errorf(format, args...)} }
 
-func main() { os.Exit(execute()) }
+func main() {
+	// The heap is mostly columns of numbers, which cost the collector nothing, so it
+	// can run often and keep the peak low. Untouched ballast, which takes no
+	// memory, spares a small job any collection at all.
+	ballast := make([]byte, 24<<20)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(40)
+	}
+	status := execute()
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
+}
 
 func execute() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

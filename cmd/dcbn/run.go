@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/spf13/cobra"
@@ -123,13 +125,19 @@ func listTasks(tasks []task.Task, out string) {
 	printTable(2, table.Row{"state", "task"}, rows)
 }
 
+// failures prints each different error once, with the first task that met it.
 func failures(all []experiment.Failure) error {
-	const most = 10
+	const most = 5
 	if len(all) == 0 {
 		return nil
 	}
-	for _, f := range all[:min(len(all), most)] {
-		fmt.Fprintf(os.Stderr, "%s: %s\n", f.Task, f.Error)
+	seen, numbers := map[string]bool{}, regexp.MustCompile(`\d+`)
+	for _, f := range all {
+		// Errors that differ only in their row counts or columns are one error.
+		if kind := numbers.ReplaceAllString(f.Error[max(strings.Index(f.Error, "plugin "), 0):], ""); !seen[kind] && len(seen) < most {
+			fmt.Fprintf(os.Stderr, "%s: %s\n", f.Task, f.Error)
+			seen[kind] = true
+		}
 	}
 	return fmt.Errorf("%d tasks failed; results.json lists them, and a rerun tries them again", len(all))
 }

@@ -59,7 +59,7 @@ func (l *law) fitDynamics(ctx context.Context, d *sdk.Design) {
 		}
 		sum := 0.0
 		for _, column := range ratio {
-			sum -= floats.Sum(column)
+			sum -= num.Sum(column)
 		}
 		return sum
 	}

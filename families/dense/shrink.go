@@ -96,7 +96,7 @@ func (s *shrinker) choose(columns [][]float64) float64 {
 				losses[k] += 2*math.Log(factor.Diagonal(i)) + square/(factor.Diagonal(i)*factor.Diagonal(i))
 			}
 		})
-		return floats.Sum(losses)
+		return num.Sum(losses)
 	}, -10, 4, 0.15)
 	// The folds were fitted on fewer rows, and so wanted more shrinkage.
 	return num.Logistic(v+math.Log(1-1/float64(folds)), 0, 1)

@@ -82,7 +82,7 @@ func (t *track) losses(p []float64, shift float64) []float64 {
 
 // loss is the mean over all cells, scaled so that its curvature is near one.
 func (t *track) loss(p []float64, shift float64) float64 {
-	return 20 * floats.Sum(t.losses(p, shift)) / max(floats.Sum(t.counts), 1)
+	return 20 * num.Sum(t.losses(p, shift)) / max(floats.Sum(t.counts), 1)
 }
 
 // chooseGains gives a variable a gain other than 1 where BIC prefers it.

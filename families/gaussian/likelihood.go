@@ -3,6 +3,7 @@ package gaussian
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
@@ -28,18 +29,26 @@ type likelihood struct {
 
 func (*likelihood) Close() error { return nil }
 
+const block = 64
+
+type workspace struct {
+	family []int
+	factor []float64
+	rows   [][block]float64
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
 // Extend factors the parents' covariance once. Each candidate then adds one row
 // to the factor. Candidates go in blocks, so that the inner loops are long.
 func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
-	const block = 32
-	var (
-		familyRoom [8]int
-		factorRoom [64]float64
-		rowRoom    [8][block]float64
-	)
+	room := workspaces.Get().(*workspace)
+	defer workspaces.Put(room)
 	k, half := len(q.Parents), float64(l.train.Rows)/2
-	family := append(append(familyRoom[:0], q.Parents...), q.Child)
-	factor, _ := num.Cholesky(num.Submatrix(factorRoom[:0], l.train.Cov, len(l.train.Mean), family), k+1)
+	room.family = append(append(room.family[:0], q.Parents...), q.Child)
+	family := room.family
+	room.factor, room.rows = num.Submatrix(room.factor[:0], l.train.Cov, len(l.train.Mean), family), slices.Grow(room.rows[:0], k+1)
+	factor, _ := num.Cholesky(room.factor, k+1)
 	residual, floor := factor.Diagonal(k)*factor.Diagonal(k), num.Singular*l.variance[q.Child]
 	base := 0.0
 	if k > 0 && floor > 0 {
@@ -48,7 +57,7 @@ func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
 	out.LogLik[0], out.Params[0] = base, float64(k)
 	num.Fill(out.Params[1:], float64(k+1))
 
-	rows := slices.Grow(rowRoom[:0], k+1)[:k+1]
+	rows := room.rows[:k+1]
 	for start := 0; start < len(q.Candidates); start += block {
 		candidates := q.Candidates[start:min(start+block, len(q.Candidates))]
 		var explained [block]float64
@@ -80,6 +89,9 @@ func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
 			r2 := rows[k][c] * rows[k][c] / (own * residual)
 			if r2 < 0.01 { // the series of −log(1 − r²)
 				logLik[c] = base + half*r2*(1+r2*(1.0/2+r2*(1.0/3+r2*(1.0/4+r2*(1.0/5+r2*(1.0/6+r2/7))))))
+			} else if s := r2 / (2 - r2); s < 0.08 { // which is 2·atanh(s)
+				q := s * s
+				logLik[c] = base + 2*half*s*(1+q*(1.0/3+q*(1.0/5+q*(1.0/7+q*(1.0/9+q*(1.0/11+q/13))))))
 			} else {
 				logLik[c] = base - half*math.Log(max(1-r2, floor/residual))
 			}

@@ -40,7 +40,7 @@ func (KDE) Fit(o sdk.Options, x []float64) (sdk.Params, error) {
 	for k := range kernel {
 		kernel[k] = math.Exp(num.LogNormal(float64(k-reach) * p[1] / h))
 	}
-	floats.Scale(1/floats.Sum(kernel), kernel)
+	floats.Scale(1/num.Sum(kernel), kernel)
 	smooth := make([]float64, n)
 	for bin, c := range counts {
 		for k, weight := range kernel {

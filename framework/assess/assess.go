@@ -8,8 +8,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/num"
@@ -112,7 +110,7 @@ func (t *Trial) Assess(ctx context.Context, m *model.Model, detail bool) (*Asses
 		a.Gain += byVariable[j]
 	}
 	for k := range a.Blocks {
-		a.Blocks[k] = float32(min(max(floats.Sum(gains[k*n/len(a.Blocks):(k+1)*n/len(a.Blocks)]), -1e30), 1e30))
+		a.Blocks[k] = float32(min(max(num.Sum(gains[k*n/len(a.Blocks):(k+1)*n/len(a.Blocks)]), -1e30), 1e30))
 	}
 	if detail {
 		a.Diagnostics = diagnose(scores, t.steps, m.Config.Horizon, byVariable)

@@ -52,7 +52,7 @@ func diagnose(scores *model.Scores, steps []int, horizon int, gain []float64) *D
 
 func products(x []float64, horizon int) (sums [1 + Lags]float64) {
 	seen := num.Observed(x)
-	mean := floats.Sum(seen) / float64(len(seen))
+	mean := num.Sum(seen) / float64(len(seen))
 	for k, value := range x {
 		if x[k] = value - mean; math.IsNaN(value) {
 			x[k] = 0

@@ -3,7 +3,8 @@ package assess
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/dcbn/dcbn/internal/num"
+
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -24,8 +25,8 @@ type Estimate struct {
 // coefficients, which makes the statistic t with ν degrees of freedom.
 func NewEstimate(sums, sizes []float64) Estimate {
 	const mostNu = 30
-	n, steps := float64(len(sums)), floats.Sum(sizes)
-	mean := floats.Sum(sums) / steps
+	n, steps := float64(len(sums)), num.Sum(sizes)
+	mean := num.Sum(sums) / steps
 	nu := math.Floor(min(max(0.4*math.Pow(n, 2.0/3), 1), mostNu))
 	variance := 0.0
 	for k := 1.0; k <= nu; k++ {

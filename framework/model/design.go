@@ -44,7 +44,7 @@ func (t *Trainer) design(ctx context.Context, p *plan) (*sdk.Design, *margins, e
 				}
 			}
 		}
-		d := &sdk.Design{Names: t.set.Names, Lags: p.lags, Horizon: p.Horizon, Masses: masses(m.variables), Seed: p.Seed}
+		d := &sdk.Design{Names: t.set.Names, Lags: p.lags, Unbroken: true, Horizon: p.Horizon, Masses: masses(m.variables), Seed: p.Seed}
 		for _, v := range m.variables {
 			d.Exogenous = append(d.Exogenous, v.Exogenous)
 		}
@@ -93,7 +93,7 @@ func initialDesign(d *sdk.Design, z [][]float64, sequences []dataset.Sequence) (
 	for k, q := range sequences {
 		firsts[k] = q.Start
 	}
-	first := d.With(pickRows(z, firsts), []int{0})
+	first := d.With(num.PickRows(z, firsts), []int{0})
 	first.Lags, first.Initial = nil, true
 	return first, "first slices"
 }

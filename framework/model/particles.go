@@ -58,7 +58,7 @@ func (p *Paths) Condition(rows [][]float64, set map[kalman.Cell]bool) (*Conditio
 			step, least = step*0.7, 0.5
 		}
 		effective(weights, s.logLik, step)
-		c.LogEvidence += step*floats.Max(s.logLik) + math.Log(floats.Sum(weights)/float64(n))
+		c.LogEvidence += step*floats.Max(s.logLik) + math.Log(num.Sum(weights)/float64(n))
 		if math.IsNaN(c.LogEvidence) {
 			return nil, errors.New("the known values are impossible under the model")
 		}
@@ -105,7 +105,7 @@ func (p *Paths) propose(rows [][]float64, set map[kalman.Cell]bool, noise [][]fl
 
 func (s *swarm) resample(from []int, steps int) *swarm {
 	rows := interleave(from, len(from), steps)
-	return &swarm{after: s.after.Resample(from), x: pickRows(s.x, rows), noise: pickRows(s.noise, rows), logLik: num.Pick(s.logLik, from)}
+	return &swarm{after: s.after.Resample(from), x: num.PickRows(s.x, rows), noise: num.PickRows(s.noise, rows), logLik: num.Pick(s.logLik, from)}
 }
 
 // move takes Crank–Nicolson steps, which leave the noise's own distribution as
@@ -147,14 +147,14 @@ func effective(weights, logLik []float64, heat float64) float64 {
 	for k, l := range logLik {
 		weights[k] = math.Exp(heat * (l - most))
 	}
-	sum := floats.Sum(weights)
+	sum := num.Sum(weights)
 	return sum * sum / floats.Dot(weights, weights)
 }
 
 // systematic resamples with one uniform number.
 func systematic(weights []float64, u float64) []int {
 	from := make([]int, len(weights))
-	step, reached, source := floats.Sum(weights)/float64(len(weights)), weights[0], 0
+	step, reached, source := num.Sum(weights)/float64(len(weights)), weights[0], 0
 	for k := range from {
 		for ; reached < (float64(k)+u)*step && source < len(weights)-1; reached += weights[source] {
 			source++

@@ -74,7 +74,7 @@ func (p *Paths) Resample(from []int) *Paths {
 		}
 		return num.Clone(num.Pick(states, spread(len(states)/p.Paths)))
 	}
-	s := State{Paths: len(from), Past: pickRows(p.Past, spread(len(p.Past[0])/p.Paths)), Filter: copies(p.Filter), Law: copies(p.Law)}
+	s := State{Paths: len(from), Past: num.PickRows(p.Past, spread(len(p.Past[0])/p.Paths)), Filter: copies(p.Filter), Law: copies(p.Law)}
 	return &Paths{State: s, model: p.model, random: p.random}
 }
 
@@ -103,14 +103,6 @@ func interleave(from []int, paths, steps int) []int {
 		}
 	}
 	return rows
-}
-
-func pickRows(columns [][]float64, rows []int) [][]float64 {
-	picked := make([][]float64, len(columns))
-	for j, column := range columns {
-		picked[j] = num.Pick(column, rows)
-	}
-	return picked
 }
 
 func (p *Paths) noise(rows int) [][]float64 {
@@ -148,7 +140,7 @@ func (p *Paths) Peek(n int) ([][]float64, error) {
 	if p.Paths > 1 {
 		return p.Spread(n).Draw(1)
 	}
-	many := &Paths{State: State{Paths: n, Past: pickRows(p.Past, interleave(make([]int, n), 1, len(p.Past[0]))), Law: p.Law[:1]}, model: m.unfiltered(), random: p.random, frozen: true}
+	many := &Paths{State: State{Paths: n, Past: num.PickRows(p.Past, interleave(make([]int, n), 1, len(p.Past[0]))), Law: p.Law[:1]}, model: m.unfiltered(), random: p.random, frozen: true}
 	x, err := many.Draw(1)
 	if err != nil || m.Filter == nil {
 		return x, err

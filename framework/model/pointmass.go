@@ -31,7 +31,7 @@ const (
 
 // PointMasses returns those of a column without gaps, ascending.
 func PointMasses(x []float64) []PointMass {
-	if len(x) == 0 {
+	if !num.Repeats(x, 256) {
 		return nil
 	}
 	values, counts := tally(num.Sample(x, 256))

@@ -84,7 +84,10 @@ func (p Process) linear() (registry.Chosen[sdk.Copula], error) {
 
 func (p Process) costly() bool { return len(p.Copulas) > 1 || !p.Copulas[0].Family.Info().Linear }
 
-// method returns the search. G0 explains few rows, and gets the quick one.
+// G0 explains few rows, and gets the quick search. Among many variables it takes
+// each one's parents from the initialCandidates that correlate most with it.
+const initialCandidates = 12
+
 func (p Process) method(d *sdk.Design) registry.Chosen[search.Method] {
 	if d.Initial {
 		return search.Greedy(p.Search.Options.Int("max_parents"))
@@ -104,6 +107,13 @@ func (p Process) searchLinear(ctx context.Context, problem *search.Problem, d *s
 		return nil, err
 	}
 	problem.Likelihoods = []sdk.Likelihood{likelihood}
+	if d.Initial && len(d.Names) > 4*initialCandidates {
+		shortlist, err := problem.Shortlist(ctx, make(search.Graph, len(d.Names)), initialCandidates, 0)
+		if err != nil {
+			return nil, err
+		}
+		problem.Rules = problem.Rules.Narrow(shortlist)
+	}
 	if p.Scorer.Family.Info().NeedsEffectiveRows {
 		if problem.Start, err = problem.Search(ctx, search.Greedy(p.Search.Options.Int("max_parents"))); err != nil {
 			return nil, err
@@ -119,7 +129,7 @@ func (p Process) searchCostly(ctx context.Context, problem *search.Problem, d *s
 	if !p.costly() || keep && len(p.Copulas) == 1 {
 		return g, nil
 	}
-	shortlist, err := problem.Shortlist(ctx, g, extra)
+	shortlist, err := problem.Shortlist(ctx, g, (extra+1)/2, extra/2)
 	if err = errors.Join(err, problem.Likelihoods[0].Close()); err != nil {
 		return nil, err
 	}

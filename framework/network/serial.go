@@ -3,6 +3,8 @@ package network
 import (
 	"sync"
 
+	"github.com/dcbn/dcbn/internal/num"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/framework/search"
@@ -26,8 +28,8 @@ func effectiveRows(d *sdk.Design, g search.Graph) []float64 {
 	for h := 1; h < n/4; h = lags[len(lags)-1] {
 		lags = append(lags, h+1+h/6)
 		typical = append(typical, sync.OnceValue(func() (mean float64) {
-			for _, column := range d.Columns[:len(g)] {
-				mean += autocorrelation(column[:n], h) / float64(len(g))
+			for j, column := range d.Columns[:len(g)] {
+				mean += autocorrelation(column[:m.Rows], m.Mean[j], m.Row(j)[j], h) / float64(len(g))
 			}
 			return mean
 		}))
@@ -43,9 +45,10 @@ func effectiveRows(d *sdk.Design, g search.Graph) []float64 {
 		for k, weight := range sdk.Regress(m, child, g[child]).Weights {
 			floats.AddScaled(residual, -weight, d.Columns[g[child][k]][:n])
 		}
+		mean, deviation := num.MeanDeviation(residual)
 		tau := 1.0
 		for k := range typical {
-			term := autocorrelation(residual, lags[k]) * typical[k]()
+			term := autocorrelation(residual, mean, deviation*deviation, lags[k]) * typical[k]()
 			if !(term > negligible) {
 				break
 			}
@@ -56,12 +59,9 @@ func effectiveRows(d *sdk.Design, g search.Graph) []float64 {
 	return rows
 }
 
-func autocorrelation(x []float64, lag int) float64 {
-	n := float64(len(x))
-	mean := floats.Sum(x) / n
-	variance := floats.Dot(x, x)/n - mean*mean
+func autocorrelation(x []float64, mean, variance float64, lag int) float64 {
 	if !(variance > 1e-12) {
 		return 0
 	}
-	return (floats.Dot(x[lag:], x[:len(x)-lag])/(n-float64(lag)) - mean*mean) / variance
+	return (floats.Dot(x[lag:], x[:len(x)-lag])/float64(len(x)-lag) - mean*mean) / variance
 }

@@ -39,7 +39,7 @@ func Score(ctx context.Context, m *model.Model, set *dataset.Set, tails bool) (t
 		return t, nil, err
 	}
 	steps := model.Steps(s.Set, m.Depth())
-	if t = (Total{Steps: len(steps), TotalBits: floats.Sum(s.Bits)}); len(steps) > 0 {
+	if t = (Total{Steps: len(steps), TotalBits: num.Sum(s.Bits)}); len(steps) > 0 {
 		t.BitsPerStep = new(s.Mean(steps))
 	}
 	if s.Sampled { // a second run differs by √2 errors in each row

@@ -60,7 +60,7 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 			if err = errors.Join(err, ctx.Err()); err != nil {
 				return err
 			}
-			if slices.ContainsFunc(x, func(column []float64) bool { sum := floats.Sum(column); return math.IsNaN(sum - sum) }) {
+			if slices.ContainsFunc(x, func(column []float64) bool { sum := num.Sum(column); return math.IsNaN(sum - sum) }) {
 				return errors.New("the simulation has run off to infinity: the fitted process is not stationary")
 			}
 			for k := range from {

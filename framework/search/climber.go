@@ -21,31 +21,25 @@ type move struct {
 	gain          float64
 }
 
-// climber holds a graph and the gain of every move from it. A move rescores
-// only the children that it changes.
+// climber holds a graph and the gain of the moves from it. A move rescores only
+// the children that it changes.
 type climber struct {
 	*engine
 	graph    Graph
-	families []family
-	// bounds holds, by child, a gain that none of its moves exceeds.
-	bounds []float64
-	reach  *reach
-}
-
-type family struct {
-	score float64
-	// adding[k] is the score with candidates[k], and ranked its best k.
-	candidates []int
-	adding     []float64
-	ranked     []int
-	// dropping[k] is the score without parent k.
-	dropping []float64
+	families []*family
+	// ahead holds, by child, a family that it is likely to have next.
+	ahead []*family
+	// bounds holds, by child, a gain that none of its moves exceeds without
+	// closing a cycle, and loose the same without regard to cycles.
+	bounds, loose []float64
+	reach         *reach
 }
 
 func newClimber(e *engine, start Graph) *climber {
-	c := &climber{engine: e, graph: slices.Clone(start), families: make([]family, len(start)), bounds: make([]float64, len(start))}
+	n := len(start)
+	c := &climber{engine: e, graph: slices.Clone(start), families: make([]*family, n), ahead: make([]*family, n), bounds: make([]float64, n), loose: make([]float64, n)}
 	c.reach = newReach(c.graph)
-	parallel.Each(len(start), c.rescore)
+	parallel.Each(n, func(child int) { c.families[child] = e.family(child, start[child]) })
 	for child := range start {
 		c.rebound(child)
 	}
@@ -53,67 +47,39 @@ func newClimber(e *engine, start Graph) *climber {
 }
 
 func (c *climber) total() (sum float64) {
-	for k := range c.families {
-		sum += c.families[k].score
+	for _, f := range c.families {
+		sum += f.score
 	}
 	return sum
-}
-
-func (c *climber) rescore(child int) {
-	const ranks = 6
-	f, parents := &c.families[child], c.graph[child]
-	if f.candidates == nil {
-		f.candidates = make([]int, 0, c.Rules.Columns)
-	}
-	if f.candidates = f.candidates[:0]; len(parents) < c.maxParents {
-		f.candidates = c.candidates(f.candidates, child, parents)
-	}
-	f.adding = c.extend(child, parents, f.candidates, f.adding)
-	f.score = f.adding[0]
-	f.ranked = top(f.adding[1:], ranks)
-	f.dropping = f.dropping[:0]
-	for _, parent := range parents {
-		score := math.Inf(-1)
-		if !slices.Contains(c.Rules.Required[child], parent) {
-			score = c.score(child, without(parents, parent))
-		}
-		f.dropping = append(f.dropping, score)
-	}
 }
 
 // moves calls visit with the child's moves: its removals and reversals, then
 // its additions from the best down, until visit returns false for one.
 func (c *climber) moves(child int, visit func(move) bool) {
-	f := &c.families[child]
-	for k, parent := range c.graph[child] {
+	f := c.families[child]
+	for k, parent := range f.parents {
 		gain := f.dropping[k] - f.score
 		visit(move{remove, parent, child, gain})
 		if parent < len(c.graph) {
-			other := &c.families[parent]
-			if at, ok := slices.BinarySearch(other.candidates, child); ok {
-				visit(move{reverse, parent, child, gain + other.adding[1+at] - other.score})
-			}
+			visit(move{reverse, parent, child, gain + c.families[parent].gain(c.engine, child)})
 		}
 	}
-	for rank := 0; rank < len(f.ranked); rank++ {
-		k := f.ranked[rank]
-		if !visit(move{add, f.candidates[k], child, f.adding[1+k] - f.score}) {
+	for rank := 0; f.ranks(c.engine, rank); rank++ {
+		if !visit(move{add, f.best[rank].column, child, f.best[rank].score - f.score}) {
 			return
-		}
-		if rank == len(f.ranked)-1 {
-			f.ranked = top(f.adding[1:], 2*len(f.ranked))
 		}
 	}
 }
 
 func (c *climber) rebound(child int) {
-	c.bounds[child] = math.Inf(-1)
+	c.loose[child] = math.Inf(-1)
 	c.moves(child, func(m move) bool {
-		if m.gain > c.bounds[child] {
-			c.bounds[child] = m.gain
+		if m.gain > c.loose[child] {
+			c.loose[child] = m.gain
 		}
 		return false
 	})
+	c.bounds[child] = c.loose[child]
 }
 
 // acyclic reports whether the graph has no cycle after m.
@@ -127,24 +93,46 @@ func (c *climber) acyclic(m move) bool {
 	return !slices.ContainsFunc(c.graph.within(m.child), func(other int) bool { return c.reach.above(m.parent, other) })
 }
 
-// best returns the best move that gains more than least and is not barred.
-func (c *climber) best(least float64, barred func(move) bool) (best move, ok bool) {
-	visit := func(m move) bool {
-		if !(m.gain > least) {
+// bestOf returns the child's best move that gains more than least and is not
+// barred, or one that gains -Inf.
+func (c *climber) bestOf(child int, least float64, barred func(move) bool) move {
+	best := move{gain: math.Inf(-1)}
+	c.moves(child, func(m move) bool {
+		if !(m.gain > max(least, best.gain+tolerance)) {
 			return false
 		}
 		if !c.acyclic(m) || barred != nil && barred(m) {
 			return true
 		}
-		best, least, ok = m, m.gain+tolerance, true
+		best = m
 		return false
+	})
+	return best
+}
+
+// best returns the best of all children's moves. It looks at the child with the
+// highest bound first, which mostly leaves no other to look at.
+func (c *climber) best(least float64, barred func(move) bool) (move, bool) {
+	bounds := c.bounds
+	if barred != nil {
+		bounds = slices.Clone(c.loose)
 	}
-	for child, bound := range c.bounds {
-		if bound > least {
-			c.moves(child, visit)
+	first := top(bounds, 1)
+	if len(first) == 0 {
+		return move{}, false
+	}
+	best := c.bestOf(first[0], least, barred)
+	if best.gain < bounds[first[0]]-tolerance {
+		for child, bound := range bounds {
+			if bound > best.gain+tolerance && bound > least {
+				m := c.bestOf(child, least, barred)
+				if bounds[child] = m.gain; m.gain > best.gain+tolerance {
+					best = m
+				}
+			}
 		}
 	}
-	return best, ok
+	return best, best.gain > least
 }
 
 func (c *climber) apply(m move) {
@@ -153,14 +141,20 @@ func (c *climber) apply(m move) {
 		c.link(m.parent, m.child)
 	} else {
 		c.graph[m.child] = without(c.graph[m.child], m.parent)
-		c.reach.unlink(m.parent, m.child)
+		if c.reach.unlink(m.parent, m.child); m.parent < len(c.graph) {
+			copy(c.bounds, c.loose)
+		}
 	}
 	if m.kind == reverse {
 		c.link(m.child, m.parent)
 		changed = append(changed, m.parent)
 	}
 	for _, child := range changed {
-		c.rescore(child)
+		if f := c.ahead[child]; f != nil && slices.Equal(f.parents, c.graph[child]) {
+			c.families[child], c.ahead[child] = f, nil
+		} else {
+			c.families[child], c.ahead[child] = c.family(child, c.graph[child]), nil
+		}
 	}
 	for _, child := range changed {
 		c.rebound(child)
@@ -177,7 +171,28 @@ func (c *climber) link(parent, child int) {
 
 // climb takes the best move until none gains.
 func (c *climber) climb() {
+	const worthwhile = 100 // columns, from which a family takes longer than to wake a core
 	for m, ok := c.best(tolerance, nil); ok && c.err() == nil; m, ok = c.best(tolerance, nil) {
+		if m.kind == add && c.ahead[m.child] == nil && (c.Costly || c.Rules.Columns > worthwhile) {
+			c.anticipate(0.8 * m.gain)
+		}
 		c.apply(m)
 	}
+}
+
+// anticipate scores, on all cores, the families that children will have after best
+// additions that gain more than least. It changes no result.
+func (c *climber) anticipate(least float64) {
+	var next []move
+	for child, bound := range c.bounds {
+		if c.ahead[child] == nil && bound > least {
+			if m := c.bestOf(child, least, nil); m.kind == add && m.gain > least {
+				next = append(next, m)
+			}
+		}
+	}
+	parallel.Each(len(next), func(k int) {
+		m := next[k]
+		c.ahead[m.child] = c.family(m.child, with(c.graph[m.child], m.parent))
+	})
 }

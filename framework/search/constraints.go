@@ -41,6 +41,9 @@ func (r *Rules) Narrow(shortlists Graph) *Rules {
 	for child, list := range shortlists {
 		for _, column := range slices.Concat(list, r.Required[child]) {
 			narrow.allowed[child*r.Columns+column] = r.Allowed(child, column)
+			if column < r.Variables { // so that the edge can be turned round
+				narrow.allowed[column*r.Columns+child] = r.Allowed(column, child)
+			}
 		}
 	}
 	return &narrow

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
@@ -12,11 +13,12 @@ import (
 // them, the given number of runners-up from each step.
 func (e *engine) forward(child, steps, runnersUp int) (taken, others []int) {
 	parents := e.Rules.Required[child]
-	var candidates []int
-	var scores []float64
+	r := rankingPool.Get().(*ranking)
+	defer rankingPool.Put(r)
 	for len(parents) < steps {
-		candidates = e.candidates(candidates[:0], child, parents)
-		scores = e.extend(child, parents, candidates, scores)
+		r.candidates = e.candidates(r.candidates[:0], child, parents)
+		r.scores = e.extend(child, parents, r.candidates, r.scores)
+		candidates, scores := r.candidates, r.scores
 		best := top(scores[1:], 1+runnersUp)
 		for _, k := range best {
 			if len(parents) < e.maxParents {
@@ -33,12 +35,14 @@ func (e *engine) forward(child, steps, runnersUp int) (taken, others []int) {
 }
 
 // Shortlist returns for each child its neighbours in g, its own past (whose
-// size may matter even where its sign does not), and the extra columns that
-// score best alone and beside its parents.
-func (p *Problem) Shortlist(ctx context.Context, g Graph, extra int) (Graph, error) {
+// size may matter even where its sign does not), and so many columns that
+// score best alone, and beside its parents.
+func (p *Problem) Shortlist(ctx context.Context, g Graph, alone, beside int) (Graph, error) {
 	e := p.engine(ctx, 0)
 	lists := g.children()
 	parallel.Each(len(g), func(child int) {
+		r := rankingPool.Get().(*ranking)
+		defer rankingPool.Put(r)
 		list := append(lists[child], g[child]...)
 		for own := child + len(g); own < p.Rules.Columns; own += len(g) {
 			list = append(list, own)
@@ -46,14 +50,13 @@ func (p *Problem) Shortlist(ctx context.Context, g Graph, extra int) (Graph, err
 		for _, pass := range []struct {
 			given []int
 			count int
-		}{{nil, (extra + 1) / 2}, {g[child], extra / 2}} {
+		}{{nil, alone}, {g[child], beside}} {
 			slices.Sort(list)
 			list = slices.Compact(list)
-			candidates := e.candidates(nil, child, list)
 			if pass.count > 0 {
-				for _, k := range top(e.extend(child, pass.given, candidates, nil)[1:], pass.count) {
-					list = append(list, candidates[k])
-				}
+				r.candidates = e.candidates(r.candidates[:0], child, list)
+				r.scores = e.extend(child, pass.given, r.candidates, r.scores)
+				list = append(list, num.Pick(r.candidates, top(r.scores[1:], pass.count))...)
 			}
 		}
 		lists[child] = list

@@ -1,7 +1,7 @@
 package search
 
 import (
-	"gonum.org/v1/gonum/floats"
+	"github.com/dcbn/dcbn/internal/num"
 
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
@@ -23,15 +23,12 @@ func (e *engine) climb() *climber {
 		c.climb()
 		return c
 	}
-	if e.Costly { // all cores fill the likelihoods' memos
-		parallel.Each(e.Rules.Variables, func(child int) { e.forward(child, e.maxParents, 0) })
-	}
 	c := newClimber(e, e.Rules.Required)
 	c.climb()
 	if e.Start != nil {
 		scores := make([]float64, len(e.Start))
 		parallel.Each(len(scores), func(child int) { scores[child] = e.score(child, e.Start[child]) })
-		if floats.Sum(scores) > c.total()+tolerance {
+		if num.Sum(scores) > c.total()+tolerance {
 			c = newClimber(e, e.Start)
 			c.climb()
 		}

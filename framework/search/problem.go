@@ -120,7 +120,6 @@ var scratchPool = sync.Pool{New: func() any { return new([]float64) }}
 func (e *engine) extend(child int, parents, candidates []int, out []float64) []float64 {
 	n := 1 + len(candidates)
 	out = slices.Grow(out[:0], n)[:n]
-	num.Fill(out, math.Inf(-1))
 	room := scratchPool.Get().(*[]float64)
 	defer scratchPool.Put(room)
 	*room = slices.Grow((*room)[:0], 5*n)
@@ -136,7 +135,7 @@ func (e *engine) extend(child int, parents, candidates []int, out []float64) []f
 	clear(evidence.Validation)
 	num.Fill(evidence.Parents, float64(len(parents)+1))
 	evidence.Parents[0]--
-	for _, likelihood := range e.Likelihoods {
+	for k, likelihood := range e.Likelihoods {
 		err := e.err()
 		if err == nil {
 			err = likelihood.Extend(sdk.Query{Child: child, Parents: parents, Candidates: candidates}, evidence.Fits)
@@ -147,7 +146,12 @@ func (e *engine) extend(child int, parents, candidates []int, out []float64) []f
 		if err != nil {
 			failure := err
 			e.failure.CompareAndSwap(nil, &failure)
+			num.Fill(out, math.Inf(-1))
 			break
+		}
+		if k == 0 {
+			copy(out, scores)
+			continue
 		}
 		for i, score := range scores {
 			if score > out[i] {
@@ -165,32 +169,32 @@ func (e *engine) score(child int, parents []int) float64 {
 
 // candidates appends to dst the allowed columns that are not yet parents.
 func (e *engine) candidates(dst []int, child int, parents []int) []int {
+	n := len(dst)
+	dst = slices.Grow(dst, e.Rules.Columns)[:n+e.Rules.Columns]
 	for column, allowed := range e.Rules.allowed[child*e.Rules.Columns : (child+1)*e.Rules.Columns] {
 		if len(parents) > 0 && parents[0] == column {
 			parents = parents[1:]
 		} else if allowed {
-			dst = append(dst, column)
+			dst[n] = column
+			n++
 		}
 	}
-	return dst
+	return dst[:n]
 }
 
 // top returns the positions of the k highest scores, best first.
 func top(scores []float64, k int) []int {
-	best := make([]int, 0, min(k, len(scores))+1)
-	least := math.Inf(-1)
+	best, n, least := make([]int, min(k, len(scores))), 0, math.Inf(-1)
 	for i, score := range scores {
-		if !(score > least) {
-			continue
-		}
-		at := len(best)
-		for at > 0 && score > scores[best[at-1]]+tolerance {
-			at--
-		}
-		if best = slices.Insert(best, at, i); len(best) > k {
-			best = best[:k]
-			least = scores[best[k-1]]
+		if score > least {
+			at := min(n, len(best)-1)
+			for ; at > 0 && score > scores[best[at-1]]+tolerance; at-- {
+				best[at] = best[at-1]
+			}
+			if best[at], n = i, min(n+1, len(best)); n == len(best) {
+				least = scores[best[n-1]] + tolerance
+			}
 		}
 	}
-	return best
+	return best[:n]
 }

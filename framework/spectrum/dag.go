@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dcbn/dcbn/internal/num"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/framework/registry"
@@ -101,7 +103,7 @@ func (l *likelihood) fits(q sdk.Query) []fit {
 	for _, w := range l.windows {
 		start, end := l.Band.among(len(w.counts))
 		f, raw, counts := matrix(w.smooth).rows(start, end), matrix(w.raw).rows(start, end), w.counts[start:end]
-		base, total := newFactor(f, q.Parents), floats.Sum(counts)
+		base, total := newFactor(f, q.Parents), num.Sum(counts)
 		// Windows round the band differently, so each is scaled to its true share.
 		share := min(cmp.Or(l.Band.High, 0.5), 0.5)*2 - l.Band.Low*2
 		for k := range fits {
@@ -116,7 +118,7 @@ func (l *likelihood) fits(q sdk.Query) []fit {
 			} else {
 				trial.loss = c.logDet(parents, counts)
 			}
-			if trial.loss *= share * floats.Sum(w.counts) / max(total, 1); trial.loss+trial.params < fits[k].loss+fits[k].params {
+			if trial.loss *= share * num.Sum(w.counts) / max(total, 1); trial.loss+trial.params < fits[k].loss+fits[k].params {
 				fits[k] = trial
 			}
 		}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
@@ -60,7 +58,7 @@ func eachBlock(n, series int, f func(start, end int) float64) float64 {
 	size := max(min(50000/(series*series), (n+1)/2), 8)
 	sums := make([]float64, (n+size-1)/size)
 	parallel.Each(len(sums), func(b int) { sums[b] = f(b*size, min((b+1)*size, n)) })
-	return floats.Sum(sums)
+	return num.Sum(sums)
 }
 
 func (sm *smoother) whittle() float64 {

@@ -5,6 +5,8 @@ import (
 	"math/cmplx"
 	"sync"
 
+	"github.com/dcbn/dcbn/internal/num"
+
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -42,9 +44,9 @@ func newSmoother(s *sample, r float64) *smoother {
 	// Wrap one window round the circle, to count what a wide one overlaps.
 	middle, circle := sm.taps[bins/2], make([]float64, 2*bins)
 	for k, w := range middle.weights {
-		circle[k%len(circle)] += w / floats.Sum(middle.weights)
+		circle[k%len(circle)] += w / num.Sum(middle.weights)
 	}
-	sm.df, sm.effective = floats.Max(circle)*float64(len(circle)), floats.Sum(sm.counts)/float64(bins)/floats.Dot(circle, circle)
+	sm.df, sm.effective = floats.Max(circle)*float64(len(circle)), num.Sum(sm.counts)/float64(bins)/floats.Dot(circle, circle)
 	for i := range s.coefficients {
 		for j := range i + 1 {
 			sm.pairs = append(sm.pairs, sync.OnceValues(func() (raw, smooth []complex128) {

@@ -30,19 +30,18 @@ func Rows(columns [][]float64, start, end int) [][]float64 {
 
 // Fill sets every element of x to value.
 func Fill(x []float64, value float64) {
-	for i := range x {
+	n := min(len(x), 32)
+	for i := range n {
 		x[i] = value
+	}
+	for n < len(x) {
+		n += copy(x[n:], x[:min(n, 1024)])
 	}
 }
 
 // HasNaN reports whether x has a gap.
 func HasNaN(x []float64) bool {
-	for _, v := range x {
-		if math.IsNaN(v) {
-			return true
-		}
-	}
-	return false
+	return math.IsNaN(floats.Sum(x)) && slices.ContainsFunc(x, math.IsNaN) // the sum is the quick test
 }
 
 // Observed returns x without its gaps: x itself, if it has none.
@@ -61,20 +60,49 @@ func Golden(i int) float64 {
 
 // Sample returns up to n elements from all over x, sorted.
 func Sample(x []float64, n int) []float64 {
-	sample := slices.Clone(x[:min(n, len(x))])
-	if len(x) > n {
-		for i := range sample {
-			sample[i] = x[int((float64(i)+Golden(i))*float64(len(x))/float64(n))]
-		}
-	}
+	sample := spread(make([]float64, min(n, len(x))), x)
 	slices.Sort(sample)
 	return sample
+}
+
+// spread fills sample with elements from all over x.
+func spread(sample, x []float64) []float64 {
+	if copy(sample, x) < len(x) {
+		step := float64(len(x)) / float64(len(sample))
+		for i := range sample {
+			sample[i] = x[int(float64(i)*step)+int(Golden(i)*math.Floor(step))]
+		}
+	}
+	return sample
+}
+
+// Repeats reports whether Sample(x, n) holds a value twice, for n up to 256,
+// without sorting it.
+func Repeats(x []float64, n int) bool {
+	var room [256]float64
+	var slots [1024]uint16 // a hash table of positions in the sample, from 1
+	sample := spread(room[:min(n, len(x))], x)
+	for i, v := range sample {
+		slot := math.Float64bits(v+0) * 0x9e3779b97f4a7c15 >> 54
+		for ; slots[slot] != 0; slot = (slot + 1) % uint64(len(slots)) {
+			if sample[slots[slot]-1] == v {
+				return true
+			}
+		}
+		slots[slot] = uint16(i + 1)
+	}
+	return false
 }
 
 // Resolution estimates the step to which x was rounded: the smallest gap in a
 // sample. It is 0 only for a constant.
 func Resolution(x []float64) float64 {
-	sample := Sample(x, 128)
+	sample := Sample(x, 32)
+	if Repeats(x, 256) {
+		sample = Sample(x, 256)
+	} else if len(sample) > 1 { // nothing is rounded, as far as a scale could tell
+		return (sample[len(sample)*3/4] - sample[(len(sample)-1)/4]) * 1e-6
+	}
 	if len(x) > len(sample) && sample[len(sample)/4] == sample[len(sample)/2] || sample[len(sample)/2] == sample[len(sample)*3/4] {
 		sample = Sample(x, len(x)) // a point mass hides the other values
 	}
@@ -127,15 +155,26 @@ func Bytes(x []float64) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(x))), 8*len(x))
 }
 
+// Sum adds up x. The last bit of gonum's sum depends on where x lies in memory.
+func Sum(x []float64) (sum float64) {
+	for block := range slices.Chunk(x, len(ones)) {
+		sum += floats.Dot(block, ones[:len(block)])
+	}
+	return sum
+}
+
+var ones = slices.Repeat([]float64{1}, 1024)
+
 // MeanDeviation returns the mean and the deviation with divisor n. It is several
 // times faster than gonum's, and on the path of every fit.
 func MeanDeviation(x []float64) (mean, deviation float64) {
-	mean = floats.Sum(x) / float64(len(x))
-	var room [256]float64
-	for block := range slices.Chunk(x, len(room)) {
-		centred := room[:copy(room[:], block)]
-		floats.AddConst(-mean, centred)
-		deviation += floats.Dot(centred, centred)
+	mean = Sum(x) / float64(len(x))
+	var even, odd float64
+	for i := 1; i < len(x); i += 2 {
+		even, odd = even+(x[i-1]-mean)*(x[i-1]-mean), odd+(x[i]-mean)*(x[i]-mean)
+	}
+	if deviation = even + odd; len(x)%2 == 1 {
+		deviation += (x[len(x)-1] - mean) * (x[len(x)-1] - mean)
 	}
 	return mean, math.Sqrt(deviation / float64(len(x)))
 }
@@ -152,4 +191,13 @@ func Thin(columns [][]float64, first, step int) [][]float64 {
 		}
 	}
 	return thinned
+}
+
+// PickRows returns the listed rows of the columns.
+func PickRows(columns [][]float64, rows []int) [][]float64 {
+	picked := make([][]float64, len(columns))
+	for j, column := range columns {
+		picked[j] = Pick(column, rows)
+	}
+	return picked
 }

@@ -1,6 +1,8 @@
 package num
 
 import (
+	"sync"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/internal/parallel"
@@ -8,11 +10,11 @@ import (
 
 //go:generate go run -C gen . -out ../gram_amd64.s -stubs ../gram_stubs_amd64.go -pkg num
 
-// A tile is 4 columns against 3. A panel is the square of columns that one
+// A tile is 6 columns against 4. A panel is the square of columns that one
 // goroutine multiplies, in blocks of rows that stay in its cache.
 const (
-	tileHeight, tileWidth = 4, 3
-	panel                 = 96
+	tileHeight, tileWidth = 6, 4
+	panel, smallPanel     = 96, 12
 	blockRows             = 512
 )
 
@@ -26,19 +28,27 @@ type Moments struct {
 
 // NewMoments returns the moments of columns whose means are not large beside
 // their deviations, such as normal scores.
-func NewMoments(columns [][]float64) *Moments {
-	d, n := len(columns), len(columns[0])
-	m := &Moments{Rows: n, Mean: make([]float64, d), Cov: Gram(columns)}
-	for j, column := range columns {
-		m.Mean[j] = floats.Sum(column) / float64(n)
+func NewMoments(columns [][]float64) *Moments { return Centre(columns, Gram(columns)) }
+
+// Centre turns the columns' Gram matrix into their moments, in place.
+func Centre(columns [][]float64, gram []float64) *Moments {
+	n := len(columns[0])
+	m := &Moments{Rows: n, Mean: make([]float64, len(columns)), Cov: gram}
+	each := func(f func(j int)) {
+		for j := range columns {
+			f(j)
+		}
 	}
-	share := 1 / float64(n)
-	for i, mean := range m.Mean {
-		row := m.Row(i)
+	if len(columns) > smallPanel {
+		each = func(f func(j int)) { parallel.Each(len(columns), f) }
+	}
+	each(func(j int) { m.Mean[j] = Sum(columns[j]) / float64(n) })
+	each(func(i int) {
+		row, mean, share := m.Row(i), m.Mean[i], 1/float64(n)
 		for j, other := range m.Mean {
 			row[j] = row[j]*share - mean*other
 		}
-	}
+	})
 	return m
 }
 
@@ -47,7 +57,37 @@ func (m *Moments) Row(i int) []float64 { return m.Cov[i*len(m.Mean) : (i+1)*len(
 
 // Gram returns the row-major matrix of the dot products of the columns. An
 // entry does not depend on the other columns or on the number of cores.
-func Gram(columns [][]float64) []float64 { return gram(columns, bestTile) }
+func Gram(columns [][]float64) []float64 { return gram(columns, bestTile, nil) }
+
+// LaggedGram is Gram for slices of d columns each, of which slice k+1 is the first
+// one lags[k] rows earlier within every stretch. A slice's own block is then that
+// of the first, but for a few rows at the ends of the stretches.
+func LaggedGram(columns [][]float64, d int, lags, starts []int) []float64 {
+	n, size := len(columns[0]), len(columns)
+	if len(lags) == 0 || d <= panel || 8*len(starts)*lags[len(lags)-1] > n {
+		return Gram(columns)
+	}
+	g := gram(columns, bestTile, func(left, bottom int) bool { return left >= d && left/d == bottom/d })
+	for k, lag := range lags {
+		var entering, leaving []int
+		for s, start := range starts {
+			end := n
+			if s+1 < len(starts) {
+				end = starts[s+1]
+			}
+			for row := range min(lag, end-start) {
+				entering, leaving = append(entering, start+row), append(leaving, end-1-row)
+			}
+		}
+		first, added, removed := (k+1)*d, PickRows(columns[(k+1)*d:][:d], entering), PickRows(columns[:d], leaving)
+		parallel.Each(d, func(i int) {
+			for j := range d {
+				g[(first+i)*size+first+j] = g[i*size+j] + Dot(added[i], added[j]) - Dot(removed[i], removed[j])
+			}
+		})
+	}
+	return g
+}
 
 // tile adds the dot products of a and b over rows from start up to end to out.
 type tile func(a *[tileHeight][]float64, b *[tileWidth][]float64, start, end int, out *[tileHeight * tileWidth]float64)
@@ -60,16 +100,20 @@ func plainTile(a *[tileHeight][]float64, b *[tileWidth][]float64, start, end int
 	}
 }
 
-func gram(columns [][]float64, multiply tile) []float64 {
+// gram leaves out the panels that skip, unless nil, marks by their first
+// column and their last row.
+func gram(columns [][]float64, multiply tile, skip func(left, bottom int) bool) []float64 {
 	d := len(columns)
 	size := panel
 	if d <= 2*panel {
-		size = tileHeight * tileWidth
+		size = smallPanel
 	}
 	var corners [][2]int
 	for i := 0; i < d; i += size {
 		for j := 0; j <= i; j += size {
-			corners = append(corners, [2]int{i, j})
+			if skip == nil || !skip(j, min(i+size, d)-1) {
+				corners = append(corners, [2]int{i, j})
+			}
 		}
 	}
 	g := make([]float64, d*d)
@@ -77,19 +121,25 @@ func gram(columns [][]float64, multiply tile) []float64 {
 	return g
 }
 
+// work is a tile at (i, j) of its panel.
+type work struct {
+	i, j int
+	sum  [tileHeight * tileWidth]float64
+}
+
+var workPool = sync.Pool{New: func() any { return new([panel * panel / tileHeight / tileWidth]work) }}
+
 // gramPanel fills the square of g at (top, left) and its mirror image.
 func gramPanel(g []float64, columns [][]float64, top, left, size int, multiply tile) {
-	type work struct {
-		i, j int
-		sum  [tileHeight * tileWidth]float64
-	}
 	d, n := len(columns), len(columns[0])
 	// Tiles at the edge repeat the last column.
 	padded := make([][]float64, 2*size)
 	for k := range size {
 		padded[k], padded[size+k] = columns[min(top+k, d-1)], columns[min(left+k, d-1)]
 	}
-	tiles := make([]work, 0, size*size/(tileHeight*tileWidth))
+	room := workPool.Get().(*[panel * panel / tileHeight / tileWidth]work)
+	defer workPool.Put(room)
+	tiles := room[:0]
 	for i := 0; i < min(size, d-top); i += tileHeight {
 		for j := 0; j < min(size, d-left) && left+j < top+i+tileHeight; j += tileWidth {
 			tiles = append(tiles, work{i: i, j: j})

@@ -8,7 +8,7 @@ var tiles, bestTile = func() ([]tile, tile) {
 	all := []tile{plainTile}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		all = append(all, tileAVX2)
-		if cpu.X86.HasAVX512F {
+		if cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512DQ {
 			all = append(all, tileAVX512)
 		}
 	}

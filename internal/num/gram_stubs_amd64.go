@@ -5,7 +5,7 @@
 package num
 
 //go:noescape
-func tileAVX2(a *[4][]float64, b *[3][]float64, start int, end int, out *[12]float64)
+func tileAVX2(a *[6][]float64, b *[4][]float64, start int, end int, out *[24]float64)
 
 //go:noescape
-func tileAVX512(a *[4][]float64, b *[3][]float64, start int, end int, out *[12]float64)
+func tileAVX512(a *[6][]float64, b *[4][]float64, start int, end int, out *[24]float64)

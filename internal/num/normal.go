@@ -32,11 +32,41 @@ func Quantile(u float64) float64 { return Score(u, 1-u) }
 
 // Score is Φ⁻¹(u) from lower = u and upper = 1−u, using the smaller.
 func Score(lower, upper float64) float64 {
+	// Positive floats are ordered as their bits are, and these compare without a branch.
+	bits := min(math.Float64bits(lower), math.Float64bits(upper))
+	if k := bits>>quantileShift - quantileFirst; k < uint64(len(quantiles)) && lower > 0 && upper > 0 {
+		c, t := &quantiles[k], float64(bits&(1<<quantileShift-1))*(1.0/(1<<quantileShift))
+		t2 := t * t
+		return math.Copysign(c[0]+c[1]*t+t2*(c[2]+c[3]*t+t2*(c[4]+c[5]*t)), lower-upper)
+	}
+	return plainScore(lower, upper)
+}
+
+func plainScore(lower, upper float64) float64 {
 	if lower <= upper {
 		return mathext.NormalQuantile(min(max(lower, 1e-308), 0.5))
 	}
 	return -mathext.NormalQuantile(min(max(upper, 1e-308), 0.5))
 }
+
+// quantiles holds Φ⁻¹ from 2⁻¹³ to ½ as quintics, 64 to an octave, which match it
+// and two derivatives at their ends. They are good to 1e-13, and several times
+// faster than plainScore, which every value of every fit would otherwise pass.
+var quantiles = func() (table [12 * 64][6]float64) {
+	at := func(k int) float64 { return math.Float64frombits((quantileFirst + uint64(k)) << quantileShift) }
+	z1 := plainScore(at(0), 1)
+	for k := range table {
+		width, z0 := at(k+1)-at(k), z1
+		z1 = plainScore(at(k+1), 1)
+		d0, d1 := width*math.Exp(-LogNormal(z0)), width*math.Exp(-LogNormal(z1))
+		s0, s1 := z0*d0*d0, z1*d1*d1
+		a, b, c := z1-z0-d0-s0/2, d1-d0-s0, s1-s0
+		table[k] = [6]float64{z0, d0, s0 / 2, 10*a - 4*b + c/2, -15*a + 7*b - c, 6*a - 3*b + c/2}
+	}
+	return table
+}()
+
+const quantileShift, quantileFirst = 52 - 6, (1023 - 13) << 6
 
 // LogQuantile is the inverse of LogPhi.
 func LogQuantile(logU float64) float64 {

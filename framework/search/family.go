@@ -1,0 +1,83 @@
+package search
+
+import (
+	"math"
+	"slices"
+	"sync"
+)
+
+// family is a child with its parents, and the scores of the sets next to them.
+type family struct {
+	child   int
+	parents []int
+	score   float64
+	// dropping[k] is the score without parent k.
+	dropping []float64
+	// best holds the best additions, in order; all of them, if complete. Others
+	// are scored when they are asked for.
+	best, others []addition
+	complete     bool
+}
+
+type addition struct {
+	column int
+	score  float64
+}
+
+func (e *engine) family(child int, parents []int) *family {
+	const ranks = 4
+	f := &family{child: child, parents: parents, dropping: make([]float64, len(parents))}
+	f.rank(e, ranks)
+	for k, parent := range parents {
+		if f.dropping[k] = math.Inf(-1); !slices.Contains(e.Rules.Required[child], parent) {
+			f.dropping[k] = e.score(child, without(parents, parent))
+		}
+	}
+	return f
+}
+
+type ranking struct {
+	candidates []int
+	scores     []float64
+}
+
+var rankingPool = sync.Pool{New: func() any { return new(ranking) }}
+
+// rank scores every addition, and keeps the best count.
+func (f *family) rank(e *engine, count int) {
+	r := rankingPool.Get().(*ranking)
+	defer rankingPool.Put(r)
+	if r.candidates = r.candidates[:0]; len(f.parents) < e.maxParents {
+		r.candidates = e.candidates(r.candidates, f.child, f.parents)
+	}
+	r.scores = e.extend(f.child, f.parents, r.candidates, r.scores)
+	f.score, f.best = r.scores[0], make([]addition, 0, min(count, len(r.candidates)))
+	for _, k := range top(r.scores[1:], count) {
+		f.best = append(f.best, addition{r.candidates[k], r.scores[1+k]})
+	}
+	f.complete = len(f.best) < count || len(f.best) == len(r.candidates)
+}
+
+// ranks reports whether best has an entry of that rank, after extending it if need be.
+func (f *family) ranks(e *engine, rank int) bool {
+	if rank == len(f.best) && !f.complete {
+		f.rank(e, 4*rank)
+	}
+	return rank < len(f.best)
+}
+
+// gain returns what one more parent would add to the score.
+func (f *family) gain(e *engine, column int) float64 {
+	for _, known := range [2][]addition{f.best, f.others} {
+		for _, a := range known {
+			if a.column == column {
+				return a.score - f.score
+			}
+		}
+	}
+	if f.complete || !e.Rules.Allowed(f.child, column) {
+		return math.Inf(-1)
+	}
+	f.others = append(f.others, addition{column, e.extend(f.child, f.parents, []int{column}, nil)[1]})
+	return f.others[len(f.others)-1].score - f.score
+}
