@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -16,14 +17,14 @@ type order struct{}
 
 func (order) Info() sdk.Info {
 	return methodInfo("order", "search over orderings of the variables, with cached best parents",
-		sdk.Option{Name: "rounds", Doc: "most passes that try to turn every edge round", Default: 12.0, Integer: true, Min: 0, Max: 1e6})
+		sdk.Option{Name: "rounds", Doc: "most passes that try to turn the edges round", Default: 12.0, Integer: true, Min: 0, Max: 1e6})
 }
 
 // walkers is fixed, so that the result does not depend on the number of cores.
 const walkers = 2
 
 func (order) search(e *engine, o sdk.Options) (Graph, error) {
-	const widenings = 3
+	const widenings = 4
 	start := e.Start
 	if start == nil {
 		start = e.climb().graph
@@ -33,11 +34,11 @@ func (order) search(e *engine, o sdk.Options) (Graph, error) {
 	for child, parents := range start {
 		most += e.score(child, parents)
 	}
-	for pass := range widenings {
+	for pass, focus := 0, num.Indices(len(start)); pass < widenings && len(focus) > 0; pass++ {
 		var found [walkers]*ordering
 		parallel.Each(walkers, func(w int) {
 			found[w] = newOrdering(pools, sequence)
-			found[w].explore(e, rand.New(rand.NewPCG(e.Seed, uint64(pass*walkers+w))), o.Int("rounds"))
+			found[w].explore(e, slices.Clone(focus), num.Random(e.Seed, pass*walkers+w), o.Int("rounds"))
 		})
 		winner := found[0]
 		for _, other := range found[1:] {
@@ -48,8 +49,8 @@ func (order) search(e *engine, o sdk.Options) (Graph, error) {
 		if winner.total() > most+tolerance {
 			best, most = winner.graph(), winner.total()
 		}
-		if sequence = winner.order(); !e.widen(winner) {
-			break
+		if pass+1 < widenings {
+			sequence, focus = winner.order(), e.widen(winner)
 		}
 	}
 	c := newClimber(e, best)
@@ -75,62 +76,83 @@ func (e *engine) pools(start Graph) []*pool {
 	return pools
 }
 
-// widen adds to each pool the predecessors that would improve the child's
-// parents, and reports whether there were any.
-func (e *engine) widen(o *ordering) bool {
-	g, widened := o.graph(), make([]bool, len(o.pools))
+// widen enlarges the pools around each child that some predecessor still says more
+// about than its parents do, which in the right order none would. It returns
+// the variables whose pools grew.
+func (e *engine) widen(o *ordering) (widened []int) {
+	g := o.graph()
+	children, wanted := g.children(), make(Graph, len(g))
 	parallel.Each(len(g), func(child int) {
-		candidates := slices.DeleteFunc(e.candidates(nil, child, o.pools[child].columns), func(column int) bool {
+		r := rankingPool.Get().(*ranking)
+		defer rankingPool.Put(r)
+		r.candidates = slices.DeleteFunc(e.candidates(r.candidates[:0], child, g[child]), func(column int) bool {
 			return column < len(g) && o.compare(column, child) > 0
 		})
-		bases := [][]int{g[child]}
-		if len(g[child]) == e.maxParents {
-			bases = nil
-		}
-		for _, parent := range g[child] {
-			bases = append(bases, without(g[child], parent))
-		}
-		var better []int
-		var scores []float64
-		for _, base := range bases {
-			scores = e.extend(child, base, candidates, scores)
-			if k := top(scores[1:], 1); len(k) > 0 && scores[1+k[0]] > o.nodes[child].score+tolerance {
-				better = append(better, candidates[k[0]])
+		r.scores = e.extend(child, g[child], r.candidates, r.scores)
+		for _, k := range top(r.scores[1:], 3) {
+			if r.scores[1+k] > r.scores[0]+tolerance {
+				wanted[child] = append(wanted[child], r.candidates[k])
 			}
 		}
-		if widened[child] = len(better) > 0; widened[child] {
-			o.pools[child] = newPool(e, child, slices.Concat(g[child], better, o.pools[child].columns))
-		}
 	})
-	return slices.Contains(widened, true)
+	// If many children want more, the cause is the bound on parents, not the order.
+	extra := slices.Clone(wanted)
+	wanting := slices.DeleteFunc(num.Indices(len(g)), func(child int) bool { return len(wanted[child]) == 0 })
+	for k := 0; k < len(wanting) && len(wanting) <= max(len(g)/4, 10); k++ {
+		child, columns := wanting[k], wanted[wanting[k]]
+		// Any of those near the child may have taken a parent for another.
+		near := slices.Concat([]int{child}, g[child], children[child], columns)
+		known := slices.Clone(near)
+		for _, v := range near {
+			known = append(known, g[v%len(g)]...)
+		}
+		for _, v := range near {
+			extra[v%len(g)] = append(extra[v%len(g)], known...)
+		}
+	}
+	for v, p := range o.pools {
+		if len(extra[v]) > 0 {
+			if wider := newPool(e, v, slices.Concat(g[v], wanted[v], p.columns, extra[v])); !slices.Equal(wider.columns, p.columns) {
+				o.pools[v], widened = wider, append(widened, v)
+			}
+		}
+	}
+	return widened
 }
 
-// explore settles the ordering, then tucks each edge in turn and keeps what is
-// no worse. It ends after two rounds without a gain.
-func (o *ordering) explore(e *engine, random *rand.Rand, rounds int) {
-	for _, v := range random.Perm(len(o.nodes)) {
+// explore settles the ordering, then tucks each edge into the variables in focus,
+// and keeps what is no worse. The next round takes those that a gain has changed.
+func (o *ordering) explore(e *engine, focus []int, random *rand.Rand, rounds int) {
+	shuffle := func(x []int) { random.Shuffle(len(x), func(i, j int) { x[i], x[j] = x[j], x[i] }) }
+	shuffle(focus)
+	for _, v := range focus {
 		o.enqueue(v)
 	}
 	o.settle()
 	o.commit()
-	for round, idle := 0, 0; round < rounds && idle < 2 && e.err() == nil; round++ {
-		idle++
+	for round := 0; round < rounds && len(focus) > 0 && e.err() == nil; round++ {
+		var changed []int
 		o.renumber()
-		for _, v := range random.Perm(len(o.nodes)) {
+		for _, v := range focus {
 			for _, u := range o.parents(v) {
 				if o.compare(u, v) > 0 {
 					continue
 				}
 				o.tuck(u, v)
-				random.Shuffle(len(o.queue), func(i, j int) { o.queue[i], o.queue[j] = o.queue[j], o.queue[i] })
-				o.settle()
-				if o.gain > tolerance {
-					idle = 0
-				} else if !(o.gain > -tolerance) {
+				shuffle(o.queue)
+				if o.settle(); !(o.gain > -tolerance) {
 					o.rollback(0, 0)
+				}
+				for _, c := range o.undo {
+					if o.gain > tolerance {
+						changed = append(changed, c.variable)
+					}
 				}
 				o.commit()
 			}
 		}
+		slices.Sort(changed)
+		focus = slices.Compact(changed)
+		shuffle(focus)
 	}
 }
