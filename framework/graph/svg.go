@@ -95,8 +95,12 @@ func (g Graph) WriteSVG(w io.Writer) error {
 		if x < -1e-6 {
 			angle, anchor, offset = angle+180, "end", -offset
 		}
-		fmt.Fprintf(&b, "\n"+`<g class="node" data-name="%s"><circle cx="%.1f" cy="%.1f" r="%d" fill="#333"/><text transform="rotate(%.1f)" x="%.0f" dy="4" text-anchor="%s">%[1]s</text></g>`,
-			escape(name), x, y, dot, angle, offset, anchor)
+		place := fmt.Sprintf(`transform="rotate(%.1f)" x="%.0f"`, angle, offset)
+		if len(g.Names) <= 16 { // there is room to write them level
+			place = fmt.Sprintf(`x="%.0f" y="%.0f"`, x*(1+26/radius), y*(1+26/radius))
+		}
+		fmt.Fprintf(&b, "\n"+`<g class="node" data-name="%s"><circle cx="%.1f" cy="%.1f" r="%d" fill="#333"/><text %s dy="4" text-anchor="%s">%[1]s</text></g>`,
+			escape(name), x, y, dot, place, anchor)
 	}
 	legend := cmp.Or(g.Note, "solid: same step; dashed: earlier step; no arrow: direction unknown")
 	fmt.Fprintf(&b, "\n"+`<text y="%.0f" text-anchor="middle" fill="#555" font-size="10">%s</text></svg>`+"\n", half+12, escape(legend))

@@ -18,7 +18,7 @@ function axis(values, from, to, { log, whole, range } = {}) {
   let [low, high] = range ?? (finite.length ? [least(finite), most(finite)] : [0, 1]);
   const pad = range ? 0 : (high - low) * 0.04 || Math.abs(high) * 0.1 || 1;
   [low, high] = [low - pad, high + pad];
-  const rough = (high - low) / Math.max(2, Math.abs(to - from) / 70);
+  const rough = (high - low) / Math.max(3, Math.abs(to - from) / (to < from ? 34 : 64));
   const step = Math.max([1, 2, 5, 10].map((m) => m * 10 ** Math.floor(Math.log10(rough))).find((s) => s >= rough), whole || (log && high - low > 2) ? 1 : 0);
   const place = (x) => from + ((Math.min(Math.max(warp(x), low), high) - low) / (high - low)) * (to - from);
   place.ticks = [];
@@ -88,13 +88,14 @@ function intervals(width, label, items) {
   const bottom = 10 + 20 * items.length;
   const svg = canvas(width, bottom + 40, label);
   // One very bad model must not squeeze the others into a point.
-  const reach = most(items.map((item) => Math.abs(item.mean)).sort((a, b) => a - b).slice(0, Math.ceil(items.length / 2))) * 10 || Infinity;
+  const reach = most(items.map((item) => Math.abs(item.mean)).sort((a, b) => a - b).slice(0, Math.ceil(items.length / 2))) * 30 || Infinity;
   const X = axis([0, ...items.flatMap((item) => [item.low, item.high].map((x) => Math.max(Math.min(x, reach), -reach)))], left, width - 14);
   for (const t of X.ticks) svg.append(sv("path", { d: `M${X(t)} 0V${bottom}`, stroke: t === 0 ? "#888" : "#eee" }), text(X(t), bottom + 15, brief(t), { "text-anchor": "middle" }));
   items.forEach((item, k) => {
     const y = 15 + 20 * k;
+    svg.append(text(left - 8, y + 4, clip(item.name, Math.floor(left / 6.6)), { "text-anchor": "end" }));
+    if (item.mean > reach) return svg.append(text(width - 2, y + 4, fixed(item.mean) + " →", { "text-anchor": "end" }));
     svg.append(
-      text(left - 8, y + 4, clip(item.name, Math.floor(left / 6.6)), { "text-anchor": "end" }),
       sv("path", { d: `M${X(item.low)} ${y}H${X(item.high)}`, stroke: COLOURS[item.style], "stroke-width": 2 }),
       marker(item.style, X(item.mean), y, { "data-tip": `${item.name}\n${brief(item.mean)} (${brief(item.low)} to ${brief(item.high)})` }),
     );

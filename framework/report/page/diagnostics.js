@@ -32,7 +32,7 @@ function diagnostics(r) {
     const drawn = items.length <= 20
       ? intervals(width, GAIN, items.map((item) => ({ ...item, low: Math.min(item.mean, 0), high: Math.max(item.mean, 0), style: 0 })))
       : chart(width, { x: "variables, by rank", y: GAIN, xAxis: { whole: true }, series: [{ name: s.title, quiet: true, kind: "bars", x: items.map((_, k) => k + 1), y: items.map((item) => item.mean), tips: items.map((item) => item.name) }] });
-    const ties = s.tied_gain && s.gain.mean > 0 ? `${percent(s.tied_gain / s.gain.mean, 0)} of the gain comes from tied values.` : "";
+    const ties = Math.abs(s.tied_gain) > s.gain.mean / 200 && s.gain.mean > 0 ? `${percent(s.tied_gain / s.gain.mean, 0)} of the gain comes from tied values.` : "";
     return { svg: drawn.svg, rows: [["variable", GAIN], ...items.map((item) => [item.name, item.mean])], caption: ties };
   });
   figure(part, { title: "Gain over time", watch: [model], caption: "The scored rows in order, group after group and fold after fold." }, (width) => {

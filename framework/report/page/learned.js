@@ -29,6 +29,19 @@ function learned(portraits) {
   if (!current().pair) return;
   figure(part, { title: "Samples against the data", watch: [picked], caption: "Rows of the most closely joined pair, from the data and drawn from the model. (Figure 1.)" }, (width) => {
     const pair = current().pair;
-    return chart(width, { x: pair.names[0], y: pair.names[1], series: ["data", "model"].map((name) => ({ name, kind: "dots", x: pair[name][0] ?? [], y: pair[name][1] ?? [] })) });
+    // A lone jump would squeeze all else into a corner.
+    const inside = [0, 1].map((k) => {
+      const sorted = [...(pair.data[k] ?? [])].sort((a, b) => a - b);
+      const [low, high] = [sorted[Math.floor(sorted.length * 0.02)], sorted[Math.floor(sorted.length * 0.98)]];
+      return (x) => !(high > low) || (x >= 2 * low - high && x <= 2 * high - low);
+    });
+    let outside = 0;
+    const series = ["data", "model"].map((name) => {
+      const [x, y] = pair[name].map((column) => column ?? []);
+      const kept = x.map((_, i) => i).filter((i) => inside[0](x[i]) && inside[1](y[i]));
+      outside += x.length - kept.length;
+      return { name, kind: "dots", x: kept.map((i) => x[i]), y: kept.map((i) => y[i]) };
+    });
+    return { ...chart(width, { x: pair.names[0], y: pair.names[1], series }), caption: outside ? `${outside} far points are left out.` : "" };
   });
 }

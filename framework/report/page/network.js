@@ -66,8 +66,8 @@ function edgeMatrix(width, g, { names, edges }) {
 function network(part, current, watch = []) {
   const views = { "rolled up": rolledUp, "two slices": twoSlices, matrix: edgeMatrix };
   if (current()?.note) delete views["two slices"];
-  const names = Object.keys(views);
-  const [view, search] = [choice("view", names, current()?.names.length > 60 ? names.length - 1 : 0), searchBox("find")];
+  const [names, size] = [Object.keys(views), current()?.names.length];
+  const [view, search] = [choice("view", names, size > 60 ? names.length - 1 : size <= 12 ? names.length - 2 : 0), searchBox("find")];
   figure(part, { title: "Network", wide: true, controls: [view, search], watch }, (width) => {
     const g = current();
     if (!g) return { svg: canvas(width, 1, "no graph"), rows: [], caption: "This model is dense: every variable depends on all others." };
@@ -76,7 +76,9 @@ function network(part, current, watch = []) {
     const joined = new Set(edges.flatMap((e) => [e.from, e.to]));
     const kept = { edges, names: g.names.filter((name) => matches(name) || joined.has(name)) };
     const draw = names[view.value] === "rolled up" && !g.svg ? edgeMatrix : views[names[view.value]];
-    const hint = draw === edgeMatrix ? "Darker is stronger, and closely joined variables lie together." : "Wider is stronger.";
+    const hubs = [...Map.groupBy(edges, (e) => e.from)].sort((a, b) => b[1].length - a[1].length).slice(0, 6).map(([name, out]) => `${name} (${out.length})`);
+    const hint = (draw === edgeMatrix ? "Darker is stronger, and closely joined variables lie together." : "Wider is stronger." + (draw === twoSlices ? " No arrow: direction unknown." : "")) +
+      (kept.names.length > 60 ? ` Most children: ${hubs.join(", ")}. Find a name to see its neighbours.` : "");
     return {
       svg: kept.names.length ? draw(width, g, kept) : canvas(width, 1, "no match"),
       rows: [["from", "to", "lag", "strength", "undirected", "family", "confidence", "q"], ...edges.map((e) => [e.from, e.to, e.lag, e.strength, !!e.undirected, e.family, e.confidence, e.q])],

@@ -116,6 +116,6 @@ function events(r) {
 function provenance(r) {
   const part = section("Provenance", el("p", {}, `dcbn ${r.software.version}, binary ${r.software.binary.slice(0, 16)}` + (r.spec ? `, seed ${r.spec.seed}.` : ".")));
   const sums = [...Object.entries(r.software.plugins ?? {}).map(([name, sum]) => ["plugin " + name, sum]), ...(r.inputs ?? []).map((input) => [input.file, input.sha256])];
-  part.append(...(r.notes ?? []).slice(0, 20).map(note), el("details", { open: sums.length <= 5 ? "" : null }, el("summary", {}, `Checksums of ${sums.length} files`), table(["file", "SHA-256"], sums)));
+  part.append(...(r.notes ?? []).slice(0, 20).map(note), el("details", { open: sums.length <= 5 ? "" : null }, el("summary", {}, "Checksums"), table(["file", "SHA-256"], sums)));
   if (r.spec) part.append(...Object.entries(r.spec.variables ?? {}).map((pair) => note("--var " + pair.join("="))), el("pre", {}, r.spec.source));
 }
