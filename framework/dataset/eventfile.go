@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,7 +35,9 @@ func (s *Set) ReadEvents(path string) ([]Event, error) {
 	for _, record := range records[1:] {
 		k := 0
 		if which >= 0 {
-			if k = slices.IndexFunc(recordings, func(g Group) bool { return g.Value == record[which] }); k < 0 {
+			if k = slices.IndexFunc(recordings, func(g Group) bool {
+				return g.Value == record[which] || strings.TrimSuffix(g.Value, filepath.Ext(g.Value)) == record[which]
+			}); k < 0 {
 				return nil, fmt.Errorf("%s: there is no recording %q; the first is named %q", path, record[which], recordings[0].Value)
 			}
 		}

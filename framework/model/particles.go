@@ -108,16 +108,23 @@ func (s *swarm) resample(from []int, steps int) *swarm {
 	return &swarm{after: s.after.Resample(from), x: num.PickRows(s.x, rows), noise: num.PickRows(s.noise, rows), logLik: num.Pick(s.logLik, from)}
 }
 
-// move takes Crank–Nicolson steps, which leave the noise's own distribution as
-// it is, and tunes their stride toward a third accepted.
+// move takes Crank–Nicolson steps about the mean of the paths' noise, and tunes
+// their stride toward a third accepted.
 func (p *Paths) move(s *swarm, rows [][]float64, set map[kalman.Cell]bool, heat float64, stride *float64) (*swarm, error) {
 	const moves = 8
 	n := p.Paths
 	for range moves {
-		noise := p.noise(len(s.noise[0]))
+		// logPrior is the log of N(0, I) over N(centre, I), at the new noise over the old.
+		noise, logPrior, keep := p.noise(len(s.noise[0])), make([]float64, n), math.Sqrt(1-*stride**stride)
 		for j := range noise {
-			floats.Scale(*stride, noise[j])
-			floats.AddScaled(noise[j], math.Sqrt(1-*stride**stride), s.noise[j])
+			for i := 0; i < len(noise[j]); i += n {
+				old, fresh := s.noise[j][i:i+n], noise[j][i:i+n]
+				centre := num.Sum(old) / float64(n)
+				for path, w := range old {
+					fresh[path] = centre + keep*(w-centre) + *stride*fresh[path]
+					logPrior[path] -= centre * (fresh[path] - w)
+				}
+			}
 		}
 		trial, err := p.propose(rows, set, noise)
 		if err != nil {
@@ -125,7 +132,7 @@ func (p *Paths) move(s *swarm, rows [][]float64, set map[kalman.Cell]bool, heat 
 		}
 		accepted := 0.0
 		for path, logLik := range trial.logLik {
-			if -p.random.ExpFloat64() < heat*(logLik-s.logLik[path]) {
+			if -p.random.ExpFloat64() < heat*(logLik-s.logLik[path])+logPrior[path] {
 				accepted++
 				s.logLik[path] = logLik
 				for j := range noise {

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"math"
@@ -34,12 +35,14 @@ type Error struct {
 func (e Error) Error() string {
 	var b strings.Builder
 	files := map[string]*hcl.File{e.path: {Bytes: e.source}}
+	for line := range bytes.Lines(e.source) {
+		if len(line) > 500 { // too long to show
+			files = nil
+		}
+	}
 	for _, d := range e.Diagnostics[:min(len(e.Diagnostics), 5)] {
 		if d.Subject != nil {
 			fmt.Fprintf(&b, "%s:%d: ", d.Subject.Filename, d.Subject.Start.Line)
-			if d.Subject.End.Byte-d.Subject.Start.Byte > 500 || d.Subject.Start.Column > 500 {
-				files = nil
-			}
 		}
 		_ = hcl.NewDiagnosticTextWriter(&b, files, 0, false).WriteDiagnostic(d) // a Builder cannot fail
 	}

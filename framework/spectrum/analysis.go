@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -51,14 +52,16 @@ func Analyze(ctx context.Context, d *sdk.Design, units []float64, prewhiten bool
 	}
 	m := len(d.Names)
 	a := &Analysis{Names: d.Names, R: e.R(), DF: e.DF()}
-	if a.Matrix, err = e.Matrix(max(2*mostValues/(m*m), 64)); err != nil {
-		return nil, err
+	a.Matrix = e.Matrix(max(2*mostValues/(m*m), 64))
+	// A series that the others nearly determine ties them all together.
+	if m > 2 && !slices.ContainsFunc(a.Pairs, func(p Pair) bool { return Band{}.Mean(p.Partial) < 0.8 }) {
+		return nil, singular(d.Names[m-1])
 	}
 	dag, err := e.Learn(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	a.Tests, a.Graph = a.Matrix.Tests(o.Band, alpha), graph.Graph{Names: d.Names, Edges: dag.Edges, Note: Note}
+	a.Tests, a.Graph = e.Tests(o.Band, alpha), graph.Graph{Names: d.Names, Edges: dag.Edges, Note: Note}
 	for j, power := range a.Power {
 		floats.Scale(units[j]*units[j], power)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"math/cmplx"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -40,8 +39,6 @@ type Matrix struct {
 	Power [][]float64
 	// Pairs has each pair of series once.
 	Pairs []Pair
-
-	estimate *Estimate
 }
 
 // Pair describes series A < B.
@@ -56,9 +53,9 @@ type Pair struct {
 
 // Matrix samples the estimate at enough frequencies to show all its detail, but
 // at no more than most.
-func (e *Estimate) Matrix(most int) (*Matrix, error) {
+func (e *Estimate) Matrix(most int) *Matrix {
 	m, n := len(e.coefficients), min(max(len(e.counts), 128), most)
-	x := &Matrix{Frequencies: make([]float64, n), Power: num.Columns(m, n), estimate: e}
+	x := &Matrix{Frequencies: make([]float64, n), Power: num.Columns(m, n)}
 	colours, entries, sample := make([][]complex128, m), make([][][]complex128, m), e.at(n)
 	for h := range n {
 		x.Frequencies[h] = centre(h, n)
@@ -88,11 +85,7 @@ func (e *Estimate) Matrix(most int) (*Matrix, error) {
 		}
 		return 0
 	})
-	// A series that the others nearly determine ties them all together.
-	if m > 2 && !slices.ContainsFunc(x.Pairs, func(p Pair) bool { return stat.Mean(p.Partial, nil) < 0.8 }) {
-		return nil, singular(e.design.Names[m-1])
-	}
-	return x, nil
+	return x
 }
 
 func (f matrix) coherence(a, b, h int) float64 {
@@ -130,15 +123,17 @@ type Test struct {
 	Joined bool
 }
 
-// Tests tests each of the Pairs within a band. The undirected graph keeps the
-// chance of any false edge at alpha, by Holm's method.
+// Tests tests each of a Matrix's Pairs within a band, at half the estimate's r, since
+// oversmoothing a delay leaves a false partial coherence. The undirected graph
+// keeps the chance of any false edge at alpha, by Holm's method.
 //
 // With q series accounted for and a window worth N ordinates, −(N−1−q)·log(1−C)
 // is exponential at each frequency under independence. Its mean over all
 // frequencies is Σ λ·χ²₁/Σ λ, with λ the squared lag window, and a shifted χ² with
 // the same first three moments stands in for that. A band has its share of each sum.
-func (x *Matrix) Tests(band Band, alpha float64) []Test {
-	e := x.estimate
+func (e *Estimate) Tests(band Band, alpha float64) []Test {
+	e = &Estimate{e.design, newSmoother(e.sample, e.leastR(max(e.r/2, float64(len(e.coefficients))/2)))}
+	x := e.Matrix(math.MaxInt)
 	start, end := band.among(len(x.Frequencies))
 	var sums [3]float64
 	for lag, reach := 0.0, float64(e.rows)/e.r; lag < reach; lag++ {

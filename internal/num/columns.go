@@ -100,7 +100,7 @@ func Resolution(x []float64) float64 {
 	sample := Sample(x, 32)
 	if Repeats(x, 256) {
 		sample = Sample(x, 256)
-	} else if len(sample) > 1 { // nothing is rounded, as far as a scale could tell
+	} else if len(x) > len(sample) { // nothing is rounded, as far as a scale could tell
 		return (sample[len(sample)*3/4] - sample[(len(sample)-1)/4]) * 1e-6
 	}
 	if len(x) > len(sample) && sample[len(sample)/4] == sample[len(sample)/2] || sample[len(sample)/2] == sample[len(sample)*3/4] {

@@ -1,0 +1,54 @@
+package filters
+
+import (
+	"math"
+	"testing"
+
+	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/synth"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+func run(t *testing.T, f sdk.Filter, x [][]float64) (sdk.Params, *sdk.Run) {
+	p := check.Must(f.Fit(check.Must(f.Info().Complete(nil)), [][][]float64{x}))
+	r := &sdk.Run{States: [][]float64{check.Must(f.Start(p))}, X: x, Mean: num.Columns(len(x), len(x[0])), Scale: num.Columns(len(x), len(x[0]))}
+	check.NoError(t, f.Advance(p, r))
+	return p, r
+}
+
+func TestGARCHIsRecovered(t *testing.T) {
+	x, random, variance := make([]float64, 8000), num.Random(1, 0), 1.0
+	for i := range x {
+		x[i] = math.Sqrt(variance) * random.NormFloat64()
+		variance = 0.05 + 0.05*x[i]*x[i] + 0.1*min(x[i], 0)*x[i] + 0.85*variance
+	}
+	p, _ := run(t, GARCH{}, [][]float64{x})
+	for k, want := range []float64{0.05, 0.1, 0.85} {
+		check.Near(t, "α, γ or β", p[len(p)-3+k], want, 0.03)
+	}
+}
+
+func TestEWMAFollowsItsRecursion(t *testing.T) {
+	x := synth.Returns(1, 200, 1).Columns
+	_, r := run(t, EWMA{}, x)
+	for i := 1; i < 200; i++ {
+		want := math.Sqrt(0.94*math.Pow(r.Scale[0][i-1], 2) + 0.06*math.Pow(x[0][i-1]-r.Mean[0][i-1], 2))
+		check.Near(t, "scale", r.Scale[0][i], want, 1e-12)
+	}
+}
+
+func TestVolatilityFindsTheMeanAndFollowsTheScale(t *testing.T) {
+	x := synth.Process{Variables: 2, Edges: []synth.Edge{{Lag: 1, Weight: 1.2}, {Lag: 2, Weight: -0.5}}}.Sample(6000, 1).Columns
+	for i := range x[1] {
+		x[1][i] *= 1 + 4*float64(i/500%2)
+	}
+	p, r := run(t, Volatility{}, x)
+	all, _, _ := volatilityLayout.split(p)
+	if all[0].mean.order() != 2 || all[1].mean.order() != 0 {
+		t.Fatalf("orders %d and %d, want 2 and 0", all[0].mean.order(), all[1].mean.order())
+	}
+	check.Near(t, "first coefficient", all[0].mean.predictor(2)[2], 1.2, 0.04)
+	check.Near(t, "second coefficient", all[0].mean.predictor(2)[3], -0.5, 0.04)
+	check.Near(t, "stormy over calm scale", num.Sum(r.Scale[1][2700:3000])/num.Sum(r.Scale[1][2200:2500]), 5, 1)
+}

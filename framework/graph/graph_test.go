@@ -1,0 +1,66 @@
+package graph
+
+import (
+	"encoding/xml"
+	"errors"
+	"io"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+var awkward = Graph{
+	Names: []string{"</script><b>x", `a"b\c`, "=1+1", `&\N`},
+	Edges: []sdk.Edge{{From: "</script><b>x", To: `a"b\c`, Undirected: true, Strength: 1}, {From: "=1+1", To: "=1+1", Lag: 1, Confidence: new(0.5)}},
+}
+
+func render(t *testing.T, format string) string {
+	var b strings.Builder
+	check.NoError(t, Formats[format](awkward, &b))
+	return b.String()
+}
+
+// hasNames checks that each name is the whole text of an element.
+func hasNames(t *testing.T, document string) {
+	t.Helper()
+	var texts []string
+	for decoder := xml.NewDecoder(strings.NewReader(document)); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		check.NoError(t, err)
+		if text, ok := token.(xml.CharData); ok {
+			texts = append(texts, string(text))
+		}
+	}
+	for _, name := range awkward.Names {
+		if !slices.Contains(texts, name) {
+			t.Errorf("%q is not text in\n%s", name, document)
+		}
+	}
+}
+
+func TestNamesStayTextAndUnknownDirectionsAreMarked(t *testing.T) {
+	hasNames(t, render(t, "svg"))
+	hasNames(t, render(t, "graphml"))
+	for format, want := range map[string]string{
+		"csv": "\"a\"\"b\\c\",0,1,true,,,\n'=1+1,'=1+1,1,0,false,,0.5,\n", "dot": "dir=none", "svg": "1 bits, direction unknown", "graphml": `"undirected">true<`,
+	} {
+		if got := render(t, format); !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
+	}
+}
+
+func TestGraphvizDrawsTheNames(t *testing.T) {
+	_, err := exec.LookPath("dot")
+	check.Available(t, err)
+	dot := exec.Command("dot", "-Tsvg")
+	dot.Stdin = strings.NewReader(render(t, "dot"))
+	hasNames(t, string(check.Must(dot.Output())))
+}

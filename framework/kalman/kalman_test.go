@@ -1,0 +1,95 @@
+package kalman
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distmv"
+
+	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+const variables, rows = 3, 9
+
+var process = Process{
+	Lags:    []int{1, 3},
+	Initial: sdk.Linear{{Child: 1, Deviation: 1}, {Child: 0, Parents: []int{1}, Weights: []float64{0.5}, Deviation: 0.9}, {Child: 2, Intercept: 0.1, Deviation: 1.1}},
+	Transition: sdk.Linear{
+		{Child: 2, Parents: []int{5, 6}, Weights: []float64{0.6, -0.3}, Deviation: 0.7},
+		{Child: 0, Parents: []int{2, 4}, Weights: []float64{0.4, 0.3}, Intercept: -0.2, Deviation: 0.8},
+		{Child: 1, Parents: []int{0, 2, 7}, Weights: []float64{-0.5, 0.2, 0.4}, Deviation: 0.6},
+	},
+}
+
+// joint returns the distribution of all cells, by row, from x = (I − B)⁻¹(c + σw).
+func joint() *distmv.Normal {
+	const n = variables * rows
+	structure, spread, intercept := mat.NewDense(n, n, nil), mat.NewDense(n, n, nil), mat.NewVecDense(n, nil)
+	for row := range rows {
+		for _, r := range process.law(row) {
+			at := row*variables + r.Child
+			structure.Set(at, at, 1)
+			spread.Set(at, at, r.Deviation)
+			intercept.SetVec(at, r.Intercept)
+			for k, column := range r.Parents {
+				j, lag := sdk.Source(column, variables, process.Lags)
+				structure.Set(at, (row-lag)*variables+j, -r.Weights[k])
+			}
+		}
+	}
+	var cov mat.SymDense
+	_, _ = spread.Solve(structure, spread), intercept.SolveVec(structure, intercept)
+	cov.SymOuterK(1, spread)
+	all, _ := distmv.NewNormal(intercept.RawVector().Data, &cov, nil)
+	return all
+}
+
+func TestEqualsConditioningTheWholeNormal(t *testing.T) {
+	for seed := range uint64(20) {
+		z, random := num.Unknown(variables, rows), num.Random(seed, 0)
+		var known []int
+		var values []float64
+		position := map[Cell]int{}
+		for at := range variables * rows {
+			if cell := (Cell{at % variables, at / variables}); at == 4 || random.Float64() < 0.55 && cell.Row < 5+int(seed%5) {
+				z[cell.Variable][cell.Row] = random.NormFloat64()
+				known, values = append(known, at), append(values, z[cell.Variable][cell.Row])
+			} else {
+				position[cell] = len(position)
+			}
+		}
+		ratio, total := num.Columns(variables, rows), 0.0
+		process.Score(z, ratio, nil)
+		for k, at := range known {
+			total += ratio[at%variables][at/variables] + num.LogNormal(values[k])
+		}
+		marginal, _ := joint().MarginalNormal(known, nil)
+		check.Near(t, "log density", total, marginal.LogProb(values), 1e-9)
+
+		want, _ := joint().ConditionNormal(known, values, nil)
+		var cov mat.SymDense
+		want.CovarianceMatrix(&cov)
+		post, visited := process.Condition(Evidence{Z: z}), 0
+		post.Marginals(func(c Cell, mean, deviation float64) {
+			visited++
+			check.Near(t, "mean", mean, want.Mean(nil)[position[c]], 1e-9)
+			check.Near(t, "deviation", deviation, math.Sqrt(cov.At(position[c], position[c])), 1e-9)
+		})
+		check.Near(t, "cells visited", float64(visited), float64(len(position)), 0)
+
+		// The sum of all unknown cells has the right variance only if draws are joint.
+		sums, drawn := make([]float64, 4000), num.Clone(z)
+		for k := range sums {
+			post.Draw(drawn, random)
+			for c := range position {
+				sums[k] += drawn[c.Variable][c.Row]
+			}
+		}
+		mean, deviation := num.MeanDeviation(sums)
+		check.Near(t, "mean of the sum", mean, num.Sum(want.Mean(nil)), 0.07*deviation)
+		check.Near(t, "deviation of the sum", deviation, math.Sqrt(mat.Sum(&cov)), 0.05*deviation)
+	}
+}
