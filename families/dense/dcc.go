@@ -42,7 +42,7 @@ func (l *law) fitDynamics(ctx context.Context, d *sdk.Design) {
 	const mostVariables, enoughWork = 40, 3e6
 	thin := l.thin(mostVariables)
 	size := len(thin.Order) - thin.Given
-	first := max(0, d.Rows()-max(int(enoughWork)/(size*size+100), 1000))
+	first := max(0, d.Rows()-max(int(enoughWork)/(size*size+500), 1000))
 	ratio := num.Columns(l.Variables, d.Rows()-first)
 	loss := func(logReaction, logForget float64) float64 {
 		thin.Persistence = 1 - math.Exp(logForget)

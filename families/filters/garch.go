@@ -117,7 +117,11 @@ func (quadratic) Start(p sdk.Params) ([]float64, error) { return quadraticLayout
 // Advance implements sdk.Filter.
 func (quadratic) Advance(p sdk.Params, r *sdk.Run) error {
 	return quadraticLayout.advance(p, r,
-		func(s *series, state []float64) float64 { return math.Sqrt(s.variance(state[s.at])) },
+		func(all []series, state, scales []float64) {
+			for j := range all {
+				scales[j] = math.Sqrt(all[j].variance(state[all[j].at]))
+			}
+		},
 		func(all []series, state, errors, _ []float64) {
 			for j := range all {
 				state[all[j].at] = all[j].next(state[all[j].at], errors[j])

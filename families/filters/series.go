@@ -40,9 +40,9 @@ func (l layout) start(p sdk.Params) ([]float64, error) {
 	return make([]float64, size), err
 }
 
-// advance runs the means over r. scale returns a variable's next scale in its
+// advance runs the means over r. predict sets the variables' next scales in their
 // units, and update takes a row's errors in those units.
-func (l layout) advance(p sdk.Params, r *sdk.Run, scale func(s *series, state []float64) float64, update func(all []series, state, errors, scales []float64)) error {
+func (l layout) advance(p sdk.Params, r *sdk.Run, predict func(all []series, state, scales []float64), update func(all []series, state, errors, scales []float64)) error {
 	all, size, err := l.split(p)
 	if err != nil || len(all) != len(r.X) || len(r.States[0]) != size {
 		return sdk.ErrParams
@@ -50,11 +50,11 @@ func (l layout) advance(p sdk.Params, r *sdk.Run, scale func(s *series, state []
 	errors, scales := make([]float64, len(all)), make([]float64, len(all))
 	for i := range r.Rows() {
 		state := r.State(i)
+		predict(all, state, scales)
 		for j := range all {
 			s := &all[j]
 			own := state[s.at+l.state:][:s.mean.stateSize()]
 			predicted, unit := s.mean.predict(own)
-			scales[j] = scale(s, state)
 			x := r.Observe(j, i, predicted, unit*scales[j])
 			errors[j] = (x - predicted) / unit
 			s.mean.update(own, x, predicted)

@@ -64,8 +64,9 @@ func (t *track) losses(p []float64, shift float64) []float64 {
 	}
 	for _, rows := range t.errors {
 		for state := make([]float64, 1+2*d); len(rows) > 0; rows = rows[d:] {
+			drivenScales(all, state, scales)
 			for k, e := range rows[:d] {
-				if scales[k] = all[k].drivenScale(state); !math.IsNaN(e) {
+				if !math.IsNaN(e) {
 					logScales[k].Add(scales[k])
 					kernels[k].Add(1 + e*e/(p[dof]*scales[k]*scales[k]))
 				}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dcbn/dcbn/sdk/fastmath"
+
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
@@ -52,24 +54,26 @@ func (Volatility) Start(p sdk.Params) ([]float64, error) { return volatilityLayo
 
 // Advance implements sdk.Filter.
 func (Volatility) Advance(p sdk.Params, r *sdk.Run) error {
-	return volatilityLayout.advance(p, r, (*series).drivenScale, func(all []series, state, errors, scales []float64) {
+	return volatilityLayout.advance(p, r, drivenScales, func(all []series, state, errors, scales []float64) {
 		drive(p, all, state, errors, scales)
 	})
 }
 
-func (s *series) logScale(state []float64) float64 {
-	return s.scale[0] + s.scale[1]*(state[0]+state[s.at]+state[s.at+1])
-}
-
-func (s *series) drivenScale(state []float64) float64 {
+// drivenScales sets each variable's next scale.
+func drivenScales(all []series, state, scales []float64) {
 	const ceiling = 1e12
-	scale := math.Exp(s.logScale(state))
-	if scale < s.mean.floor() {
-		return s.mean.floor()
-	} else if scale > ceiling {
-		return ceiling
+	for j := range all {
+		s := &all[j]
+		scales[j] = s.scale[0] + s.scale[1]*(state[0]+state[s.at]+state[s.at+1])
 	}
-	return scale
+	fastmath.ExpAll(scales)
+	for j, scale := range scales {
+		if floor := all[j].mean.floor(); scale < floor {
+			scales[j] = floor
+		} else if scale > ceiling {
+			scales[j] = ceiling
+		}
+	}
 }
 
 // drive updates the state with one row. A gap, and a small error when the scale

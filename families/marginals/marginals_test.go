@@ -55,6 +55,15 @@ func TestSmoothAndAutoComeCloseToAnyShape(t *testing.T) {
 	}
 }
 
+func TestAHeapOfTiesLeavesNoSpike(t *testing.T) {
+	x := draw(distuv.Normal{Sigma: 1, Src: num.Random(3, 0)}, 5000)
+	num.Fill(x[:500], 0.3)
+	out := make([]float64, 2)
+	check.NoError(t, Smooth{}.LogDensity(check.Must(Smooth{}.Fit(nil, x)), []float64{0.3, 1}, out))
+	check.Near(t, "at the heap", out[0], num.LogNormal(0.3)+1, 1.2)
+	check.Near(t, "beside it", out[1], num.LogNormal(1), 0.3)
+}
+
 func TestStudentRecoversItsParameters(t *testing.T) {
 	x := draw(distuv.StudentsT{Mu: 3, Sigma: 2, Nu: 4, Src: num.Random(2, 0)}, 50000)
 	p := check.Must(Student{}.Fit(nil, x))

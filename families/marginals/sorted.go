@@ -1,6 +1,7 @@
 package marginals
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -10,7 +11,9 @@ import (
 )
 
 // sorted is a sample in ascending order, with each run of ties spread evenly
-// over the cell that it was rounded from.
+// over a cell as wide as the distance to the nearer value that is a quarter of its
+// length away. In rounded data that is the step; a lone heap of ties is spread wide
+// enough to leave no spike.
 type sorted struct {
 	x    []float64
 	keys []uint32
@@ -23,26 +26,33 @@ func newSorted(x []float64) *sorted {
 	n := len(x)
 	s.x, s.keys = slices.Grow(s.x[:0], n)[:n], slices.Grow(s.keys[:0], 2*n)[:2*n]
 	num.SortRounded(s.x, x, s.keys)
-	previous := s.x[0]
+	type run struct {
+		start, end int
+		width      float64
+	}
+	var runs []run
 	for start, end := 0, 1; start < n; start, end = end, end+1 {
-		value := s.x[start]
-		for end < n && s.x[end] == value {
+		for end < n && s.x[end] == s.x[start] {
 			end++
 		}
-		if end-start > 1 {
-			below, above := value-previous, value-previous
-			if end < n {
-				above = s.x[end] - value
-			}
-			width := above
+		if reach := (end - start) / 4; end-start > 1 && end-start < n {
+			width := math.Inf(1)
 			if start > 0 {
-				width = min(below, above)
+				width = s.x[start] - s.x[max(start-1-reach, 0)]
 			}
-			for i := start; i < end; i++ {
-				s.x[i] += width * ((float64(i-start)+0.5)/float64(end-start) - 0.5)
+			if end < n {
+				width = min(width, s.x[min(end+reach, n-1)]-s.x[start])
 			}
+			runs = append(runs, run{start, end, width})
 		}
-		previous = value
+	}
+	for _, r := range runs {
+		for i := r.start; i < r.end; i++ {
+			s.x[i] += r.width * ((float64(i-r.start)+0.5)/float64(r.end-r.start) - 0.5)
+		}
+	}
+	if len(runs) > 0 && !slices.IsSorted(s.x) {
+		num.SortRounded(s.x, s.x, s.keys)
 	}
 	return s
 }

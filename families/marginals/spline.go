@@ -3,6 +3,8 @@ package marginals
 import (
 	"math"
 
+	"github.com/dcbn/dcbn/sdk/fastmath"
+
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -95,7 +97,7 @@ func (s *spline) logDensity(x float64) float64 {
 	hump := t * (1 - t)
 	below := 1 + p.bend*hump
 	above := s.slope[k+1]*t*t + 2*p.rise*p.inverseWidth*hump + s.slope[k]*(1-t)*(1-t)
-	return logNormal + math.Log(above/(below*below))
+	return logNormal + fastmath.Log(above/(below*below))
 }
 
 func (s *spline) value(z float64) float64 {

@@ -3,6 +3,8 @@ package marginals
 import (
 	"math"
 
+	"github.com/dcbn/dcbn/sdk/fastmath"
+
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -61,7 +63,7 @@ func fitStudent(x []float64, skew bool) sdk.Params {
 		sum := 0.0
 		for i, value := range values {
 			y := max((p[0]-value)/p[1], (value-p[0])/p[2])
-			sum += weights[i] * math.Log(1+y*y/p[3])
+			sum += weights[i] * fastmath.Log(1+y*y/p[3])
 		}
 		return (p[3]+1)/2*sum - num.StudentConstant(p[3]) + math.Log((p[1]+p[2])/unit)
 	}, start, 1e-7)

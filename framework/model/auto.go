@@ -8,9 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/parallel"
 )
 
 // Stage is one decision of Auto: changes to try on the best configs so far.
@@ -154,63 +151,4 @@ func (c *Catalog) candidate(asked, leader Config, change Change, size Size) *can
 	}
 	complete, _, err := c.Resolve(asked.Over(changes))
 	return &candidate{changes: changes, complete: complete, err: err}
-}
-
-// split is a block of the training rows, and a trainer on the others.
-type split struct {
-	trainer *Trainer
-	held    *dataset.Set
-	steps   []int
-}
-
-// splits holds out quarters of the rows: all four of a small set, and fewer as
-// they grow large enough to tell models apart. Long data are thinned first.
-func (t *Trainer) splits(history int) ([]split, error) {
-	const enoughCells, blocks = 100000, 8
-	set := t.set
-	if rows, most := set.Rows(), max(enoughCells/len(set.Names), 5000, 200*history); rows > most {
-		spans := make([]dataset.Span, blocks)
-		for k := range spans {
-			end := (k + 1) * rows / blocks
-			spans[k] = dataset.Span{Start: end - most/blocks, End: end}
-		}
-		set = set.Take(spans...)
-	}
-	rows, quarters := set.Rows(), []int{3, 1, 0, 2}
-	if rows*len(set.Names) > enoughCells/5 {
-		quarters = quarters[:2]
-	}
-	var splits []split
-	var failure error
-	for _, k := range quarters {
-		start, end := k*rows/4, (k+1)*rows/4
-		held := set.Take(dataset.Span{Start: start, End: end})
-		trainer, err := t.catalog.Trainer(set.Take(dataset.Span{End: start}, dataset.Span{Start: end, End: rows}))
-		if steps := Steps(held, history); err == nil && len(steps) > 0 {
-			splits = append(splits, split{trainer, held, steps})
-		}
-		failure = cmp.Or(failure, err)
-	}
-	if len(splits) == 0 {
-		return nil, cmp.Or(failure, fmt.Errorf("auto needs longer sequences: it validates on rows with %d rows before them", history))
-	}
-	return splits, nil
-}
-
-func validate(ctx context.Context, candidates []*candidate, splits []split) {
-	bits, errs := make([]float64, len(candidates)*len(splits)), make([]error, len(candidates)*len(splits))
-	parallel.Each(len(bits), func(at int) {
-		s := splits[at%len(splits)]
-		m, err := s.trainer.FitTransition(ctx, candidates[at/len(splits)].complete)
-		if errs[at] = err; err == nil {
-			var scores *Scores
-			if scores, errs[at] = m.Score(ctx, s.held); errs[at] == nil {
-				bits[at] = scores.Mean(s.steps) / float64(len(splits))
-			}
-		}
-	})
-	for at := range bits {
-		c := candidates[at/len(splits)]
-		c.bits, c.err = c.bits+bits[at], cmp.Or(c.err, errs[at])
-	}
 }

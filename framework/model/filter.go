@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dcbn/dcbn/sdk/fastmath"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/framework/dataset"
@@ -89,7 +91,7 @@ func (f *Filter) jacobian(r *sdk.Run, x, logDensity [][]float64) {
 	for k, j := range f.Variables {
 		for i, value := range x[j] {
 			if !math.IsNaN(value) {
-				logDensity[j][i] -= math.Log(r.Scale[k][i])
+				logDensity[j][i] -= fastmath.Log(r.Scale[k][i])
 			}
 		}
 	}

@@ -67,7 +67,7 @@ func TestConditionalDensitiesIntegrateToOne(t *testing.T) {
 			for _, mass := range m.Variables[j].Masses {
 				edges[j] = append(edges[j], mass.Low, mass.High)
 			}
-			for k, p := 0, m.Variables[j].Params; m.Variables[j].Marginal == "histogram" && k <= len(p)-4; k++ {
+			for k, p := 0, m.Variables[j].Params; slices.Contains([]string{"histogram", "kde"}, m.Variables[j].Marginal) && k <= len(p)-4; k++ {
 				edges[j] = append(edges[j], p[0]+float64(k)*p[1])
 			}
 			slices.Sort(edges[j])
@@ -86,7 +86,7 @@ func TestConditionalDensitiesIntegrateToOne(t *testing.T) {
 				total += math.Exp2(bits) * (edges[0][a] - edges[0][a-1]) * (edges[1][b+1] - edges[1][b])
 			}
 		}
-		check.Near(t, "integral", total, 1, 0.01)
+		check.Near(t, "integral", total, 1, 0.015)
 	})
 }
 

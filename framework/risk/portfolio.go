@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dcbn/dcbn/sdk/fastmath"
+
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/num"
 )
@@ -48,7 +50,7 @@ func ReturnsOf(o dataset.Options, declared string) (Returns, error) {
 func (r Returns) growth(x float64) float64 {
 	switch r {
 	case Log:
-		return math.Exp(x)
+		return fastmath.Exp(x)
 	case Percent:
 		x /= 100
 	}

@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dcbn/dcbn/sdk/fastmath"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/internal/num"
@@ -31,7 +33,7 @@ func (c *Conditional) Set(location, diagonal, q float64) {
 
 // LogRatio is the log of y's conditional density over its marginal density.
 func (c *Conditional) LogRatio(y float64) float64 {
-	return c.Given.LogDensity((y-c.Location)/c.Scale) - math.Log(c.Scale) - c.Marginal.LogDensity(y)
+	return c.Given.LogDensity((y-c.Location)/c.Scale) - fastmath.Log(c.Scale) - c.Marginal.LogDensity(y)
 }
 
 // Innovation is Φ⁻¹ of the conditional distribution function at the score z.

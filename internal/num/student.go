@@ -4,6 +4,8 @@ import (
 	"math"
 	"sync"
 
+	"github.com/dcbn/dcbn/sdk/fastmath"
+
 	"gonum.org/v1/gonum/mathext"
 )
 
@@ -78,7 +80,7 @@ func (t *Student) logKernel(y float64) float64 {
 	if math.Abs(y) > 1e100 {
 		return 2*math.Log(math.Abs(y)) - math.Log(t.Nu)
 	}
-	return math.Log(1 + y*y/t.Nu)
+	return fastmath.Log(1 + y*y/t.Nu)
 }
 
 // logTail is log P(T > y) for y ≥ 0.
