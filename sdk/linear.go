@@ -3,6 +3,12 @@ package sdk
 import (
 	"errors"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
 )
 
 // Regression says that the child's score is Intercept + Σ Weights·Parents +
@@ -28,14 +34,19 @@ func (l Linear) Linear() Linear { return l }
 // Edges implements Law.
 func (Linear) Edges() []Edge { return nil }
 
-// Advance implements Law. It finishes each row before it reads the next, so
-// the lagged columns may be views of the current ones.
+// Advance implements Law. If anything is drawn it finishes each row before it reads
+// the next, so the lagged columns may be views of the current ones.
 func (l Linear) Advance(r *Rows) error {
-	logs := make([]float64, len(l))
+	logs, rows := make([]float64, len(l)), len(r.Z[0])
 	for k := range l {
 		logs[k] = math.Log(l[k].Deviation)
 	}
-	for i := range r.Z[0] {
+	if !slices.ContainsFunc(l, func(n Regression) bool { return num.HasNaN(r.Z[n.Child]) }) {
+		const block = 1024
+		parallel.Each((rows+block-1)/block, func(b int) { l.score(r, logs, b*block, min((b+1)*block, rows)) })
+		return nil
+	}
+	for i := range rows {
 		for k := range l {
 			n := &l[k]
 			mean := n.Intercept
@@ -46,6 +57,20 @@ func (l Linear) Advance(r *Rows) error {
 		}
 	}
 	return nil
+}
+
+// score is Advance column by column, for rows that are all known.
+func (l Linear) score(r *Rows, logs []float64, start, end int) {
+	means := make([]float64, end-start)
+	for k, n := range l {
+		num.Fill(means, n.Intercept)
+		for m, parent := range n.Parents {
+			floats.AddScaled(means, n.Weights[m], r.Z[parent][start:end])
+		}
+		for i, mean := range means {
+			r.Normal(n.Child, start+i, mean, n.Deviation, logs[k])
+		}
+	}
 }
 
 // Check reports whether l is a law for a design of the given size.

@@ -155,9 +155,10 @@ func (b browser) useTheNetwork() {
 	b.do(chromedp.MouseEvent("mouseMoved", x, y))
 	b.expect(`all("#tip:not([hidden])").map((tip) => /lag \d\nstrength .*\nconfidence \d+%[^]*copula gaussian/.test(tip.textContent))`, "true")
 
-	before := b.ask(`all("#network .edge").length`)
+	const shown = `all('#network .edge[opacity="0.75"]')`
+	before := b.ask(shown + ".length")
 	b.do(chromedp.SendKeys(chromedp.CSS("#network input"), "=1"))
-	b.expect(`all("#network .edge").length < `+before+` && all("#network .edge").every((e) => e.dataset.tip.includes("=1+1"))`, "true")
+	b.expect(shown+".length < "+before+" && "+shown+`.map((e) => e.dataset.tip.includes("=1+1")).reduce((a, b) => a && b)`, "true")
 	const saved = `new Promise((done) => { URL.createObjectURL = (blob) => (done(blob.text()), "#"); HTMLAnchorElement.prototype.click = () => {}; all("#network button")[%d].click(); })`
 	b.expect(fmt.Sprintf(saved, 0), `<svg xmlns="http://www.w3.org/2000/svg"`)
 	b.expect(fmt.Sprintf(saved, 1), ",'=1+1,")

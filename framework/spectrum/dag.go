@@ -40,32 +40,32 @@ type DAG struct {
 	likelihood *likelihood
 }
 
-// Learn searches for the DAG with the best decomposable AIC.
+// Learn searches for the DAG with the best decomposable AIC. A window for each
+// family costs several times as much, so it only climbs, afresh or from the best
+// graph under the common one.
 func (e *Estimate) Learn(ctx context.Context, o Options) (*DAG, error) {
-	const affordable = 20000 // series × frequencies that an order search may take for each family
-	d := e.design.Current()
+	const affordable = 10000 // series × frequencies, up to which the search may be thorough
+	d, common := e.design.Current(), newSmoother(e.sample, e.leastR(e.r/2))
 	rules, err := o.Constraints.Rules(d)
 	if err != nil {
 		return nil, err
 	}
-	l := &likelihood{Options: o, windows: []*smoother{newSmoother(e.sample, e.leastR(e.r/2))}}
-	if o.PerFamily {
-		l.windows = nil
-		for r := max(float64(e.rows)/4, e.leastR(0)); r >= e.leastR(min(e.r/2, max(float64(e.rows)/300, 8))); r /= 2 {
-			l.windows = append(l.windows, newSmoother(e.sample, r))
-		}
-	}
-	for j := range d.Names {
-		l.alone = append(l.alone, l.best(j, nil))
-	}
-	memo := search.Memo(l)
+	g := &DAG{likelihood: newLikelihood(o.Band, false, []*smoother{common})}
 	problem := &search.Problem{
-		Rules: rules, Likelihoods: []sdk.Likelihood{memo}, Scorer: registry.Chosen[sdk.Scorer]{Family: aic{o.PlainAIC}}, Rows: e.rows, Seed: d.Seed,
-		Costly: len(d.Names)*len(l.windows[len(l.windows)-1].counts) > affordable,
+		Rules: rules, Likelihoods: []sdk.Likelihood{search.Memo(g.likelihood)}, Scorer: registry.Chosen[sdk.Scorer]{Family: aic{o.PlainAIC}},
+		Rows: e.rows, Seed: d.Seed, Costly: len(d.Names)*len(common.counts) > affordable,
 	}
-	g := &DAG{likelihood: l}
-	if g.parents, err = problem.Search(ctx, o.Search); err == nil {
-		g.Edges, err = problem.Edges(g.parents, d, func(int) sdk.Likelihood { return memo }, slices.Repeat([]bool{true}, len(d.Names)))
+	if g.parents, err = problem.Search(ctx, o.Search); err == nil && o.PerFamily {
+		var windows []*smoother
+		for r := max(float64(e.rows)/4, e.leastR(0)); r >= e.leastR(min(e.r/2, max(float64(e.rows)/300, 8))); r /= 2 {
+			windows = append(windows, newSmoother(e.sample, r))
+		}
+		g.likelihood = newLikelihood(o.Band, true, windows)
+		problem.Likelihoods[0], problem.Start, problem.Costly = search.Memo(g.likelihood), g.parents, true
+		g.parents, err = problem.Search(ctx, search.Greedy(o.Search.Options.Int("max_parents")))
+	}
+	if err == nil {
+		g.Edges, err = problem.Edges(g.parents, d, func(int) sdk.Likelihood { return problem.Likelihoods[0] }, slices.Repeat([]bool{true}, len(d.Names)))
 	}
 	return g, err
 }
@@ -73,9 +73,19 @@ func (e *Estimate) Learn(ctx context.Context, o Options) (*DAG, error) {
 // likelihood is the Whittle likelihood of a child given its parents. A family has
 // (2·parents + 1)·df/2 parameters, in the sense of the AIC.
 type likelihood struct {
-	Options
+	band Band
+	// traces adds tr(f⁻¹·I), without which windows cannot be compared.
+	traces  bool
 	windows []*smoother
 	alone   []fit
+}
+
+func newLikelihood(band Band, traces bool, windows []*smoother) *likelihood {
+	l := &likelihood{band: band, traces: traces, windows: windows}
+	for j := range windows[0].coefficients {
+		l.alone = append(l.alone, l.best(j, nil))
+	}
+	return l
 }
 
 // fit is a family's negative log likelihood and parameters under one window.
@@ -101,11 +111,11 @@ func (l *likelihood) best(child int, parents []int) fit {
 func (l *likelihood) fits(q sdk.Query) []fit {
 	fits := slices.Repeat([]fit{{loss: math.Inf(1)}}, 1+len(q.Candidates))
 	for _, w := range l.windows {
-		start, end := l.Band.among(len(w.counts))
+		start, end := l.band.among(len(w.counts))
 		f, raw, counts := matrix(w.smooth).rows(start, end), matrix(w.raw).rows(start, end), w.counts[start:end]
 		base, total := newFactor(f, q.Parents), num.Sum(counts)
 		// Windows round the band differently, so each is scaled to its true share.
-		share := min(cmp.Or(l.Band.High, 0.5), 0.5)*2 - l.Band.Low*2
+		share := min(cmp.Or(l.band.High, 0.5), 0.5)*2 - l.band.Low*2
 		for k := range fits {
 			c := base
 			if k > 0 {
@@ -113,7 +123,7 @@ func (l *likelihood) fits(q sdk.Query) []fit {
 			}
 			parents := len(c.series)
 			trial := fit{params: float64(2*parents+1) * w.df * share / 2, window: w}
-			if c = c.extend(f, q.Child); l.PerFamily {
+			if c = c.extend(f, q.Child); l.traces {
 				trial.loss = c.whittle(parents, raw, counts)
 			} else {
 				trial.loss = c.logDet(parents, counts)

@@ -1,11 +1,11 @@
 package spectrum
 
 import (
-	"math"
 	"math/cmplx"
 	"slices"
 
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk/fastmath"
 )
 
 // factor is L of f = L·D·Lᴴ for some series, at many frequencies at once. L has
@@ -85,7 +85,7 @@ func (c factor) residual(k int) [][]complex128 {
 // logDet is Σ count·log D for series k.
 func (c factor) logDet(k int, counts []float64) (sum float64) {
 	for h, d := range c.d[k] {
-		sum += counts[h] * math.Log(d)
+		sum += counts[h] * fastmath.Log(d)
 	}
 	return sum
 }
