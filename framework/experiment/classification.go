@@ -99,7 +99,7 @@ func (p *Plan) addClassification() error {
 						evidence[k], err = classify.Evidence(ctx, learned, held, p.Spec.History)
 						return err
 					})
-				}, p.whole.digest, m.Variants, train[class], split.Held, len(f.held), p.Spec.History))
+				}, p.whole.digest(), m.Variants, train[class], split.Held, p.Spec.History))
 			}
 			f.tasks = append(f.tasks, tasks)
 		}

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dcbn/dcbn/framework/assess"
 	"github.com/dcbn/dcbn/framework/dataset"
@@ -16,6 +17,7 @@ import (
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/stability"
 	"github.com/dcbn/dcbn/framework/task"
+	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -30,16 +32,15 @@ type merger struct {
 
 func newResults(set *dataset.Set, software Software) (*Results, error) {
 	r := &Results{Format: Format, Software: software, Variables: slices.Sorted(slices.Values(set.Names)), Rate: set.Rate, Notes: set.Notes}
-	for _, source := range set.Sources {
-		input := Input{File: source.File}
-		if info, err := os.Stat(source.File); err == nil && info.Mode().IsRegular() {
-			if input.SHA256, err = Checksum(source.File); err != nil {
-				return nil, err
-			}
+	r.Inputs = make([]Input, len(set.Sources))
+	return r, parallel.For(len(r.Inputs), func(k int) (err error) {
+		input := &r.Inputs[k]
+		input.File = set.Sources[k].File
+		if info, missing := os.Stat(input.File); missing == nil && info.Mode().IsRegular() {
+			input.SHA256, err = Checksum(input.File)
 		}
-		r.Inputs = append(r.Inputs, input)
-	}
-	return r, nil
+		return err
+	})
 }
 
 // Checksum returns the SHA-256 of a file.
@@ -65,12 +66,21 @@ func (p *Plan) merge(folder *Folder) (*Results, error) {
 		results.Groups = append(results.Groups, g.name)
 	}
 	m := &merger{Plan: p, folder: folder, results: results}
-	for k := range p.Spec.Models {
-		m.scores(k)
-		if err := m.models(k); err != nil {
-			return nil, err
+	// Scores and models fill different parts of the results.
+	scores := &merger{Plan: p, folder: folder, results: &Results{}}
+	var scoring sync.WaitGroup
+	scoring.Go(func() {
+		for k := range p.Spec.Models {
+			scores.scores(k)
 		}
+	})
+	for k := 0; k < len(p.Spec.Models) && err == nil; k++ {
+		err = m.models(k)
 	}
+	if scoring.Wait(); err != nil {
+		return nil, err
+	}
+	results.Summaries, results.Rows, results.Failures = scores.results.Summaries, scores.results.Rows, append(scores.results.Failures, results.Failures...)
 	results.rank()
 	if p.classifying != nil {
 		m.classification()

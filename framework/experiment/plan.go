@@ -3,11 +3,10 @@ package experiment
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
-	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dcbn/dcbn/framework/assess"
 	"github.com/dcbn/dcbn/framework/dataset"
@@ -15,6 +14,7 @@ import (
 	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/framework/task"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
 )
 
 // Plan is the tasks of a spec.
@@ -53,22 +53,20 @@ type group struct {
 	events *assess.Distances
 	folds  []fold
 	// digest stands for the rows, their sequences and their events.
-	digest string
+	digest func() string
 }
 
 func newGroup(name string, set *dataset.Set, events *assess.Distances) *group {
-	hash := sha256.New()
-	for _, column := range set.Columns {
-		hash.Write(num.Bytes(column))
-	}
-	for _, q := range set.Sequences {
-		_ = binary.Write(hash, binary.LittleEndian, int64(q.End)) // a hash cannot fail
-	}
-	if events != nil {
-		fmt.Fprint(hash, events.Width, events.Reach)
-		_ = binary.Write(hash, binary.LittleEndian, events.Bin)
-	}
-	return &group{name: name, set: set, events: events, digest: task.Key(set.Names, hex.EncodeToString(hash.Sum(nil)))}
+	return &group{name: name, set: set, events: events, digest: sync.OnceValue(func() string {
+		sums, ends := make([][sha256.Size]byte, len(set.Columns)), make([]int, len(set.Sequences))
+		parallel.Each(len(sums), func(j int) { sums[j] = sha256.Sum256(num.Bytes(set.Columns[j])) })
+		for k, q := range set.Sequences {
+			ends[k] = q.End
+		}
+		// Point masses and auto's validation depend on which rows share a recording.
+		recordings, _ := set.Groups(dataset.Recording)
+		return task.Key(set.Names, sums, ends, recordings, events)
+	})}
 }
 
 // NewPlan reads the spec's data and lists its tasks.

@@ -39,17 +39,17 @@ func (p *Plan) addModel(at place) {
 	m, g := p.Spec.Models[at.model], p.groups[at.group]
 	for _, f := range g.folds {
 		p.scoring[at] = append(p.scoring[at], p.add([]string{"score", m.Name, g.name, "fold " + f.Name},
-			func(ctx context.Context) (any, error) { return p.score(ctx, m, g, f) }, g.digest, m.Variants, f, p.Spec.History))
+			func(ctx context.Context) (any, error) { return p.score(ctx, m, g, f) }, g.digest(), m.Variants, f, p.Spec.History))
 	}
 	last := g.set.Rows() - 1
 	p.fitting[at] = p.add([]string{"fit", m.Name, g.name}, func(ctx context.Context) (any, error) { return p.fit(ctx, m, g) },
-		g.digest, m.Variants, m.Baseline, g.set.Options, g.set.TimeLabel(last), g.set.FutureLabels(2), fmt.Sprint(g.set.LastLevels()))
+		g.digest(), m.Variants, m.Baseline, g.set.Options, g.set.TimeLabel(last), g.set.FutureLabels(2), fmt.Sprint(g.set.LastLevels()))
 	if b := p.Spec.Bootstrap; b != nil && !m.Baseline {
 		config := m.Variants[len(m.Variants)-1].Config
 		for first := 0; first < b.Count; first += drawsPerTask {
 			end := min(first+drawsPerTask, b.Count)
 			p.drawing[at] = append(p.drawing[at], p.add([]string{"bootstrap", m.Name, g.name, fmt.Sprintf("draws %d-%d", first+1, end)},
-				func(ctx context.Context) (any, error) { return p.draw(ctx, config, g, first, end) }, g.digest, config, b.Block, first, end))
+				func(ctx context.Context) (any, error) { return p.draw(ctx, config, g, first, end) }, g.digest(), config, b.Block, first, end))
 		}
 	}
 }
@@ -128,7 +128,6 @@ func (p *Plan) addComparison() error {
 	}
 	m := p.Spec.Models[slices.IndexFunc(p.Spec.Models, func(m spec.Model) bool { return !m.Baseline })]
 	config := m.Variants[len(m.Variants)-1].Config
-	recordings, _ := set.Groups(dataset.Recording)
 	p.comparing = new(p.add([]string{"compare", m.Name, "by " + tag}, func(ctx context.Context) (any, error) {
 		var names []string
 		var sets []*dataset.Set
@@ -136,6 +135,6 @@ func (p *Plan) addComparison() error {
 			names, sets = append(names, g.Value), append(sets, set.Take(g.Spans...))
 		}
 		return stability.Compare(ctx, p.catalog, config, names, sets)
-	}, p.whole.digest, config, groups, recordings))
+	}, p.whole.digest(), config, groups))
 	return nil
 }

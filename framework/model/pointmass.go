@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
@@ -38,7 +39,7 @@ func PointMasses(x []float64) []PointMass {
 	if slices.Max(counts) < 4 && counts[0] < 2 && counts[len(counts)-1] < 2 {
 		return nil
 	}
-	values, counts = tally(num.Sample(x, len(x)))
+	values, counts = tally(x)
 	n, last := float64(len(x)), len(values)-1
 	if last == 0 {
 		return nil
@@ -71,14 +72,18 @@ func PointMasses(x []float64) []PointMass {
 	return found
 }
 
-// tally returns the distinct values of a sorted sample and their counts.
-func tally(sorted []float64) (values, counts []float64) {
-	values, counts = sorted[:0], make([]float64, 0, len(sorted))
-	for _, x := range sorted {
-		if len(values) == 0 || x != values[len(values)-1] {
-			values, counts = append(values, x), append(counts, 0)
-		}
-		counts[len(counts)-1]++
+// tally returns the distinct values of x, ascending, and their counts.
+func tally(x []float64) (values, counts []float64) {
+	seen := map[uint64]float64{}
+	for _, value := range x {
+		seen[math.Float64bits(value+0)]++ // adding 0 makes −0 positive
+	}
+	for bits := range seen {
+		values = append(values, math.Float64frombits(bits))
+	}
+	slices.Sort(values)
+	for _, value := range values {
+		counts = append(counts, seen[math.Float64bits(value)])
 	}
 	return values, counts
 }
