@@ -1,0 +1,39 @@
+package dcbn_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dcbn/dcbn/internal/check"
+)
+
+// TestImportRules holds the layers of docs/architecture.md.
+func TestImportRules(t *testing.T) {
+	const module = "github.com/dcbn/dcbn/"
+	allowed := map[string][]string{
+		"sdk":       {"sdk", "internal/num", "internal/parallel"},
+		"plugins":   {"sdk"},
+		"framework": {"sdk", "framework", "internal"},
+		"families":  {"sdk", "internal", "framework/registry", "framework/search", "framework/spectrum"},
+		"cmd":       {"", "sdk", "framework", "internal", "specs"},
+	}
+	checked := 0
+	for line := range strings.Lines(string(check.Must(exec.Command("go", "list", "-f", `{{.ImportPath}}/{{range .Imports}} {{.}}/{{end}}`, "./...").Output()))) {
+		paths := strings.Fields(line)
+		layer, _, _ := strings.Cut(strings.TrimPrefix(paths[0], module), "/")
+		for _, path := range paths[1:] {
+			path, ours := strings.CutPrefix(path, module)
+			if !ours || allowed[layer] == nil {
+				continue
+			}
+			if checked++; !slices.ContainsFunc(allowed[layer], func(prefix string) bool { return path == prefix || strings.HasPrefix(path, prefix+"/") }) {
+				t.Errorf("%s imports %q", paths[0], path)
+			}
+		}
+	}
+	if checked < 100 {
+		t.Errorf("only %d imports were seen", checked)
+	}
+}
