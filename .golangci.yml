@@ -3,6 +3,8 @@ linters:
   default: standard
   enable: [errorlint, misspell, nilerr, revive, unconvert, unparam]
   settings:
+    staticcheck:
+      checks: [all, -QF1005] # math.Pow(x, 2) reads better than a long x twice
     revive:
       rules:
         - name: exported

@@ -33,7 +33,8 @@ func Marginal(name string) []model.MarginalChoice {
 
 func named(name string) Choice { return Choice{Name: name} }
 
-func dynamic(process string) Choice { return named(process).Set("dcc", true) }
+// dynamic is the dense t copula with DCC.
+var dynamic = named("student").Set("dcc", true)
 
 // noLags is a model without a past, as against nil, the default lags.
 var noLags = []int{}
@@ -49,7 +50,7 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 		"dbn":         {Marginals: Marginal("normal"), Scorer: named("bic"), Search: named("greedy")},
 		"dcc": {
 			Filter: named("garch").Set("asymmetric", false), Marginals: Marginal("student"), NoPointMasses: true,
-			Lags: noLags, Process: dynamic("student").Set("shrinkage", 0.0),
+			Lags: noLags, Process: dynamic.Set("shrinkage", 0.0),
 		},
 	}
 	return &model.Catalog{
@@ -61,7 +62,7 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 		Baselines: baselines,
 		Presets: map[string]Config{
 			// Unchanged prices are no point mass: it would switch the filter off.
-			"returns": {Filter: named("volatility").Set("order", 0.0), Marginals: Marginal("skew_student"), NoPointMasses: true, Lags: noLags, Process: dynamic("student").Set("dcc_limit", 100.0)},
+			"returns": {Filter: named("volatility").Set("order", 0.0), Marginals: Marginal("skew_student"), NoPointMasses: true, Lags: noLags, Process: dynamic.Set("dcc_limit", 100.0)},
 			"paper":   {Marginals: Marginal("histogram"), Scorer: named("bic"), Search: named("tabu")},
 		},
 		Stages: stages(baselines),
@@ -98,8 +99,8 @@ func stages(baselines map[string]Config) []model.Stage {
 		{Config: Config{Marginals: Marginal("smooth")}},
 	}, {
 		{Config: Config{Lags: []int{1, 2, 3}}, When: manyRows},
-		{Config: Config{Process: dynamic("student"), Lags: noLags}, When: fewVariables},
-		{Config: Config{Process: dynamic("student"), Lags: []int{1}}, When: func(s model.Size) bool { return fewVariables(s) && s.Rows >= 100*s.Variables }},
+		{Config: Config{Process: dynamic, Lags: noLags}, When: fewVariables},
+		{Config: Config{Process: dynamic, Lags: []int{1}}, When: func(s model.Size) bool { return fewVariables(s) && s.Rows >= 100*s.Variables }},
 		{Config: baselines["dbn"], Fresh: true},
 		{Config: baselines["tmvg"], Fresh: true, When: manyRows},
 	}}

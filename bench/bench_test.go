@@ -199,7 +199,7 @@ func BenchmarkTinyTasks(b *testing.B) {
 		for k := range tasks {
 			tasks[k] = task.Task{Key: task.Key(k), Run: func(context.Context) (any, error) { return num.Golden(k), nil }}
 		}
-		check.NoError(b, task.Local{}.Execute(b.Context(), store, store.Missing(tasks), func(int) {}))
+		check.NoError(b, task.Local{}.Execute(b.Context(), store, store.Missing(tasks)))
 		for _, t := range tasks {
 			check.NoError(b, store.Get(t.Key, new(float64)))
 		}

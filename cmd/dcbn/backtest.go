@@ -51,10 +51,8 @@ func backtestCommand(a *app) *cobra.Command {
 		if b.Portfolio, err = portfolio(set.Options); err != nil {
 			return err
 		}
-		bar := newProgress("days")
-		b.Progress = bar.set
 		o, err := b.Run(cmd.Context(), a.library().Catalog, set)
-		if bar.close(); err != nil {
+		if err != nil {
 			return err
 		}
 		for path, write := range map[*string]func(io.Writer) error{

@@ -68,10 +68,7 @@ func fitCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		bar := newProgress("bootstrap")
-		bootstrap.Progress = bar.set
-		err = bootstrap.Run(cmd.Context(), trainer, m.Config, m.Edges())
-		if bar.close(); err != nil {
+		if err := bootstrap.Run(cmd.Context(), trainer, m.Config, m.Edges()); err != nil {
 			return err
 		}
 		if err := output(*out, m.Write); err != nil {

@@ -38,10 +38,9 @@ func imputeCommand(a *app) *cobra.Command {
 		if err = errors.Join(err, notAnInput(*intervals, args)); err != nil {
 			return err
 		}
-		bar := newProgress("rows")
-		ask.Seed, ask.Progress = *seed, bar.set
+		ask.Seed = *seed
 		gaps, err := query.Impute(cmd.Context(), m, raw, ask)
-		if bar.close(); err == nil && *intervals != "" {
+		if err == nil && *intervals != "" {
 			err = output(*intervals, func(w io.Writer) error { return writeIntervals(w, raw, gaps) })
 		}
 		if err != nil {

@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/dcbn/dcbn/framework/progress"
+
 	"github.com/spf13/cobra"
 )
 
@@ -75,8 +77,9 @@ func execute() int {
 		os.Exit(1)
 	})
 	defer abandon()
-	cmd, err := root.ExecuteContextC(ctx)
-	if err == nil {
+	m := &meter{shown: time.Now()}
+	cmd, err := root.ExecuteContextC(progress.With(ctx, m.set))
+	if m.clear(); err == nil {
 		return 0
 	}
 	if errors.Is(err, context.Canceled) {

@@ -72,8 +72,8 @@ func runCommand(a *app) *cobra.Command {
 			listTasks(plan.Tasks, *out)
 			return nil
 		}
-		runner, bar := dcbn.Runner(*out), newProgress("tasks")
-		runner.Progress, runner.KeepFailures = bar.set, cluster.Attempt > 0
+		runner := dcbn.Runner(*out)
+		runner.KeepFailures = cluster.Attempt > 0
 		if *executor == "slurm" {
 			a.unwinding.Lock() // the jobs must be cancelled
 			defer a.unwinding.Unlock()
@@ -82,7 +82,7 @@ func runCommand(a *app) *cobra.Command {
 			}
 		}
 		results, err := runner.Run(cmd.Context(), plan)
-		if bar.close(); errors.Is(err, slurm.ErrDetached) {
+		if errors.Is(err, slurm.ErrDetached) {
 			fmt.Printf("The jobs are in Slurm's queue. See: dcbn status %s\n", *out)
 			return nil
 		} else if err != nil {

@@ -37,8 +37,6 @@ func simulateCommand(a *app) *cobra.Command {
 		}
 		warnIfExplosive(m)
 		s.Seed = *seed
-		bar := newProgress("rows")
-		defer bar.close()
 		return output(*out, func(w io.Writer) error {
 			var lead, times []string
 			if s.Sequences > 1 {
@@ -72,7 +70,6 @@ func simulateCommand(a *app) *cobra.Command {
 					}
 					t.End()
 				}
-				bar.set(b.Sequence*s.Steps+b.Start, s.Sequences*s.Steps)
 				return t.Flush()
 			})
 		})

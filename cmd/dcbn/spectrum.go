@@ -60,10 +60,8 @@ func spectrumCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		bar := newProgress("bootstrap")
-		bootstrap.Progress = bar.set
 		analysis, err := a.library().Spectrum(cmd.Context(), set, config, *bootstrap)
-		if bar.close(); err != nil {
+		if err != nil {
 			return err
 		}
 		if len(named) > 0 {

@@ -30,37 +30,41 @@ func printTable(labels int, header table.Row, rows []table.Row) {
 	fmt.Println(t.Render())
 }
 
-// progress reports work on standard error: as a bar on a terminal, and
-// otherwise as a line every ten seconds.
-type progress struct {
-	label    string
-	mu       sync.Mutex
-	reported time.Time
-	bars     *mpb.Progress
-	bar      *mpb.Bar
+// meter shows progress on standard error: as a bar on a terminal, which goes when
+// its work is done, and otherwise as a line every ten seconds.
+type meter struct {
+	mu    sync.Mutex
+	shown time.Time
+	bars  *mpb.Progress
+	bar   *mpb.Bar
 }
 
-func newProgress(label string) *progress { return &progress{label: label, reported: time.Now()} }
-
-func (p *progress) set(done, total int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	switch waited := time.Since(p.reported); {
-	case p.bar != nil:
-		p.bar.SetCurrent(int64(done))
+func (m *meter) set(done, total int) {
+	if done >= total {
+		m.clear()
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch waited := time.Since(m.shown); {
+	case m.bar != nil:
+		m.bar.SetCurrent(int64(done))
 	case waited > time.Second/4 && term.IsTerminal(int(os.Stderr.Fd())):
-		p.bars = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(40))
-		p.bar = p.bars.AddBar(int64(total), mpb.BarRemoveOnComplete(),
-			mpb.PrependDecorators(decor.Name(p.label+" ")), mpb.AppendDecorators(decor.CountersNoUnit("%d of %d")))
+		m.bars = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(40))
+		m.bar = m.bars.AddBar(int64(total), mpb.AppendDecorators(decor.CountersNoUnit("%d of %d")))
+		m.bar.SetCurrent(int64(done))
 	case waited > 10*time.Second:
-		fmt.Fprintf(os.Stderr, "%s: %d of %d\n", p.label, done, total)
-		p.reported = time.Now()
+		fmt.Fprintf(os.Stderr, "dcbn: %d of %d\n", done, total)
+		m.shown = time.Now()
 	}
 }
 
-func (p *progress) close() {
-	if p.bar != nil {
-		p.bar.Abort(true)
-		p.bars.Wait()
+func (m *meter) clear() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.bar != nil {
+		m.bar.Abort(true)
+		m.bars.Wait()
+		m.bar = nil
 	}
 }

@@ -37,7 +37,7 @@ func (m mean) predictor(order int) []float64 { return m[meanSize(order-1):meanSi
 // predict returns the next value's mean, and the size of its error in ordinary
 // times.
 func (m mean) predict(state []float64) (value, size float64) {
-	p := m.predictor(min(int(state[0]), m.order()))
+	p := m.predictor(min(max(int(state[0]), 0), m.order()))
 	value, size = m[1]+p[1]+num.Dot(p[2:], state[2:]), m.unit()
 	if doubt := p[0] + state[1]; doubt != 1 {
 		size *= math.Sqrt(doubt)

@@ -12,7 +12,10 @@ import (
 
 // Bins is the number of equally likely bins of an innovation, and Lags the
 // number of lags, from the horizon on, at which it is correlated with itself.
-const Bins, Lags = 10, 10
+const (
+	Bins = 10
+	Lags = 10
+)
 
 // Diagnostics describe the innovations, by variable. Every number is a sum, so
 // that trials add up.

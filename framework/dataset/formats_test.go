@@ -20,7 +20,7 @@ func TestBinaryFormats(t *testing.T) {
 		{file: "int96.parquet", want: dated},
 		{file: "index.parquet", want: strings.Replace(dated, "date", "time", 1)},
 		{file: "types.parquet", note: `nested columns "list"`,
-			want: "date,decimal,half,null,unsigned,flag 2024-01-30,1.5,1.5,1,4e+09,1 2024-01-31,-2.25,-2.25,,1,0 2024-02-01,1234.5,3,-3,2,0 2024-02-02,0.125,0.125,4,3,1"},
+			want: "date,decimal,half,null,unsigned,flag 2024-01-30,1.5,1.5,1,4000000000,1 2024-01-31,-2.25,-2.25,,1,0 2024-02-01,1234.5,3,-3,2,0 2024-02-02,0.125,0.125,4,3,1"},
 		{file: "plain.npy", want: bare},
 		{file: "plain.npy", options: options{Transpose: true}, want: "x1,x2,x3,x4 1.5,-2.25,1234.5,0.125 10,40,20,30"},
 		{file: "fortran.npy", want: bare},

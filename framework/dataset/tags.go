@@ -2,11 +2,9 @@ package dataset
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"strings"
 
-	"github.com/dcbn/dcbn/framework/dataset/internal/delimited"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 )
 
@@ -15,14 +13,9 @@ const sequenceTag = "sequence"
 
 // addTags gives each input the tags of its row in a table.
 func addTags(inputs []input, table string) error {
-	file, err := os.Open(table)
+	rows, err := ReadTable(table, "file")
 	if err != nil {
 		return err
-	}
-	defer file.Close()
-	rows, err := delimited.Strings(file)
-	if err != nil {
-		return fmt.Errorf("%s: %w", table, err)
 	}
 	if len(rows) < 2 || len(rows[0]) < 2 {
 		return fmt.Errorf("%s: a table of tags needs a header such as file,subject and a row for each file", table)
@@ -40,7 +33,7 @@ func addTags(inputs []input, table string) error {
 		if row == nil {
 			return fmt.Errorf("%s: no row names the file %s; add one", table, in.name)
 		}
-		if len(row) > len(header) {
+		if row[len(row)-1] != "" && header[len(row)-1] == "" {
 			return fmt.Errorf("%s: the row of %q has more cells than the header", table, row[0])
 		}
 		for j := 1; j < len(row); j++ {

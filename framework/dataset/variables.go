@@ -14,6 +14,7 @@ import (
 
 // chooseVariables moves the numeric columns that the options ask for to the set.
 func (d *draft) chooseVariables() error {
+	d.adoptSpellings()
 	names := d.Names()
 	for _, left := range d.set.LeftOut {
 		names = append(names, left.Name)
@@ -63,6 +64,20 @@ func (d *draft) chooseVariables() error {
 		return fmt.Errorf("%s: %w", d.File, d.set.errNoVariables())
 	}
 	return nil
+}
+
+// adoptSpellings renames the one column, if there is just one, that is asked for in
+// another letter case.
+func (d *draft) adoptSpellings() {
+	byFolded := map[string][]*frame.Column{}
+	for _, c := range d.Columns {
+		byFolded[strings.ToLower(c.Name)] = append(byFolded[strings.ToLower(c.Name)], c)
+	}
+	for _, name := range d.o.Columns {
+		if same := byFolded[strings.ToLower(name)]; len(same) == 1 && !slices.Contains(d.o.Columns, same[0].Name) {
+			same[0].Name = name
+		}
+	}
 }
 
 // checkCells refuses a column with a cell that is no finite number.

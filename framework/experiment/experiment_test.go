@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/dcbn/dcbn/framework/progress"
+
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/families/gaussian"
 	"github.com/dcbn/dcbn/framework/experiment"
@@ -154,9 +156,7 @@ func TestTheFolderIsGuarded(t *testing.T) {
 	held.Close()
 
 	ctx, cancel := context.WithCancel(t.Context())
-	runner := dcbn.Runner(out)
-	runner.Progress = func(int, int) { cancel() }
-	_, err = runner.Run(ctx, p)
+	_, err = dcbn.Runner(out).Run(progress.With(ctx, func(int, int) { cancel() }), p)
 	check.Error(t, err, "canceled")
 	if status, _, err := experiment.ReadStatus(out); err != nil || status.Merged {
 		t.Errorf("an interrupted run counts as merged, or %v", err)
@@ -165,7 +165,7 @@ func TestTheFolderIsGuarded(t *testing.T) {
 
 func TestClassificationComparisonBootstrapAndEvents(t *testing.T) {
 	dir := recordings(t)
-	check.File(t, dir, "events.csv", "recording,row\nc0/s1,100\nc1/s2,200\n")
+	check.File(t, dir, "events.csv", "Stimuli\n\nRecording,Row\nc0/s1,100\nc1/s2,200\n")
 	r := run(t, dir, perCondition+`
 model "m" {}
 classify { label = "condition" }

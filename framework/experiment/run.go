@@ -22,8 +22,6 @@ type Runner struct {
 	Out string
 	// Executor defaults to task.Local.
 	Executor task.Executor
-	// Progress, if set, hears how many of the tasks have ended.
-	Progress func(done, total int)
 	// KeepFailures does not try again the tasks that have failed.
 	KeepFailures bool
 	// Report, if set, writes report.html.
@@ -51,12 +49,7 @@ func (r Runner) Run(ctx context.Context, p *Plan) (*Results, error) {
 	if r.Executor == nil {
 		r.Executor = task.Local{}
 	}
-	err = r.Executor.Execute(ctx, folder.Store, missing, func(done int) {
-		if r.Progress != nil {
-			r.Progress(len(p.Tasks)-len(missing)+done, len(p.Tasks))
-		}
-	})
-	if err != nil {
+	if err := r.Executor.Execute(ctx, folder.Store, missing); err != nil {
 		return nil, err
 	}
 	results, err := p.merge(folder)

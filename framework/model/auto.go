@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/dcbn/dcbn/framework/progress"
 )
 
 // Stage is one decision of Auto: changes to try on the best configs so far.
@@ -94,6 +96,7 @@ func (t *Trainer) choose(ctx context.Context, asked Config) (Config, []Trial, er
 	var trials []Trial
 	var failure error
 	tried, leaders := map[string]bool{}, []*candidate{{}}
+	ctx, advance := progress.Start(ctx, len(t.catalog.Stages))
 	for number, stage := range t.catalog.Stages {
 		var fresh []*candidate
 		for _, leader := range leaders {
@@ -105,6 +108,7 @@ func (t *Trainer) choose(ctx context.Context, asked Config) (Config, []Trial, er
 			}
 		}
 		validate(ctx, fresh, splits)
+		advance(1)
 		if number == 0 {
 			leaders = nil
 		}

@@ -18,7 +18,8 @@ import (
 // Limits on a model, far above real use.
 const (
 	// MaxLag is the longest lag, and MaxLags the most of them.
-	MaxLag, MaxLags = 100000, 256
+	MaxLag  = 100000
+	MaxLags = 256
 	// MaxDesignColumns bounds variables × slices; their Gram matrix is 3.2 GB.
 	MaxDesignColumns = 20000
 )

@@ -2,12 +2,15 @@ package model_test
 
 import (
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
@@ -43,20 +46,68 @@ func TestBadFilesAreRefused(t *testing.T) {
 	}
 }
 
+// use panics if a damaged model can make dcbn do so.
+func use(t *testing.T, data []byte, held *dataset.Set) (opened bool) {
+	m, err := model.Parse(data, dcbn.Builtins())
+	if err != nil {
+		return false
+	}
+	if scores, err := m.Diagnose(t.Context(), held, 0); err == nil && len(scores.Bits) != held.Rows() {
+		t.Errorf("%d scores of %d rows", len(scores.Bits), held.Rows())
+	}
+	_, _ = m.Start(2, num.Random(1, 0)).Draw(4)
+	if m.End != nil {
+		_, _ = m.Resume(num.Random(1, 0)).Peek(2)
+	}
+	if g, err := m.Graph(false); err == nil {
+		check.NoError(t, g.WriteSVG(io.Discard))
+	}
+	return true
+}
+
+// Every value of every stored model is replaced in turn by each of a few wrong ones.
+func TestDamagedModelsCauseNoPanic(t *testing.T) {
+	held := last(check.Must(dcbn.Read("testdata/format1/held.csv")), 5)
+	outcomes := map[bool]int{}
+	for _, path := range check.Must(filepath.Glob("testdata/format1/*.json")) {
+		var root any
+		check.NoError(t, json.Unmarshal(check.Must(os.ReadFile(path)), &root))
+		var damage func(value any, set func(any))
+		damage = func(value any, set func(any)) {
+			wrong := []any{nil}
+			switch v := value.(type) {
+			case float64:
+				wrong = []any{-1, 0, 7, 1e300}
+			case map[string]any:
+				for key, inner := range v {
+					damage(inner, func(x any) { v[key] = x })
+				}
+			case []any:
+				for k, inner := range v[:min(len(v), 4)] {
+					damage(inner, func(x any) { v[k] = x })
+				}
+				wrong = append(wrong, v[:max(len(v)-1, 0)], slices.Concat(v, v))
+			}
+			for _, x := range wrong {
+				set(x)
+				outcomes[use(t, check.Must(json.Marshal(root)), held)]++
+			}
+			set(value)
+		}
+		if damage(root, func(x any) { root = x }); testing.Short() {
+			break
+		}
+	}
+	if outcomes[true] == 0 || outcomes[false] == 0 {
+		t.Errorf("opened or refused: %v", outcomes)
+	}
+}
+
 // FuzzModelFile holds that no file makes loading, scoring or drawing panic.
 func FuzzModelFile(f *testing.F) {
 	for _, path := range check.Must(filepath.Glob("testdata/format1/*.json")) {
 		f.Add(check.Must(os.ReadFile(path)))
 	}
-	held, builtins := last(check.Must(dcbn.Read("testdata/format1/held.csv")), 8), dcbn.Builtins()
-	f.Fuzz(func(t *testing.T, data []byte) {
-		m, err := model.Parse(data, builtins)
-		if err != nil {
-			return
-		}
-		if scores, err := m.Score(t.Context(), held); err == nil && len(scores.Bits) != 8 {
-			t.Errorf("%d scores of 8 rows", len(scores.Bits))
-		}
-		_, _ = m.Start(2, num.Random(1, 0)).Draw(4)
-	})
+	held := last(check.Must(dcbn.Read("testdata/format1/held.csv")), 5)
+	f.Fuzz(func(t *testing.T, data []byte) { use(t, data, held) })
 }

@@ -35,11 +35,10 @@ func PointMasses(x []float64) []PointMass {
 	if !num.Repeats(x, 256) {
 		return nil
 	}
-	values, counts := tally(num.Sample(x, 256))
-	if slices.Max(counts) < 4 && counts[0] < 2 && counts[len(counts)-1] < 2 {
+	if _, counts := tally(num.Sample(x, 256)); slices.Max(counts) < 4 && counts[0] < 2 && counts[len(counts)-1] < 2 {
 		return nil
 	}
-	values, counts = tally(x)
+	values, counts := tally(x)
 	n, last := float64(len(x)), len(values)-1
 	if last == 0 {
 		return nil

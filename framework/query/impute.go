@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/progress"
+
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/kalman"
 	"github.com/dcbn/dcbn/framework/model"
@@ -23,8 +25,6 @@ type Imputation struct {
 	// Particles is used where the model is not Gaussian. Default 1,000.
 	Particles int
 	Seed      uint64
-	// Progress, if set, hears how many of the rows are done.
-	Progress func(done, total int)
 }
 
 // Gap is a missing cell. Its Quantiles are the interval's low end, the median
@@ -69,6 +69,7 @@ func (ask Imputation) quantiles() []float64 {
 // impute takes a set in the model's order and units.
 func impute(ctx context.Context, m *model.Model, set *dataset.Set, ask Imputation) (gaps []*Gap, err error) {
 	process, exact := m.Exact()
+	ctx, advance := progress.Start(ctx, set.Rows())
 	for k, q := range set.Sequences {
 		im := imputer{
 			Imputation: ask, model: m, x: num.Rows(set.Columns, q.Start, q.End), gaps: map[kalman.Cell]*Gap{},
@@ -82,13 +83,12 @@ func impute(ctx context.Context, m *model.Model, set *dataset.Set, ask Imputatio
 				}
 			}
 		}
-		if ask.Progress != nil {
-			im.Progress = func(row, _ int) { ask.Progress(q.Start+row, set.Rows()) }
-		}
 		if len(im.gaps) > 0 && exact {
 			err = im.solve(process)
 		} else if len(im.gaps) > 0 {
-			err = im.sample(ctx)
+			err = im.sample(ctx, advance)
+		} else {
+			advance(q.End - q.Start)
 		}
 		if err != nil {
 			return nil, err
@@ -133,7 +133,7 @@ func (im *imputer) solve(process kalman.Process) error {
 
 // sample follows the rows with particles. A gap's draws are resampled with them
 // for as long as later rows can say much about it (a fixed-lag smoother).
-func (im *imputer) sample(ctx context.Context) error {
+func (im *imputer) sample(ctx context.Context, advance func(rows int)) error {
 	type open struct {
 		gap   *Gap
 		row   int
@@ -166,13 +166,13 @@ func (im *imputer) sample(ctx context.Context) error {
 		for len(waiting) > 0 && waiting[0].row <= row-memory && (waiting[0].row <= row-4*memory || !im.missing(waiting[0].gap.Name, row-memory+1, row+1)) {
 			settle(waiting[0].row + 1)
 		}
-		if previous = row; im.Progress != nil {
-			im.Progress(row, 0)
-		}
+		advance(row - previous)
+		previous = row
 		return nil
 	}}
 	_, err := follower.Follow(ctx, im.model.Start(1, im.random), im.x)
 	settle(math.MaxInt)
+	advance(len(im.x[0]) - previous)
 	return err
 }
 

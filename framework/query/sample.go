@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/progress"
+
 	"github.com/dcbn/dcbn/framework/kalman"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/num"
@@ -41,7 +43,9 @@ func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario, 
 		draw = func(random *rand.Rand) ([][]float64, error) { return s.draw(start.Fork(random), size) }
 	}
 	x := num.Columns(d, horizon*n)
+	_, advance := progress.Start(ctx, n)
 	return x, parallel.For(Batches, func(b int) error {
+		defer advance(size)
 		batch, err := draw(num.Random(seed, 1+b))
 		for j, column := range batch {
 			for t := range horizon {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/progress"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/framework/dataset"
@@ -49,6 +51,7 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 			return err
 		}
 	}
+	_, advance := progress.Start(ctx, s.Steps*s.Sequences)
 	for first := 0; first < s.Sequences; first += width {
 		from := make([]int, min(width, s.Sequences-first))
 		for k := range from {
@@ -63,6 +66,7 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 			if slices.ContainsFunc(x, func(column []float64) bool { sum := num.Sum(column); return math.IsNaN(sum - sum) }) {
 				return errors.New("the simulation has run off to infinity: the fitted process is not stationary")
 			}
+			advance(len(x[0]))
 			for k := range from {
 				if err := emit(Block{first + k, step, num.Thin(num.Pick(x, order), k, len(from))}); err != nil {
 					return err

@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync/atomic"
+
+	"github.com/dcbn/dcbn/framework/progress"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
@@ -26,8 +27,6 @@ type Backtest struct {
 	Window, Refit int
 	// Samples defaults to 4,000 a day.
 	Samples int
-	// Progress, if set, hears how many of the days are done.
-	Progress func(done, total int)
 }
 
 // Outcome is the result of a Backtest.
@@ -77,7 +76,8 @@ func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.
 	_, losses := b.losses(weights, returns, set.Rows())
 
 	o := &Outcome{AsOf: set.TimeLabel(set.Rows() - 1), Level: b.Level, Window: b.Window, Refit: b.Refit, Losses: losses[b.Window:]}
-	ours, done := newMethod("dcbn", days), atomic.Int64{}
+	ours := newMethod("dcbn", days)
+	ctx, advance := progress.Start(ctx, days)
 	err = parallel.For((days+b.Refit-1)/b.Refit, func(block int) error {
 		first := block * b.Refit
 		last := min(first+b.Refit, days)
@@ -96,9 +96,7 @@ func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.
 			if paths, err = paths.Follow(ctx, num.Rows(sorted.Columns, b.Window+day, b.Window+day+1)); err != nil {
 				return err
 			}
-			if b.Progress != nil {
-				b.Progress(int(done.Add(1)), days)
-			}
+			advance(1)
 		}
 		if last == days {
 			o.Last, o.Model = m, m.Config.String()

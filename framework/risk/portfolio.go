@@ -104,26 +104,32 @@ type Weights map[string]float64
 
 // ReadWeights reads a table of name,weight, with or without that header.
 func ReadWeights(path string) (Weights, error) {
-	rows, err := dataset.ReadTable(path)
+	rows, err := dataset.ReadTable(path, "weight", "weights")
 	if err != nil {
 		return nil, err
 	}
-	if len(rows[0]) != 2 {
-		return nil, fmt.Errorf("%s: weights need two columns, name and weight", path)
+	name, number := rows.Column("name", "asset", "ticker", "symbol"), rows.Column("weight", "weights")
+	switch {
+	case len(rows[0]) == 2 && number == 0:
+		name = 1
+	case len(rows[0]) == 2:
+		name, number = 0, 1
+	case name < 0 || number < 0:
+		return nil, fmt.Errorf("%s: weights need two columns, or a header with name and weight", path)
 	}
 	w, gross := Weights{}, 0.0
 	for k, row := range rows {
-		text, percent := strings.CutSuffix(row[1], "%")
+		text, percent := strings.CutSuffix(row[number], "%")
 		weight, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
-		if _, twice := w[row[0]]; err != nil && k == 0 && !strings.ContainsAny(text, "0123456789") {
+		if _, twice := w[row[name]]; err != nil && k == 0 && text != "" && !strings.ContainsAny(text, "0123456789") {
 			continue
 		} else if err != nil || twice || math.IsNaN(weight-weight) {
-			return nil, fmt.Errorf("%s: %q must be listed once, with a number such as 0.25 or 25%%, not %q", path, row[0], row[1])
+			return nil, fmt.Errorf("%s: %q must be listed once, with a number such as 0.25 or 25%%, not %q", path, row[name], row[number])
 		}
 		if percent {
 			weight /= 100
 		}
-		w[row[0]], gross = weight, gross+math.Abs(weight)
+		w[row[name]], gross = weight, gross+math.Abs(weight)
 	}
 	if gross == 0 || gross > 20 {
 		return nil, fmt.Errorf("%s: the weights' sizes add up to %g; give fractions of the portfolio's value, such as 0.25 or 25%%", path, gross)
@@ -131,18 +137,21 @@ func ReadWeights(path string) (Weights, error) {
 	return w, nil
 }
 
-// vector returns the weight of each of the sorted names.
+// vector returns the weight of each of the names.
 func (w Weights) vector(names []string) ([]float64, error) {
 	v := make([]float64, len(names))
 	if w == nil {
 		num.Fill(v, 1/float64(len(v)))
 	}
 	for _, name := range slices.Sorted(maps.Keys(w)) {
-		j, ok := slices.BinarySearch(names, name)
-		if !ok {
+		j := slices.Index(names, name)
+		if same := slices.DeleteFunc(num.Indices(len(names)), func(j int) bool { return !strings.EqualFold(names[j], name) }); len(same) == 1 {
+			j = same[0]
+		}
+		if j < 0 {
 			return nil, fmt.Errorf("there is a weight for %q, but the assets are %s", name, strings.Join(names[:min(len(names), 12)], ", "))
 		}
-		v[j] = w[name]
+		v[j] += w[name]
 	}
 	return v, nil
 }

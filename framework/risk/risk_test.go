@@ -45,7 +45,7 @@ func TestCalibrationFindsTheFactorFromEarlierDaysAlone(t *testing.T) {
 }
 
 func TestWeights(t *testing.T) {
-	for _, text := range []string{"name,weight\na,0.75\nb,-0.25\n", "a;0,75\r\nb;-0,25\r\n", "\ufeffAsset\tWeight\n\nb\t-25%\na\t75%\n"} {
+	for _, text := range []string{"name,weight\na,0.75\nb,-0.25\n", "a;0,75\r\nb;-0,25\r\n", "My book, 2020\nWeight;Note;Ticker\n0,75;x;A\n-0,25;;B\n", "\ufeffAsset\tWeight\n\nb\t-25%\na\t75%\n"} {
 		got := check.Must(check.Must(ReadWeights(check.File(t, t.TempDir(), "w.csv", text))).vector([]string{"a", "b", "c"}))
 		if !slices.Equal(got, []float64{0.75, -0.25, 0}) {
 			t.Errorf("%q gave %v", text, got)

@@ -20,6 +20,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dcbn/dcbn/framework/progress"
+
 	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/framework/task"
 	"github.com/dcbn/dcbn/internal/atomicfile"
@@ -45,15 +47,21 @@ type Executor struct {
 
 // Execute implements task.Executor. It submits again what an array has lost to a
 // time limit, a dead node or scancel, and cancels the array when ctx ends.
-func (e Executor) Execute(ctx context.Context, store *task.Store, tasks []task.Task, progress func(done int)) error {
+func (e Executor) Execute(ctx context.Context, store *task.Store, tasks []task.Task) error {
+	_, advance := progress.Start(ctx, len(tasks))
 	missing := tasks
+	look := func() {
+		before := len(missing)
+		missing = store.Missing(missing)
+		advance(before - len(missing))
+	}
 	for attempt := e.Attempt; ; attempt++ {
 		queued, err := Queued(ctx, e.Dir)
 		if err != nil {
 			return err
 		}
 		if queued == 0 {
-			if missing = store.Missing(missing); len(missing) == 0 {
+			if look(); len(missing) == 0 {
 				return nil
 			}
 			if attempt >= attempts {
@@ -66,7 +74,7 @@ func (e Executor) Execute(ctx context.Context, store *task.Store, tasks []task.T
 		if e.Detach {
 			return ErrDetached
 		}
-		if err := e.wait(ctx, func() { missing = store.Missing(missing); progress(len(tasks) - len(missing)) }); err != nil {
+		if err := e.wait(ctx, look); err != nil {
 			return err
 		}
 	}

@@ -39,5 +39,5 @@ func Work(ctx context.Context, store *task.Store, tasks []task.Task, list string
 		}
 		own = append(own, t)
 	}
-	return task.Local{}.Execute(ctx, store, store.Missing(own), func(int) {})
+	return task.Local{}.Execute(ctx, store, store.Missing(own))
 }

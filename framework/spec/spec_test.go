@@ -55,7 +55,7 @@ baseline "mvg" {}
 }
 
 var mistakes = map[string]string{
-	`modle "m" {}`: `Did you mean "model"`,
+	`modell "m" {}`: `Did you mean "model"`,
 	"model \"m\" {\nmarginal \"histgram\" {}\n}":                               `s.hcl:3: Unknown marginal`,
 	"model \"m\" {\nmarginal \"histogram\" { bin = 3 }\n}":                     `Did you mean "bins"`,
 	"model \"m\" {\nmarginal \"histogram\" { bins = 1/0 }\n}":                  "bins must be a number",

@@ -73,8 +73,8 @@ func TestAChainConvergesToItsClosedForm(t *testing.T) {
 	check.Near(t, "Cov(b(t+7), a(t))", long.Autocovariances[7].At(1, 0), 0.8/0.64, 0.03)
 }
 
-func mixedLags(m int, seed uint64) synth.Process {
-	p, random := synth.Independent(m, 0.4), num.Random(seed, 0)
+func mixedLags(m int) synth.Process {
+	p, random := synth.Independent(m, 0.4), num.Random(1, 0)
 	for j := 1; j < m; j++ {
 		for _, parent := range random.Perm(j)[:min(j, 1+j%2)] {
 			p.Edges = append(p.Edges, synth.Edge{From: parent, To: j, Lag: random.IntN(10), Weight: 0.3 + 0.15*random.Float64()})
@@ -84,7 +84,7 @@ func mixedLags(m int, seed uint64) synth.Process {
 }
 
 func TestASparseSkeletonIsRecovered(t *testing.T) {
-	truth := mixedLags(20, 1)
+	truth := mixedLags(20)
 	set := truth.Sample(8192, 1)
 	for _, options := range []sdk.Options{nil, {"smoothing": "global", "prewhiten": false}} {
 		check.Near(t, "F1", truth.F1(check.Must(try(t, set, options)).Graph.Edges, false), 1, 0.05)
@@ -121,7 +121,7 @@ func TestABandLimitsTheGraphAndChangesNoCoherence(t *testing.T) {
 
 func TestSingularAndShortDataAreNamed(t *testing.T) {
 	for _, digits := range []float64{1e9, 30} { // an average reference, finely and coarsely rounded
-		set := mixedLags(6, 1).Sample(2000, 1)
+		set := mixedLags(6).Sample(2000, 1)
 		for i := range 2000 {
 			mean := 0.0
 			for _, column := range set.Columns {
@@ -134,7 +134,7 @@ func TestSingularAndShortDataAreNamed(t *testing.T) {
 		_, err := try(t, set, nil)
 		check.Error(t, err, "average reference")
 	}
-	_, err := try(t, mixedLags(20, 1).Sample(50, 1), nil)
+	_, err := try(t, mixedLags(20).Sample(50, 1), nil)
 	check.Error(t, err, "needs at least 81 rows")
 }
 
@@ -146,7 +146,7 @@ func TestTheFittedSpectrumPredicts(t *testing.T) {
 	}
 	sparse := dcbn.Choice{Name: "spectral"}
 	check.Near(t, "bits of the chain", bits(chain, 30000, sparse, 12), -math.Log2(2*math.Pi*math.E)/2, 0.02)
-	ours, full := bits(mixedLags(20, 1), 600, sparse, 12), bits(mixedLags(20, 1), 600, dcbn.Choice{Name: "gaussian"}.Set("shrinkage", 0.0), 9)
+	ours, full := bits(mixedLags(20), 600, sparse, 12), bits(mixedLags(20), 600, dcbn.Choice{Name: "gaussian"}.Set("shrinkage", 0.0), 9)
 	if t.Logf("with 600 rows of 20 series: %.3f bits a variable, against %.3f for the full autoregression", ours, full); ours < full+0.1 {
 		t.Error("the sparse spectrum is no better")
 	}

@@ -8,7 +8,8 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"sync/atomic"
+
+	"github.com/dcbn/dcbn/framework/progress"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
@@ -69,19 +70,15 @@ func wrapped(start, length, n int) []dataset.Span {
 }
 
 // Bootstrap asks for Count draws in blocks of Block rows.
-type Bootstrap struct {
-	Count, Block int
-	// Progress, if set, hears how many of the draws are done.
-	Progress func(done, total int)
-}
+type Bootstrap struct{ Count, Block int }
 
 // Run sets the Confidence and Q of the edges that the trainer found with config.
 func (b Bootstrap) Run(ctx context.Context, t *model.Trainer, config model.Config, edges []sdk.Edge) error {
-	draws, done := make([]Draw, b.Count), atomic.Int64{}
+	draws := make([]Draw, b.Count)
+	ctx, advance := progress.Start(ctx, b.Count)
 	err := parallel.For(b.Count, func(k int) (err error) {
-		if draws[k], err = NewDraw(ctx, t, config, b.Block, k); b.Progress != nil {
-			b.Progress(int(done.Add(1)), b.Count)
-		}
+		draws[k], err = NewDraw(ctx, t, config, b.Block, k)
+		advance(1)
 		return err
 	})
 	if err == nil && b.Count > 0 {

@@ -8,7 +8,8 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"sync/atomic"
+
+	"github.com/dcbn/dcbn/framework/progress"
 
 	"github.com/dcbn/dcbn/internal/parallel"
 )
@@ -32,17 +33,17 @@ func Key(values ...any) string {
 }
 
 // Executor brings tasks to an end, so that the store holds a result or a
-// failure for each. It calls progress with the number that have ended.
+// failure for each.
 type Executor interface {
-	Execute(ctx context.Context, store *Store, tasks []Task, progress func(done int)) error
+	Execute(ctx context.Context, store *Store, tasks []Task) error
 }
 
 // Local runs tasks in this process, one for each core at a time.
 type Local struct{}
 
 // Execute implements Executor. A task's failure is recorded and stops nothing.
-func (Local) Execute(ctx context.Context, store *Store, tasks []Task, progress func(done int)) error {
-	var done atomic.Int64
+func (Local) Execute(ctx context.Context, store *Store, tasks []Task) error {
+	ctx, advance := progress.Start(ctx, len(tasks))
 	return parallel.For(len(tasks), func(k int) error {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -51,7 +52,7 @@ func (Local) Execute(ctx context.Context, store *Store, tasks []Task, progress f
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		defer func() { progress(int(done.Add(1))) }()
+		defer advance(1)
 		return store.Put(tasks[k].Key, result, err)
 	})
 }

@@ -17,7 +17,10 @@ import (
 )
 
 // The range of ν.
-const LeastNu, MostNu = 2.0, 200.0
+const (
+	LeastNu = 2.0
+	MostNu  = 200.0
+)
 
 // Conditional is the law of one column given those before it.
 type Conditional struct {

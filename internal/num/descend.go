@@ -41,6 +41,3 @@ func Descend(f func([]float64) float64, start []float64, tolerance float64) (bes
 
 // Logistic maps the real line onto (low, high).
 func Logistic(v, low, high float64) float64 { return low + (high-low)/(1+math.Exp(-v)) }
-
-// Logit is the inverse of Logistic.
-func Logit(x, low, high float64) float64 { return math.Log((x - low) / (high - x)) }

@@ -254,10 +254,12 @@ func Strings(text io.Reader) ([][]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	header, _, _ := strings.Cut(strings.TrimSpace(string(all)), "\n")
-	separator := byte(',')
-	if at := strings.IndexAny(header, ",;\t"); at >= 0 {
-		separator = header[at]
+	// The last line has the separator, where the first may be a title.
+	whole, separator := bytes.TrimSpace(all), byte(',')
+	for _, c := range []byte(";\t") {
+		if bytes.IndexByte(whole[bytes.LastIndexByte(whole, '\n')+1:], c) >= 0 {
+			separator = c
+		}
 	}
 	var rows [][]string
 	for line := range bytes.Lines(all) {

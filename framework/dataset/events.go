@@ -1,31 +1,24 @@
 package dataset
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/dcbn/dcbn/framework/dataset/internal/delimited"
 )
 
 // ReadEvents reads a table of events in the set. It has a column time (as the
 // set's own time is written), seconds (from the start of the recording) or row
 // (from 1) and, if the set holds several recordings, a column recording.
 func (s *Set) ReadEvents(path string) ([]Event, error) {
-	records, err := ReadTable(path)
+	units := []string{"time", "date", "seconds", "row"}
+	records, err := ReadTable(path, units...)
 	if err != nil {
 		return nil, err
 	}
-	find := func(names ...string) int {
-		return slices.IndexFunc(records[0], func(name string) bool { return slices.Contains(names, strings.ToLower(name)) })
-	}
-	when, which := find("time", "date", "seconds", "row"), find(Recording)
+	when, which := records.Column(units...), records.Column(Recording)
 	recordings, err := s.Groups(Recording)
 	if when < 0 || which < 0 && len(recordings) > 1 || err != nil {
 		return nil, fmt.Errorf("%s: the header must name a column time, seconds or row, and recording if there are several", path)
@@ -74,26 +67,4 @@ func (s *Set) eventRow(unit, text string) (int, error) {
 		return 0, fmt.Errorf("the event at %s %s is outside the recording's %d rows", unit, text, s.Rows())
 	}
 	return int(at), nil
-}
-
-// ReadTable returns the cells of a small text table, such as one of weights or
-// events. It has at least one row, and all rows are equally long.
-func ReadTable(path string) ([][]string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	rows, err := delimited.Strings(file)
-	if err != nil || len(rows) == 0 {
-		return nil, fmt.Errorf("%s: %w", path, cmp.Or(err, errors.New("the table is empty")))
-	}
-	width := 0
-	for _, row := range rows {
-		width = max(width, len(row))
-	}
-	for k, row := range rows {
-		rows[k] = append(row, make([]string, width-len(row))...)
-	}
-	return rows, nil
 }
