@@ -29,7 +29,7 @@ func backtestCommand(a *app) *cobra.Command {
 	var b risk.Backtest
 	cmd.Flags().IntVar(&b.Window, "window", 1000, "`rows` that each model is fitted to")
 	cmd.Flags().IntVar(&b.Refit, "refit", 100, "`days` between fits")
-	cmd.Flags().IntVar(&b.Samples, "samples", 0, "paths to draw each day (default 4000)")
+	cmd.Flags().IntVar(&b.Samples, "samples", 0, "paths to draw each day (default 4000 at a level of 0.99)")
 	out := cmd.Flags().StringP("output", "o", "", "save the last model, which was tested, to this `file`")
 	perRow := cmd.Flags().String("per-row", "", "write each day's loss, VaR and ES to this `file`")
 	page := cmd.Flags().String("report", "", "write a report to this HTML `file`")

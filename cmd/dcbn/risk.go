@@ -43,7 +43,7 @@ func riskCommand(a *app) *cobra.Command {
 	portfolio, assumptions := addPortfolioFlags(cmd), addAssumptionFlags(cmd)
 	var q risk.Question
 	cmd.Flags().IntVar(&q.Horizon, "horizon", 1, "the number of `steps`")
-	cmd.Flags().IntVar(&q.Samples, "samples", 0, "paths to draw (default 50000)")
+	cmd.Flags().IntVar(&q.Samples, "samples", 0, "paths to draw (default 50000, or fewer for a large model)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if q.Assumptions, err = assumptions(); err != nil {
 			return err

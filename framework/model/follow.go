@@ -73,9 +73,19 @@ func (f Follower) Follow(ctx context.Context, p *Paths, x [][]float64) (*Paths, 
 	return p, nil
 }
 
-// Follow returns the paths after the rows of x. See Follower.
+// Follow returns the paths after the rows of x. A gap that is long past matters
+// little to them, and takes a single draw.
 func (p *Paths) Follow(ctx context.Context, x [][]float64) (*Paths, error) {
-	return Follower{Particles: scoringParticles}.Follow(ctx, p, x)
+	rows := len(x[0])
+	recent := max(rows-10*p.model.Memory(), 0)
+	if !slices.ContainsFunc(x, num.HasNaN) {
+		recent = 0
+	}
+	p, err := Follower{Particles: 1}.Follow(ctx, p, num.Rows(x, 0, recent))
+	if err != nil {
+		return nil, err
+	}
+	return Follower{Particles: scoringParticles}.Follow(ctx, p, num.Rows(x, recent, rows))
 }
 
 // Memory is the number of complete rows after which a gap counts as forgotten.

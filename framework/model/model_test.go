@@ -234,6 +234,21 @@ func TestParticlesIntegrateGapsOut(t *testing.T) {
 	check.Near(t, "bits per step", means[1], means[0], 0.02)
 }
 
+// At lag 3 a sequence with gaps is scored as three. Its rows before the first gap
+// must score as they do in one.
+func TestPhasesChangeNoScore(t *testing.T) {
+	set := synth.Returns(3, 500, 1)
+	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{Lags: []int{3, 6}, Filter: choice("garch"), Process: choice("student:dcc=true")}))
+	gappy := last(set, 500)
+	gappy.Columns[1][400] = math.NaN()
+	whole, got := check.Must(m.Score(t.Context(), set)).Bits, check.Must(m.Score(t.Context(), gappy)).Bits
+	for row := range whole {
+		if row < 400 || row%3 != 1 {
+			check.Near(t, "bits", got[row], whole[row], 1e-12)
+		}
+	}
+}
+
 func TestDataThatCannotBeModelledGetOneMessage(t *testing.T) {
 	x := synth.Independent(12, 0).Sample(8, 1)
 	few := func(columns ...[]float64) *dataset.Set { return dataset.New(x.Names[:len(columns)], columns) }

@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/progress"
+	"github.com/dcbn/dcbn/internal/parallel"
+
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
@@ -41,6 +44,13 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 	set, err := set.Select(m.Names())
 	if err != nil {
 		return nil, err
+	}
+	if thin, phases, places := m.Phases(set); places != nil {
+		s, err := thin.score(ctx, phases, innovations, seed)
+		if err == nil {
+			s.reorder(set, places)
+		}
+		return s, err
 	}
 	d, rows := len(set.Columns), set.Rows()
 	s := &Scores{Set: set, Cells: Cells{Marginal: num.Columns(d, rows), Dependence: num.Columns(d, rows)}, Bits: make([]float64, rows)}
@@ -98,24 +108,22 @@ func (m *Model) residuals(set *dataset.Set) ([][]float64, *sdk.Run, error) {
 
 func (m *Model) scoreResiduals(ctx context.Context, s *Scores, residual [][]float64, seed uint64) error {
 	linear, exact := m.Exact()
-	for k, q := range s.Set.Sequences {
+	s.Sampled = !exact && slices.ContainsFunc(residual, num.HasNaN)
+	ctx, advance := progress.Start(ctx, s.Set.Rows())
+	return parallel.For(len(s.Set.Sequences), func(k int) error {
+		q := s.Set.Sequences[k]
+		defer advance(q.End - q.Start)
 		x, cells := num.Rows(residual, q.Start, q.End), s.rows(q.Start, q.End)
-		gaps := slices.ContainsFunc(x, num.HasNaN)
-		if gaps && exact {
+		if exact && slices.ContainsFunc(x, num.HasNaN) {
 			z, err := m.normalize(x, cells.Marginal)
-			if err != nil {
-				return err
+			if err == nil {
+				linear.Score(z, cells.Dependence, cells.Innovation)
 			}
-			linear.Score(z, cells.Dependence, cells.Innovation)
-			continue
-		}
-		s.Sampled = s.Sampled || gaps
-		follower := Follower{Particles: scoringParticles, Cells: cells}
-		if _, err := follower.Follow(ctx, m.Start(1, num.Random(m.Config.Seed+seed, k)), x); err != nil {
 			return err
 		}
-	}
-	return nil
+		_, err := Follower{Particles: scoringParticles, Cells: cells}.Follow(ctx, m.Start(1, num.Random(m.Config.Seed+seed, k)), x)
+		return err
+	})
 }
 
 // Steps returns the rows that have at least depth rows before them in their

@@ -21,7 +21,8 @@ type Question struct {
 	Horizon     int
 	Quantiles   []float64
 	Assumptions []Assumption
-	// Samples is the number of paths where sampling is needed. Default 10,000.
+	// Samples is the number of paths where sampling is needed. Default 10,000, or
+	// fewer for a large model.
 	Samples int
 	// KeepPaths returns the sample paths, even where the summaries are exact.
 	KeepPaths bool
@@ -101,7 +102,7 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	}
 	order := columnOrder(m)
 	if !p.Exact || q.KeepPaths {
-		p.Samples = RoundSamples(q.Samples, RoundSamples(min(10000, max(MaxCells/4/(q.Horizon*len(order)), 200)), 0))
+		p.Samples = scenario.Samples(m, q.Samples, 500, 10000)
 		x, err := Sample(ctx, m, h, scenario, p.Samples, q.Seed)
 		if err != nil {
 			return nil, err

@@ -68,6 +68,7 @@ func (ask Imputation) quantiles() []float64 {
 
 // impute takes a set in the model's order and units.
 func impute(ctx context.Context, m *model.Model, set *dataset.Set, ask Imputation) (gaps []*Gap, err error) {
+	m, set, places := m.Phases(set)
 	process, exact := m.Exact()
 	ctx, advance := progress.Start(ctx, set.Rows())
 	for k, q := range set.Sequences {
@@ -94,6 +95,10 @@ func impute(ctx context.Context, m *model.Model, set *dataset.Set, ask Imputatio
 			return nil, err
 		}
 	}
+	for k := 0; places != nil && k < len(gaps); k++ {
+		gaps[k].Row = places[gaps[k].Row]
+	}
+	slices.SortStableFunc(gaps, func(a, b *Gap) int { return a.Row - b.Row })
 	return gaps, nil
 }
 

@@ -109,6 +109,18 @@ func (s *Scenario) doubt(m *model.Model, name string) {
 	}
 }
 
+// Samples returns the number of paths to draw: asked, in whole batches, unless it is
+// 0. Then it is between least and most, and fewer where a path is costly, as one
+// that is conditioned by particles is.
+func (s *Scenario) Samples(m *model.Model, asked, least, most int) int {
+	const effort, conditioning = 20e6, 40
+	steps := len(s.rows[0])
+	if _, exact := m.Exact(); !exact {
+		steps += conditioning * s.last()
+	}
+	return RoundSamples(asked, RoundSamples(max(min(effort/(steps*len(s.rows)), most), least), 0))
+}
+
 // last returns the number of steps up to the last assumption.
 func (s *Scenario) last() (steps int) {
 	for _, column := range s.rows {

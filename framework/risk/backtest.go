@@ -25,7 +25,7 @@ type Backtest struct {
 	// Window is the rows that each model is fitted to, and Refit the days that it
 	// then serves. They default to 1,000 and 100.
 	Window, Refit int
-	// Samples defaults to 4,000 a day.
+	// Samples is for each day. By default it is 4,000 at 99%, and follows the level.
 	Samples int
 }
 
@@ -48,11 +48,14 @@ type Outcome struct {
 // Run walks forward through the set. Each day's VaR uses earlier rows alone. A
 // missing return counts as 0: the move falls on the next day with a price.
 func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.Set) (*Outcome, error) {
-	b.Window, b.Refit, b.Samples = cmp.Or(b.Window, 1000), cmp.Or(b.Refit, 100), query.RoundSamples(b.Samples, 4000)
+	b.Window, b.Refit, b.Samples = cmp.Or(b.Window, 1000), cmp.Or(b.Refit, 100), cmp.Or(max(b.Samples, 0), max(2*b.leastSamples(), 2000))
 	names := slices.Sorted(slices.Values(set.Names))
 	weights, err := b.Weights.vector(names)
 	if err = errors.Join(err, b.check(b.Samples), b.Returns.CheckAssets(set)); err != nil {
 		return nil, err
+	}
+	if float64(b.Samples)*float64(len(names)) > query.MaxCells {
+		return nil, fmt.Errorf("%d samples of %d assets are more than the limit of %.0e values", b.Samples, len(names), query.MaxCells)
 	}
 	days := set.Rows() - b.Window
 	if recordings, _ := set.Groups(dataset.Recording); len(recordings) > 1 {

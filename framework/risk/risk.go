@@ -24,12 +24,15 @@ type Portfolio struct {
 	Level float64
 }
 
+// leastSamples puts twenty in the tail.
+func (p Portfolio) leastSamples() int { return int(math.Round(min(20/(1-p.Level), query.MaxCells))) }
+
 func (p Portfolio) check(samples int) error {
 	if !(p.Level >= 0.5 && p.Level < 1) {
 		return fmt.Errorf("the level must be at least 0.5 and below 1, as in 0.99, not %g", p.Level)
 	}
-	if need := 20 / (1 - p.Level); float64(samples) < need-0.5 {
-		return fmt.Errorf("a level of %g needs at least %.0f samples; raise --samples", p.Level, need)
+	if samples > 0 && samples < p.leastSamples() {
+		return fmt.Errorf("a level of %g needs at least %d samples; raise --samples", p.Level, p.leastSamples())
 	}
 	return nil
 }
@@ -41,7 +44,7 @@ type Question struct {
 	// Assumptions make it a stress scenario. A plain value is a price if the
 	// history has prices, and otherwise a return.
 	Assumptions []query.Assumption
-	// Samples defaults to 50,000.
+	// Samples defaults to 50,000, or fewer for a large model.
 	Samples int
 	Seed    uint64
 }
@@ -77,15 +80,15 @@ type Contribution struct {
 
 // Assess measures the risk of holding the portfolio, without rebalancing.
 func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (*Measure, error) {
-	n := query.RoundSamples(q.Samples, query.RoundSamples(min(50000, query.MaxCells/4/max(q.Horizon*len(m.Variables), 1)), 0))
 	weights, err := q.Weights.vector(m.Names())
-	if err = errors.Join(err, q.check(n), query.CheckHorizon(q.Horizon), q.Returns.CheckAssets(dataset.New(m.Names(), h.X))); err != nil {
+	if err = errors.Join(err, q.check(q.Samples), query.CheckHorizon(q.Horizon), q.Returns.CheckAssets(dataset.New(m.Names(), h.X))); err != nil {
 		return nil, err
 	}
 	scenario, err := query.NewScenario(m, q.Horizon, q.Assumptions, query.NewLeveler(h), q.Returns.fromPercent)
 	if err != nil {
 		return nil, err
 	}
+	n := scenario.Samples(m, q.Samples, q.leastSamples(), 50000)
 	x, err := query.Sample(ctx, m, h, scenario, n, q.Seed)
 	if err != nil {
 		return nil, err
