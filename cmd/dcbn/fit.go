@@ -44,6 +44,9 @@ func fitCommand(a *app) *cobra.Command {
 			if options = s.Data; len(paths) == 0 {
 				paths = s.Files
 			}
+			if s.Events != nil && s.Events.Column != "" {
+				options.Exclude = append(options.Exclude, s.Events.Column)
+			}
 		}
 		if len(paths) == 0 {
 			return misusef("give the data files, or a --spec")

@@ -48,7 +48,7 @@ func (t *Trainer) design(ctx context.Context, p *plan) (*sdk.Design, *margins, e
 		for _, v := range m.variables {
 			d.Exogenous = append(d.Exogenous, v.Exogenous)
 		}
-		d.Columns, d.Starts = Lagged(whole.z, t.set.Sequences, p.lags)
+		d.Columns, d.Starts = lagged(whole.z, t.set.Sequences, p.lags)
 		return result{d, whole}, ctx.Err()
 	}, "design", key, p.lags, p.Seed)
 	return r.design, &r.margins, err
@@ -64,8 +64,8 @@ func transitions(sequences []dataset.Sequence, depth int) (spans []dataset.Span,
 	return spans, rows
 }
 
-// Lagged returns the Columns and Starts of a design. One sequence is not copied.
-func Lagged(z [][]float64, sequences []dataset.Sequence, lags []int) (columns [][]float64, starts []int) {
+// lagged returns the Columns and Starts of a design. One sequence is not copied.
+func lagged(z [][]float64, sequences []dataset.Sequence, lags []int) (columns [][]float64, starts []int) {
 	spans, _ := transitions(sequences, depth(lags))
 	row := 0
 	for _, span := range spans {
@@ -112,7 +112,7 @@ func complete(ctx context.Context, z [][]float64, sequences []dataset.Sequence, 
 		}
 	}
 	for round := 0; round < 3+int(20*worst) && ctx.Err() == nil; round++ {
-		columns, _ := Lagged(whole, sequences, lags)
+		columns, _ := lagged(whole, sequences, lags)
 		m := num.NewMoments(columns)
 		p := kalman.Process{Initial: sdk.Shrunk(m, len(z), modelled), Transition: sdk.Shrunk(m, len(columns), modelled), Lags: lags}
 		parallel.Each(len(sequences), func(k int) {

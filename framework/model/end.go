@@ -94,8 +94,9 @@ type History struct {
 	X    [][]float64
 	// Levels are the last prices, or nil if the data were not made returns.
 	Levels []float64
-	// Set is the data, for their time.
-	Set *dataset.Set
+	// Set is the data, for their time, and Prepared all their rows that the model
+	// could use, in its units.
+	Set, Prepared *dataset.Set
 }
 
 // History takes data as they were read, before any preparation. If they are too
@@ -120,7 +121,7 @@ func (m *Model) History(raw *dataset.Set, seed uint64) (*History, error) {
 	if set, err := raw.Prepared(); err == nil && set.Rows() > 0 {
 		q := set.Sequences[len(set.Sequences)-1]
 		if have = q.End - q.Start; have >= need {
-			h.X, h.Levels, h.Set = m.recent(set), set.LastLevels(), set
+			h.X, h.Levels, h.Set, h.Prepared = m.recent(set), set.LastLevels(), set, set
 			return h, nil
 		}
 	} else if raw.Rows() > 1 {
@@ -135,13 +136,13 @@ func (m *Model) History(raw *dataset.Set, seed uint64) (*History, error) {
 		return nil, fmt.Errorf("the model needs %d unbroken rows of history, and the data end with %d; %s", need, have, advice)
 	}
 	h.From, h.X, h.Levels = m.Resume(h.From.random), num.Columns(len(m.Variables), 0), m.End.Levels
-	if fresh.Rows() == 0 || m.End.Levels != nil && fresh.Rows() == 1 {
+	if h.Prepared = dataset.New(raw.Names, h.X); fresh.Rows() == 0 || m.End.Levels != nil && fresh.Rows() == 1 {
 		return h, nil
 	}
 	if fresh, err = fresh.Prepared(); err != nil {
 		return nil, err
 	}
-	h.X, h.Levels = fresh.Columns, fresh.LastLevels()
+	h.X, h.Levels, h.Prepared = fresh.Columns, fresh.LastLevels(), fresh
 	return h, nil
 }
 

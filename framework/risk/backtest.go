@@ -50,8 +50,9 @@ type Outcome struct {
 func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.Set) (*Outcome, error) {
 	b.Window, b.Refit, b.Samples = cmp.Or(b.Window, 1000), cmp.Or(b.Refit, 100), cmp.Or(max(b.Samples, 0), max(2*b.leastSamples(), 2000))
 	names := slices.Sorted(slices.Values(set.Names))
-	weights, err := b.Weights.vector(names)
-	if err = errors.Join(err, b.check(b.Samples), b.Returns.CheckAssets(set)); err != nil {
+	sorted, _ := set.Select(names)
+	weights, err := b.hold(sorted, b.Config.Exogenous)
+	if err = errors.Join(err, b.check(b.Samples)); err != nil {
 		return nil, err
 	}
 	if float64(b.Samples)*float64(len(names)) > query.MaxCells {
@@ -67,7 +68,6 @@ func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.
 	// The days follow one another, whatever lies between them.
 	whole := *set
 	whole.Sequences = []dataset.Sequence{{Name: set.Sequences[0].Name, End: set.Rows()}}
-	sorted, _ := whole.Select(names)
 	returns := num.Clone(sorted.Columns)
 	for _, column := range returns {
 		for i, x := range column {

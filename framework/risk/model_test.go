@@ -51,6 +51,16 @@ func TestRiskEqualsTheClosedForm(t *testing.T) {
 	check.Near(t, "stressed VaR", r.VaR, 0.1+z*0.03/math.Sqrt2, 0.002)
 }
 
+func TestAModelOfPriceLevelsIsRefused(t *testing.T) {
+	set := synth.Returns(2, 800, 1)
+	for _, column := range set.Columns {
+		floats.AddConst(5, floats.CumSum(column, column))
+	}
+	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{}))
+	_, err := risk.Assess(t.Context(), m, check.Must(m.History(set, 0)), risk.Question{Portfolio: risk.Portfolio{Returns: risk.Percent, Level: 0.99}, Horizon: 1})
+	check.Error(t, err, "looks like prices")
+}
+
 func TestNewRowsGoOnFromTheSavedState(t *testing.T) {
 	returns, dir := synth.Returns(3, 620, 1).Columns, t.TempDir()
 	lines, levels, day := []string{}, []float64{100, 50, 20}, time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)

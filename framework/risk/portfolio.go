@@ -1,7 +1,3 @@
-// Package risk measures a portfolio's value at risk (VaR) and expected
-// shortfall (ES) under a model of its assets' returns, and backtests them.
-// Both are positive fractions of the portfolio's value, from compounded simple
-// returns.
 package risk
 
 import (
@@ -17,6 +13,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/wildcard"
 )
 
 // Returns says what kind of return the model's variables are.
@@ -70,8 +67,8 @@ func (r Returns) fromPercent(percent float64) float64 {
 // fields are the columns of a price history that are not separate assets.
 var fields = []string{"open", "high", "low", "close", "adj close", "adj_close", "adjusted", "volume", "vwap"}
 
-// CheckAssets refuses columns that are not the returns of different assets.
-func (r Returns) CheckAssets(set *dataset.Set) error {
+// checkAssets refuses columns that are not the returns of different assets.
+func (r Returns) checkAssets(set *dataset.Set) error {
 	var seen []string
 	for _, name := range set.Names {
 		for part := range strings.FieldsFuncSeq(strings.ToLower(name), func(c rune) bool { return c == '/' || c == '.' }) {
@@ -137,21 +134,40 @@ func ReadWeights(path string) (Weights, error) {
 	return w, nil
 }
 
-// vector returns the weight of each of the names.
-func (w Weights) vector(names []string) ([]float64, error) {
+// vector returns the weight of each of the names. Equal weights leave out the
+// exogenous ones, which are not assets.
+func (w Weights) vector(names []string, exogenous []bool) ([]float64, error) {
 	v := make([]float64, len(names))
-	if w == nil {
-		num.Fill(v, 1/float64(len(v)))
+	if assets := assets(exogenous); w == nil {
+		for _, j := range assets {
+			v[j] = 1 / float64(len(assets))
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(w)) {
 		j := slices.Index(names, name)
 		if same := slices.DeleteFunc(num.Indices(len(names)), func(j int) bool { return !strings.EqualFold(names[j], name) }); len(same) == 1 {
 			j = same[0]
 		}
-		if j < 0 {
-			return nil, fmt.Errorf("there is a weight for %q, but the assets are %s", name, strings.Join(names[:min(len(names), 12)], ", "))
+		if j < 0 || exogenous[j] {
+			return nil, fmt.Errorf("there is a weight for %q, but the assets are %s", name, strings.Join(num.Pick(names, assets(exogenous[:min(len(names), 12)])), ", "))
 		}
 		v[j] += w[name]
 	}
 	return v, nil
+}
+
+// assets returns the positions of the variables that are not exogenous.
+func assets(exogenous []bool) []int {
+	return slices.DeleteFunc(num.Indices(len(exogenous)), func(j int) bool { return exogenous[j] })
+}
+
+// hold returns the portfolio's weights for a set in a model's order, and checks its
+// assets.
+func (p Portfolio) hold(set *dataset.Set, exogenous []string) ([]float64, error) {
+	marks, err := wildcard.Mark(exogenous, set.Names)
+	if err != nil {
+		return nil, fmt.Errorf("exogenous: %w", err)
+	}
+	weights, err := p.Weights.vector(set.Names, marks)
+	return weights, errors.Join(err, p.Returns.checkAssets(dataset.New(num.Pick(set.Names, assets(marks)), num.Pick(set.Columns, assets(marks)))))
 }

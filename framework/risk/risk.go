@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/internal/num"
@@ -80,8 +79,8 @@ type Contribution struct {
 
 // Assess measures the risk of holding the portfolio, without rebalancing.
 func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (*Measure, error) {
-	weights, err := q.Weights.vector(m.Names())
-	if err = errors.Join(err, q.check(q.Samples), query.CheckHorizon(q.Horizon), q.Returns.CheckAssets(dataset.New(m.Names(), h.X))); err != nil {
+	weights, err := q.hold(h.Prepared, m.Config.Exogenous)
+	if err = errors.Join(err, q.check(q.Samples), query.CheckHorizon(q.Horizon)); err != nil {
 		return nil, err
 	}
 	scenario, err := query.NewScenario(m, q.Horizon, q.Assumptions, query.NewLeveler(h), q.Returns.fromPercent)

@@ -46,7 +46,7 @@ func TestCalibrationFindsTheFactorFromEarlierDaysAlone(t *testing.T) {
 
 func TestWeights(t *testing.T) {
 	for _, text := range []string{"name,weight\na,0.75\nb,-0.25\n", "a;0,75\r\nb;-0,25\r\n", "My book, 2020\nWeight;Note;Ticker\n0,75;x;A\n-0,25;;B\n", "\ufeffAsset\tWeight\n\nb\t-25%\na\t75%\n"} {
-		got := check.Must(check.Must(ReadWeights(check.File(t, t.TempDir(), "w.csv", text))).vector([]string{"a", "b", "c"}))
+		got := check.Must(check.Must(ReadWeights(check.File(t, t.TempDir(), "w.csv", text))).vector([]string{"a", "b", "c"}, make([]bool, 3)))
 		if !slices.Equal(got, []float64{0.75, -0.25, 0}) {
 			t.Errorf("%q gave %v", text, got)
 		}
@@ -55,8 +55,11 @@ func TestWeights(t *testing.T) {
 		_, err := ReadWeights(check.File(t, t.TempDir(), "w.csv", text))
 		check.Error(t, err, want)
 	}
-	_, err := Weights{"x": 1}.vector([]string{"a"})
+	_, err := Weights{"x": 1}.vector([]string{"a"}, []bool{false})
 	check.Error(t, err, `weight for "x"`)
+	if equal := check.Must(Weights(nil).vector([]string{"a", "b", "vix"}, []bool{2: true})); !slices.Equal(equal, []float64{0.5, 0.5, 0}) {
+		t.Errorf("equal weights beside an exogenous variable are %v", equal)
+	}
 }
 
 func TestWhatIsNoReturnIsRefused(t *testing.T) {
@@ -66,9 +69,9 @@ func TestWhatIsNoReturnIsRefused(t *testing.T) {
 		level *= math.Exp(returns[0][i])
 		prices[i], percents[i] = level, 100*returns[0][i]
 	}
-	check.NoError(t, Log.CheckAssets(dataset.New([]string{"Close/A", "Close/B"}, returns)))
-	check.NoError(t, Percent.CheckAssets(dataset.New([]string{"a"}, [][]float64{percents})))
-	check.Error(t, Log.CheckAssets(dataset.New([]string{"Close/A", "Volume/A"}, returns)), "not assets")
-	check.Error(t, Percent.CheckAssets(dataset.New([]string{"a"}, [][]float64{prices})), "looks like prices")
-	check.Error(t, Simple.CheckAssets(dataset.New([]string{"a"}, [][]float64{percents})), "--returns percent")
+	check.NoError(t, Log.checkAssets(dataset.New([]string{"Close/A", "Close/B"}, returns)))
+	check.NoError(t, Percent.checkAssets(dataset.New([]string{"a"}, [][]float64{percents})))
+	check.Error(t, Log.checkAssets(dataset.New([]string{"Close/A", "Volume/A"}, returns)), "not assets")
+	check.Error(t, Percent.checkAssets(dataset.New([]string{"a"}, [][]float64{prices})), "looks like prices")
+	check.Error(t, Simple.checkAssets(dataset.New([]string{"a"}, [][]float64{percents})), "--returns percent")
 }
