@@ -1,5 +1,3 @@
-// Package gaussian is the Gaussian copula. Its search reads one covariance
-// matrix and never the rows.
 package gaussian
 
 import (

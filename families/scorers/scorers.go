@@ -1,4 +1,3 @@
-// Package scorers holds the built-in ways to weigh fit against complexity.
 package scorers
 
 import (

@@ -1,5 +1,3 @@
-// Package student is the local t copula, whose child grows wilder when its
-// parents are extreme.
 package student
 
 import (

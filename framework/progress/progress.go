@@ -1,4 +1,3 @@
-// Package progress lets long work say how far it has come, through its context.
 package progress
 
 import (

@@ -1,4 +1,3 @@
-// Package registry finds families by kind and name.
 package registry
 
 import (

@@ -1,0 +1,2 @@
+// Package scorers holds the built-in ways to weigh fit against complexity.
+package scorers

@@ -1,0 +1,3 @@
+// Package host finds plugins, runs them, and presents their families through
+// the contracts of package sdk.
+package host

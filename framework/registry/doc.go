@@ -1,0 +1,2 @@
+// Package registry finds families by kind and name.
+package registry

@@ -1,0 +1,3 @@
+// Package stability says how sure a graph's edges are: by a block bootstrap,
+// against a null of shifted series, across recordings, and between conditions.
+package stability
