@@ -24,6 +24,7 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/framework/report"
+	"github.com/dcbn/dcbn/framework/spectrum"
 	"github.com/dcbn/dcbn/framework/stability"
 	"github.com/dcbn/dcbn/framework/task"
 	"github.com/dcbn/dcbn/internal/check"
@@ -91,6 +92,7 @@ func BenchmarkAPI(b *testing.B) {
 		ctx, library := b.Context(), dcbn.Open(nil)
 		m, gappy := check.Must(dcbn.Fit(ctx, set, dcbn.Config{})), synth.Hide(set, 0.05, 1)
 		measure(b, "fit", func() error { return second(dcbn.Fit(ctx, set, dcbn.Config{})) })
+		measure(b, "fit tmvg", func() error { return second(dcbn.Fit(ctx, set, library.Baselines["tmvg"])) })
 		measure(b, "score", func() error { return second(m.Score(ctx, set)) })
 		measure(b, "simulate", func() error {
 			return query.Simulate(ctx, m, query.Simulation{Steps: set.Rows(), Sequences: 1}, func(query.Block) error { return nil })
@@ -100,6 +102,13 @@ func BenchmarkAPI(b *testing.B) {
 		})
 		measure(b, "impute", func() error { return second(query.Impute(ctx, m, gappy, query.Imputation{})) })
 		measure(b, "spectrum", func() error { return second(library.Spectrum(ctx, set, dcbn.Config{}, stability.Bootstrap{})) })
+		measure(b, "coherence", func() error {
+			e, err := spectrum.New(ctx, &sdk.Design{Names: set.Names, Columns: set.Columns, Starts: []int{0}}, true)
+			if err == nil {
+				e.Matrix(128)
+			}
+			return err
+		})
 		dir := b.TempDir()
 		check.File(b, dir, "d.csv", synth.CSV(set))
 		results := check.Must(dcbn.Run(ctx, check.File(b, dir, "s.hcl", "data { files = [\"d.csv\"] }\nmodel \"m\" {}"), dir))

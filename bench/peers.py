@@ -34,11 +34,11 @@ def jobs(stem: Path) -> dict[str, Callable[[], object]]:
         "xlsx": lambda: pd.read_excel(f"{stem}.xlsx"),
         "marginal student": lambda: [stats.t.fit(column) for column in x.T],
         "marginal kde": lambda: [stats.gaussian_kde(column).logpdf(column[:1000]) for column in x.T],
-        "process gaussian": lambda: VAR(x).fit(1).llf,
+        "fit tmvg": lambda: VAR(x).fit(1),
         "simulate": lambda: var.simulate_var(len(x)),
         "forecast": lambda: var.forecast_interval(x[-1:], 20),
         "impute": lambda: VARMAX(gappy, order=(1, 0)).smooth(params, cov_type="none"),
-        "spectrum": partial_coherence,
+        "coherence": partial_coherence,
     }
 
 
