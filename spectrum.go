@@ -40,6 +40,6 @@ func (l *Library) Spectrum(ctx context.Context, set *dataset.Set, config Config,
 	if err != nil {
 		return nil, err
 	}
-	a.Rate, a.Bands = set.Rate, spectrum.DefaultBands(set.Rate)
+	a.Rate, a.Bands = spectrum.OutputRate(set.Rate), spectrum.DefaultBands(set.Rate)
 	return a, b.Run(ctx, trainer, config, a.Graph.Edges)
 }

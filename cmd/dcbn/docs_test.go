@@ -52,7 +52,7 @@ func runPage(t *testing.T, root, page string) {
 		case "sh":
 			script.WriteString(body)
 		case "text":
-			want = append(want, body)
+			want = append(want, strings.TrimSpace(body))
 		default:
 			if file != "" {
 				fmt.Fprintf(&script, "cat > %s <<'END'\n%sEND\n", file, body)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -23,7 +22,7 @@ func spectrumCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "spectrum DATA... --out FOLDER",
 		Short: "Estimate spectra and coherence, and the graph of dependence at any lag",
-		Long:  "Estimate spectra, coherence and the spectral graph. Frequencies are in Hz if the rate is known, and otherwise in cycles per step.",
+		Long:  "Estimate spectra, coherence and the spectral graph. Frequencies are in Hz if the rate is known and at least a row a minute, and otherwise in cycles per step.",
 		Example: `  dcbn spectrum eeg.edf --exclude 'ECG*' --band 1,40 --out eeg
   dcbn spectrum cells.csv --rate 30 --marginal smooth --bands slow=0,1 --bands fast=1,15 --out cells`,
 		Args: cobra.MinimumNArgs(1),
@@ -85,9 +84,12 @@ func parseBand(text string, rate float64) (spectrum.Band, error) {
 	first, second, _ := strings.Cut(limits, ",")
 	low, badLow := strconv.ParseFloat(strings.TrimSpace(first), 64)
 	high, badHigh := strconv.ParseFloat(strings.TrimSpace(second), 64)
-	unit := cmp.Or(rate, 1)
+	unit, units := spectrum.OutputRate(rate), "Hz"
+	if unit == 0 {
+		unit, units = 1, "cycles per step; Hz need a --rate of at least a row a minute"
+	}
 	if badLow != nil || badHigh != nil || !(low >= 0 && low < high && high <= unit/2*(1+1e-9)) {
-		return spectrum.Band{}, misusef("the band %q must be LOW,HIGH between 0 and %g; for Hz the data need a --rate", strings.TrimPrefix(text, "="), unit/2)
+		return spectrum.Band{}, misusef("the band %q must be LOW,HIGH between 0 and %g %s", strings.TrimPrefix(text, "="), unit/2, units)
 	}
 	return spectrum.Band{Name: name, Low: low / unit, High: min(high/unit, 0.5)}, nil
 }

@@ -22,7 +22,7 @@ const alpha = 0.01
 type Analysis struct {
 	*Matrix
 	Names []string
-	// Rate turns cycles per step into Hz. It is 0 if unknown.
+	// Rate turns cycles per step into Hz. If it is 0, the output is in cycles per step.
 	Rate  float64
 	R, DF float64
 	Tests []Test
@@ -31,6 +31,15 @@ type Analysis struct {
 	Bands           []Band
 	Autocovariances []*mat.Dense
 	Association     *Association
+}
+
+// OutputRate is the Rate of the analysis of data with this many rows a second. Hz
+// would be of no use for rows more than a minute apart.
+func OutputRate(rate float64) float64 {
+	if math.Round(1/rate) > 60 {
+		return 0
+	}
+	return rate
 }
 
 // DefaultBands are the usual ones of EEG where the rate reaches them, and
