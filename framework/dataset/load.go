@@ -4,11 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/array"
 	"github.com/dcbn/dcbn/framework/dataset/internal/cell"

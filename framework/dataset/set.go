@@ -6,6 +6,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/num"
 )
 
 // Set is a multivariate series in columns: one or more sequences, end to end.
@@ -219,11 +220,7 @@ func elements[T any](all []T, positions []int) []T {
 	if all == nil {
 		return nil
 	}
-	chosen := make([]T, len(positions))
-	for k, i := range positions {
-		chosen[k] = all[i]
-	}
-	return chosen
+	return num.Pick(all, positions)
 }
 
 // Gather joins the spans of a column. A single span is not copied.

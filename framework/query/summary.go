@@ -9,6 +9,7 @@ import (
 	"github.com/dcbn/dcbn/framework/kalman"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
 )
 
 // Summary is the distribution of one cell.
@@ -66,7 +67,7 @@ func (g gaussianCells) resolve(v *model.Variable) error {
 		offsets = append(offsets, num.Quantile(level))
 	}
 	for cells := range slices.Chunk(g.cells, 1024) {
-		var z []float64
+		z := make([]float64, 0, len(cells)*len(offsets))
 		for _, c := range cells {
 			for _, offset := range offsets {
 				z = append(z, c.mean+c.deviation*offset)
@@ -92,12 +93,5 @@ func resolveNormal(m *model.Model, post *kalman.Posterior, levels []float64, fin
 			all[c.Variable].cells = append(all[c.Variable].cells, gaussianCell{mean, deviation, s})
 		}
 	})
-	for j, g := range all {
-		if len(g.cells) > 0 {
-			if err := g.resolve(&m.Variables[j]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return parallel.For(len(all), func(j int) error { return all[j].resolve(&m.Variables[j]) })
 }

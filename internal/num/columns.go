@@ -119,7 +119,7 @@ func Resolution(x []float64) float64 {
 }
 
 // Pick returns the listed elements of x.
-func Pick[T any](x []T, index []int) []T {
+func Pick[T any, I int | int32](x []T, index []I) []T {
 	picked := make([]T, len(index))
 	for k, i := range index {
 		picked[k] = x[i]

@@ -76,6 +76,24 @@ func (t Type) At(data []byte, i int) float64 {
 	return math.Float64frombits(bits)
 }
 
+// gather fills out with the elements of data from start, stride apart.
+func (t Type) gather(out []float64, data []byte, start, stride int) {
+	switch t {
+	case Type{'f', 8, binary.LittleEndian}:
+		for k := range out {
+			out[k] = math.Float64frombits(binary.LittleEndian.Uint64(data[8*(start+k*stride):]))
+		}
+	case Type{'f', 4, binary.LittleEndian}:
+		for k := range out {
+			out[k] = float64(math.Float32frombits(binary.LittleEndian.Uint32(data[4*(start+k*stride):])))
+		}
+	default:
+		for k := range out {
+			out[k] = t.At(data, start+k*stride)
+		}
+	}
+}
+
 // half reads IEEE 754 binary16.
 func half(bits uint64) float64 {
 	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)

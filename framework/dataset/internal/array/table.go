@@ -71,21 +71,30 @@ func Fill(f *frame.Frame, arrays []Array, o Options) error {
 	}
 	f.Columns = make([]*frame.Column, width)
 	parallel.Each(width, func(j int) {
-		c := &frame.Column{Name: frame.DefaultName(j), Numbers: make([]float64, 0, f.Rows)}
+		f.Columns[j] = &frame.Column{Name: frame.DefaultName(j), Numbers: make([]float64, f.Rows)}
 		if len(labels) == width && frame.CleanName(labels[j]) != "" {
-			c.Name = frame.CleanName(labels[j])
+			f.Columns[j].Name = frame.CleanName(labels[j])
 		}
-		for _, m := range matrices {
-			for t := range m.size[1-across] {
-				c.Numbers = append(c.Numbers, m.Type.At(m.Data, m.offset+j*m.stride[across]+t*m.stride[1-across]))
-			}
-		}
-		f.Columns[j] = c
 	})
+	for k, m := range matrices {
+		m.copyTo(f.Columns, f.Starts[k], across)
+	}
 	if !o.Split && len(matrices) == 1 {
 		noteStacking(f, others)
 	}
 	return nil
+}
+
+// copyTo fills the columns from row start on, by blocks of rows that stay in the cache.
+func (m matrix) copyTo(columns []*frame.Column, start, across int) {
+	const block = 512
+	rows, stride := m.size[1-across], m.stride[1-across]
+	parallel.Each((rows+block-1)/block, func(b int) {
+		from, to := b*block, min((b+1)*block, rows)
+		for j, c := range columns {
+			m.Type.gather(c.Numbers[start+from:start+to], m.Data, m.offset+j*m.stride[across]+from*stride, stride)
+		}
+	})
 }
 
 func (a *Array) matrices(sequencesLast bool) ([]matrix, error) {

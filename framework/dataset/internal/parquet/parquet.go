@@ -19,6 +19,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/array"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
@@ -126,7 +127,7 @@ func readColumn(source *parquet.Column, rows int, half bool) (*frame.Column, err
 	}
 	pages := source.Pages()
 	defer pages.Close()
-	values, count := make([]parquet.Value, 1024), 0
+	values, count := make([]parquet.Value, 128), 0
 	for {
 		page, err := pages.ReadPage()
 		if errors.Is(err, io.EOF) && count == rows {
@@ -134,6 +135,9 @@ func readColumn(source *parquet.Column, rows int, half bool) (*frame.Column, err
 		}
 		if err != nil {
 			return nil, err
+		}
+		if doubles := wholeDoubles(page); doubles != nil && number != nil && count+len(doubles) <= rows {
+			c.Numbers, count, err = append(c.Numbers, doubles...), count+len(doubles), io.EOF
 		}
 		for reader, n := page.Values(), 0; err == nil; {
 			if n, err = reader.ReadValues(values); count+n > rows || n == 0 && err == nil {
@@ -157,6 +161,24 @@ func readColumn(source *parquet.Column, rows int, half bool) (*frame.Column, err
 			return nil, err
 		}
 	}
+}
+
+// wholeDoubles returns the values of a page of doubles without nulls, or else nil.
+func wholeDoubles(page parquet.Page) []float64 {
+	if page.Type().Kind() != parquet.Double || page.NumNulls() > 0 {
+		return nil
+	}
+	var doubles []float64
+	if data := page.Data(); page.Dictionary() == nil {
+		doubles = data.Double()
+	} else {
+		entries := page.Dictionary().Page().Data()
+		doubles = num.Pick(entries.Double(), data.Int32())
+	}
+	if int64(len(doubles)) != page.NumValues() {
+		return nil
+	}
+	return doubles
 }
 
 // converters returns the way to read a type as a number, or else as text.
