@@ -110,6 +110,8 @@ func (l *likelihood) best(child int, parents []int) fit {
 // fits returns each family of the query under its best window.
 func (l *likelihood) fits(q sdk.Query) []fit {
 	fits := slices.Repeat([]fit{{loss: math.Inf(1)}}, 1+len(q.Candidates))
+	room := scratches.Get().(*scratch)
+	defer scratches.Put(room)
 	for _, w := range l.windows {
 		start, end := l.band.among(len(w.counts))
 		f, raw, counts := matrix(w.smooth).rows(start, end), matrix(w.raw).rows(start, end), w.counts[start:end]
@@ -118,6 +120,7 @@ func (l *likelihood) fits(q sdk.Query) []fit {
 		share := min(cmp.Or(l.band.High, 0.5), 0.5)*2 - l.band.Low*2
 		for k := range fits {
 			c := base
+			c.room = room.reset()
 			if k > 0 {
 				c = c.extend(f, q.Candidates[k-1])
 			}

@@ -14,6 +14,8 @@ type factor struct {
 	series []int
 	l      [][][]complex128
 	d      [][]float64
+	// room, unless nil, holds what is derived from the factor until its next reset.
+	room *scratch
 }
 
 func newFactor(f matrix, series []int) factor {
@@ -28,7 +30,8 @@ func newFactor(f matrix, series []int) factor {
 func (c factor) extend(f matrix, j int) factor {
 	own := f(j, j)
 	n, k := len(own), len(c.series)
-	row, d, room := make([][]complex128, k), make([]float64, n), make([]complex128, k*n)
+	row := make([][]complex128, k)
+	d, room := c.room.take(n, k*n)
 	for h := range d {
 		d[h] = real(own[h])
 	}
@@ -58,13 +61,15 @@ func (c factor) extend(f matrix, j int) factor {
 			d[h] = floor
 		}
 	}
-	return factor{append(slices.Clip(c.series), j), append(slices.Clip(c.l), row), append(slices.Clip(c.d), d)}
+	return factor{append(slices.Clip(c.series), j), append(slices.Clip(c.l), row), append(slices.Clip(c.d), d), c.room}
 }
 
 // residual returns row k of L⁻¹: the filter that leaves what is new in series k.
 func (c factor) residual(k int) [][]complex128 {
 	n := len(c.d[k])
-	a, room := make([][]complex128, k+1), make([]complex128, (k+1)*n)
+	a := make([][]complex128, k+1)
+	_, room := c.room.take(0, (k+1)*n)
+	clear(room)
 	for b := range a {
 		a[b] = room[b*n : (b+1)*n]
 	}
@@ -93,7 +98,9 @@ func (c factor) logDet(k int, counts []float64) (sum float64) {
 // whittle is series k's part of Σ [log det f + tr(f⁻¹·I)], with the sums of the
 // periodogram I in raw.
 func (c factor) whittle(k int, raw matrix, counts []float64) float64 {
-	a, power := c.residual(k), make([]float64, len(counts))
+	a := c.residual(k)
+	power, _ := c.room.take(len(counts), 0)
+	clear(power)
 	for p := range a {
 		for q := range p + 1 {
 			high, low, twice := p, q, 2.0
