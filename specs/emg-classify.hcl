@@ -10,9 +10,8 @@ model "paper" {
   preset = "paper"
 }
 
-# Smooth marginals carry over to a new subject better than bins do, and the t
-# copula describes bursts of activity.
-model "dcbn" {
+# Smooth marginals, and a t copula for the bursts of activity.
+model "student" {
   copula "student" {}
   search "greedy" { shortlist = 0 }
 }

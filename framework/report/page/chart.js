@@ -3,6 +3,7 @@
 
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#444444", "#e69f00", "#56b4e9"];
 const DASHES = [null, "7 3", "2 3", "9 3 2 3", "4 4", "12 4", "1 5"];
+const dashes = (s) => (s.thin ? null : DASHES[s.style % DASHES.length]);
 const MARKERS = ["m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0", "m-3-3h6v6h-6z", "m0-4l4 7h-8z", "m0-4.5l4.5 4.5l-4.5 4.5l-4.5-4.5z", "m0 4l4-7h-8z"];
 
 const canvas = (width, height, label) =>
@@ -34,7 +35,7 @@ function legend(svg, series, left, width) {
     if (x > left && x + 36 + 6.6 * name.length > width) [x, y] = [left, y + 17];
     const colour = COLOURS[s.style % COLOURS.length];
     if (s.kind === "band" || s.kind === "bars") svg.append(sv("rect", { x, y: y - 9, width: 22, height: 10, fill: colour, opacity: s.kind === "band" ? 0.2 : 1 }));
-    else if (s.kind !== "dots") svg.append(sv("path", { d: `M${x} ${y - 4}h22`, stroke: colour, "stroke-width": 2, "stroke-dasharray": DASHES[s.style % DASHES.length] }));
+    else if (s.kind !== "dots") svg.append(sv("path", { d: `M${x} ${y - 4}h22`, stroke: colour, "stroke-width": 2, "stroke-dasharray": dashes(s) }));
     if (s.kind === "dots" || s.kind === "both") svg.append(marker(s.style, x + 11, y - 4));
     svg.append(text(x + 27, y, name));
     x += 42 + 6.6 * name.length;
@@ -64,7 +65,7 @@ function chart(width, { x: xLabel, y: yLabel, series, xAxis = {}, yAxis = {}, he
   const rows = [["series", xLabel, yLabel, "low", "high"]];
   for (const s of series) {
     const colour = COLOURS[s.style % COLOURS.length];
-    const stroke = { class: "mark", fill: "none", stroke: colour, "stroke-width": s.thin ? 1 : 2, "stroke-dasharray": s.thin ? null : DASHES[s.style % DASHES.length] };
+    const stroke = { class: "mark", fill: "none", stroke: colour, "stroke-width": s.thin ? 1 : 2, "stroke-dasharray": dashes(s) };
     const tip = (i) => `${s.tips?.[i] ?? s.name}\n${xLabel}: ${label(s.x[i])}\n${yLabel}: ${brief(s.y[i])}`;
     const points = (y) => s.x.map((x, i) => `${X(x).toFixed(1)} ${Y(y[i]).toFixed(1)}`);
     if (s.kind === "level") svg.append(sv("path", { ...stroke, d: `M${left} ${Y(s.y[0])}H${right}`, "stroke-width": 1.5, "data-tip": `${s.name}: ${brief(s.y[0])}` }));

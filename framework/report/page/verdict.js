@@ -103,7 +103,7 @@ function events(r) {
   const x = (s) => s.events.map((p) => (r.rate ? p.seconds : p.steps));
   figure(section("Events"), {
     title: "Gain around events", wide: true, controls: [banded],
-    caption: "The mean gain of the scored rows by their distance from the nearest event. The band spans 39 circular shifts of the events: a curve outside it is not chance. (Figure 6.)",
+    caption: "The mean gain of the scored rows by their distance from the nearest event. The band spans 39 circular shifts of the events, so chance alone puts one point in 20 outside it. (Figure 6.)",
   }, (width) => {
     const own = models[banded.value];
     return chart(width, { x: (r.rate ? "seconds" : "steps") + " after the event", y: GAIN, height: 340, series: [
