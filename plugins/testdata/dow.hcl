@@ -1,4 +1,4 @@
-# The mixed Archimedean search that docs/plugins.md times.
+# The mixed Archimedean search that docs/accuracy.md reports.
 variable "data" { default = "../../../shared/data" }
 
 data {
