@@ -48,6 +48,23 @@ func (p Process) law(row int) sdk.Linear {
 	return p.Transition
 }
 
+// source says where a column of the design comes from.
+type source struct{ column, variable, lag int }
+
+// sources lists the columns that are a parent.
+func (p Process) sources(d int) (sources []source) {
+	seen := make([]bool, d*(1+len(p.Lags)))
+	for _, n := range slices.Concat(p.Initial, p.Transition) {
+		for _, column := range n.Parents {
+			if !seen[column] {
+				j, lag := sdk.Source(column, d, p.Lags)
+				seen[column], sources = true, append(sources, source{column, j, lag})
+			}
+		}
+	}
+	return sources
+}
+
 // Score sets the log ratio and the innovation of each known cell, given the
 // known cells before it. Either output may be nil.
 func (p Process) Score(z, ratio, innovation [][]float64) {
@@ -63,14 +80,16 @@ func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64),
 	d, rows, depth := len(e.Z), len(e.Z[0]), p.depth()
 	// serial numbers the unknown cells of the last rows in order of arrival.
 	serial, dropped := make([]int, d*(depth+1)), 0
-	sources := make([]Cell, d*(1+len(p.Lags)))
-	for column := range sources {
-		sources[column].Variable, sources[column].Row = sdk.Source(column, d, p.Lags)
-	}
+	sources, values := p.sources(d), make([]float64, d*(1+len(p.Lags)))
 	b := &belief{}
 	var joint, weights []float64
 	var unknown []int
 	for row := range rows {
+		for _, s := range sources {
+			if row >= s.lag {
+				values[s.column] = e.Z[s.variable][row-s.lag]
+			}
+		}
 		for _, n := range p.law(row) {
 			cell, z := Cell{n.Child, row}, e.Z[n.Child][row]
 			if e.Set != nil && e.Set[cell] {
@@ -79,10 +98,10 @@ func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64),
 			mean, variance := n.Intercept, n.Deviation*n.Deviation
 			unknown, weights = unknown[:0], weights[:0]
 			for k, column := range n.Parents {
-				j, t := sources[column].Variable, row-sources[column].Row
-				value := e.Z[j][t]
+				value := values[column]
 				if math.IsNaN(value) {
-					at := serial[t%(depth+1)*d+j] - dropped
+					j, lag := sdk.Source(column, d, p.Lags)
+					at := serial[(row-lag)%(depth+1)*d+j] - dropped
 					unknown, weights, value = append(unknown, at), append(weights, n.Weights[k]), b.mean[at]
 				}
 				mean += n.Weights[k] * value

@@ -47,47 +47,47 @@ func (c *Conditional) Innovation(z float64) float64 {
 // Quantile returns the y whose innovation is w.
 func (c *Conditional) Quantile(w float64) float64 { return c.Location + c.Scale*c.Given.Value(w) }
 
-// Distances returns each row's q over the first given columns, and over all.
-func Distances(y [][]float64, factor num.Factor, given int) (before, all []float64) {
+// distances calls visit for each block of rows from start on, with each row's q
+// over the first given columns, and over all.
+func distances(y [][]float64, factor num.Factor, given int, visit func(start int, before, all []float64)) {
 	const block = 256
-	n := len(y[0])
-	before, all = make([]float64, n), make([]float64, n)
-	white := num.Columns(len(y), block)
-	for start := 0; start < n; start += block {
-		end := min(start+block, n)
-		q := all[start:end]
+	white := num.Columns(len(y)+2, min(block, len(y[0])))
+	for start := 0; start < len(y[0]); start += block {
+		n := min(block, len(y[0])-start)
+		before, all := white[len(y)][:n], white[len(y)+1][:n]
+		clear(all)
 		for m, column := range y {
 			if m == given {
-				copy(before[start:], q)
+				copy(before, all)
 			}
-			e, inverse := white[m][:len(q)], 1/factor.Diagonal(m)
-			floats.ScaleTo(e, inverse, column[start:end])
+			e, inverse := white[m][:n], 1/factor.Diagonal(m)
+			floats.ScaleTo(e, inverse, column[start:start+n])
 			for j, weight := range factor.Row(m) {
-				floats.AddScaled(e, -weight*inverse, white[j][:len(q)])
+				floats.AddScaled(e, -weight*inverse, white[j][:n])
 			}
 			for i, v := range e {
-				q[i] += v * v
+				all[i] += v * v
 			}
 		}
+		visit(start, before, all)
 	}
-	return before, all
 }
 
 // LogLik is the summed log ratio of the columns after the first given.
 func LogLik(y [][]float64, factor num.Factor, given int, nu float64) float64 {
-	before, all := Distances(y, factor, given)
-	kernel := func(q []float64) float64 {
-		sum := num.NewLogSum()
-		for _, v := range q {
-			sum.Add(1 + v/nu)
+	parents, family, alone := num.NewLogSum(), num.NewLogSum(), num.NewLogSum()
+	distances(y, factor, given, func(start int, before, all []float64) {
+		parents.AddKernels(before, nu)
+		family.AddKernels(all, nu)
+		for _, column := range y[given:] {
+			own := column[start : start+len(all)]
+			alone.AddKernels(floats.MulTo(before, own, own), nu)
 		}
-		return sum.Total()
-	}
-	total := (nu+float64(given))/2*kernel(before) - (nu+float64(len(y)))/2*kernel(all)
+	})
+	total := (nu+float64(given))/2*parents.Total() - (nu+float64(len(y)))/2*family.Total() + (nu+1)/2*alone.Total()
 	for m := given; m < len(y); m++ {
 		dof := nu + float64(m)
-		constant := num.StudentConstant(dof) + math.Log(dof/nu)/2 - num.StudentConstant(nu) - math.Log(factor.Diagonal(m))
-		total += float64(len(all))*constant + (nu+1)/2*kernel(floats.MulTo(before, y[m], y[m]))
+		total += float64(len(y[0])) * (num.StudentConstant(dof) + math.Log(dof/nu)/2 - num.StudentConstant(nu) - math.Log(factor.Diagonal(m)))
 	}
 	return total
 }
@@ -121,13 +121,14 @@ func Fit(z [][]float64, given int, nu float64, estimate func(columns [][]float64
 	}
 	y, weighted := values(num.NewStudent(nu), z), num.Columns(d, len(z[0]))
 	for range rounds {
-		_, roots := Distances(y, factor, 0)
-		for i, q := range roots {
-			roots[i] = math.Sqrt((nu + float64(d)) / (nu + q))
-		}
-		for j := range y {
-			floats.MulTo(weighted[j], y[j], roots)
-		}
+		distances(y, factor, 0, func(start int, roots, all []float64) {
+			for i, q := range all {
+				roots[i] = math.Sqrt((nu + float64(d)) / (nu + q))
+			}
+			for j, end := 0, start+len(all); j < d; j++ {
+				floats.MulTo(weighted[j][start:end], y[j][start:end], roots)
+			}
+		})
 		r = estimate(weighted)
 		factor, _ = num.Cholesky(slices.Clone(r), d)
 	}

@@ -120,21 +120,3 @@ func Indices(n int) []int {
 	}
 	return index
 }
-
-// LogSum adds up logarithms of positive numbers by multiplying the numbers,
-// which is several times faster. The zero value is not ready: use NewLogSum.
-type LogSum struct{ product, sum float64 }
-
-// NewLogSum returns an empty sum.
-func NewLogSum() LogSum { return LogSum{product: 1} }
-
-// Add adds log x, for x between 1e-150 and 1e150.
-func (s *LogSum) Add(x float64) {
-	if s.product *= x; s.product > 1e150 || s.product < 1e-150 {
-		s.sum += math.Log(s.product)
-		s.product = 1
-	}
-}
-
-// Total returns the sum.
-func (s *LogSum) Total() float64 { return s.sum + math.Log(s.product) }

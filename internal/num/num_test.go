@@ -135,3 +135,18 @@ func TestMinimizers(t *testing.T) {
 	v, _ := Descend(func(v []float64) float64 { return math.Pow(1-v[0], 2) + 5*math.Pow(v[1]-v[0]*v[0], 2) }, []float64{-1, 1}, 1e-12)
 	check.Near(t, "Rosenbrock", floats.Distance(v, []float64{1, 1}, 2), 0, 1e-3)
 }
+
+func TestAddKernelsEqualsTheSumOfLogs(t *testing.T) {
+	q := normals(1, 1003, 1)[0]
+	floats.Mul(q, q)
+	for _, far := range []float64{1, 1e140} { // 1e140 overflows a product
+		q[500], q[501], q[502] = far, far, far
+		sum, want := NewLogSum(), 0.0
+		for _, v := range q {
+			want += math.Log1p(v / 3)
+		}
+		if sum.AddKernels(q, 3); !(math.Abs(sum.Total()-want) < 1e-9) {
+			t.Errorf("with %g the sum is %g, want %g", far, sum.Total(), want)
+		}
+	}
+}
