@@ -8,14 +8,13 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
 
-	"github.com/dcbn/dcbn/framework/progress"
-
 	"github.com/spf13/cobra"
+
+	"github.com/dcbn/dcbn/framework/progress"
 )
 
 // commands holds a constructor from each command's file.
@@ -27,16 +26,10 @@ type misuse struct{ error }
 func misusef(format string, args ...any) error { return misuse{fmt.Errorf(format, args...)} }
 
 func main() {
-	// The heap is mostly columns of numbers, which cost the collector nothing, so it
-	// can run often and keep the peak low. Untouched ballast, which takes no
-	// memory, spares a small job any collection at all.
-	ballast := make([]byte, 24<<20)
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(40)
+		paceCollector()
 	}
-	status := execute()
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
+	os.Exit(execute())
 }
 
 func execute() int {
