@@ -43,7 +43,7 @@ func (l Linear) Advance(r *Rows) error {
 	}
 	if !slices.ContainsFunc(l, func(n Regression) bool { return num.HasNaN(r.Z[n.Child]) }) {
 		const block = 1024
-		parallel.Each((rows+block-1)/block, func(b int) { l.score(r, logs, b*block, min((b+1)*block, rows)) })
+		parallel.EachBlock(rows, block, func(start, end int) { l.score(r, logs, start, end) })
 		return nil
 	}
 	for i := range rows {

@@ -81,14 +81,12 @@ func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.
 	o := &Outcome{AsOf: set.TimeLabel(set.Rows() - 1), Level: b.Level, Window: b.Window, Refit: b.Refit, Losses: losses[b.Window:]}
 	ours := newMethod("dcbn", days)
 	ctx, advance := progress.Start(ctx, days)
-	err = parallel.For((days+b.Refit-1)/b.Refit, func(block int) error {
-		first := block * b.Refit
-		last := min(first+b.Refit, days)
+	err = parallel.ForBlocks(days, b.Refit, func(first, last int) error {
 		m, err := catalog.Fit(ctx, whole.Take(dataset.Span{Start: first, End: first + b.Window}), b.Config)
 		if err != nil {
 			return fmt.Errorf("the window before %s: %w", set.TimeLabel(first+b.Window), err)
 		}
-		paths := m.Resume(num.Random(b.Config.Seed, block))
+		paths := m.Resume(num.Random(b.Config.Seed, first/b.Refit))
 		for day := first; day < last; day++ {
 			x, err := paths.Peek(b.Samples)
 			if err != nil {

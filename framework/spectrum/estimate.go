@@ -57,7 +57,7 @@ func (e *Estimate) DF() float64 { return e.df }
 func eachBlock(n, series int, f func(start, end int) float64) float64 {
 	size := max(min(50000/(series*series), (n+1)/2), 8)
 	sums := make([]float64, (n+size-1)/size)
-	parallel.Each(len(sums), func(b int) { sums[b] = f(b*size, min((b+1)*size, n)) })
+	parallel.EachBlock(n, size, func(start, end int) { sums[start/size] = f(start, end) })
 	return num.Sum(sums)
 }
 

@@ -42,3 +42,13 @@ func For(n int, f func(i int) error) error {
 func Each(n int, f func(i int)) {
 	_ = For(n, func(i int) error { f(i); return nil })
 }
+
+// ForBlocks is For over 0 to n−1 in blocks of size, of which the last may be shorter.
+func ForBlocks(n, size int, f func(start, end int) error) error {
+	return For((n+size-1)/size, func(b int) error { return f(b*size, min((b+1)*size, n)) })
+}
+
+// EachBlock is ForBlocks with a body that cannot fail.
+func EachBlock(n, size int, f func(start, end int)) {
+	_ = ForBlocks(n, size, func(start, end int) error { f(start, end); return nil })
+}

@@ -89,8 +89,7 @@ func Fill(f *frame.Frame, arrays []Array, o Options) error {
 func (m matrix) copyTo(columns []*frame.Column, start, across int) {
 	const block = 512
 	rows, stride := m.size[1-across], m.stride[1-across]
-	parallel.Each((rows+block-1)/block, func(b int) {
-		from, to := b*block, min((b+1)*block, rows)
+	parallel.EachBlock(rows, block, func(from, to int) {
 		for j, c := range columns {
 			m.Type.gather(c.Numbers[start+from:start+to], m.Data, m.offset+j*m.stride[across]+from*stride, stride)
 		}

@@ -117,8 +117,8 @@ func unbroken(stamps []Stamp) bool {
 func parseAll(texts []string, order Order) ([]Stamp, int) {
 	const batch = 2048
 	stamps := make([]Stamp, len(texts))
-	err := parallel.For((len(texts)+batch-1)/batch, func(k int) error {
-		for row := k * batch; row < min(len(texts), (k+1)*batch); row++ {
+	err := parallel.ForBlocks(len(texts), batch, func(start, end int) error {
+		for row := start; row < end; row++ {
 			var ok bool
 			if stamps[row], ok = Parse(texts[row], order); !ok && texts[row] != "" {
 				return &RowError{Row: row}
