@@ -127,23 +127,18 @@ func readColumn(source *parquet.Column, rows int, half bool) (*frame.Column, err
 	}
 	pages := source.Pages()
 	defer pages.Close()
-	values, count := make([]parquet.Value, 128), 0
-	for {
-		page, err := pages.ReadPage()
-		if errors.Is(err, io.EOF) && count == rows {
-			return c, nil
+	values := make([]parquet.Value, 128)
+	left := func() int { return rows - len(c.Numbers) - len(c.Text) }
+	readPage := func(page parquet.Page) error {
+		if doubles := wholeDoubles(page); doubles != nil && number != nil && len(doubles) <= left() {
+			c.Numbers = append(c.Numbers, doubles...)
+			return nil
 		}
-		if err != nil {
-			return nil, err
-		}
-		if doubles := wholeDoubles(page); doubles != nil && number != nil && count+len(doubles) <= rows {
-			c.Numbers, count, err = append(c.Numbers, doubles...), count+len(doubles), io.EOF
-		}
-		for reader, n := page.Values(), 0; err == nil; {
-			if n, err = reader.ReadValues(values); count+n > rows || n == 0 && err == nil {
-				return nil, errors.New("its length is not the table's")
+		for reader := page.Values(); ; {
+			n, err := reader.ReadValues(values)
+			if n > left() || n == 0 && err == nil {
+				return errors.New("its length is not the table's")
 			}
-			count += n
 			for _, v := range values[:n] {
 				switch {
 				case v.IsNull() && number != nil:
@@ -156,8 +151,23 @@ func readColumn(source *parquet.Column, rows int, half bool) (*frame.Column, err
 					c.Text = append(c.Text, text(v))
 				}
 			}
+			if errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return err
+			}
 		}
-		if parquet.Release(page); !errors.Is(err, io.EOF) {
+	}
+	for {
+		page, err := pages.ReadPage()
+		if errors.Is(err, io.EOF) && left() == 0 {
+			return c, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		err = readPage(page)
+		if parquet.Release(page); err != nil {
 			return nil, err
 		}
 	}
