@@ -20,7 +20,7 @@ func ExampleFit() {
 		log.Fatal(err)
 	}
 	for _, e := range m.Edges() {
-		if e.Strength > 0.2 {
+		if e.Strength > 0.25 {
 			fmt.Printf("%s -> %s at lag %d\n", e.From, e.To, e.Lag)
 		}
 	}

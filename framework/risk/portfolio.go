@@ -138,9 +138,10 @@ func ReadWeights(path string) (Weights, error) {
 // exogenous ones, which are not assets.
 func (w Weights) vector(names []string, exogenous []bool) ([]float64, error) {
 	v := make([]float64, len(names))
-	if assets := assets(exogenous); w == nil {
-		for _, j := range assets {
-			v[j] = 1 / float64(len(assets))
+	if w == nil {
+		held := assets(exogenous)
+		for _, j := range held {
+			v[j] = 1 / float64(len(held))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(w)) {
@@ -169,5 +170,6 @@ func (p Portfolio) hold(set *dataset.Set, exogenous []string) ([]float64, error)
 		return nil, fmt.Errorf("exogenous: %w", err)
 	}
 	weights, err := p.Weights.vector(set.Names, marks)
-	return weights, errors.Join(err, p.Returns.checkAssets(dataset.New(num.Pick(set.Names, assets(marks)), num.Pick(set.Columns, assets(marks)))))
+	held := assets(marks)
+	return weights, errors.Join(err, p.Returns.checkAssets(dataset.New(num.Pick(set.Names, held), num.Pick(set.Columns, held))))
 }
