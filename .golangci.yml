@@ -1,8 +1,10 @@
 version: "2"
 linters:
   default: standard
-  enable: [errorlint, misspell, nilerr, revive, unconvert, unparam]
+  enable: [errorlint, lll, misspell, nilerr, revive, unconvert, unparam]
   settings:
+    lll:
+      line-length: 120
     staticcheck:
       checks: [all, -QF1005] # math.Pow(x, 2) reads better than a long x twice
     revive:
@@ -15,4 +17,12 @@ linters:
   exclusions:
     presets: [std-error-handling]
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, golines]
+  settings:
+    golines:
+      max-len: 120
+      tab-len: 1 # as lll counts
+      reformat-tags: false
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -28,7 +28,8 @@ func TestImportRules(t *testing.T) {
 			if !ours || allowed[layer] == nil {
 				continue
 			}
-			if checked++; !slices.ContainsFunc(allowed[layer], func(prefix string) bool { return path == prefix || strings.HasPrefix(path, prefix+"/") }) {
+			checked++
+			if !slices.ContainsFunc(allowed[layer], func(prefix string) bool { return path == prefix || strings.HasPrefix(path, prefix+"/") }) {
 				t.Errorf("%s imports %q", paths[0], path)
 			}
 		}

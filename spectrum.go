@@ -27,7 +27,8 @@ func (l *Library) Spectrum(ctx context.Context, set *dataset.Set, config Config,
 			_, units[j] = num.MeanDeviation(num.Observed(set.Columns[slices.Index(set.Names, name)]))
 		}
 	}
-	config.Process.Name, config.Lags = spectral.Process{}.Info().Name, noLags
+	config.Process.Name = spectral.Process{}.Info().Name
+	config.Lags = noLags
 	if slices.ContainsFunc(set.Columns, num.HasNaN) { // gaps are filled from this much of their past and future
 		config.Lags = []int{1, 2, 3}
 	}
@@ -40,6 +41,7 @@ func (l *Library) Spectrum(ctx context.Context, set *dataset.Set, config Config,
 	if err != nil {
 		return nil, err
 	}
-	a.Rate, a.Bands = spectrum.OutputRate(set.Rate), spectrum.DefaultBands(set.Rate)
+	a.Rate = spectrum.OutputRate(set.Rate)
+	a.Bands = spectrum.DefaultBands(set.Rate)
 	return a, b.Run(ctx, trainer, config, a.Graph.Edges)
 }

@@ -90,7 +90,8 @@ func BenchmarkCommand(b *testing.B) {
 func BenchmarkAPI(b *testing.B) {
 	eachSize(b, func(b *testing.B, set *dataset.Set) {
 		ctx, library := b.Context(), dcbn.Open(nil)
-		m, gappy := check.Must(dcbn.Fit(ctx, set, dcbn.Config{})), synth.Hide(set, 0.05, 1)
+		m := check.Must(dcbn.Fit(ctx, set, dcbn.Config{}))
+		gappy := synth.Hide(set, 0.05, 1)
 		measure(b, "fit", func() error { return second(dcbn.Fit(ctx, set, dcbn.Config{})) })
 		measure(b, "fit tmvg", func() error { return second(dcbn.Fit(ctx, set, library.Baselines["tmvg"])) })
 		measure(b, "score", func() error { return second(m.Score(ctx, set)) })
@@ -173,7 +174,8 @@ var formats = map[string]func(io.Writer, *dataset.Set) error{
 		for i := range set.Rows() + 1 {
 			row := make([]any, len(set.Names))
 			for j := range row {
-				if row[j] = set.Names[j]; i > 0 {
+				row[j] = set.Names[j]
+				if i > 0 {
 					row[j] = set.Columns[j][i-1]
 				}
 			}
@@ -204,7 +206,8 @@ func BenchmarkFormat(b *testing.B) {
 // a result, the result's file, and reading it back.
 func BenchmarkTinyTasks(b *testing.B) {
 	for b.Loop() {
-		store, tasks := check.Must(task.Open(b.TempDir())), make([]task.Task, 10000)
+		store := check.Must(task.Open(b.TempDir()))
+		tasks := make([]task.Task, 10000)
 		for k := range tasks {
 			tasks[k] = task.Task{Key: task.Key(k), Run: func(context.Context) (any, error) { return num.Golden(k), nil }}
 		}

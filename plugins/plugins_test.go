@@ -42,7 +42,8 @@ func testCopulas(t *testing.T, path string) {
 			count, worst := 0, 0.0
 			for _, row := range references {
 				if row[0] == family.Info().Name {
-					count, worst = count+1, max(worst, compare(t, family.(sdk.Copula), row))
+					count = count + 1
+					worst = max(worst, compare(t, family.(sdk.Copula), row))
 				}
 			}
 			if count == 0 {
@@ -64,7 +65,10 @@ func compare(t *testing.T, c sdk.Copula, row []string) float64 {
 		x = append(x, value)
 	}
 	p, x := vine.Params(int(x[0]), x[1:len(x)-4]), x[len(x)-4:]
-	child, parents, logDensity, w := x[:1], [][]float64{x[1:2]}, make([]float64, 1), make([]float64, 1)
+	child := x[:1]
+	parents := [][]float64{x[1:2]}
+	logDensity := make([]float64, 1)
+	w := make([]float64, 1)
 	if err := c.LogDensity(p, child, parents, logDensity); err != nil {
 		t.Fatal(err)
 	}

@@ -106,6 +106,8 @@ func (d *Design) With(columns [][]float64, starts []int) *Design {
 // d's moments.
 func (d *Design) Current() *Design {
 	current := d.With(d.Columns[:len(d.Names)], d.Starts)
-	current.Lags, current.Initial, current.moments = nil, true, d.Moments()
+	current.Lags = nil
+	current.Initial = true
+	current.moments = d.Moments()
 	return current
 }

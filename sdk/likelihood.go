@@ -80,7 +80,9 @@ func (r refit) Extend(q Query, out Fits) error {
 			set = append(set, q.Candidates[i-1])
 		}
 		if len(set) == 0 {
-			out.LogLik[i], out.Validation[i], out.Params[i] = 0, 0, 0
+			out.LogLik[i] = 0
+			out.Validation[i] = 0
+			out.Params[i] = 0
 			continue
 		}
 		slices.Sort(set)
@@ -91,7 +93,9 @@ func (r refit) Extend(q Query, out Fits) error {
 		if err := r.copula.LogDensity(p, d.Columns[q.Child], d.Pick(set, 0, d.Rows()), ratio); err != nil {
 			return err
 		}
-		out.LogLik[i], out.Validation[i], out.Params[i] = num.Sum(ratio[:train]), floats.Sum(ratio[train:]), float64(len(p))
+		out.LogLik[i] = num.Sum(ratio[:train])
+		out.Validation[i] = floats.Sum(ratio[train:])
+		out.Params[i] = float64(len(p))
 	}
 	return nil
 }

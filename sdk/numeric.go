@@ -62,22 +62,28 @@ func (b *bracket) next(x, err float64) float64 {
 		if b.side < 0 {
 			b.atHigh /= 2
 		}
-		b.low, b.atLow, b.side = x, err, -1
+		b.low = x
+		b.atLow = err
+		b.side = -1
 	} else {
 		if b.side > 0 {
 			b.atLow /= 2
 		}
-		b.high, b.atHigh, b.side = x, err, 1
+		b.high = x
+		b.atHigh = err
+		b.side = 1
 	}
 	b.steps++
 	width := b.high - b.low
-	if b.closed = math.Abs(err) < 1e-11 || width <= 4e-16*math.Abs(x) || math.Abs(x) > 1e290; b.closed {
+	b.closed = math.Abs(err) < 1e-11 || width <= 4e-16*math.Abs(x) || math.Abs(x) > 1e290
+	if b.closed {
 		return x
 	}
 	if math.IsInf(width, 0) {
 		return x - float64(b.side)*(1+math.Abs(x))*float64(b.steps)
 	}
-	if x = b.low + width*b.atLow/(b.atLow-b.atHigh); b.steps%4 == 0 || !(x > b.low && x < b.high) {
+	x = b.low + width*b.atLow/(b.atLow-b.atHigh)
+	if b.steps%4 == 0 || !(x > b.low && x < b.high) {
 		return b.low + width/2
 	}
 	return x

@@ -25,7 +25,10 @@ func backtestCommand(a *app) *cobra.Command {
   dcbn backtest returns.csv --returns log --weights weights.csv --window 500 --json`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	data, flags, portfolio, asJSON := addDataFlags(cmd), addModelFlags(cmd), addPortfolioFlags(cmd), addJSONFlag(cmd)
+	data := addDataFlags(cmd)
+	flags := addModelFlags(cmd)
+	portfolio := addPortfolioFlags(cmd)
+	asJSON := addJSONFlag(cmd)
 	var b risk.Backtest
 	cmd.Flags().IntVar(&b.Window, "window", 1000, "`rows` that each model is fitted to")
 	cmd.Flags().IntVar(&b.Refit, "refit", 100, "`days` between fits")

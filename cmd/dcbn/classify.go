@@ -38,7 +38,10 @@ func classifyCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if labels, files, models = append(labels, label), append(files, path), append(models, m); !slices.Contains(distinct, label) {
+			labels = append(labels, label)
+			files = append(files, path)
+			models = append(models, m)
+			if !slices.Contains(distinct, label) {
 				distinct = append(distinct, label)
 			}
 		}

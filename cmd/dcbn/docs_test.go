@@ -60,7 +60,8 @@ func runPage(t *testing.T, root, page string) {
 		}
 	}
 	shell := exec.Command("sh", "-ec", script.String())
-	shell.Dir, shell.Env = t.TempDir(), append(os.Environ(), "DCBN="+root)
+	shell.Dir = t.TempDir()
+	shell.Env = append(os.Environ(), "DCBN="+root)
 	out, err := shell.CombinedOutput()
 	if err != nil || len(want) == 0 {
 		t.Fatalf("%v, with %d expected outputs\n%s", err, len(want), out)

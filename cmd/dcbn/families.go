@@ -31,7 +31,8 @@ func familiesCommand(a *app) *cobra.Command {
 				if info.Kind != kind {
 					continue
 				}
-				if infos = append(infos, info); k >= len(registry.Builtin()) {
+				infos = append(infos, info)
+				if k >= len(registry.Builtin()) {
 					info.Summary += " (plugin)"
 				}
 				rows = append(rows, table.Row{kind, info.Name, info.Summary})

@@ -41,7 +41,8 @@ func fitCommand(a *app) *cobra.Command {
 			if base, err = s.Config(*name); err != nil {
 				return misuse{err}
 			}
-			if options = s.Data; len(paths) == 0 {
+			options = s.Data
+			if len(paths) == 0 {
 				paths = s.Files
 			}
 			if s.Events != nil && s.Events.Column != "" {

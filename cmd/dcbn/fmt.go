@@ -29,7 +29,8 @@ func fmtCommand(*app) *cobra.Command {
 			source, formatted, err := spec.Format(path)
 			if err == nil && !bytes.Equal(source, formatted) {
 				fmt.Println(path)
-				if changed++; !*check {
+				changed++
+				if !*check {
 					err = output(path, func(w io.Writer) error { _, err := w.Write(formatted); return err })
 				}
 			}

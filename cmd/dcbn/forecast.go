@@ -23,7 +23,10 @@ func forecastCommand(a *app) *cobra.Command {
   dcbn forecast model.json prices.csv --horizon 10 --do 'SPY@1=-10%' --paths paths.csv`,
 		Args: cobra.MinimumNArgs(2),
 	}
-	data, seed, out, assumptions := addDataFlags(cmd), addSeedFlag(cmd), addOutputFlag(cmd), addAssumptionFlags(cmd)
+	data := addDataFlags(cmd)
+	seed := addSeedFlag(cmd)
+	out := addOutputFlag(cmd)
+	assumptions := addAssumptionFlags(cmd)
 	var q query.Question
 	cmd.Flags().IntVar(&q.Horizon, "horizon", 1, "the number of `steps`")
 	cmd.Flags().Float64SliceVar(&q.Quantiles, "quantiles", []float64{0.05, 0.5, 0.95}, "the `levels` of the quantiles")

@@ -50,7 +50,9 @@ func graphCommand(a *app) *cobra.Command {
 				return misusef("%s has no confidences; fit it with --bootstrap 100", path)
 			}
 			g.Edges = slices.DeleteFunc(g.Edges, func(e sdk.Edge) bool { return e.Q != nil && *e.Q > *fdr })
-			graphs, all.Edges, all.Note = append(graphs, g.Edges), g.Edges, g.Note
+			graphs = append(graphs, g.Edges)
+			all.Edges = g.Edges
+			all.Note = g.Note
 			known := all.Names
 			all.Names = append(all.Names, slices.DeleteFunc(g.Names, func(name string) bool { return slices.Contains(known, name) })...)
 		}

@@ -24,7 +24,9 @@ func imputeCommand(a *app) *cobra.Command {
   dcbn impute model.json gaps.csv --draws 20 -o draws.csv`,
 		Args: cobra.MinimumNArgs(2),
 	}
-	data, seed, out := addDataFlags(cmd), addSeedFlag(cmd), addOutputFlag(cmd)
+	data := addDataFlags(cmd)
+	seed := addSeedFlag(cmd)
+	out := addOutputFlag(cmd)
 	var ask query.Imputation
 	cmd.Flags().Float64Var(&ask.Level, "level", 0.9, "the `probability` of each interval")
 	cmd.Flags().IntVar(&ask.Draws, "draws", 0, "write `N` completed copies, one after another, instead of the medians")
@@ -55,7 +57,8 @@ func imputeCommand(a *app) *cobra.Command {
 }
 
 func writeIntervals(w io.Writer, set *dataset.Set, gaps []*query.Gap) error {
-	t, sequences := table.NewWriter(w, "sequence", "time", "variable", "median", "mean", "low", "high", "mc_error"), set.Sequences
+	t := table.NewWriter(w, "sequence", "time", "variable", "median", "mean", "low", "high", "mc_error")
+	sequences := set.Sequences
 	for _, g := range gaps {
 		for g.Row >= sequences[0].End {
 			sequences = sequences[1:]

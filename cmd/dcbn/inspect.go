@@ -79,7 +79,8 @@ func printInspection(s dataset.Summary) {
 
 func inspectionTable(columns []dataset.ColumnSummary) string {
 	t := table.NewWriter()
-	t.Style().Options, t.Style().Format.Header = table.OptionsNoBordersAndSeparators, text.FormatDefault
+	t.Style().Options = table.OptionsNoBordersAndSeparators
+	t.Style().Format.Header = text.FormatDefault
 	header := table.Row{"variable", "missing", "min", "mean", "max", "first", "last"}
 	t.AppendHeader(header)
 	var configs []table.ColumnConfig

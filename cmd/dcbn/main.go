@@ -72,7 +72,8 @@ func execute() int {
 	defer abandon()
 	m := &meter{shown: time.Now()}
 	cmd, err := root.ExecuteContextC(progress.With(ctx, m.set))
-	if m.clear(); err == nil {
+	m.clear()
+	if err == nil {
 		return 0
 	}
 	if errors.Is(err, context.Canceled) {

@@ -71,7 +71,10 @@ func (f *modelFlags) resolve(catalog *model.Catalog, base dcbn.Config, rate func
 		}
 		return choice
 	}
-	c.Filter, c.Process, c.Scorer, c.Search = parse(f.filter), parse(f.process), parse(f.scorer), parse(f.search)
+	c.Filter = parse(f.filter)
+	c.Process = parse(f.process)
+	c.Scorer = parse(f.scorer)
+	c.Search = parse(f.search)
 	if f.marginal != "" {
 		c.Marginals = []model.MarginalChoice{{Choice: parse(f.marginal)}}
 	}

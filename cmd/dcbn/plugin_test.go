@@ -26,7 +26,8 @@ func TestShippedPlugins(t *testing.T) {
 		return match
 	}
 	const weather = "../../specs/seattle-weather.csv"
-	model, spec := filepath.Join(dir, "model.json"), filepath.Join(dir, "spec.hcl")
+	model := filepath.Join(dir, "model.json")
+	spec := filepath.Join(dir, "spec.hcl")
 
 	expect(true, `(?m)^mixed +-\d`, "run", "../../specs/plugins.hcl", "--out", filepath.Join(dir, "results"))
 	expect(true, `pareto_tails.*clayton`, "fit", weather, "-o", model, "--copula", "clayton", "--marginal", "pareto_tails")

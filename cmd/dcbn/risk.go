@@ -18,7 +18,8 @@ func addPortfolioFlags(cmd *cobra.Command) func(dataset.Options) (risk.Portfolio
 	level := cmd.Flags().Float64("level", 0.99, "the `confidence`")
 	returns := cmd.Flags().String("returns", "", "the data are returns already, of this `kind`: log, simple or percent")
 	return func(o dataset.Options) (p risk.Portfolio, err error) {
-		if p.Level = *level; !(p.Level >= 0.5 && p.Level < 1) {
+		p.Level = *level
+		if !(p.Level >= 0.5 && p.Level < 1) {
 			return p, misusef("--level must be at least 0.5 and below 1, as in 0.99")
 		}
 		if p.Returns, err = risk.ReturnsOf(o, *returns); err != nil {
@@ -39,8 +40,11 @@ func riskCommand(a *app) *cobra.Command {
   dcbn risk model.json prices.csv --given 'SPY@1=-10%' --json`,
 		Args: cobra.MinimumNArgs(2),
 	}
-	data, seed, asJSON := addDataFlags(cmd), addSeedFlag(cmd), addJSONFlag(cmd)
-	portfolio, assumptions := addPortfolioFlags(cmd), addAssumptionFlags(cmd)
+	data := addDataFlags(cmd)
+	seed := addSeedFlag(cmd)
+	asJSON := addJSONFlag(cmd)
+	portfolio := addPortfolioFlags(cmd)
+	assumptions := addAssumptionFlags(cmd)
 	var q risk.Question
 	cmd.Flags().IntVar(&q.Horizon, "horizon", 1, "the number of `steps`")
 	cmd.Flags().IntVar(&q.Samples, "samples", 0, "paths to draw (default 50000, or fewer for a large model)")
@@ -60,7 +64,8 @@ func riskCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if warnOf(r.Warnings); *asJSON {
+		warnOf(r.Warnings)
+		if *asJSON {
 			return printJSON(r)
 		}
 		fmt.Printf("As of %s, over %d steps, at %v%%:\n", r.AsOf, r.Horizon, float32(100*r.Level))

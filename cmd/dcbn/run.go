@@ -103,7 +103,8 @@ func onCluster(e slurm.Executor, s spec.Slurm, out string) (slurm.Executor, erro
 		Partition: cmp.Or(e.Partition, s.Partition), Account: cmp.Or(e.Account, s.Account), Time: cmp.Or(e.Time, s.Time),
 		Memory: cmp.Or(e.Memory, s.Memory), Cores: cmp.Or(e.Cores, s.Cores), Array: cmp.Or(e.Array, s.Array),
 	}
-	e.Dir, e.Command = experiment.Private(out, "slurm"), slices.Concat([]string{self}, os.Args[1:])
+	e.Dir = experiment.Private(out, "slurm")
+	e.Command = slices.Concat([]string{self}, os.Args[1:])
 	if slices.Contains(e.Command, "--") {
 		return e, misusef("--executor slurm cannot pass -- on to its jobs; write the spec as ./NAME")
 	}

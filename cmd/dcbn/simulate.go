@@ -22,7 +22,9 @@ func simulateCommand(a *app) *cobra.Command {
   dcbn simulate model.json prices.csv --steps 10 --sequences 1000 -o paths.csv`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	data, seed, out := addDataFlags(cmd), addSeedFlag(cmd), addOutputFlag(cmd)
+	data := addDataFlags(cmd)
+	seed := addSeedFlag(cmd)
+	out := addOutputFlag(cmd)
 	var s query.Simulation
 	cmd.Flags().IntVar(&s.Steps, "steps", 0, "rows in each sequence")
 	cmd.Flags().IntVar(&s.Sequences, "sequences", 1, "the number of sequences")
@@ -43,7 +45,8 @@ func simulateCommand(a *app) *cobra.Command {
 				lead = append(lead, "sequence")
 			}
 			if s.History != nil {
-				if times = s.History.Set.FutureLabels(s.Steps); times != nil {
+				times = s.History.Set.FutureLabels(s.Steps)
+				if times != nil {
 					lead = append(lead, s.History.Set.TimeName)
 				}
 			}

@@ -27,7 +27,9 @@ func spectrumCommand(a *app) *cobra.Command {
   dcbn spectrum cells.csv --rate 30 --marginal smooth --bands slow=0,1 --bands fast=1,15 --out cells`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	data, bootstrap, flags := addDataFlags(cmd), addBootstrapFlags(cmd), addSearchFlags(cmd)
+	data := addDataFlags(cmd)
+	bootstrap := addBootstrapFlags(cmd)
+	flags := addSearchFlags(cmd)
 	out := cmd.Flags().String("out", "spectrum", "the output `folder`")
 	band := cmd.Flags().String("band", "", "score the graph on the frequencies `LOW,HIGH` alone")
 	bands := cmd.Flags().StringArray("bands", nil, "a band to average over, as `NAME=LOW,HIGH` (default EEG's, or thirds)")
@@ -86,7 +88,8 @@ func parseBand(text string, rate float64) (spectrum.Band, error) {
 	high, badHigh := strconv.ParseFloat(strings.TrimSpace(second), 64)
 	unit, units := spectrum.OutputRate(rate), "Hz"
 	if unit == 0 {
-		unit, units = 1, "cycles per step; Hz need a --rate of at least a row a minute"
+		unit = 1
+		units = "cycles per step; Hz need a --rate of at least a row a minute"
 	}
 	if badLow != nil || badHigh != nil || !(low >= 0 && low < high && high <= unit/2*(1+1e-9)) {
 		return spectrum.Band{}, misusef("the band %q must be LOW,HIGH between 0 and %g %s", strings.TrimPrefix(text, "="), unit/2, units)

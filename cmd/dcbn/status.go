@@ -29,7 +29,8 @@ func statusCommand(*app) *cobra.Command {
 			var failed []experiment.Failure
 			for _, t := range status.Tasks {
 				state := store.State(t.Key)
-				if counts[state]++; state == task.Failed {
+				counts[state]++
+				if state == task.Failed {
 					failed = append(failed, experiment.Failure{Task: t.Name, Error: fmt.Sprint(store.Get(t.Key, nil))})
 				}
 			}

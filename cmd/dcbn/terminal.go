@@ -18,7 +18,9 @@ import (
 func printTable(labels int, header table.Row, rows []table.Row) {
 	t := table.NewWriter()
 	t.Style().Options = table.OptionsNoBordersAndSeparators
-	t.Style().Box.PaddingLeft, t.Style().Box.PaddingRight, t.Style().Format.Header = "", "  ", text.FormatDefault
+	t.Style().Box.PaddingLeft = ""
+	t.Style().Box.PaddingRight = "  "
+	t.Style().Format.Header = text.FormatDefault
 	t.SuppressTrailingSpaces()
 	var columns []table.ColumnConfig
 	for k := labels; k < len(header); k++ {

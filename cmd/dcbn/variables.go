@@ -15,7 +15,8 @@ func (v variables) Type() string   { return "NAME=VALUE" }
 
 func (v variables) Set(text string) error {
 	name, value, ok := strings.Cut(text, "=")
-	if v[name] = value; !ok {
+	v[name] = value
+	if !ok {
 		return misusef("write NAME=VALUE")
 	}
 	return nil

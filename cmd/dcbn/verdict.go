@@ -45,9 +45,11 @@ func printResults(r *experiment.Results) {
 		fmt.Printf("\nGain is in bits per step over independent Gaussians, on %d rows; ± gives a 95%% interval.\n", r.Summaries[0].Steps)
 	}
 	printChoices(r.Rows)
-	if rows = nil; r.Classifiers != nil {
+	rows = nil
+	if r.Classifiers != nil {
 		for _, c := range r.Classifiers {
-			if rows = append(rows, table.Row{c.Model, percent(c.Accuracy, 1), ""}); c.CoarseAccuracy != nil {
+			rows = append(rows, table.Row{c.Model, percent(c.Accuracy, 1), ""})
+			if c.CoarseAccuracy != nil {
 				rows[len(rows)-1][2] = percent(*c.CoarseAccuracy, 1)
 			}
 		}
@@ -70,7 +72,8 @@ func printChoices(rows []experiment.Row) {
 	counts, folds := map[string]map[string]int{}, map[string]int{}
 	for _, row := range rows {
 		if row.Chosen != "" {
-			if folds[row.Model]++; counts[row.Model] == nil {
+			folds[row.Model]++
+			if counts[row.Model] == nil {
 				counts[row.Model] = map[string]int{}
 			}
 			counts[row.Model][row.Chosen]++

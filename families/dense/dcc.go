@@ -29,7 +29,9 @@ func (l *law) update(q, u []float64, distance float64) {
 	}
 	pull, keep := 1-l.Persistence, l.Persistence-l.Reaction
 	for i := range d {
-		row, target, push := q[i*d:i*d+i+1], l.target[i*d:], reaction*u[i]
+		row := q[i*d : i*d+i+1]
+		target := l.target[i*d:]
+		push := reaction * u[i]
 		for j, v := range row {
 			row[j] = pull*target[j] + keep*v + push*u[j]
 		}
@@ -82,7 +84,8 @@ func (l *law) thin(most int) *law {
 	}
 	thin := &law{Variables: l.Variables, Given: l.Given, Nu: l.Nu, Covariance: num.Submatrix(nil, l.Covariance, len(l.Order), keep)}
 	for _, m := range keep {
-		thin.Order, thin.Mean = append(thin.Order, l.Order[m]), append(thin.Mean, l.Mean[m])
+		thin.Order = append(thin.Order, l.Order[m])
+		thin.Mean = append(thin.Mean, l.Mean[m])
 	}
 	thin.prepare()
 	return thin

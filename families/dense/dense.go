@@ -49,7 +49,8 @@ func (Student) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, 
 	asked, calls := s.weight, 0
 	l.Mean = make([]float64, len(l.Order))
 	l.Covariance, l.Nu = mvt.Fit(d.Pick(l.Order, 0, d.Rows()), l.Given, 0, func(columns [][]float64) []float64 {
-		if calls++; calls == 2 { // choose again, now that outliers are weighted down
+		calls++
+		if calls == 2 { // choose again, now that outliers are weighted down
 			s.weight = asked
 		}
 		return s.shrink(mvt.Correlation(columns), columns)

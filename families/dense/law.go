@@ -40,7 +40,9 @@ func (l *law) prepare() (full bool) {
 	n, d := len(l.Order), len(l.Order)-l.Given
 	l.factor, full = num.Cholesky(slices.Clone(l.Covariance), n)
 	l.rest = num.Factor{N: d, L: num.Submatrix(nil, l.factor.L, n, num.Indices(n)[l.Given:])}
-	l.deviation, l.target, l.tables = make([]float64, d), make([]float64, d*d), nil
+	l.deviation = make([]float64, d)
+	l.target = make([]float64, d*d)
+	l.tables = nil
 	for i := range d {
 		for j := range i + 1 {
 			l.target[i*d+j] = num.Dot(l.rest.L[j*d:j*d+j+1], l.rest.L[i*d:])
@@ -77,7 +79,9 @@ func (l *law) Linear() sdk.Linear {
 // Advance takes a variable through several rows at a time where they share their
 // correlations, since one row alone is a long chain of dependent steps.
 func (l *law) Advance(r *sdk.Rows) error {
-	n, d, size := len(l.Order), len(l.Order)-l.Given, 16
+	n := len(l.Order)
+	d := len(l.Order) - l.Given
+	size := 16
 	rest, moving := l.rest, l.Reaction > 0 && !r.Frozen
 	if l.Reaction > 0 {
 		rest.L = make([]float64, d*d)
@@ -86,7 +90,9 @@ func (l *law) Advance(r *sdk.Rows) error {
 	if moving {
 		size = 1
 	}
-	white, distances, u := num.Columns(size, n), make([]float64, size), make([]float64, d)
+	white := num.Columns(size, n)
+	distances := make([]float64, size)
+	u := make([]float64, d)
 	for start := 0; start < len(r.Z[0]); start += size {
 		rows := white[:min(size, len(r.Z[0])-start)]
 		for b, e := range rows {

@@ -47,7 +47,8 @@ func (s *shrinker) target(cov []float64) []float64 {
 	for i := range n {
 		deviation[i] = math.Sqrt(max(cov[i*n+i], 1e-12))
 	}
-	sums, counts := make([]float64, 2*slicesCount*slicesCount), make([]float64, 2*slicesCount*slicesCount)
+	sums := make([]float64, 2*slicesCount*slicesCount)
+	counts := make([]float64, 2*slicesCount*slicesCount)
 	for at, c := range cov {
 		k := class(at/n, at%n)
 		sums[k] += c / (deviation[at/n] * deviation[at%n])

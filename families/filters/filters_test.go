@@ -18,7 +18,9 @@ func run(t *testing.T, f sdk.Filter, x [][]float64) (sdk.Params, *sdk.Run) {
 }
 
 func TestGARCHIsRecovered(t *testing.T) {
-	x, random, variance := make([]float64, 8000), num.Random(1, 0), 1.0
+	x := make([]float64, 8000)
+	random := num.Random(1, 0)
+	variance := 1.0
 	for i := range x {
 		x[i] = math.Sqrt(variance) * random.NormFloat64()
 		variance = 0.05 + 0.05*x[i]*x[i] + 0.1*min(x[i], 0)*x[i] + 0.85*variance

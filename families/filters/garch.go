@@ -105,7 +105,8 @@ func (s *series) next(excess, e float64) float64 {
 		return p[0] + (p[1]+p[2]/2+p[3])*(1+excess) - 1
 	}
 	fall := (e - math.Abs(e)) / 2
-	if excess = p[0] + p[1]*e*e + p[2]*fall*fall - 1 + p[3]*(1+excess); excess > 1e100 {
+	excess = p[0] + p[1]*e*e + p[2]*fall*fall - 1 + p[3]*(1+excess)
+	if excess > 1e100 {
 		return 1e100
 	}
 	return excess

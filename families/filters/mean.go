@@ -56,7 +56,8 @@ func (m mean) update(state []float64, x, predicted float64) {
 			return
 		}
 		rho := m.predictor(1)[2]
-		x, state[1] = predicted, max(min(rho*rho*(1+state[1]), m.predictor(0)[0]-1), 0)
+		x = predicted
+		state[1] = max(min(rho*rho*(1+state[1]), m.predictor(0)[0]-1), 0)
 	} else {
 		state[1] = 0
 	}
@@ -66,7 +67,8 @@ func (m mean) update(state []float64, x, predicted float64) {
 
 // errors returns the standardised one-step errors of a sequence.
 func (m mean) errors(x []float64) []float64 {
-	state, e := make([]float64, m.stateSize()), make([]float64, len(x))
+	state := make([]float64, m.stateSize())
+	e := make([]float64, len(x))
 	for i, v := range x {
 		value, size := m.predict(state)
 		e[i] = (v - value) / size
@@ -90,7 +92,9 @@ func fitMean(sequences [][][]float64, j, most int) mean {
 	}
 	n, last := len(columns[0]), most+1
 	plain, _ := num.Cholesky(num.Gram(columns), last+1)
-	robust, weighted, residual := plain, num.Columns(last+1, n), make([]float64, n)
+	robust := plain
+	weighted := num.Columns(last+1, n)
+	residual := make([]float64, n)
 	order := most
 	for range 2 {
 		copy(residual, columns[last])
@@ -131,7 +135,8 @@ func lagged(sequences [][][]float64, j, order int, centre float64) [][]float64 {
 	for _, s := range sequences {
 		run := 0
 		for t, x := range s[j] {
-			if run++; math.IsNaN(x) {
+			run++
+			if math.IsNaN(x) {
 				run = 0
 			}
 			if run > order {

@@ -29,7 +29,9 @@ func (l layout) split(p sdk.Params) (all []series, stateSize int, err error) {
 		}
 		size := meanSize(int(p[0]))
 		s := series{mean(p[:size]), p[size : size+l.params], stateSize}
-		all, p, stateSize = append(all, s), p[size+l.params:], stateSize+l.state+s.mean.stateSize()
+		all = append(all, s)
+		p = p[size+l.params:]
+		stateSize = stateSize + l.state + s.mean.stateSize()
 	}
 	return all, stateSize, nil
 }
@@ -47,7 +49,8 @@ func (l layout) advance(p sdk.Params, r *sdk.Run, predict func(all []series, sta
 	if err != nil || len(all) != len(r.X) || len(r.States[0]) != size {
 		return sdk.ErrParams
 	}
-	errors, scales := make([]float64, len(all)), make([]float64, len(all))
+	errors := make([]float64, len(all))
+	scales := make([]float64, len(all))
 	for i := range r.Rows() {
 		state := r.State(i)
 		predict(all, state, scales)

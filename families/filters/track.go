@@ -27,7 +27,8 @@ func newTrack(all []series, sequences [][][]float64, chosen []int) *track {
 		rows := make([]float64, len(s[0])*len(chosen))
 		for k, j := range chosen {
 			for i, e := range all[j].mean.errors(s[j]) {
-				if rows[i*len(chosen)+k] = e; !math.IsNaN(e) {
+				rows[i*len(chosen)+k] = e
+				if !math.IsNaN(e) {
 					t.counts[k]++
 				}
 			}
@@ -57,7 +58,8 @@ func (t *track) level() {
 func (t *track) losses(p []float64, shift float64) []float64 {
 	d := len(t.all)
 	all, scales := make([]series, d), make([]float64, d)
-	logScales, kernels := make([]num.LogSum, d), make([]num.LogSum, d)
+	logScales := make([]num.LogSum, d)
+	kernels := make([]num.LogSum, d)
 	for k, s := range t.all {
 		all[k] = series{s.mean, []float64{s.scale[0] + shift, s.scale[1]}, s.at}
 		logScales[k], kernels[k] = num.NewLogSum(), num.NewLogSum()

@@ -135,6 +135,8 @@ func decodePooled(v []float64) []float64 {
 	for _, k := range []int{slowOwn, fastOwn, commonScore} {
 		p[k] = num.Logistic(v[k], 0, 0.4)
 	}
-	p[slowCommon], p[fastSign], p[commonSign] = p[slowOwn]*math.Tanh(v[slowCommon]), 0.1*math.Tanh(v[fastSign]/3), 0.1*math.Tanh(v[commonSign]/3)
+	p[slowCommon] = p[slowOwn] * math.Tanh(v[slowCommon])
+	p[fastSign] = 0.1 * math.Tanh(v[fastSign]/3)
+	p[commonSign] = 0.1 * math.Tanh(v[commonSign]/3)
 	return p
 }

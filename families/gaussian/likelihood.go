@@ -47,9 +47,11 @@ func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
 	k, half := len(q.Parents), float64(l.train.Rows)/2
 	room.family = append(append(room.family[:0], q.Parents...), q.Child)
 	family := room.family
-	room.factor, room.rows = num.Submatrix(room.factor[:0], l.train.Cov, len(l.train.Mean), family), slices.Grow(room.rows[:0], k+1)
+	room.factor = num.Submatrix(room.factor[:0], l.train.Cov, len(l.train.Mean), family)
+	room.rows = slices.Grow(room.rows[:0], k+1)
 	factor, _ := num.Cholesky(room.factor, k+1)
-	residual, floor := factor.Diagonal(k)*factor.Diagonal(k), num.Singular*l.variance[q.Child]
+	residual := factor.Diagonal(k) * factor.Diagonal(k)
+	floor := num.Singular * l.variance[q.Child]
 	base := 0.0
 	if k > 0 && floor > 0 {
 		base = -half * math.Log(residual/l.variance[q.Child])

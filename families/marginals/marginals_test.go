@@ -35,7 +35,9 @@ func draw(d distribution, n int) []float64 {
 
 // divergence estimates the Kullback–Leibler divergence of a fit to 5,000 values.
 func divergence(m sdk.Marginal, d distribution) float64 {
-	p, x, out := check.Must(m.Fit(check.Must(m.Info().Complete(nil)), draw(d, 5000))), draw(d, 50000), make([]float64, 50000)
+	p := check.Must(m.Fit(check.Must(m.Info().Complete(nil)), draw(d, 5000)))
+	x := draw(d, 50000)
+	out := make([]float64, 50000)
 	_ = m.LogDensity(p, x, out)
 	for i := range out {
 		out[i] = d.LogProb(x[i]) - out[i]
@@ -77,7 +79,8 @@ func TestStudentRecoversItsParameters(t *testing.T) {
 
 func TestHistogramByHand(t *testing.T) {
 	// Bins of width 1 about 0, 1 and 2 hold 2.5, 1.5 and 3.5 of 9.5, with the tails.
-	p, out := check.Must(Histogram{}.Fit(sdk.Options{"bins": 50.0}, []float64{0, 0, 1, 2, 2, 2})), make([]float64, 2)
+	p := check.Must(Histogram{}.Fit(sdk.Options{"bins": 50.0}, []float64{0, 0, 1, 2, 2, 2}))
+	out := make([]float64, 2)
 	check.NoError(t, Histogram{}.LogDensity(p, []float64{0.2, 2}, out))
 	check.Near(t, "first bin", math.Exp(out[0]), 2.5/9.5, 1e-12)
 	check.Near(t, "last bin", math.Exp(out[1]), 3.5/9.5, 1e-12)

@@ -24,7 +24,8 @@ var sortedPool = sync.Pool{New: func() any { return new(sorted) }}
 func newSorted(x []float64) *sorted {
 	s := sortedPool.Get().(*sorted)
 	n := len(x)
-	s.x, s.keys = slices.Grow(s.x[:0], n)[:n], slices.Grow(s.keys[:0], 2*n)[:2*n]
+	s.x = slices.Grow(s.x[:0], n)[:n]
+	s.keys = slices.Grow(s.keys[:0], 2*n)[:2*n]
 	num.SortRounded(s.x, x, s.keys)
 	type run struct {
 		start, end int

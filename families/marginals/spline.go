@@ -50,7 +50,8 @@ func newSpline(p sdk.Params) (*spline, bool) {
 		s.slope[k-1] *= min(max(mean[k-2]/s.slope[k-2], 0.2), 3)
 	}
 	for i := range mean {
-		s.pieces[i].a, s.pieces[i].bend = s.slope[i]/mean[i], (s.slope[i]+s.slope[i+1])/mean[i]-2
+		s.pieces[i].a = s.slope[i] / mean[i]
+		s.pieces[i].bend = (s.slope[i]+s.slope[i+1])/mean[i] - 2
 	}
 	return s, true
 }

@@ -71,7 +71,8 @@ func (Heldout) Info() sdk.Info {
 // Score implements sdk.Scorer.
 func (Heldout) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
 	for i, logLik := range e.LogLik {
-		if out[i] = e.Validation[i] - e.Params[i]; math.IsInf(logLik, -1) {
+		out[i] = e.Validation[i] - e.Params[i]
+		if math.IsInf(logLik, -1) {
 			out[i] = logLik
 		}
 	}

@@ -39,7 +39,10 @@ func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
 		if i > 0 {
 			family = append(family, q.Candidates[i-1])
 		}
-		if out.LogLik[i], out.Validation[i], out.Params[i] = 0, 0, 0; len(family) > 0 {
+		out.LogLik[i] = 0
+		out.Validation[i] = 0
+		out.Params[i] = 0
+		if len(family) > 0 {
 			slices.Sort(family)
 			out.LogLik[i], out.Validation[i] = l.family(append(family, q.Child))
 			out.Params[i] = float64(len(family) + 1)

@@ -29,7 +29,8 @@ func TestNuIsRecovered(t *testing.T) {
 		z, random := num.Columns(3, 40000), num.Random(1, 0)
 		truth := distuv.StudentsT{Sigma: 1, Nu: nu}
 		for i := range z[0] {
-			mixing, common := math.Sqrt(nu/distuv.ChiSquared{K: nu, Src: random}.Rand()), random.NormFloat64()
+			mixing := math.Sqrt(nu / distuv.ChiSquared{K: nu, Src: random}.Rand())
+			common := random.NormFloat64()
 			for _, column := range z {
 				column[i] = num.Quantile(truth.CDF(mixing * (0.8*common + 0.6*random.NormFloat64())))
 			}

@@ -45,11 +45,13 @@ func NewTrial(set *dataset.Set, steps []int, reference map[string]Gaussian) (*Tr
 	t := &Trial{set: set, steps: steps, reference: num.Columns(len(set.Names), len(steps)), tied: make([][]bool, len(set.Names))}
 	for j, name := range set.Names {
 		g, x := reference[name], num.Pick(set.Columns[j], steps)
-		logDeviation, column := math.Log(g.Deviation), model.Variable{Masses: model.PointMasses(num.Observed(x))}
+		logDeviation := math.Log(g.Deviation)
+		column := model.Variable{Masses: model.PointMasses(num.Observed(x))}
 		t.tied[j] = make([]bool, len(x))
 		for k, value := range x {
 			if !math.IsNaN(value) {
-				t.reference[j][k], t.tied[j][k] = num.LogNormal((value-g.Mean)/g.Deviation)-logDeviation, column.Tied(value)
+				t.reference[j][k] = num.LogNormal((value-g.Mean)/g.Deviation) - logDeviation
+				t.tied[j][k] = column.Tied(value)
 			}
 		}
 	}
@@ -92,7 +94,8 @@ func (t *Trial) Assess(ctx context.Context, m *model.Model, detail bool) (*Asses
 	}
 	n := len(t.steps)
 	a := &Assessment{Steps: n, Bits: scores.Mean(t.steps) * float64(n), Blocks: make([]float32, min(n, mostBlocks))}
-	gains, byVariable := make([]float64, n), make([]float64, len(m.Variables))
+	gains := make([]float64, n)
+	byVariable := make([]float64, len(m.Variables))
 	for j := range m.Variables {
 		if m.Variables[j].Exogenous {
 			continue
@@ -100,7 +103,8 @@ func (t *Trial) Assess(ctx context.Context, m *model.Model, detail bool) (*Asses
 		for k, i := range t.steps {
 			gain := (scores.Marginal[j][i] + scores.Dependence[j][i] - t.reference[j][k]) * math.Log2E
 			gains[k] += gain
-			if byVariable[j] += gain; t.tied[j][k] {
+			byVariable[j] += gain
+			if t.tied[j][k] {
 				a.TiedGain += gain
 			}
 		}

@@ -31,7 +31,8 @@ func TestATrueNullIsRejectedOneTimeInTwenty(t *testing.T) {
 }
 
 func TestTransientsAndTheCurveAroundThem(t *testing.T) {
-	set, want := synth.Independent(1, 0).Sample(3000, 1), []int{410, 1190, 1750, 2620}
+	set := synth.Independent(1, 0).Sample(3000, 1)
+	want := []int{410, 1190, 1750, 2620}
 	gains := make([]float64, 3000)
 	for _, row := range want {
 		set.Columns[0][row] += 30

@@ -48,7 +48,8 @@ func diagnose(scores *model.Scores, steps []int, horizon int, gain []float64) *D
 			w[k] = min(max(value, -largest), largest)
 			squares[k] = w[k] * w[k]
 		}
-		g.Products[j], g.Squares[j] = products(w, horizon), products(squares, horizon)
+		g.Products[j] = products(w, horizon)
+		g.Squares[j] = products(squares, horizon)
 	}
 	return g
 }
@@ -57,7 +58,8 @@ func products(x []float64, horizon int) (sums [1 + Lags]float64) {
 	seen := num.Observed(x)
 	mean := num.Sum(seen) / float64(len(seen))
 	for k, value := range x {
-		if x[k] = value - mean; math.IsNaN(value) {
+		x[k] = value - mean
+		if math.IsNaN(value) {
 			x[k] = 0
 		}
 	}

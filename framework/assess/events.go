@@ -30,7 +30,8 @@ func Transients(set *dataset.Set, marked []bool, span, quiet int, threshold floa
 				sorted[k] = math.Abs(rise - median)
 			}
 			slices.Sort(sorted)
-			limit, last := median+threshold*1.4826*sorted[len(sorted)/2], -quiet-1
+			limit := median + threshold*1.4826*sorted[len(sorted)/2]
+			last := -quiet - 1
 			for k, rise := range rises {
 				if rise > limit {
 					if k-last > quiet {
@@ -144,7 +145,8 @@ func (c *Curve) Points(rate float64) (points []Point) {
 		}
 		p := Point{Steps: (bin - len(c.Counts)/2) * c.Width, Rows: int(count), Gain: c.Gains[0][bin] / count, Low: math.Inf(1), High: math.Inf(-1)}
 		for _, shifted := range c.Gains[1:] {
-			p.Low, p.High = min(p.Low, shifted[bin]/count), max(p.High, shifted[bin]/count)
+			p.Low = min(p.Low, shifted[bin]/count)
+			p.High = max(p.High, shifted[bin]/count)
 		}
 		if rate > 0 {
 			p.Seconds = float64(p.Steps) / rate

@@ -85,9 +85,12 @@ func newMarginal(v *model.Variable, sorted []float64) (Marginal, error) {
 	err := v.Normalize(x, z, nil)
 	mean, deviation := num.MeanDeviation(sorted)
 	for k, value := range x {
-		below, through := sort.SearchFloat64s(sorted, value), sort.SearchFloat64s(sorted, math.Nextafter(value, math.Inf(1)))
-		m.X, m.Model = append(m.X, short(value)), append(m.Model, short(z[k]))
-		m.Data, m.Gaussian = append(m.Data, short(num.Quantile(float64(below+through)/2/n))), append(m.Gaussian, short((value-mean)/deviation))
+		below := sort.SearchFloat64s(sorted, value)
+		through := sort.SearchFloat64s(sorted, math.Nextafter(value, math.Inf(1)))
+		m.X = append(m.X, short(value))
+		m.Model = append(m.Model, short(z[k]))
+		m.Data = append(m.Data, short(num.Quantile(float64(below+through)/2/n)))
+		m.Gaussian = append(m.Gaussian, short((value-mean)/deviation))
 	}
 	return m, err
 }
@@ -124,6 +127,7 @@ func newPair(m *model.Model, set *dataset.Set) (*Pair, error) {
 		}
 		return points
 	}
-	p.Data, p.Model = take(set.Columns), take(num.Rows(drawn, (steps-kept)*paths, steps*paths))
+	p.Data = take(set.Columns)
+	p.Model = take(num.Rows(drawn, (steps-kept)*paths, steps*paths))
 	return p, nil
 }

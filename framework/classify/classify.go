@@ -87,7 +87,8 @@ func Recordings(ctx context.Context, models []*model.Model, set *dataset.Set) (n
 		}
 	}
 	for k, g := range recordings {
-		names, posteriors[k] = append(names, g.Value), Posterior(posteriors[k])
+		names = append(names, g.Value)
+		posteriors[k] = Posterior(posteriors[k])
 	}
 	return names, posteriors, nil
 }
@@ -107,7 +108,8 @@ func Moments(set *dataset.Set) (features []float64) {
 // Neighbours returns the vote of each known recording: a third for each of the
 // three nearest, with a trace more for the nearer, which breaks ties.
 func Neighbours(known [][]float64, features []float64) []float64 {
-	order, votes := num.Indices(len(known)), make([]float64, len(known))
+	order := num.Indices(len(known))
+	votes := make([]float64, len(known))
 	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Compare(floats.Distance(known[a], features, 2), floats.Distance(known[b], features, 2))
 	})

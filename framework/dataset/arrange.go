@@ -69,7 +69,8 @@ func (d *draft) group() []recording {
 			var known bool
 			if k, known = position[label]; !known {
 				k, position[label] = len(recordings), len(recordings)
-				if recordings = append(recordings, recording{label: label}); d.labels == nil {
+				recordings = append(recordings, recording{label: label})
+				if d.labels == nil {
 					recordings[k].rows = make([]int, 0, d.Rows)
 				}
 			}

@@ -18,7 +18,8 @@ func (s *Set) ReadEvents(path string) ([]Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	when, which := records.Column(units...), records.Column(Recording)
+	when := records.Column(units...)
+	which := records.Column(Recording)
 	recordings, err := s.Groups(Recording)
 	if when < 0 || which < 0 && len(recordings) > 1 || err != nil {
 		return nil, fmt.Errorf("%s: the header must name a column time, seconds or row, and recording if there are several", path)
@@ -28,9 +29,10 @@ func (s *Set) ReadEvents(path string) ([]Event, error) {
 	for _, record := range records[1:] {
 		k := 0
 		if which >= 0 {
-			if k = slices.IndexFunc(recordings, func(g Group) bool {
+			k = slices.IndexFunc(recordings, func(g Group) bool {
 				return g.Value == record[which] || strings.TrimSuffix(g.Value, filepath.Ext(g.Value)) == record[which]
-			}); k < 0 {
+			})
+			if k < 0 {
 				return nil, fmt.Errorf("%s: there is no recording %q; the first is named %q", path, record[which], recordings[0].Value)
 			}
 		}

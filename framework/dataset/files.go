@@ -50,7 +50,8 @@ func expand(patterns []string) ([]input, error) {
 			if in.full, err = filepath.Abs(in.path); err != nil {
 				return nil, err
 			}
-			if in.full = filepath.ToSlash(in.full); !seen[in.full] {
+			in.full = filepath.ToSlash(in.full)
+			if !seen[in.full] {
 				seen[in.full], inputs = true, append(inputs, in)
 			}
 		}
@@ -74,7 +75,8 @@ func nameInputs(inputs []input) {
 		}
 	}
 	for i, in := range inputs {
-		if inputs[i].name = strings.TrimPrefix(in.full, shared); in.path == stdin {
+		inputs[i].name = strings.TrimPrefix(in.full, shared)
+		if in.path == stdin {
 			inputs[i].name = "stdin"
 		}
 	}
@@ -172,7 +174,8 @@ func capture(captures *regexp.Regexp, path string) (map[string]string, bool) {
 func (in input) sequence(label string, alone bool) Sequence {
 	q := Sequence{Name: in.name, File: in.path, Tags: maps.Clone(in.tags)}
 	if label != "" {
-		if q.Name, q.Tags[sequenceTag] = in.name+":"+label, label; alone {
+		q.Name, q.Tags[sequenceTag] = in.name+":"+label, label
+		if alone {
 			q.Name = label
 		}
 	}

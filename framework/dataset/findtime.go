@@ -44,14 +44,16 @@ func (d *draft) findTime() error {
 		}
 		d.leaveOut(part, "the time")
 	}
-	if s.TimeName = c.Name; c.RowNames {
+	s.TimeName = c.Name
+	if c.RowNames {
 		s.TimeName = "time"
 	}
 	switch {
 	case c.Text == nil && len(columns) == 1:
 		s.times, s.axis = numericTimes(c)
 	case c.Text == nil && key(c.Name) == "year":
-		s.TimeName, s.axis = "time", clock.Axis{Dated: true, Unit: clock.Second}
+		s.TimeName = "time"
+		s.axis = clock.Axis{Dated: true, Unit: clock.Second}
 		s.times, err = timesFromParts(columns)
 	default:
 		s.times, s.axis, err = d.textTimes(columns)
@@ -156,7 +158,8 @@ func mostly(c *frame.Column, test func(string) bool) bool {
 	seen, passed := 0, 0
 	for row := 0; row < len(c.Text) && seen < 25; row++ {
 		if c.Text[row] != "" {
-			if seen++; test(c.Text[row]) {
+			seen++
+			if test(c.Text[row]) {
 				passed++
 			}
 		}
@@ -189,7 +192,8 @@ func (d *draft) rises(c *frame.Column) bool {
 	up, down := false, false
 	for row := 1; row < d.Rows; row++ {
 		if d.labels == nil || d.labels[row] == d.labels[row-1] {
-			up, down = up || c.Numbers[row] >= c.Numbers[row-1], down || c.Numbers[row] <= c.Numbers[row-1]
+			up = up || c.Numbers[row] >= c.Numbers[row-1]
+			down = down || c.Numbers[row] <= c.Numbers[row-1]
 		}
 	}
 	// Only dates come newest first: a falling t is a temperature.
@@ -225,12 +229,14 @@ func timesFromParts(columns []*frame.Column) ([]float64, error) {
 	for row := range times {
 		parts := [6]float64{1, 1, 1}
 		for k, c := range columns[:min(len(columns), len(parts))] {
-			if parts[k] = math.NaN(); c.Text == nil {
+			parts[k] = math.NaN()
+			if c.Text == nil {
 				parts[k] = c.Numbers[row]
 			}
 		}
 		date, ok := clock.FromParts(parts[0], parts[1], parts[2])
-		if times[row] = date + math.Round((parts[3]*3600+parts[4]*60+parts[5])*clock.Second); math.IsNaN(parts[0]) {
+		times[row] = date + math.Round((parts[3]*3600+parts[4]*60+parts[5])*clock.Second)
+		if math.IsNaN(parts[0]) {
 			times[row] = math.NaN()
 		} else if !ok {
 			return nil, &clock.RowError{Row: row, Message: "the year, month and day make no date; correct them, or use --time none"}

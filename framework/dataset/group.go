@@ -35,7 +35,8 @@ func (s *Set) Groups(tag string) ([]Group, error) {
 			return nil, fmt.Errorf("%q has no tag %q, only %s; capture it in the path, as in data/{%s}/*.csv, or list it in a table of tags", q.Name, tag, strings.Join(known, ", "), tag)
 		}
 		if _, seen := index[value]; !seen {
-			index[value], groups = len(groups), append(groups, Group{Value: value})
+			index[value] = len(groups)
+			groups = append(groups, Group{Value: value})
 		}
 		groups[index[value]].Spans = append(groups[index[value]].Spans, Span{q.Start, q.End})
 	}

@@ -54,7 +54,8 @@ func (s *Set) followClock() (*Set, error) {
 			spans[k] = Span{q.Start + start, q.Start + max(start, end)}
 		}
 		all := s
-		if s = s.Take(spans...); s.Rows() == 0 {
+		s = s.Take(spans...)
+		if s.Rows() == 0 {
 			return nil, fmt.Errorf("no rows lie between --from and --to; the data run from %s to %s", s.axis.Label(slices.Min(all.times)), s.axis.Label(slices.Max(all.times)))
 		}
 	}
@@ -108,7 +109,9 @@ func (s *Set) splitAtHoles() (*Set, error) {
 		for row := q.Start + 1; row < q.End; row++ {
 			if s.rhythm.Hole(s.times[row-1], s.times[row]) {
 				piece := q
-				piece.End, q.Start, firstHole = row, row, cmp.Or(firstHole, row)
+				piece.End = row
+				q.Start = row
+				firstHole = cmp.Or(firstHole, row)
 				pieces = append(pieces, piece)
 			} else if s.rhythm.Business() && s.times[row]-s.times[row-1] > 7.5*clock.Day {
 				firstClosure = cmp.Or(firstClosure, row)
@@ -137,7 +140,10 @@ func (s *Set) cutFlat() (*Set, error) {
 		return s, nil
 	}
 	var keep []Span
-	start, flat, firstFlat, repeats := 0, 0, 0, 0
+	start := 0
+	flat := 0
+	firstFlat := 0
+	repeats := 0
 	for _, q := range s.Sequences {
 		for row := q.Start; row < q.End; {
 			end := row + 1
@@ -150,7 +156,9 @@ func (s *Set) cutFlat() (*Set, error) {
 				if flat == 0 {
 					firstFlat = row
 				}
-				keep, start, flat = append(keep, Span{start, row}), end, flat+end-row
+				keep = append(keep, Span{start, row})
+				start = end
+				flat = flat + end - row
 			}
 			row = end
 		}

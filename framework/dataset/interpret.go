@@ -66,7 +66,8 @@ func interpret(f *frame.Frame, in input, alone bool, o Options) (*Set, error) {
 	for _, r := range recordings {
 		q := in.sequence(r.label, alone)
 		q.Start, rows = len(rows), append(rows, r.rows...)
-		if q.End = len(rows); r.rows == nil {
+		q.End = len(rows)
+		if r.rows == nil {
 			q.End = d.Rows
 		}
 		s.Sequences = append(s.Sequences, q)

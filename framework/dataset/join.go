@@ -28,7 +28,9 @@ func join(parts []*Set) (*Set, error) {
 		rows += part.Rows()
 		for k, name := range part.Names {
 			if _, known := position[name]; !known {
-				position[name], s.Names, owners = len(s.Names), append(s.Names, name), append(owners, nil)
+				position[name] = len(s.Names)
+				s.Names = append(s.Names, name)
+				owners = append(owners, nil)
 			}
 			if j := position[name]; owners[j] == nil && !frame.AllMissing(part.Columns[k]) {
 				owners[j] = part
@@ -70,9 +72,13 @@ func (s *Set) add(part, first *Set, row int) error {
 	if s.Rate > 0 && part.Rate > 0 && math.Abs(part.Rate/s.Rate-1) > 0.01 {
 		return fmt.Errorf("%s has %g rows a second, and the files before it %g; model them apart, or resample them", part.file(), part.Rate, s.Rate)
 	}
-	s.Rate, s.SequenceName = cmp.Or(s.Rate, part.Rate), cmp.Or(s.SequenceName, part.SequenceName)
-	s.axis.Timed, s.axis.UTC = s.axis.Timed || part.axis.Timed, s.axis.UTC || part.axis.UTC
-	s.times, s.Sources, s.Notes = append(s.times, part.times...), append(s.Sources, part.Sources...), append(s.Notes, part.Notes...)
+	s.Rate = cmp.Or(s.Rate, part.Rate)
+	s.SequenceName = cmp.Or(s.SequenceName, part.SequenceName)
+	s.axis.Timed = s.axis.Timed || part.axis.Timed
+	s.axis.UTC = s.axis.UTC || part.axis.UTC
+	s.times = append(s.times, part.times...)
+	s.Sources = append(s.Sources, part.Sources...)
+	s.Notes = append(s.Notes, part.Notes...)
 	for _, q := range part.Sequences {
 		q.Start, q.End = q.Start+row, q.End+row
 		s.Sequences = append(s.Sequences, q)

@@ -52,7 +52,8 @@ func decode(name string, stream io.Reader, size int64, o Options) (*frame.Frame,
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, frame.Damaged(err))
 		}
-		r, size = bufio.NewReaderSize(&frame.Counter{Reader: expanded, Compressed: compressed}, bufferBytes), 0
+		r = bufio.NewReaderSize(&frame.Counter{Reader: expanded, Compressed: compressed}, bufferBytes)
+		size = 0
 	}
 	start, err := r.Peek(256)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -148,12 +149,14 @@ func readWorkbook(name string, data []byte, o Options) (*frame.Frame, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	options := o.textOptions(int64(len(sheet.Text)))
-	options.Separator, options.Decimal = '\t', cmp.Or(options.Decimal, cell.Point)
+	options.Separator = '\t'
+	options.Decimal = cmp.Or(options.Decimal, cell.Point)
 	f, err := delimited.Read(name, bytes.NewReader(sheet.Text), options)
 	if err != nil {
 		return nil, err
 	}
-	if f.Details[0] = fmt.Sprintf("XLSX, sheet %q", sheet.Name); sheet.Others != nil {
+	f.Details[0] = fmt.Sprintf("XLSX, sheet %q", sheet.Name)
+	if sheet.Others != nil {
 		f.Notef("only the sheet %q was read, and not %s; choose one with --sheet", sheet.Name, frame.List(sheet.Others))
 	}
 	return f, nil

@@ -109,7 +109,8 @@ func (s *Set) mapRecordings(f func([]float64)) *Set {
 
 // mean returns the mean of the values present: exactly, for a constant.
 func mean(x []float64) float64 {
-	if x = num.Observed(x); len(x) == 0 {
+	x = num.Observed(x)
+	if len(x) == 0 {
 		return math.NaN()
 	}
 	sum := 0.0
@@ -181,7 +182,8 @@ func (s *Set) differences(logs bool) (*Set, error) {
 			out.FirstLevels[j][k] = last
 			for row := q.Start; row < q.End; row++ {
 				level := out.Levels[j][row]
-				if out.Columns[j][row] = level - last; logs {
+				out.Columns[j][row] = level - last
+				if logs {
 					out.Columns[j][row] = math.Log(level / last)
 				}
 				if !math.IsNaN(level) {
@@ -233,7 +235,9 @@ func (s *Set) downsample(n int, last bool) *Set {
 		summary = lastSeen
 	}
 	out := *s.where(func(q Sequence, row int) bool { return (row-q.Start+1)%n == 0 })
-	out.Columns, out.Rate, out.rhythm = make([][]float64, len(s.Columns)), clock.Round(s.Rate/float64(n)), s.rhythm.Every(n)
+	out.Columns = make([][]float64, len(s.Columns))
+	out.Rate = clock.Round(s.Rate / float64(n))
+	out.rhythm = s.rhythm.Every(n)
 	parallel.Each(len(s.Columns), func(j int) {
 		for _, q := range s.Sequences {
 			for start := q.Start; n <= q.End-start; start += n {

@@ -25,7 +25,8 @@ func (s *Set) screen() (*Set, error) {
 	var names []string
 	for j, name := range s.Names {
 		if reasons[j] == "" {
-			if names = append(names, name); s.times == nil && onlyRises(s.Columns[j]) && !slices.Contains(s.Options.Columns, name) {
+			names = append(names, name)
+			if s.times == nil && onlyRises(s.Columns[j]) && !slices.Contains(s.Options.Columns, name) {
 				s.notef("column %q only rises; if it is the time, use --time %[1]q", name)
 			}
 			continue
@@ -103,7 +104,8 @@ func indexStep(column []float64) float64 {
 	step, jumps := around[1], 0
 	for row := 1; row < n; row++ {
 		if isJump(column, row, step) {
-			if jumps++; 10*jumps > n {
+			jumps++
+			if 10*jumps > n {
 				return 0
 			}
 		}

@@ -104,7 +104,8 @@ func (s *Set) Select(names []string) (*Set, error) {
 	var absent []string
 	for _, name := range names {
 		j, ok := index[name]
-		if positions = append(positions, j); !ok {
+		positions = append(positions, j)
+		if !ok {
 			absent = append(absent, name)
 		}
 	}
@@ -113,14 +114,17 @@ func (s *Set) Select(names []string) (*Set, error) {
 	}
 	out := *s
 	out.Names, out.Columns = names, elements(s.Columns, positions)
-	out.Levels, out.FirstLevels = elements(s.Levels, positions), elements(s.FirstLevels, positions)
+	out.Levels = elements(s.Levels, positions)
+	out.FirstLevels = elements(s.FirstLevels, positions)
 	return &out, nil
 }
 
 // Take returns the rows of the spans. Each span starts a new sequence.
 func (s *Set) Take(spans ...Span) *Set {
 	out := *s
-	out.Sequences, out.Events, out.FirstLevels = nil, nil, slices.Clone(s.FirstLevels)
+	out.Sequences = nil
+	out.Events = nil
+	out.FirstLevels = slices.Clone(s.FirstLevels)
 	clear(out.FirstLevels)
 	rows := 0
 	for _, span := range spans {
@@ -156,7 +160,8 @@ func (s *Set) sequenceAt(row int) int {
 
 // mapRows replaces all that has an element for each row.
 func (s *Set) mapRows(f func([]float64) []float64) {
-	s.Columns, s.Levels = slices.Clone(s.Columns), slices.Clone(s.Levels)
+	s.Columns = slices.Clone(s.Columns)
+	s.Levels = slices.Clone(s.Levels)
 	for _, columns := range [][][]float64{s.Columns, s.Levels} {
 		for j, column := range columns {
 			columns[j] = f(column)
@@ -188,7 +193,8 @@ func (s *Set) where(keep func(q Sequence, row int) bool) *Set {
 			}
 			rows = append(rows, row)
 		}
-		if q.Start, q.End = start, len(rows); q.End > q.Start {
+		q.Start, q.End = start, len(rows)
+		if q.End > q.Start {
 			out.Sequences = append(out.Sequences, q)
 		}
 	}

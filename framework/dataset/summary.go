@@ -51,7 +51,9 @@ func (s *Set) Summary() Summary {
 		present := num.Observed(column)
 		c := ColumnSummary{Name: s.Names[j], Missing: len(column) - len(present)}
 		if len(present) > 0 {
-			c.Min, c.Mean, c.Max = new(slices.Min(present)), new(mean(present)), new(slices.Max(present))
+			c.Min = new(slices.Min(present))
+			c.Mean = new(mean(present))
+			c.Max = new(slices.Max(present))
 			c.First, c.Last = new(present[0]), new(present[len(present)-1])
 		}
 		summary.Columns = append(summary.Columns, c)

@@ -96,7 +96,9 @@ func LooksLikePrices(column []float64) bool {
 		before := math.Log(column[row] / last)
 		stepProducts += step * (before - level)
 		n, level, step = n+1, before, before-level
-		sum, squares, stepSquares = sum+level, squares+level*level, stepSquares+step*step
+		sum = sum + level
+		squares = squares + level*level
+		stepSquares = stepSquares + step*step
 		if stepSquares > most*0.2*0.2 {
 			return false
 		}

@@ -57,10 +57,12 @@ func (d *draft) chooseVariables() error {
 				return err
 			}
 			taken[c.Name] = true
-			d.set.Names, d.set.Columns = append(d.set.Names, c.Name), append(d.set.Columns, c.Numbers)
+			d.set.Names = append(d.set.Names, c.Name)
+			d.set.Columns = append(d.set.Columns, c.Numbers)
 		}
 	}
-	if d.set.Notes = d.Notes; len(d.set.Names) == 0 {
+	d.set.Notes = d.Notes
+	if len(d.set.Names) == 0 {
 		return fmt.Errorf("%s: %w", d.File, d.set.errNoVariables())
 	}
 	return nil

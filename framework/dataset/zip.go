@@ -61,7 +61,8 @@ func unzip(data []byte) (names []string, contents [][]byte, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		names, contents = append(names, member.Name), append(contents, content)
+		names = append(names, member.Name)
+		contents = append(contents, content)
 	}
 	return names, contents, nil
 }

@@ -79,22 +79,26 @@ func (p *Plan) addClassification() error {
 	splits, err := folds(p.Spec.Evaluate, set)
 	p.classifying = &classification{}
 	for _, split := range splits {
-		f, train := classFold{name: split.Name}, map[string][]dataset.Span{}
+		f := classFold{name: split.Name}
+		train := map[string][]dataset.Span{}
 		for _, r := range recordings {
 			if slices.Contains(split.Held, r.spans[0]) {
 				f.held = append(f.held, r)
 				continue
 			}
 			if train[r.label] == nil {
-				f.classes, f.coarse = append(f.classes, r.label), append(f.coarse, r.coarse)
+				f.classes = append(f.classes, r.label)
+				f.coarse = append(f.coarse, r.coarse)
 			}
-			f.known, train[r.label] = append(f.known, r), append(train[r.label], r.spans...)
+			f.known = append(f.known, r)
+			train[r.label] = append(train[r.label], r.spans...)
 		}
 		for _, m := range p.Spec.Models {
 			var tasks []task.Task
 			for _, class := range f.classes {
 				tasks = append(tasks, p.add([]string{"classify", m.Name, class, "fold " + f.name}, func(ctx context.Context) (any, error) {
-					held, evidence := set.Take(split.Held...), make([][]float64, len(m.Variants))
+					held := set.Take(split.Held...)
+					evidence := make([][]float64, len(m.Variants))
 					return evidence, p.eachVariant(ctx, m, set.Take(train[class]...), (*model.Trainer).FitTransition, func(k int, learned *model.Model) (err error) {
 						evidence[k], err = classify.Evidence(ctx, learned, held, p.Spec.History)
 						return err
@@ -118,7 +122,8 @@ func (c *Classifier) decide(fold string, r recording, labels, coarse []string, w
 
 func (m *merger) classification() {
 	for k, candidate := range m.Spec.Models {
-		classifiers, whole := make([]Classifier, len(candidate.Variants)), true
+		classifiers := make([]Classifier, len(candidate.Variants))
+		whole := true
 		for _, f := range *m.classifying {
 			evidence := make([][][]float64, len(f.classes))
 			for class, t := range f.tasks[k] {
@@ -151,7 +156,8 @@ func (m *merger) classification() {
 				coarse++
 			}
 		}
-		if c.Accuracy = fine / float64(len(c.Decisions)); m.Spec.Classify.Coarse != "" {
+		c.Accuracy = fine / float64(len(c.Decisions))
+		if m.Spec.Classify.Coarse != "" {
 			c.CoarseAccuracy = new(coarse / float64(len(c.Decisions)))
 		}
 	}
@@ -169,7 +175,9 @@ func (m *merger) neighbours() Classifier {
 		var known [][]float64
 		var labels, coarse []string
 		for _, r := range f.known {
-			known, labels, coarse = append(known, moments(r)), append(labels, r.label), append(coarse, r.coarse)
+			known = append(known, moments(r))
+			labels = append(labels, r.label)
+			coarse = append(coarse, r.coarse)
 		}
 		for _, r := range f.held {
 			c.decide(f.name, r, labels, coarse, classify.Neighbours(known, moments(r)))

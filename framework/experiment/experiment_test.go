@@ -31,7 +31,8 @@ type spy struct {
 
 func (s spy) Info() sdk.Info {
 	info := s.Copula.Info()
-	info.Name, info.Options = "spy", []sdk.Option{{Name: "fail", Default: false}}
+	info.Name = "spy"
+	info.Options = []sdk.Option{{Name: "fail", Default: false}}
 	return info
 }
 
@@ -132,19 +133,22 @@ func TestARerunDoesOnlyWhatChanged(t *testing.T) {
 }
 
 func TestAFailureStopsNoOtherTask(t *testing.T) {
-	dir, text := recordings(t), perCondition+"model \"m\" {\ncopula \"spy\" { fail = true }\n}\n"
+	dir := recordings(t)
+	text := perCondition + "model \"m\" {\ncopula \"spy\" { fail = true }\n}\n"
 	r := run(t, dir, text)
 	if len(r.Failures) != 8 || !strings.Contains(r.Failures[0].Error, "refused") || len(r.Summaries) != 1 || len(r.Rows) != 6 {
 		t.Errorf("failures %v, %d summaries and %d rows", r.Failures, len(r.Summaries), len(r.Rows))
 	}
-	if r = run(t, dir, text); r.Ran != 8 {
+	r = run(t, dir, text)
+	if r.Ran != 8 {
 		t.Errorf("the rerun tried %d tasks, want the 8 that failed", r.Ran)
 	}
 }
 
 func TestTheFolderIsGuarded(t *testing.T) {
 	dir := recordings(t)
-	p, out := plan(t, dir, perCondition, nil), filepath.Join(dir, "out")
+	p := plan(t, dir, perCondition, nil)
+	out := filepath.Join(dir, "out")
 	theirs := check.File(t, out, "results.csv", "the user's")
 	_, err := dcbn.Runner(out).Run(t.Context(), p)
 	check.Error(t, err, "dcbn did not write it")

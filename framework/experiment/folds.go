@@ -47,7 +47,9 @@ func folds(e spec.Evaluate, set *dataset.Set) (all []fold, err error) {
 			if *e.Window > 0 {
 				from = max(start-*e.Window, 0)
 			}
-			f.Train, f.Held, f.Context = []dataset.Span{{Start: from, End: start}}, []dataset.Span{{Start: from, End: held.End}}, start-from
+			f.Train = []dataset.Span{{Start: from, End: start}}
+			f.Held = []dataset.Span{{Start: from, End: held.End}}
+			f.Context = start - from
 		}
 		all, start = append(all, f), held.End
 	}

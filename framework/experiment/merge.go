@@ -61,7 +61,9 @@ func (p *Plan) merge(folder *Folder) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	results.Spec, results.Notes, results.Horizon = p.Spec, p.Notes, p.Spec.Horizon
+	results.Spec = p.Spec
+	results.Notes = p.Notes
+	results.Horizon = p.Spec.Horizon
 	for _, g := range p.groups {
 		results.Groups = append(results.Groups, g.name)
 	}
@@ -77,10 +79,13 @@ func (p *Plan) merge(folder *Folder) (*Results, error) {
 	for k := 0; k < len(p.Spec.Models) && err == nil; k++ {
 		err = m.models(k)
 	}
-	if scoring.Wait(); err != nil {
+	scoring.Wait()
+	if err != nil {
 		return nil, err
 	}
-	results.Summaries, results.Rows, results.Failures = scores.results.Summaries, scores.results.Rows, append(scores.results.Failures, results.Failures...)
+	results.Summaries = scores.results.Summaries
+	results.Rows = scores.results.Rows
+	results.Failures = append(scores.results.Failures, results.Failures...)
 	results.rank()
 	if p.classifying != nil {
 		m.classification()
@@ -102,7 +107,8 @@ func (m *merger) get(t task.Task, result any) bool {
 
 func (m *merger) scores(k int) {
 	candidate := m.Spec.Models[k]
-	summaries, whole := make([]*Summary, len(candidate.Variants)), true
+	summaries := make([]*Summary, len(candidate.Variants))
+	whole := true
 	for v, variant := range candidate.Variants {
 		summaries[v] = &Summary{Title: candidate.Title(variant), Model: candidate.Name, Sweep: variant.Sweep, Baseline: candidate.Baseline}
 		if c := variant.Config; c.Copulas != nil && !c.Auto {
@@ -153,7 +159,8 @@ func (m *merger) models(k int) error {
 					return err
 				}
 				stability.Annotate(learned.Edges(), draws)
-				write, result.Portrait.Graph.Edges = learned.Write, learned.Edges()
+				write = learned.Write
+				result.Portrait.Graph.Edges = learned.Edges()
 			}
 			name := path.Join("models", fileName(group.name))
 			for _, sweep := range m.Spec.Sweeps {
@@ -166,11 +173,14 @@ func (m *merger) models(k int) error {
 			}
 		}
 		if p := result.Portrait; p != nil {
-			if p.Title, p.Group = candidate.Title(candidate.Variants[last]), group.name; p.Graph != nil {
+			p.Title = candidate.Title(candidate.Variants[last])
+			p.Group = group.name
+			if p.Graph != nil {
 				graphs = append(graphs, p.Graph.Edges)
 			}
 			if g == 0 || m.shown < mostShown {
-				m.results.Portraits, m.shown = append(m.results.Portraits, p), m.shown+len(p.Marginals)+30
+				m.results.Portraits = append(m.results.Portraits, p)
+				m.shown = m.shown + len(p.Marginals) + 30
 			}
 		}
 	}

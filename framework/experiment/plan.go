@@ -58,7 +58,8 @@ type group struct {
 
 func newGroup(name string, set *dataset.Set, events *assess.Distances) *group {
 	return &group{name: name, set: set, events: events, digest: sync.OnceValue(func() string {
-		sums, ends := make([][sha256.Size]byte, len(set.Columns)), make([]int, len(set.Sequences))
+		sums := make([][sha256.Size]byte, len(set.Columns))
+		ends := make([]int, len(set.Sequences))
 		parallel.Each(len(sums), func(j int) { sums[j] = sha256.Sum256(num.Bytes(set.Columns[j])) })
 		for k, q := range set.Sequences {
 			ends[k] = q.End

@@ -105,12 +105,17 @@ type Summary struct {
 // add takes in one fold of a group.
 func (s *Summary) add(group int, r scored) {
 	for len(s.ByGroup) <= group {
-		s.ByGroup, s.groupSteps = append(s.ByGroup, 0), append(s.groupSteps, 0)
+		s.ByGroup = append(s.ByGroup, 0)
+		s.groupSteps = append(s.groupSteps, 0)
 	}
 	s.ByGroup[group] += r.Gain
 	s.groupSteps[group] += float64(r.Steps)
-	s.Steps, s.BitsPerStep, s.TiedGain, s.Seconds = s.Steps+r.Steps, s.BitsPerStep+r.Bits, s.TiedGain+r.TiedGain, s.Seconds+r.Seconds
-	if s.folds++; s.folds == 1 {
+	s.Steps = s.Steps + r.Steps
+	s.BitsPerStep = s.BitsPerStep + r.Bits
+	s.TiedGain = s.TiedGain + r.TiedGain
+	s.Seconds = s.Seconds + r.Seconds
+	s.folds++
+	if s.folds == 1 {
 		s.Edges = new(0.0)
 	}
 	if r.Edges < 0 {
@@ -122,7 +127,8 @@ func (s *Summary) add(group int, r scored) {
 		s.sums = append(s.sums, float64(sum))
 	}
 	// Merging neighbours keeps memory bounded, and alike for every model.
-	if s.sizes = append(s.sizes, r.Sizes()...); len(s.sums) > 4000 {
+	s.sizes = append(s.sizes, r.Sizes()...)
+	if len(s.sums) > 4000 {
 		s.sums, s.sizes = coarsen(s.sums, 2000), coarsen(s.sizes, 2000)
 	}
 	if r.Diagnostics != nil {
@@ -147,7 +153,9 @@ func (r *Results) rank() {
 	for _, s := range r.Summaries {
 		steps := float64(s.Steps)
 		floats.Div(s.ByGroup, s.groupSteps)
-		s.BitsPerStep, s.TiedGain, s.Gain = s.BitsPerStep/steps, s.TiedGain/steps, assess.NewEstimate(s.sums, s.sizes)
+		s.BitsPerStep = s.BitsPerStep / steps
+		s.TiedGain = s.TiedGain / steps
+		s.Gain = assess.NewEstimate(s.sums, s.sizes)
 		if s.Edges != nil {
 			*s.Edges /= float64(s.folds)
 		}

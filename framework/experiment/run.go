@@ -132,11 +132,14 @@ func Examine(ctx context.Context, name string, m *model.Model, set *dataset.Set,
 		return nil, err
 	}
 	summary, edges := &Summary{Title: name, Model: name}, -1
-	if portrait.Title = name; portrait.Graph != nil {
+	portrait.Title = name
+	if portrait.Graph != nil {
 		edges = len(portrait.Graph.Edges)
 	}
 	summary.add(0, scored{Assessment: a, Edges: edges})
-	r.Groups, r.Summaries, r.Portraits = []string{""}, []*Summary{summary}, []*assess.Portrait{portrait}
+	r.Groups = []string{""}
+	r.Summaries = []*Summary{summary}
+	r.Portraits = []*assess.Portrait{portrait}
 	r.InSample, r.Horizon = m.Fitted(set), m.Config.Horizon
 	r.rank()
 	return r, nil

@@ -18,7 +18,8 @@ func (r *Results) tables() map[string]func(io.Writer) error {
 		all["classification.csv"] = r.writeDecisions
 	}
 	if r.Comparison != nil {
-		all["compare.csv"], all["differences.csv"] = r.writeConditions, r.writeDifferences
+		all["compare.csv"] = r.writeConditions
+		all["differences.csv"] = r.writeDifferences
 	}
 	return all
 }

@@ -96,7 +96,8 @@ func (p *Plan) score(ctx context.Context, m spec.Model, g *group, f fold) (resul
 func (p *Plan) fit(ctx context.Context, m spec.Model, g *group) (result fitted, err error) {
 	err = p.eachVariant(ctx, m, g.set, (*model.Trainer).Fit, func(k int, learned *model.Model) error {
 		data, err := json.Marshal(learned)
-		if result.Models = append(result.Models, data); err == nil && k == len(m.Variants)-1 && !m.Baseline {
+		result.Models = append(result.Models, data)
+		if err == nil && k == len(m.Variants)-1 && !m.Baseline {
 			result.Portrait, err = assess.NewPortrait(learned, g.set)
 		}
 		return err
@@ -132,7 +133,8 @@ func (p *Plan) addComparison() error {
 		var names []string
 		var sets []*dataset.Set
 		for _, g := range groups {
-			names, sets = append(names, g.Value), append(sets, set.Take(g.Spans...))
+			names = append(names, g.Value)
+			sets = append(sets, set.Take(g.Spans...))
 		}
 		return stability.Compare(ctx, p.catalog, config, names, sets)
 	}, p.whole.digest(), config, groups))

@@ -37,7 +37,8 @@ func (g Graph) Arranged() []string {
 		for _, j := range clusters[b] {
 			owner[j] = a
 		}
-		clusters[a], clusters[b] = append(clusters[a], clusters[b]...), nil
+		clusters[a] = append(clusters[a], clusters[b]...)
+		clusters[b] = nil
 	}
 	var names []string
 	for _, j := range slices.Concat(clusters...) {
@@ -51,7 +52,9 @@ func (g Graph) Arranged() []string {
 func (g Graph) WriteSVG(w io.Writer) error {
 	const dot = 5
 	g.Names = g.Arranged()
-	index, longest, strongest := g.index(), 0, 1e-12
+	index := g.index()
+	longest := 0
+	strongest := 1e-12
 	for _, name := range g.Names {
 		longest = max(longest, utf8.RuneCountInString(name))
 	}
@@ -91,9 +94,13 @@ func (g Graph) WriteSVG(w io.Writer) error {
 	}
 	for j, name := range g.Names {
 		x, y := at(j, radius)
-		angle, anchor, offset := 360*float64(j)/float64(len(g.Names)), "start", radius+26
+		angle := 360 * float64(j) / float64(len(g.Names))
+		anchor := "start"
+		offset := radius + 26
 		if x < -1e-6 {
-			angle, anchor, offset = angle+180, "end", -offset
+			angle = angle + 180
+			anchor = "end"
+			offset = -offset
 		}
 		place := fmt.Sprintf(`transform="rotate(%.1f)" x="%.0f"`, angle, offset)
 		if len(g.Names) <= 16 { // there is room to write them level

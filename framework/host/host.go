@@ -70,7 +70,8 @@ func (h *Host) start(plugins []Plugin) ([]sdk.Family, error) {
 		return nil, errClosed
 	}
 
-	offers, errs := make([][]sdk.Family, len(plugins)), make([]error, len(plugins))
+	offers := make([][]sdk.Family, len(plugins))
+	errs := make([]error, len(plugins))
 	var wg sync.WaitGroup
 	for k, p := range processes {
 		wg.Go(func() { offers[k], errs[k] = p.start() })
@@ -88,7 +89,8 @@ func (h *Host) start(plugins []Plugin) ([]sdk.Family, error) {
 			if owner, taken := owners[what]; taken {
 				return nil, fmt.Errorf("the plugins %s and %s both offer the %s; remove one, or rename its family", owner, plugins[k].Path, what)
 			}
-			owners[what], families = plugins[k].Path, append(families, family)
+			owners[what] = plugins[k].Path
+			families = append(families, family)
 		}
 	}
 	return families, nil

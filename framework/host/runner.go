@@ -33,7 +33,10 @@ func (c *child) Start(context.Context) error {
 		return err
 	}
 	defer write.Close()
-	c.cmd.Stdin, c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = nil, write, &c.stderr, time.Second
+	c.cmd.Stdin = nil
+	c.cmd.Stdout = write
+	c.cmd.Stderr = &c.stderr
+	c.cmd.WaitDelay = time.Second
 	confine(c.cmd)
 	started := make(chan error)
 	go c.run(started)
@@ -65,7 +68,8 @@ func (c *child) run(started chan<- error) {
 	if err == nil {
 		err = c.cmd.Start()
 	}
-	if started <- err; err == nil {
+	started <- err
+	if err == nil {
 		defer context.AfterFunc(c.life, func() { kill(c.cmd.Process) })()
 		_ = c.cmd.Wait()
 	}

@@ -58,7 +58,8 @@ func (p Process) sources(d int) (sources []source) {
 		for _, column := range n.Parents {
 			if !seen[column] {
 				j, lag := sdk.Source(column, d, p.Lags)
-				seen[column], sources = true, append(sources, source{column, j, lag})
+				seen[column] = true
+				sources = append(sources, source{column, j, lag})
 			}
 		}
 	}
@@ -77,10 +78,13 @@ func (p Process) Score(z, ratio, innovation [][]float64) {
 // forward calls known with the prediction of each known cell. At the end of each
 // row it calls forget with the number of cells that it is about to drop.
 func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64), forget func(row int, b *belief, count int)) {
-	d, rows, depth := len(e.Z), len(e.Z[0]), p.depth()
+	d := len(e.Z)
+	rows := len(e.Z[0])
+	depth := p.depth()
 	// serial numbers the unknown cells of the last rows in order of arrival.
 	serial, dropped := make([]int, d*(depth+1)), 0
-	sources, values := p.sources(d), make([]float64, d*(1+len(p.Lags)))
+	sources := p.sources(d)
+	values := make([]float64, d*(1+len(p.Lags)))
 	b := &belief{}
 	var joint, weights []float64
 	var unknown []int
@@ -102,7 +106,9 @@ func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64),
 				if math.IsNaN(value) {
 					j, lag := sdk.Source(column, d, p.Lags)
 					at := serial[(row-lag)%(depth+1)*d+j] - dropped
-					unknown, weights, value = append(unknown, at), append(weights, n.Weights[k]), b.mean[at]
+					unknown = append(unknown, at)
+					weights = append(weights, n.Weights[k])
+					value = b.mean[at]
 				}
 				mean += n.Weights[k] * value
 			}
@@ -155,7 +161,9 @@ func (b *belief) observe(surprise, variance float64, joint []float64) {
 }
 
 func (b *belief) drop(count int) {
-	b.cells, b.mean, b.cov = b.cells[count:], b.mean[count:], b.cov[count:]
+	b.cells = b.cells[count:]
+	b.mean = b.mean[count:]
+	b.cov = b.cov[count:]
 	for k := range b.cov {
 		b.cov[k] = b.cov[k][count:]
 	}

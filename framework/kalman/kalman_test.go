@@ -27,7 +27,9 @@ var process = Process{
 // joint returns the distribution of all cells, by row, from x = (I − B)⁻¹(c + σw).
 func joint() *distmv.Normal {
 	const n = variables * rows
-	structure, spread, intercept := mat.NewDense(n, n, nil), mat.NewDense(n, n, nil), mat.NewVecDense(n, nil)
+	structure := mat.NewDense(n, n, nil)
+	spread := mat.NewDense(n, n, nil)
+	intercept := mat.NewVecDense(n, nil)
 	for row := range rows {
 		for _, r := range process.law(row) {
 			at := row*variables + r.Child
@@ -56,7 +58,8 @@ func TestEqualsConditioningTheWholeNormal(t *testing.T) {
 		for at := range variables * rows {
 			if cell := (Cell{at % variables, at / variables}); at == 4 || random.Float64() < 0.55 && cell.Row < 5+int(seed%5) {
 				z[cell.Variable][cell.Row] = random.NormFloat64()
-				known, values = append(known, at), append(values, z[cell.Variable][cell.Row])
+				known = append(known, at)
+				values = append(values, z[cell.Variable][cell.Row])
 			} else {
 				position[cell] = len(position)
 			}

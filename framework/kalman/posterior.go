@@ -55,7 +55,8 @@ func (post *Posterior) Marginals(visit func(c Cell, mean, deviation float64)) {
 		for k, weight := range weights {
 			floats.AddScaled(joint, weight, b.cov[k])
 		}
-		mean, variance := l.intercept+num.Dot(weights, b.mean), l.deviation*l.deviation+num.Dot(weights, joint)
+		mean := l.intercept + num.Dot(weights, b.mean)
+		variance := l.deviation*l.deviation + num.Dot(weights, joint)
 		visit(l.Cell, mean, math.Sqrt(variance))
 		b.add(l.Cell, mean, variance, joint)
 	}

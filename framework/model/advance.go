@@ -157,7 +157,9 @@ func (m *Model) eachVariable(rows int, f func(j int, v *Variable) error) error {
 // process runs G0 and the transition law over z, and fills its gaps.
 func (p *Paths) process(z, noise [][]float64, out Cells) error {
 	m, n := p.model, p.Paths
-	held, rows, full := len(p.Past[0]), len(z[0]), m.Depth()*n
+	held := len(p.Past[0])
+	rows := len(z[0])
+	full := m.Depth() * n
 	all := z
 	if held > 0 {
 		all = make([][]float64, len(z))
@@ -172,9 +174,13 @@ func (p *Paths) process(z, noise [][]float64, out Cells) error {
 	}
 	tied := masses(m.Variables)
 	for start := held; start < held+rows; {
-		law, lags, end := m.Process.fastest(), m.Lags, min(start+stride, held+rows)
+		law := m.Process.fastest()
+		lags := m.Lags
+		end := min(start+stride, held+rows)
 		if start < full {
-			law, lags, end = m.initialLaw(), nil, min(full, held+rows)
+			law = m.initialLaw()
+			lags = nil
+			end = min(full, held+rows)
 		}
 		cells := out.rows(start-held, end-held)
 		r := &sdk.Rows{

@@ -50,7 +50,8 @@ func (c Config) String() string {
 		process += " " + copula.Name
 	}
 	if c.Process.Options.Bool("dcc") {
-		if process += " with DCC"; c.Process.Options.Int("dcc_limit") < MaxDesignColumns {
+		process += " with DCC"
+		if c.Process.Options.Int("dcc_limit") < MaxDesignColumns {
 			process += fmt.Sprintf(" (up to %d variables)", c.Process.Options.Int("dcc_limit"))
 		}
 	}
@@ -113,7 +114,8 @@ func (t *Trainer) choose(ctx context.Context, asked Config) (Config, []Trial, er
 			leaders = nil
 		}
 		for _, c := range fresh {
-			if failure = cmp.Or(failure, c.err); c.err == nil {
+			failure = cmp.Or(failure, c.err)
+			if c.err == nil {
 				trials = append(trials, Trial{c.complete.String(), c.bits})
 				at := slices.IndexFunc(leaders, func(l *candidate) bool { return c.bits > l.bits+margin*float64(size.Variables) })
 				if at < 0 {

@@ -49,7 +49,9 @@ func (c Config) Over(base Config) Config {
 		return base
 	}
 	if name := c.Process.Name; name != "" && name != network.Name {
-		base.Copulas, base.Scorer, base.Search = nil, registry.Choice{}, registry.Choice{}
+		base.Copulas = nil
+		base.Scorer = registry.Choice{}
+		base.Search = registry.Choice{}
 	} else if c.wantsNetwork() && base.Process.Name != network.Name {
 		base.Process = registry.Choice{}
 	}
@@ -68,10 +70,14 @@ func (c Config) Over(base Config) Config {
 	if !slices.ContainsFunc(c.Marginals, func(m MarginalChoice) bool { return len(m.Columns) == 0 }) {
 		c.Marginals = slices.Concat(base.Marginals, c.Marginals)
 	}
-	c.Filter, c.Process = choice(c.Filter, base.Filter), choice(c.Process, base.Process)
-	c.Scorer, c.Search = choice(c.Scorer, base.Scorer), choice(c.Search, base.Search)
-	c.Horizon, c.Seed = cmp.Or(c.Horizon, base.Horizon), cmp.Or(c.Seed, base.Seed)
-	c.NoPointMasses, c.Auto = c.NoPointMasses || base.NoPointMasses, c.Auto || base.Auto
+	c.Filter = choice(c.Filter, base.Filter)
+	c.Process = choice(c.Process, base.Process)
+	c.Scorer = choice(c.Scorer, base.Scorer)
+	c.Search = choice(c.Search, base.Search)
+	c.Horizon = cmp.Or(c.Horizon, base.Horizon)
+	c.Seed = cmp.Or(c.Seed, base.Seed)
+	c.NoPointMasses = c.NoPointMasses || base.NoPointMasses
+	c.Auto = c.Auto || base.Auto
 	return c
 }
 
@@ -110,7 +116,8 @@ func (c *Catalog) plan(config Config) (p *plan, err error) {
 	p = &plan{Config: config.Over(c.Default)}
 	p.Lags = append([]int{}, slices.Compact(slices.Sorted(slices.Values(p.Lags)))...)
 	if p.Horizon == 0 {
-		if p.Horizon = 1; len(p.Lags) > 0 {
+		p.Horizon = 1
+		if len(p.Lags) > 0 {
 			p.Horizon = p.Lags[0]
 		}
 	}

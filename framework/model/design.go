@@ -58,7 +58,8 @@ func (t *Trainer) design(ctx context.Context, p *plan) (*sdk.Design, *margins, e
 func transitions(sequences []dataset.Sequence, depth int) (spans []dataset.Span, rows int) {
 	for _, q := range sequences {
 		if q.Start+depth < q.End {
-			spans, rows = append(spans, dataset.Span{Start: q.Start + depth, End: q.End}), rows+q.End-q.Start-depth
+			spans = append(spans, dataset.Span{Start: q.Start + depth, End: q.End})
+			rows = rows + q.End - q.Start - depth
 		}
 	}
 	return spans, rows

@@ -64,7 +64,8 @@ func (m *Model) EndAt(p *Paths, set *dataset.Set) {
 		m.End.Levels = levels
 	}
 	if set.TimeName != "" {
-		m.End.Time, m.End.Next = set.TimeLabel(set.Rows()-1), set.FutureLabels(1)
+		m.End.Time = set.TimeLabel(set.Rows() - 1)
+		m.End.Next = set.FutureLabels(1)
 		if set.Clock() == "business days" { // the next may be a holiday
 			m.End.Next = set.FutureLabels(2)
 		}
@@ -120,8 +121,12 @@ func (m *Model) History(raw *dataset.Set, seed uint64) (*History, error) {
 	}
 	if set, err := raw.Prepared(); err == nil && set.Rows() > 0 {
 		q := set.Sequences[len(set.Sequences)-1]
-		if have = q.End - q.Start; have >= need {
-			h.X, h.Levels, h.Set, h.Prepared = m.recent(set), set.LastLevels(), set, set
+		have = q.End - q.Start
+		if have >= need {
+			h.X = m.recent(set)
+			h.Levels = set.LastLevels()
+			h.Set = set
+			h.Prepared = set
 			return h, nil
 		}
 	} else if raw.Rows() > 1 {
@@ -135,14 +140,19 @@ func (m *Model) History(raw *dataset.Set, seed uint64) (*History, error) {
 		}
 		return nil, fmt.Errorf("the model needs %d unbroken rows of history, and the data end with %d; %s", need, have, advice)
 	}
-	h.From, h.X, h.Levels = m.Resume(h.From.random), num.Columns(len(m.Variables), 0), m.End.Levels
-	if h.Prepared = dataset.New(raw.Names, h.X); fresh.Rows() == 0 || m.End.Levels != nil && fresh.Rows() == 1 {
+	h.From = m.Resume(h.From.random)
+	h.X = num.Columns(len(m.Variables), 0)
+	h.Levels = m.End.Levels
+	h.Prepared = dataset.New(raw.Names, h.X)
+	if fresh.Rows() == 0 || m.End.Levels != nil && fresh.Rows() == 1 {
 		return h, nil
 	}
 	if fresh, err = fresh.Prepared(); err != nil {
 		return nil, err
 	}
-	h.X, h.Levels, h.Prepared = fresh.Columns, fresh.LastLevels(), fresh
+	h.X = fresh.Columns
+	h.Levels = fresh.LastLevels()
+	h.Prepared = fresh
 	return h, nil
 }
 

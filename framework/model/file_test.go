@@ -94,7 +94,8 @@ func TestDamagedModelsCauseNoPanic(t *testing.T) {
 			}
 			set(value)
 		}
-		if damage(root, func(x any) { root = x }); testing.Short() {
+		damage(root, func(x any) { root = x })
+		if testing.Short() {
 			break
 		}
 	}

@@ -106,7 +106,8 @@ func (f *Filter) sweep(set *dataset.Set, horizon int) (*sdk.Run, error) {
 			return r, err
 		}
 		for k := range f.Variables {
-			all.Mean[k], all.Scale[k] = append(all.Mean[k], r.Mean[k]...), append(all.Scale[k], r.Scale[k]...)
+			all.Mean[k] = append(all.Mean[k], r.Mean[k]...)
+			all.Scale[k] = append(all.Scale[k], r.Scale[k]...)
 		}
 	}
 	return all, nil

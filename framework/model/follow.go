@@ -62,10 +62,12 @@ func (f Follower) Follow(ctx context.Context, p *Paths, x [][]float64) (*Paths, 
 			return nil, err
 		}
 		f.record(p.model, x, row, c)
-		if clear++; gap[row] {
+		clear++
+		if gap[row] {
 			clear = 0
 		}
-		if p, row = c.Paths, row+1; clear >= p.model.Memory() {
+		p, row = c.Paths, row+1
+		if clear >= p.model.Memory() {
 			p = p.Resample([]int{p.random.IntN(p.Paths)})
 		}
 		p.clear = clear
@@ -109,7 +111,8 @@ func (f Follower) record(m *Model, x [][]float64, row int, c *Conditioned) {
 			continue
 		}
 		known = append(known, j)
-		f.Cells.Marginal[j][row], f.Cells.Dependence[j][row] = stat.Mean(c.Prior.Marginal[j], nil), stat.Mean(c.Prior.Dependence[j], nil)
+		f.Cells.Marginal[j][row] = stat.Mean(c.Prior.Marginal[j], nil)
+		f.Cells.Dependence[j][row] = stat.Mean(c.Prior.Dependence[j], nil)
 		rest -= f.Cells.Marginal[j][row] + f.Cells.Dependence[j][row]
 		if f.Cells.Innovation != nil {
 			var lower, upper float64

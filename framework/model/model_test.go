@@ -58,7 +58,8 @@ func last(set *dataset.Set, rows int) *dataset.Set {
 func TestConditionalDensitiesIntegrateToOne(t *testing.T) {
 	eachConfig(t, func(t *testing.T, config dcbn.Config) {
 		set := rainy(600, 1)
-		m, history := check.Must(dcbn.Fit(t.Context(), set, config)), last(set, 6)
+		m := check.Must(dcbn.Fit(t.Context(), set, config))
+		history := last(set, 6)
 		var edges [2][]float64
 		for j := range edges {
 			for k := -100; k <= 100; k++ {
@@ -92,7 +93,8 @@ func TestConditionalDensitiesIntegrateToOne(t *testing.T) {
 
 func TestASavedModelScoresAsItDidAndWritesTheSameFile(t *testing.T) {
 	eachConfig(t, func(t *testing.T, config dcbn.Config) {
-		m, held := check.Must(dcbn.Fit(t.Context(), synth.Hide(rainy(400, 1), 0.01, 1), config)), synth.Hide(rainy(100, 2), 0.02, 2)
+		m := check.Must(dcbn.Fit(t.Context(), synth.Hide(rainy(400, 1), 0.01, 1), config))
+		held := synth.Hide(rainy(100, 2), 0.02, 2)
 		var first, second bytes.Buffer
 		check.NoError(t, m.Write(&first))
 		loaded := check.Must(model.Parse(first.Bytes(), dcbn.Builtins()))
@@ -107,9 +109,11 @@ func TestASavedModelScoresAsItDidAndWritesTheSameFile(t *testing.T) {
 func TestModelsAreCausal(t *testing.T) {
 	eachConfig(t, func(t *testing.T, config dcbn.Config) {
 		set := synth.Returns(3, 400, 1)
-		m, changed := check.Must(dcbn.Fit(t.Context(), set, config)), last(set, 400)
+		m := check.Must(dcbn.Fit(t.Context(), set, config))
+		changed := last(set, 400)
 		changed.Columns[1][300] = 0.2
-		before, after := check.Must(m.Score(t.Context(), set)).Bits, check.Must(m.Score(t.Context(), changed)).Bits
+		before := check.Must(m.Score(t.Context(), set)).Bits
+		after := check.Must(m.Score(t.Context(), changed)).Bits
 		if end := 300 + m.Config.Horizon; !slices.Equal(before[:300], after[:300]) || before[300] == after[300] || !slices.Equal(before[301:end], after[301:end]) {
 			t.Error("the change reached the wrong rows")
 		}
@@ -167,7 +171,8 @@ func TestNormalMarginalsGiveLeastSquares(t *testing.T) {
 	config.Constraints.Require = []string{"v0000 -> v0001"}
 	scores := check.Must(check.Must(dcbn.Fit(t.Context(), set, config)).Score(t.Context(), set))
 
-	design, y := mat.NewDense(rows-1, 3, nil), mat.NewVecDense(rows-1, set.Columns[1][1:])
+	design := mat.NewDense(rows-1, 3, nil)
+	y := mat.NewVecDense(rows-1, set.Columns[1][1:])
 	for i := range rows - 1 {
 		design.SetRow(i, []float64{1, set.Columns[0][i+1], set.Columns[0][i]})
 	}
@@ -213,7 +218,9 @@ func TestSmoothIndependentSeriesAreNotJoined(t *testing.T) {
 	between := func(config dcbn.Config) int {
 		return len(slices.DeleteFunc(check.Must(dcbn.Fit(t.Context(), set, config)).Edges(), func(e sdk.Edge) bool { return e.From == e.To }))
 	}
-	near, far, plain := between(dcbn.Config{}), between(dcbn.Config{Lags: []int{20}}), between(dcbn.Config{Lags: []int{20}, Scorer: choice("bic")})
+	near := between(dcbn.Config{})
+	far := between(dcbn.Config{Lags: []int{20}})
+	plain := between(dcbn.Config{Lags: []int{20}, Scorer: choice("bic")})
 	if near > 5 || far > 5 || plain < 30 {
 		t.Errorf("%d false edges at lag 1 and %d at lag 20, where plain BIC has %d", near, far, plain)
 	}
@@ -227,7 +234,8 @@ func TestParticlesIntegrateGapsOut(t *testing.T) {
 	var means []float64
 	for _, process := range []string{"gaussian", "student"} {
 		scores := check.Must(check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{Marginals: dcbn.Marginal("normal"), Process: choice(process)})).Score(t.Context(), held))
-		if means = append(means, num.Sum(scores.Bits)/400); scores.Sampled != (process == "student") {
+		means = append(means, num.Sum(scores.Bits)/400)
+		if scores.Sampled != (process == "student") {
 			t.Errorf("%s: sampled is %v", process, scores.Sampled)
 		}
 	}
@@ -241,7 +249,8 @@ func TestPhasesChangeNoScore(t *testing.T) {
 	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{Lags: []int{3, 6}, Filter: choice("garch"), Process: choice("student:dcc=true")}))
 	gappy := last(set, 500)
 	gappy.Columns[1][400] = math.NaN()
-	whole, got := check.Must(m.Score(t.Context(), set)).Bits, check.Must(m.Score(t.Context(), gappy)).Bits
+	whole := check.Must(m.Score(t.Context(), set)).Bits
+	got := check.Must(m.Score(t.Context(), gappy)).Bits
 	for row := range whole {
 		if row < 400 || row%3 != 1 {
 			check.Near(t, "bits", got[row], whole[row], 1e-12)
@@ -298,12 +307,14 @@ func TestAutoFindsChangingScaleAndKeepsUpOnGaussianData(t *testing.T) {
 		return check.Must(m.Score(t.Context(), held)).Mean(model.Steps(held, 3)) / float64(len(held.Names)), m
 	}
 	baselines := dcbn.NewCatalog(dcbn.Builtins()).Baselines
-	train, held := synth.Returns(4, 1500, 1), synth.Returns(4, 3000, 2)
+	train := synth.Returns(4, 1500, 1)
+	held := synth.Returns(4, 3000, 2)
 	auto, m := bits(dcbn.Config{Auto: true}, train, held)
 	if plain, _ := bits(dcbn.Config{}, train, held); m.Filter == nil || auto < plain+0.05 {
 		t.Errorf("auto chose %s, with %v bits against the default's %v", m.Config, auto, plain)
 	}
-	train, held = synth.Sparse(4, 1).Sample(1500, 1), synth.Sparse(4, 1).Sample(3000, 2)
+	train = synth.Sparse(4, 1).Sample(1500, 1)
+	held = synth.Sparse(4, 1).Sample(3000, 2)
 	auto, m = bits(dcbn.Config{Auto: true, Search: dcbn.Choice{}.Set("max_parents", 5)}, train, held)
 	if best, _ := bits(baselines["dbn"], train, held); auto < best-0.02 || m.Config.Search.Options.Int("max_parents") != 5 {
 		t.Errorf("auto chose %s, with %v bits against the DBN's %v", m.Config, auto, best)

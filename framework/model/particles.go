@@ -81,7 +81,9 @@ func (p *Paths) Condition(rows [][]float64, set map[kalman.Cell]bool) (*Conditio
 
 // propose runs copies of the paths over the rows.
 func (p *Paths) propose(rows [][]float64, set map[kalman.Cell]bool, noise [][]float64) (*swarm, error) {
-	n, d, size := p.Paths, len(rows), len(noise[0])
+	n := p.Paths
+	d := len(rows)
+	size := len(noise[0])
 	s := &swarm{after: p.Resample(num.Indices(n)), x: num.Columns(d, size), noise: noise, logLik: make([]float64, n)}
 	s.cells = Cells{num.Columns(d, size), num.Columns(d, size), num.Columns(d, size)}
 	for j, column := range rows {
@@ -115,7 +117,9 @@ func (p *Paths) move(s *swarm, rows [][]float64, set map[kalman.Cell]bool, heat 
 	n := p.Paths
 	for range moves {
 		// logPrior is the log of N(0, I) over N(centre, I), at the new noise over the old.
-		noise, logPrior, keep := p.noise(len(s.noise[0])), make([]float64, n), math.Sqrt(1-*stride**stride)
+		noise := p.noise(len(s.noise[0]))
+		logPrior := make([]float64, n)
+		keep := math.Sqrt(1 - *stride**stride)
 		for j := range noise {
 			for i := 0; i < len(noise[j]); i += n {
 				old, fresh := s.noise[j][i:i+n], noise[j][i:i+n]
@@ -161,7 +165,9 @@ func effective(weights, logLik []float64, heat float64) float64 {
 // systematic resamples with one uniform number.
 func systematic(weights []float64, u float64) []int {
 	from := make([]int, len(weights))
-	step, reached, source := num.Sum(weights)/float64(len(weights)), weights[0], 0
+	step := num.Sum(weights) / float64(len(weights))
+	reached := weights[0]
+	source := 0
 	for k := range from {
 		for ; reached < (float64(k)+u)*step && source < len(weights)-1; reached += weights[source] {
 			source++

@@ -22,7 +22,8 @@ func (m *Model) Phases(set *dataset.Set) (*Model, *dataset.Set, []int) {
 		return m, set, nil
 	}
 	thin, phases := *m, &dataset.Set{Names: set.Names}
-	thin.Config.Horizon, thin.Lags = m.Config.Horizon/g, make([]int, len(m.Lags))
+	thin.Config.Horizon = m.Config.Horizon / g
+	thin.Lags = make([]int, len(m.Lags))
 	for k, lag := range m.Lags {
 		thin.Lags[k] = lag / g
 	}
@@ -46,7 +47,10 @@ func (s *Scores) reorder(set *dataset.Set, places []int) {
 	for row, place := range places {
 		from[place] = row
 	}
-	s.Set, s.Bits, s.Marginal, s.Dependence = set, num.Pick(s.Bits, from), num.PickRows(s.Marginal, from), num.PickRows(s.Dependence, from)
+	s.Set = set
+	s.Bits = num.Pick(s.Bits, from)
+	s.Marginal = num.PickRows(s.Marginal, from)
+	s.Dependence = num.PickRows(s.Dependence, from)
 	if s.Innovation != nil {
 		s.Innovation = num.PickRows(s.Innovation, from)
 	}

@@ -52,13 +52,19 @@ func PointMasses(x []float64) []PointMass {
 	}
 	var found []PointMass
 	for k, value := range values {
-		m, share := PointMass{Value: value, Weight: counts[k] / (n + 1)}, innerShare
-		below, above := value-values[max(k-1, 0)], values[min(k+1, last)]-value
+		m := PointMass{Value: value, Weight: counts[k] / (n + 1)}
+		share := innerShare
+		below := value - values[max(k-1, 0)]
+		above := values[min(k+1, last)] - value
 		switch k {
 		case 0:
-			below, share, m.Bound = above, outerShare, -1
+			below = above
+			share = outerShare
+			m.Bound = -1
 		case last:
-			above, share, m.Bound = below, outerShare, 1
+			above = below
+			share = outerShare
+			m.Bound = 1
 		}
 		m.Low, m.High = value-below/2, value+above/2
 		if len(found) > 0 {

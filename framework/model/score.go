@@ -71,7 +71,8 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 	for j, column := range set.Columns {
 		for i, value := range column {
 			if math.IsNaN(value) || m.Variables[j].Exogenous {
-				if s.Marginal[j][i], s.Dependence[j][i] = 0, 0; innovations {
+				s.Marginal[j][i], s.Dependence[j][i] = 0, 0
+				if innovations {
 					s.Innovation[j][i] = math.NaN()
 				}
 			}
@@ -113,7 +114,8 @@ func (m *Model) scoreResiduals(ctx context.Context, s *Scores, residual [][]floa
 	return parallel.For(len(s.Set.Sequences), func(k int) error {
 		q := s.Set.Sequences[k]
 		defer advance(q.End - q.Start)
-		x, cells := num.Rows(residual, q.Start, q.End), s.rows(q.Start, q.End)
+		x := num.Rows(residual, q.Start, q.End)
+		cells := s.rows(q.Start, q.End)
 		if exact && slices.ContainsFunc(x, num.HasNaN) {
 			z, err := m.normalize(x, cells.Marginal)
 			if err == nil {

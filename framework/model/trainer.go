@@ -48,7 +48,8 @@ func (c *Catalog) Trainer(set *dataset.Set) (*Trainer, error) {
 			x = num.Observed(x)
 			summary.Mean, summary.Deviation = num.MeanDeviation(x)
 		}
-		if t.summaries[j] = summary; constant(x) {
+		t.summaries[j] = summary
+		if constant(x) {
 			return fmt.Errorf("column %q does not vary in the %d training rows; leave it out with --exclude", names[j], set.Rows())
 		}
 		if !(summary.Deviation > 1e-100 && summary.Deviation < 1e100) {
@@ -106,7 +107,8 @@ func (t *Trainer) plan(ctx context.Context, config Config) (*plan, []Trial, erro
 			o.config, o.trials, err = t.choose(ctx, asked)
 			return o, err
 		}, "auto", asked)
-		if config, trials = o.config, o.trials; err != nil {
+		config, trials = o.config, o.trials
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -127,7 +129,9 @@ func (t *Trainer) fit(ctx context.Context, config Config, initial bool) (*Model,
 		Format: Format, Columns: t.columns, Data: t.set.Options, Config: p.Config, Trials: trials, Rows: t.set.Rows(),
 		Lags: p.lags, Variables: margins.variables, Filter: margins.filter,
 	}
-	m.Data.From, m.Data.To, m.Data.Tags = "", "", ""
+	m.Data.From = ""
+	m.Data.To = ""
+	m.Data.Tags = ""
 	processes := make([]Process, 1, 2)
 	if initial && len(p.lags) > 0 {
 		processes = processes[:2]

@@ -29,7 +29,8 @@ func heldOut(set *dataset.Set) (parts []dataset.Span) {
 		if count < 3 {
 			parts = append(parts, dataset.Span{Start: k * rows / 4, End: (k + 1) * rows / 4})
 		} else if k < count {
-			first, last := recordings[k*len(recordings)/count], recordings[(k+1)*len(recordings)/count-1]
+			first := recordings[k*len(recordings)/count]
+			last := recordings[(k+1)*len(recordings)/count-1]
 			parts = append(parts, dataset.Span{Start: first.Spans[0].Start, End: last.Spans[len(last.Spans)-1].End})
 		}
 	}
@@ -69,11 +70,13 @@ func (t *Trainer) splits(history int) (splits []split, failure error) {
 }
 
 func validate(ctx context.Context, candidates []*candidate, splits []split) {
-	bits, errs := make([]float64, len(candidates)*len(splits)), make([]error, len(candidates)*len(splits))
+	bits := make([]float64, len(candidates)*len(splits))
+	errs := make([]error, len(candidates)*len(splits))
 	parallel.Each(len(bits), func(at int) {
 		s := splits[at%len(splits)]
 		m, err := s.trainer.FitTransition(ctx, candidates[at/len(splits)].complete)
-		if errs[at] = err; err == nil {
+		errs[at] = err
+		if err == nil {
 			var scores *Scores
 			if scores, errs[at] = m.Score(ctx, s.held); errs[at] == nil {
 				bits[at] = scores.Mean(s.steps) / float64(len(splits))

@@ -39,7 +39,9 @@ type Column struct {
 // fit estimates the continuous part from what the masses leave of x.
 func (v *Variable) fit(c registry.Chosen[sdk.Marginal], x []float64) (err error) {
 	info := c.Family.Info()
-	v.family, v.Marginal, v.Version = c.Family, info.Name, info.Version
+	v.family = c.Family
+	v.Marginal = info.Name
+	v.Version = info.Version
 	if len(v.Masses) > 0 {
 		rest := slices.DeleteFunc(slices.Clone(x), func(value float64) bool { _, inside := findMass(v.Masses, value); return inside })
 		if len(rest) >= 10 && !constant(rest) {
@@ -64,10 +66,14 @@ func (v *Variable) wrap(err error) error {
 
 // prepare derives the masses' intervals of normal scores.
 func (v *Variable) prepare() error {
-	v.rest, v.below, v.scores = 1, []float64{0}, nil
+	v.rest = 1
+	v.below = []float64{0}
+	v.scores = nil
 	var ends []float64
 	for k, m := range v.Masses {
-		v.rest, v.below, ends = v.rest-m.Weight, append(v.below, v.below[k]+m.Weight), append(ends, m.Low, m.High)
+		v.rest = v.rest - m.Weight
+		v.below = append(v.below, v.below[k]+m.Weight)
+		ends = append(ends, m.Low, m.High)
 		if !(m.Weight > 0 && v.rest > 0 && m.Low < m.High) {
 			return v.wrap(sdk.ErrParams)
 		}
@@ -121,7 +127,8 @@ func (v *Variable) Normalize(x, z, logDensity []float64) error {
 	if err != nil || !gaps && len(v.Masses) == 0 {
 		return v.wrap(err)
 	}
-	logRest, logMasses := math.Log(v.rest), make([]float64, len(v.Masses))
+	logRest := math.Log(v.rest)
+	logMasses := make([]float64, len(v.Masses))
 	for k, m := range v.Masses {
 		logMasses[k] = num.LogMass(v.scores[k].Low, v.scores[k].High) - math.Log(m.High-m.Low)
 	}
@@ -134,7 +141,8 @@ func (v *Variable) Normalize(x, z, logDensity []float64) error {
 		} else if k, inside := findMass(v.Masses, value); inside {
 			z[i], logDensity[i] = v.scores[k].Mid, logMasses[k]
 		} else if len(v.Masses) > 0 {
-			z[i], logDensity[i] = v.outside(v.mix(z[i], k), k), logDensity[i]+logRest
+			z[i] = v.outside(v.mix(z[i], k), k)
+			logDensity[i] = logDensity[i] + logRest
 		}
 	}
 	return nil
@@ -158,7 +166,8 @@ func (v *Variable) Invert(z, x []float64) error {
 		return v.wrap(sdk.InvertMarginal(v.family, v.Params, z, x))
 	}
 	last := len(v.Masses)
-	inner, tied := make([]float64, len(z)), make([]*PointMass, len(z))
+	inner := make([]float64, len(z))
+	tied := make([]*PointMass, len(z))
 	for i, score := range z {
 		k := 0
 		for k < last && score >= v.scores[k].High {

@@ -39,9 +39,12 @@ func (p Process) Fit(ctx context.Context, _ sdk.Options, d *sdk.Design) (sdk.Law
 		return nil, err
 	}
 
-	nodes, chosen, symmetric := make([]node, len(g)), make([]int, len(g)), slices.Repeat([]bool{true}, len(g))
+	nodes := make([]node, len(g))
+	chosen := make([]int, len(g))
+	symmetric := slices.Repeat([]bool{true}, len(g))
 	err = parallel.For(len(g), func(child int) (err error) {
-		if nodes[child] = (node{Child: child, Parents: g[child]}); len(g[child]) == 0 {
+		nodes[child] = (node{Child: child, Parents: g[child]})
+		if len(g[child]) == 0 {
 			return nil
 		}
 		if len(p.Copulas) > 1 {
@@ -145,7 +148,9 @@ func (p Process) searchCostly(ctx context.Context, problem *search.Problem, d *s
 		return g, nil
 	}
 	narrow := *problem
-	narrow.Rules, narrow.Costly, narrow.Start = problem.Rules.Narrow(shortlist), true, g
+	narrow.Rules = problem.Rules.Narrow(shortlist)
+	narrow.Costly = true
+	narrow.Start = g
 	return narrow.Search(ctx, p.Search)
 }
 
@@ -155,8 +160,12 @@ func (p Process) searchCostly(ctx context.Context, problem *search.Problem, d *s
 func (n *node) fit(c registry.Chosen[sdk.Copula], d *sdk.Design) (err error) {
 	const rounds = 3
 	info := c.Family.Info()
-	n.copula, n.Copula, n.Version = c.Family, info.Name, info.Version
-	child, parents, masses := d.Columns[n.Child], d.Pick(n.Parents, 0, d.Rows()), d.Masses[n.Child]
+	n.copula = c.Family
+	n.Copula = info.Name
+	n.Version = info.Version
+	child := d.Columns[n.Child]
+	parents := d.Pick(n.Parents, 0, d.Rows())
+	masses := d.Masses[n.Child]
 	if n.Params, err = c.Family.Fit(c.Options, child, parents); err != nil {
 		return err
 	}
@@ -165,7 +174,8 @@ func (n *node) fit(c registry.Chosen[sdk.Copula], d *sdk.Design) (err error) {
 		return nil
 	}
 	child = slices.Clone(child)
-	tiedParents, drawn := n.parents(d.Columns, tied), make([]float64, len(tied))
+	tiedParents := n.parents(d.Columns, tied)
+	drawn := make([]float64, len(tied))
 	for range rounds {
 		w, high, err := n.bounds(d.Columns, masses, tied)
 		if err != nil {

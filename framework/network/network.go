@@ -80,7 +80,9 @@ func (l *law) finish() sdk.Linear {
 		switch {
 		case n.copula == nil:
 		case n.copula.Info().Linear && len(n.Params) >= 2:
-			r.Intercept, r.Deviation, r.Weights = n.Params[0], n.Params[1], n.Params[2:]
+			r.Intercept = n.Params[0]
+			r.Deviation = n.Params[1]
+			r.Weights = n.Params[2:]
 		default:
 			all = false
 		}
@@ -133,7 +135,9 @@ func (n *node) advance(r *sdk.Rows) error {
 		}
 	}
 	if len(plain) > 0 {
-		child, parents, out := num.Pick(z, plain), n.parents(r.Z, plain), num.Columns(2, len(plain))
+		child := num.Pick(z, plain)
+		parents := n.parents(r.Z, plain)
+		out := num.Columns(2, len(plain))
 		var err error
 		if r.Ratio != nil {
 			err = n.copula.LogDensity(n.Params, child, parents, out[0])
@@ -149,7 +153,8 @@ func (n *node) advance(r *sdk.Rows) error {
 		}
 	}
 	if len(drawn) > 0 {
-		w, child := num.Pick(r.Noise[n.Child], drawn), make([]float64, len(drawn))
+		w := num.Pick(r.Noise[n.Child], drawn)
+		child := make([]float64, len(drawn))
 		if err := sdk.InvertCopula(n.copula, n.Params, w, n.parents(r.Z, drawn), child); err != nil {
 			return err
 		}
@@ -175,7 +180,8 @@ func tiedRows(z []float64, masses sdk.Masses) (rows []int) {
 // tied rows.
 func (n *node) bounds(columns [][]float64, masses sdk.Masses, tied []int) (low, high []float64, err error) {
 	both := slices.Concat(tied, tied)
-	ends, w := make([]float64, len(both)), make([]float64, len(both))
+	ends := make([]float64, len(both))
+	w := make([]float64, len(both))
 	for k, i := range tied {
 		m := masses.Find(columns[n.Child][i])
 		ends[k], ends[len(tied)+k] = m.Low, m.High

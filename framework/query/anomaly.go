@@ -39,7 +39,8 @@ func Score(ctx context.Context, m *model.Model, set *dataset.Set, tails bool) (t
 		return t, nil, err
 	}
 	steps := model.Steps(s.Set, m.Depth())
-	if t = (Total{Steps: len(steps), TotalBits: num.Sum(s.Bits)}); len(steps) > 0 {
+	t = (Total{Steps: len(steps), TotalBits: num.Sum(s.Bits)})
+	if len(steps) > 0 {
 		t.BitsPerStep = new(s.Mean(steps))
 	}
 	if s.Sampled { // a second run differs by √2 errors in each row
@@ -83,8 +84,11 @@ func WriteRows(w io.Writer, m *model.Model, s *model.Scores) error {
 		for row := q.Start; row < q.End; row++ {
 			cells := []float64{s.Bits[row], 0, 0, TailProbability(s, row)}
 			for _, j := range order {
-				marginal, dependence, w := s.Marginal[j][row]*math.Log2E, s.Dependence[j][row]*math.Log2E, s.Innovation[j][row]
-				if cells[1], cells[2] = cells[1]+marginal, cells[2]+dependence; math.IsNaN(w) {
+				marginal := s.Marginal[j][row] * math.Log2E
+				dependence := s.Dependence[j][row] * math.Log2E
+				w := s.Innovation[j][row]
+				cells[1], cells[2] = cells[1]+marginal, cells[2]+dependence
+				if math.IsNaN(w) {
 					marginal, dependence = w, w
 				}
 				cells = append(cells, marginal+dependence, marginal, dependence, 2*num.Phi(-math.Abs(w)))

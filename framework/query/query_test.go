@@ -95,7 +95,8 @@ func TestFittingALongSimulationReturnsTheModel(t *testing.T) {
 	}
 	for k, e := range m.Edges() {
 		got := again.Edges()[k]
-		if check.Near(t, "strength", got.Strength, e.Strength, 0.01); got.From != e.From || got.To != e.To || got.Lag != e.Lag {
+		check.Near(t, "strength", got.Strength, e.Strength, 0.01)
+		if got.From != e.From || got.To != e.To || got.Lag != e.Lag {
 			t.Errorf("got %v, want %v", got, e)
 		}
 	}
@@ -140,7 +141,9 @@ func judge(t *testing.T, m *dcbn.Model, whole *dataset.Set) (own, median, covere
 	}
 	for _, g := range gaps {
 		truth := whole.Columns[slices.Index(whole.Names, g.Name)][g.Row]
-		if own, median = own+math.Abs(truth-g.Quantiles[1]), median+math.Abs(truth-medians[g.Name]); truth >= g.Quantiles[0] && truth <= g.Quantiles[2] {
+		own = own + math.Abs(truth-g.Quantiles[1])
+		median = median + math.Abs(truth-medians[g.Name])
+		if truth >= g.Quantiles[0] && truth <= g.Quantiles[2] {
 			covered++
 		}
 	}
@@ -151,7 +154,8 @@ func TestImputingTheDow(t *testing.T) {
 	whole := check.Must(dcbn.Read(shareddata.Path(t, "dow/dow.csv")))
 	own, median, covered := judge(t, check.Must(dcbn.Fit(t.Context(), synth.Hide(whole, 0.1, 1), dcbn.Config{})), whole)
 	t.Logf("the error is %.1f%% below the median's, and intervals cover %.1f%%", 100*(1-own/median), 100*covered)
-	if check.Near(t, "coverage", covered, 0.9, 0.03); own > 0.8*median {
+	check.Near(t, "coverage", covered, 0.9, 0.03)
+	if own > 0.8*median {
 		t.Errorf("error %v against the median's %v", own, median)
 	}
 }
@@ -172,7 +176,8 @@ func TestImputationAnswersInTheDatasOwnUnits(t *testing.T) {
 		set := prices(1500, 2)
 		set.Options.Prepare = steps
 		own, median, covered := judge(t, check.Must(dcbn.Fit(t.Context(), check.Must(set.Prepared()), engines[true])), set)
-		if check.Near(t, steps[0]+": coverage", covered, 0.9, 0.05); own > median/10 {
+		check.Near(t, steps[0]+": coverage", covered, 0.9, 0.05)
+		if own > median/10 {
 			t.Errorf("%v: error %v against the median's %v", steps, own, median)
 		}
 	}
@@ -193,8 +198,11 @@ func TestPricesComeBackAsPrices(t *testing.T) {
 }
 
 func TestTailProbabilitiesAreUniformAndFindAnAnomaly(t *testing.T) {
-	m, set := check.Must(dcbn.Fit(t.Context(), chain.Sample(20000, 1), dcbn.Config{})), synth.Hide(chain.Sample(5000, 2), 0.05, 1)
-	set.Columns[0][3999], set.Columns[0][4000], set.Columns[1][4000] = 2, 2.5, -3 // each is ordinary alone
+	m := check.Must(dcbn.Fit(t.Context(), chain.Sample(20000, 1), dcbn.Config{}))
+	set := synth.Hide(chain.Sample(5000, 2), 0.05, 1)
+	set.Columns[0][3999] = 2
+	set.Columns[0][4000] = 2.5
+	set.Columns[1][4000] = -3 // each is ordinary alone
 	_, scores, err := query.Score(t.Context(), m, set, true)
 	check.NoError(t, err)
 	rare := 0.0

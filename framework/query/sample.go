@@ -26,7 +26,9 @@ const MaxCells = 250e6
 // Sample returns future paths under the scenario, as [variable][step·n + path]
 // in the model's order and units. n is a multiple of Batches.
 func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario, n int, seed uint64) ([][]float64, error) {
-	d, horizon, size := len(s.rows), len(s.rows[0]), n/Batches
+	d := len(s.rows)
+	horizon := len(s.rows[0])
+	size := n / Batches
 	if float64(d)*float64(horizon)*float64(n) > MaxCells {
 		return nil, fmt.Errorf("%d paths of %d steps and %d variables are more than the limit of %.0e values; ask for fewer", n, horizon, d, MaxCells)
 	}
@@ -62,7 +64,8 @@ func (s *Scenario) draw(p *model.Paths, n int) ([][]float64, error) {
 	if last == 0 && horizon == 1 {
 		return p.Peek(n)
 	}
-	if p = p.Spread(n); last == 0 {
+	p = p.Spread(n)
+	if last == 0 {
 		return p.Draw(horizon)
 	}
 	c, err := p.Condition(num.Rows(s.rows, 0, last), s.set)
@@ -117,7 +120,8 @@ func newExact(m *model.Model, h *model.History, s *Scenario) (*exact, error) {
 
 func (e *exact) draw(n int, random *rand.Rand) ([][]float64, error) {
 	z, horizon := num.Clone(e.z), len(e.scenario.rows[0])
-	scores, x := num.Columns(len(z), horizon*n), num.Columns(len(z), horizon*n)
+	scores := num.Columns(len(z), horizon*n)
+	x := num.Columns(len(z), horizon*n)
 	for path := range n {
 		e.Draw(z, random)
 		for j, column := range z {

@@ -78,7 +78,8 @@ func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Level
 		if math.IsNaN(value - value) {
 			return nil, fmt.Errorf("%s@%d: a price must stay above 0; give a price, or a change such as -10%%", a.Name, a.Step)
 		}
-		if s.rows[j][a.Step-1] = value; a.Do {
+		s.rows[j][a.Step-1] = value
+		if a.Do {
 			s.set[kalman.Cell{Variable: j, Row: a.Step - 1}] = true
 			s.doubt(m, a.Name)
 		}

@@ -117,7 +117,8 @@ func Persistence(m *model.Model) float64 {
 			if size == 0 {
 				return 0
 			}
-			if floats.Scale(1/size, past); step >= rounds*depth/2 {
+			floats.Scale(1/size, past)
+			if step >= rounds*depth/2 {
 				growth += math.Log(size)
 			}
 		}

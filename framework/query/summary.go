@@ -24,7 +24,8 @@ type Summary struct {
 func summarize(draws, levels []float64) Summary {
 	s := Summary{Error: BatchError(len(draws), func(from, to int) float64 { return stat.Mean(draws[from:to], nil) })}
 	slices.Sort(draws)
-	if s.Mean = stat.Mean(draws, nil); draws[0] == draws[len(draws)-1] {
+	s.Mean = stat.Mean(draws, nil)
+	if draws[0] == draws[len(draws)-1] {
 		s.Mean, s.Error = draws[0], 0
 	}
 	for _, level := range levels {

@@ -28,7 +28,8 @@ func unstandardize(gaps []*Gap, raw, prepared *dataset.Set) error {
 				var design, known []float64
 				for row := start; row < end; row++ {
 					if x := raw.Columns[j][row]; !math.IsNaN(x) {
-						design, known = append(design, prepared.Columns[j][row], 1, float64(row-start)), append(known, x)
+						design = append(design, prepared.Columns[j][row], 1, float64(row-start))
+						known = append(known, x)
 					}
 				}
 				maps[gap.Name] = &mat.VecDense{}

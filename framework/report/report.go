@@ -63,7 +63,8 @@ func newPicture(g *graph.Graph) *picture {
 		return nil
 	}
 	p := &picture{Graph: *g}
-	if p.Names = g.Arranged(); len(g.Edges) <= mostDrawn {
+	p.Names = g.Arranged()
+	if len(g.Edges) <= mostDrawn {
 		var svg strings.Builder
 		_ = g.WriteSVG(&svg) // a Builder cannot fail
 		p.SVG = svg.String()
@@ -154,10 +155,12 @@ func Spectrum(w io.Writer, a *spectrum.Analysis) error {
 		p := a.Pairs[k]
 		shown := &pair{A: p.A, B: p.B, Joined: a.Tests[k].Joined}
 		for _, b := range bands {
-			shown.Coherence, shown.Partial = append(shown.Coherence, float32(round(b.Mean(p.Coherence)))), append(shown.Partial, float32(round(b.Mean(p.Partial))))
+			shown.Coherence = append(shown.Coherence, float32(round(b.Mean(p.Coherence))))
+			shown.Partial = append(shown.Partial, float32(round(b.Mean(p.Partial))))
 		}
 		if rank*len(a.Frequencies) < mostValues {
-			shown.CoherenceCurve, shown.PartialCurve = short(p.Coherence, round), short(p.Partial, round)
+			shown.CoherenceCurve = short(p.Coherence, round)
+			shown.PartialCurve = short(p.Partial, round)
 		}
 		s.Pairs = append(s.Pairs, shown)
 	}

@@ -112,7 +112,10 @@ func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.
 		o.Times = append(o.Times, set.TimeLabel(b.Window+day))
 	}
 	raw := *ours
-	raw.Name, raw.VaR, raw.ES, raw.Zones = "dcbn uncalibrated", slices.Clone(ours.VaR), slices.Clone(ours.ES), map[string]int{}
+	raw.Name = "dcbn uncalibrated"
+	raw.VaR = slices.Clone(ours.VaR)
+	raw.ES = slices.Clone(ours.ES)
+	raw.Zones = map[string]int{}
 	o.Last.Calibration = &model.Calibration{Weights: weights, Level: b.Level, Factor: ours.calibrate(o.Losses, b.Level)}
 	o.Methods = []*Method{ours, &raw, b.historical(losses), b.ewma(losses)}
 	for _, method := range o.Methods {
@@ -138,11 +141,13 @@ func (b Backtest) historical(losses []float64) *Method {
 // ewma is RiskMetrics: normal losses about 0, with a variance that decays by 0.94.
 func (b Backtest) ewma(losses []float64) *Method {
 	const decay = 0.94
-	m, z := newMethod("ewma", len(losses)-b.Window), num.Quantile(b.Level)
+	m := newMethod("ewma", len(losses)-b.Window)
+	z := num.Quantile(b.Level)
 	variance := num.Dot(losses[:b.Window], losses) / float64(b.Window)
 	for i, loss := range losses {
 		if day := i - b.Window; day >= 0 {
-			m.VaR[day], m.ES[day] = z*math.Sqrt(variance), math.Exp(num.LogNormal(z))/(1-b.Level)*math.Sqrt(variance)
+			m.VaR[day] = z * math.Sqrt(variance)
+			m.ES[day] = math.Exp(num.LogNormal(z)) / (1 - b.Level) * math.Sqrt(variance)
 		}
 		variance = decay*variance + (1-decay)*loss*loss
 	}

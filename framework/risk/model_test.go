@@ -34,7 +34,8 @@ func TestRiskEqualsTheClosedForm(t *testing.T) {
 		return check.Must(risk.Assess(t.Context(), m, h, q))
 	}
 	// One asset's log return compounds into a log-normal.
-	r, spread := assess(risk.Question{Portfolio: risk.Portfolio{Weights: risk.Weights{"v0000": 1}, Returns: risk.Log}, Horizon: 10}), 0.03*math.Sqrt(10)
+	r := assess(risk.Question{Portfolio: risk.Portfolio{Weights: risk.Weights{"v0000": 1}, Returns: risk.Log}, Horizon: 10})
+	spread := 0.03 * math.Sqrt(10)
 	check.Near(t, "ten-day VaR", r.VaR, 1-math.Exp(-z*spread), 0.003)
 	check.Near(t, "ten-day ES", r.ES, 1-math.Exp(spread*spread/2)*num.Phi(-z-spread)/0.01, 0.003)
 	// Long b and short a leaves the noise, which is all b's.
@@ -63,7 +64,9 @@ func TestAModelOfPriceLevelsIsRefused(t *testing.T) {
 
 func TestNewRowsGoOnFromTheSavedState(t *testing.T) {
 	returns, dir := synth.Returns(3, 620, 1).Columns, t.TempDir()
-	lines, levels, day := []string{}, []float64{100, 50, 20}, time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+	lines := []string{}
+	levels := []float64{100, 50, 20}
+	day := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
 	for i := range 620 {
 		for j := range levels {
 			levels[j] *= math.Exp(returns[j][i])
@@ -81,7 +84,8 @@ func TestNewRowsGoOnFromTheSavedState(t *testing.T) {
 	}
 	for _, rows := range [][2]int{{600, 620}, {590, 620}, {600, 601}, {599, 600}} {
 		whole, fresh := assess(0, rows[1]), assess(rows[0], rows[1])
-		if check.Near(t, fmt.Sprint("VaR from rows ", rows), fresh.VaR, whole.VaR, 1e-12); fresh.AsOf != whole.AsOf {
+		check.Near(t, fmt.Sprint("VaR from rows ", rows), fresh.VaR, whole.VaR, 1e-12)
+		if fresh.AsOf != whole.AsOf {
 			t.Errorf("as of %s, want %s", fresh.AsOf, whole.AsOf)
 		}
 	}
@@ -94,7 +98,8 @@ func TestBacktestHoldsItsLevelAndNeverLooksAhead(t *testing.T) {
 	b := risk.Backtest{Portfolio: risk.Portfolio{Returns: risk.Log, Level: 0.95}, Config: catalog.Presets["returns"], Window: 500, Refit: 350, Samples: 500}
 	before := check.Must(b.Run(t.Context(), catalog, set))
 	ours, historical := before.Methods[0], before.Methods[2]
-	if check.Near(t, "violations", ours.ViolationRate, 0.05, 0.02); ours.Days != 1000 || ours.QuantileLoss > historical.QuantileLoss {
+	check.Near(t, "violations", ours.ViolationRate, 0.05, 0.02)
+	if ours.Days != 1000 || ours.QuantileLoss > historical.QuantileLoss {
 		t.Errorf("%d days, with loss %v against historical simulation's %v", ours.Days, ours.QuantileLoss, historical.QuantileLoss)
 	}
 	set.Columns[0][900] = -0.3

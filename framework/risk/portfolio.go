@@ -105,7 +105,8 @@ func ReadWeights(path string) (Weights, error) {
 	if err != nil {
 		return nil, err
 	}
-	name, number := rows.Column("name", "asset", "ticker", "symbol"), rows.Column("weight", "weights")
+	name := rows.Column("name", "asset", "ticker", "symbol")
+	number := rows.Column("weight", "weights")
 	switch {
 	case len(rows[0]) == 2 && number == 0:
 		name = 1

@@ -77,7 +77,8 @@ func (p Project) Write(dir string, source fs.FS) error {
 		return err
 	}
 	for name, content := range files {
-		mode, target := os.FileMode(0o666), filepath.Join(dir, filepath.FromSlash(name))
+		mode := os.FileMode(0o666)
+		target := filepath.Join(dir, filepath.FromSlash(name))
 		if name == p.Program() {
 			mode = 0o777
 		}

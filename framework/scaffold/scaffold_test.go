@@ -18,7 +18,8 @@ func TestEveryProjectPasses(t *testing.T) {
 	for _, language := range []string{"go", "python"} {
 		for _, kind := range []sdk.Kind{sdk.KindCopula, sdk.KindMarginal, sdk.KindScorer, sdk.KindFilter} {
 			t.Run(language+" "+string(kind), func(t *testing.T) {
-				project, dir := scaffold.Project{Name: "mine", Kind: kind, Language: language}, filepath.Join(t.TempDir(), "new")
+				project := scaffold.Project{Name: "mine", Kind: kind, Language: language}
+				dir := filepath.Join(t.TempDir(), "new")
 				if err := project.Write(dir, dcbn.SDKSource()); err != nil {
 					t.Fatal(err)
 				}

@@ -126,7 +126,8 @@ func (c *climber) best(least float64, barred func(move) bool) (move, bool) {
 		for child, bound := range bounds {
 			if bound > best.gain+tolerance && bound > least {
 				m := c.bestOf(child, least, barred)
-				if bounds[child] = m.gain; m.gain > best.gain+tolerance {
+				bounds[child] = m.gain
+				if m.gain > best.gain+tolerance {
 					best = m
 				}
 			}
@@ -141,7 +142,8 @@ func (c *climber) apply(m move) {
 		c.link(m.parent, m.child)
 	} else {
 		c.graph[m.child] = without(c.graph[m.child], m.parent)
-		if c.reach.unlink(m.parent, m.child); m.parent < len(c.graph) {
+		c.reach.unlink(m.parent, m.child)
+		if m.parent < len(c.graph) {
 			copy(c.bounds, c.loose)
 		}
 	}
@@ -153,7 +155,8 @@ func (c *climber) apply(m move) {
 		if f := c.ahead[child]; f != nil && slices.Equal(f.parents, c.graph[child]) {
 			c.families[child], c.ahead[child] = f, nil
 		} else {
-			c.families[child], c.ahead[child] = c.family(child, c.graph[child]), nil
+			c.families[child] = c.family(child, c.graph[child])
+			c.ahead[child] = nil
 		}
 	}
 	for _, child := range changed {

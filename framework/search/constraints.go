@@ -158,7 +158,8 @@ func expand(text string, d *sdk.Design, visit func(child, column int)) error {
 	if err != nil {
 		return err
 	}
-	from, to := wildcard.Match(p.from, d.Names), wildcard.Match(p.to, d.Names)
+	from := wildcard.Match(p.from, d.Names)
+	to := wildcard.Match(p.to, d.Names)
 	if len(from) == 0 || len(to) == 0 {
 		return fmt.Errorf("%q names a column that the data do not have", text)
 	}

@@ -67,7 +67,8 @@ func (exact) search(e *engine, _ sdk.Options) (Graph, error) {
 			rest &^= 1 << child
 			before := subset &^ (1 << child)
 			if set := bestWithin(child, before); set != nil && scores[before]+set.score > scores[subset]+tolerance {
-				scores[subset], last[subset] = scores[before]+set.score, uint8(child)
+				scores[subset] = scores[before] + set.score
+				last[subset] = uint8(child)
 			}
 		}
 	}

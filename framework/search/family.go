@@ -29,7 +29,8 @@ func (e *engine) family(child int, parents []int) *family {
 	f := &family{child: child, parents: parents, dropping: make([]float64, len(parents))}
 	f.rank(e, ranks)
 	for k, parent := range parents {
-		if f.dropping[k] = math.Inf(-1); !slices.Contains(e.Rules.Required[child], parent) {
+		f.dropping[k] = math.Inf(-1)
+		if !slices.Contains(e.Rules.Required[child], parent) {
 			f.dropping[k] = e.score(child, without(parents, parent))
 		}
 	}
@@ -47,11 +48,13 @@ var rankingPool = sync.Pool{New: func() any { return new(ranking) }}
 func (f *family) rank(e *engine, count int) {
 	r := rankingPool.Get().(*ranking)
 	defer rankingPool.Put(r)
-	if r.candidates = r.candidates[:0]; len(f.parents) < e.maxParents {
+	r.candidates = r.candidates[:0]
+	if len(f.parents) < e.maxParents {
 		r.candidates = e.candidates(r.candidates, f.child, f.parents)
 	}
 	r.scores = e.extend(f.child, f.parents, r.candidates, r.scores)
-	f.score, f.best = r.scores[0], make([]addition, 0, min(count, len(r.candidates)))
+	f.score = r.scores[0]
+	f.best = make([]addition, 0, min(count, len(r.candidates)))
 	for _, k := range top(r.scores[1:], count) {
 		f.best = append(f.best, addition{r.candidates[k], r.scores[1+k]})
 	}

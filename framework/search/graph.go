@@ -12,13 +12,15 @@ func (g Graph) Order() []int {
 	waiting, children := make([]int, len(g)), g.children()
 	var order []int
 	for child := range g {
-		if waiting[child] = len(g.within(child)); waiting[child] == 0 {
+		waiting[child] = len(g.within(child))
+		if waiting[child] == 0 {
 			order = append(order, child)
 		}
 	}
 	for k := 0; k < len(order); k++ {
 		for _, child := range children[order[k]] {
-			if waiting[child]--; waiting[child] == 0 {
+			waiting[child]--
+			if waiting[child] == 0 {
 				order = append(order, child)
 			}
 		}

@@ -25,12 +25,14 @@ func familyKey(child int, parents []int) string {
 
 func (m *memo) Extend(q sdk.Query, out sdk.Fits) error {
 	keys := []string{familyKey(q.Child, q.Parents)}
-	unknown, unknownKeys := sdk.Query{Child: q.Child, Parents: q.Parents}, keys[:1:1]
+	unknown := sdk.Query{Child: q.Child, Parents: q.Parents}
+	unknownKeys := keys[:1:1]
 	for _, candidate := range q.Candidates {
 		key := familyKey(q.Child, with(q.Parents, candidate))
 		keys = append(keys, key)
 		if _, ok := m.known.Load(key); !ok {
-			unknown.Candidates, unknownKeys = append(unknown.Candidates, candidate), append(unknownKeys, key)
+			unknown.Candidates = append(unknown.Candidates, candidate)
+			unknownKeys = append(unknownKeys, key)
 		}
 	}
 	if _, ok := m.known.Load(keys[0]); !ok || len(unknownKeys) > 1 {
@@ -45,7 +47,9 @@ func (m *memo) Extend(q sdk.Query, out sdk.Fits) error {
 	for i, key := range keys {
 		entry, _ := m.known.Load(key)
 		fit := entry.(sdk.Fits)
-		out.LogLik[i], out.Validation[i], out.Params[i] = fit.LogLik[0], fit.Validation[0], fit.Params[0]
+		out.LogLik[i] = fit.LogLik[0]
+		out.Validation[i] = fit.Validation[0]
+		out.Params[i] = fit.Params[0]
 	}
 	return nil
 }

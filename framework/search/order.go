@@ -140,7 +140,8 @@ func (o *ordering) explore(e *engine, focus []int, random *rand.Rand, rounds int
 				}
 				o.tuck(u, v)
 				shuffle(o.queue)
-				if o.settle(); !(o.gain > -tolerance) {
+				o.settle()
+				if !(o.gain > -tolerance) {
 					o.rollback(0, 0)
 				}
 				for _, c := range o.undo {

@@ -182,7 +182,8 @@ func (o *ordering) relocate(v int) {
 		for k := here + min(step, 0); k >= 0 && k < len(sorted) && others > math.Inf(-1); k += step {
 			// Losing a column that is no parent changes nothing.
 			u := sorted[k]
-			if own.available ^= u.ours; step > 0 || own.set&u.ours != 0 {
+			own.available ^= u.ours
+			if step > 0 || own.set&u.ours != 0 {
 				own.pick = o.pools[v].pick(own.available)
 			}
 			if other := &o.nodes[u.variable]; u.theirs != 0 && (step < 0 || other.set&u.theirs != 0) {
@@ -203,8 +204,11 @@ func (o *ordering) relocate(v int) {
 	} else if best == len(sorted) {
 		high++
 	}
-	keep, gain, waiting := len(o.undo), o.gain, len(o.queue)
-	if o.place([]int{v}, low, high); !(o.gain > gain+tolerance/2) {
+	keep := len(o.undo)
+	gain := o.gain
+	waiting := len(o.queue)
+	o.place([]int{v}, low, high)
+	if !(o.gain > gain+tolerance/2) {
 		o.rollback(keep, gain)
 		o.drop(waiting)
 	}

@@ -184,14 +184,17 @@ func (e *engine) candidates(dst []int, child int, parents []int) []int {
 
 // top returns the positions of the k highest scores, best first.
 func top(scores []float64, k int) []int {
-	best, n, least := make([]int, min(k, len(scores))), 0, math.Inf(-1)
+	best := make([]int, min(k, len(scores)))
+	n := 0
+	least := math.Inf(-1)
 	for i, score := range scores {
 		if score > least {
 			at := min(n, len(best)-1)
 			for ; at > 0 && score > scores[best[at-1]]+tolerance; at-- {
 				best[at] = best[at-1]
 			}
-			if best[at], n = i, min(n+1, len(best)); n == len(best) {
+			best[at], n = i, min(n+1, len(best))
+			if n == len(best) {
 				least = scores[best[n-1]] + tolerance
 			}
 		}

@@ -116,7 +116,8 @@ func TestGreedyEndsWhereNoMoveGains(t *testing.T) {
 			try(child, with(g[child], column), child, nil)
 		}
 		for _, parent := range g[child] {
-			if try(child, without(g[child], parent), child, nil); parent < len(g) {
+			try(child, without(g[child], parent), child, nil)
+			if parent < len(g) {
 				try(child, without(g[child], parent), parent, with(g[parent], child))
 			}
 		}

@@ -46,8 +46,11 @@ func (c *climber) walk(length int) (best Graph, most float64) {
 		}
 		c.apply(m)
 		recent = append(recent[max(len(recent)-length+1, 0):], pair(m))
-		if total = c.total(); total > most+tolerance {
-			best, most, idle = slices.Clone(c.graph), total, -1
+		total = c.total()
+		if total > most+tolerance {
+			best = slices.Clone(c.graph)
+			most = total
+			idle = -1
 		}
 	}
 	return best, most

@@ -58,7 +58,8 @@ func (e Executor) Execute(ctx context.Context, store *task.Store, tasks []task.T
 			return err
 		}
 		if queued == 0 {
-			if look(); len(missing) == 0 {
+			look()
+			if len(missing) == 0 {
 				return nil
 			}
 			if attempt >= attempts {
@@ -98,10 +99,12 @@ func (e Executor) wait(ctx context.Context, tick func()) error {
 		case <-time.After(pause):
 		}
 		queued, err := Queued(ctx, e.Dir)
-		if tick(); err == nil && queued == 0 {
+		tick()
+		if err == nil && queued == 0 {
 			return nil
 		}
-		if failures++; err == nil {
+		failures++
+		if err == nil {
 			failures = 0
 		} else if failures > patience {
 			return err

@@ -49,7 +49,9 @@ func (r *reader) readModels() hcl.Diagnostics {
 		if diagnostics.HasErrors() {
 			return diagnostics
 		}
-		r.Models, ranges, variants = append(r.Models, m), append(ranges, block.Range), variants+len(points)
+		r.Models = append(r.Models, m)
+		ranges = append(ranges, block.Range)
+		variants = variants + len(points)
 	}
 	if len(r.file.Models) == 0 {
 		r.imply()
@@ -98,7 +100,9 @@ func (r *reader) harmonize(ranges []hcl.Range) hcl.Diagnostics {
 			if c.Lags == nil && (!c.Auto || len(shared) > 1) {
 				c.Lags = shared
 			}
-			c.Horizon, c.Seed, c.Exogenous = horizon, r.Seed, slices.Compact(slices.Sorted(slices.Values(exogenous)))
+			c.Horizon = horizon
+			c.Seed = r.Seed
+			c.Exogenous = slices.Compact(slices.Sorted(slices.Values(exogenous)))
 			complete, history, err := r.catalog.Resolve(*c)
 			if err != nil {
 				return mistake(append(ranges, r.file.LagsRange)[min(k, len(ranges))], "Invalid model", "%v.", err)
@@ -145,7 +149,8 @@ func (r *reader) points(block lateBlock, most int) ([]point, hcl.Diagnostics) {
 			for _, value := range s.Values.AsValueSlice() {
 				text, err := ctyjson.Marshal(value, value.Type())
 				q := point{Variant{Sweep: maps.Clone(p.Sweep)}, maps.Clone(p.values)}
-				q.values[s.Name], q.Sweep[s.Name] = value, strings.Trim(string(text), `"`)
+				q.values[s.Name] = value
+				q.Sweep[s.Name] = strings.Trim(string(text), `"`)
 				q.Label = strings.TrimPrefix(p.Label+"/"+s.Name+"="+q.Sweep[s.Name], "/")
 				if err != nil || labels[q.Label] {
 					return nil, mistake(s.Range, "Invalid sweep", "Each value must be finite, and listed once.")
@@ -166,7 +171,9 @@ func (r *reader) config(block lateBlock, baseline bool, sweep map[string]cty.Val
 	if baseline {
 		var own baselineBlock
 		diagnostics = gohcl.DecodeBody(block.Body, context, &own)
-		b, named, what = modelBlock{MaxParents: own.MaxParents, Preset: block.Name}, r.catalog.Baselines, "baseline"
+		b = modelBlock{MaxParents: own.MaxParents, Preset: block.Name}
+		named = r.catalog.Baselines
+		what = "baseline"
 	} else {
 		diagnostics = gohcl.DecodeBody(block.Body, context, &b)
 	}
@@ -185,8 +192,10 @@ func (r *reader) config(block lateBlock, baseline bool, sweep map[string]cty.Val
 		diagnostics = append(diagnostics, more...)
 		return choice
 	}
-	c.Filter, c.Process = choose(sdk.KindFilter, b.Filter).Choice, choose(sdk.KindProcess, b.Process).Choice
-	c.Scorer, c.Search = choose(sdk.KindScorer, b.Scorer).Choice, choose(sdk.KindSearch, b.Search).Choice
+	c.Filter = choose(sdk.KindFilter, b.Filter).Choice
+	c.Process = choose(sdk.KindProcess, b.Process).Choice
+	c.Scorer = choose(sdk.KindScorer, b.Scorer).Choice
+	c.Search = choose(sdk.KindSearch, b.Search).Choice
 	for k := range b.Marginals {
 		c.Marginals = append(c.Marginals, choose(sdk.KindMarginal, &b.Marginals[k]))
 		if len(c.Marginals[k].Columns) == 0 && slices.ContainsFunc(c.Marginals[:k], func(m model.MarginalChoice) bool { return len(m.Columns) == 0 }) {
@@ -205,7 +214,8 @@ func (r *reader) config(block lateBlock, baseline bool, sweep map[string]cty.Val
 			return c, mistake(block.Range, "Invalid lag", "%v.", err)
 		}
 	}
-	if c = c.Over(base); b.PointMasses != nil {
+	c = c.Over(base)
+	if b.PointMasses != nil {
 		c.NoPointMasses = !*b.PointMasses
 	}
 	return c, diagnostics
@@ -216,7 +226,8 @@ func (r *reader) choice(kind sdk.Kind, block *lateBlock, context *hcl.EvalContex
 	if block == nil {
 		return c, nil
 	}
-	if c.Name = block.Name; kind == sdk.KindFilter && c.Name == model.NoFilter {
+	c.Name = block.Name
+	if kind == sdk.KindFilter && c.Name == model.NoFilter {
 		return c, nil
 	}
 	family, err := r.catalog.Registry.Find(kind, block.Name)
@@ -245,7 +256,8 @@ func (r *reader) choice(kind sdk.Kind, block *lateBlock, context *hcl.EvalContex
 			if err := o.Check(value.Elem().Interface()); err != nil && !wrong.HasErrors() {
 				wrong = mistake(attribute.Range, "Invalid option", "%v.", err)
 			}
-			c.Choice, diagnostics = c.Set(o.Name, value.Elem().Interface()), append(diagnostics, wrong...)
+			c.Choice = c.Set(o.Name, value.Elem().Interface())
+			diagnostics = append(diagnostics, wrong...)
 		}
 	}
 	return c, diagnostics

@@ -197,7 +197,10 @@ func (r *reader) readEvaluate() hcl.Diagnostics {
 			return mistake(e.Range, "Unsupported argument", "%q takes no %s.", e.Method, name)
 		}
 	}
-	e.Count, e.Fraction, e.Window, e.Tag = cmp.Or(e.Count, defaults.Count), cmp.Or(e.Fraction, defaults.Fraction), cmp.Or(e.Window, defaults.Window), cmp.Or(e.Tag, defaults.Tag)
+	e.Count = cmp.Or(e.Count, defaults.Count)
+	e.Fraction = cmp.Or(e.Fraction, defaults.Fraction)
+	e.Window = cmp.Or(e.Window, defaults.Window)
+	e.Tag = cmp.Or(e.Tag, defaults.Tag)
 	r.Evaluate = *e
 	switch step := r.Data.ReadsAhead(); {
 	case e.Count != nil && (*e.Count < 1 || *e.Count > maxVariants || *e.Count == 1 && e.Method == Folds):
@@ -215,17 +218,24 @@ func (r *reader) readEvaluate() hcl.Diagnostics {
 }
 
 func (r *reader) readAnalyses() hcl.Diagnostics {
-	r.Classify, r.Compare, r.Bootstrap, r.Events, r.Slurm = r.file.Classify, r.file.Compare, r.file.Bootstrap, r.file.Events, *cmp.Or(r.file.Slurm, &Slurm{})
+	r.Classify = r.file.Classify
+	r.Compare = r.file.Compare
+	r.Bootstrap = r.file.Bootstrap
+	r.Events = r.file.Events
+	r.Slurm = *cmp.Or(r.file.Slurm, &Slurm{})
 	if r.Classify != nil {
 		r.Evaluate.Per = cmp.Or(r.Evaluate.Per, r.Classify.Label)
 	}
 	if b := r.Bootstrap; b != nil {
-		if b.Count = cmp.Or(b.Count, 100); b.Count < 1 || b.Count > 10*maxVariants || b.Block < 0 {
+		b.Count = cmp.Or(b.Count, 100)
+		if b.Count < 1 || b.Count > 10*maxVariants || b.Block < 0 {
 			return mistake(b.Range, "Invalid bootstrap", "count must be between 1 and %d, and block a number of rows.", 10*maxVariants)
 		}
 	}
 	if e := r.Events; e != nil {
-		e.File, e.Threshold, e.Window = r.near(e.File), cmp.Or(e.Threshold, 4), cmp.Or(e.Window, "20")
+		e.File = r.near(e.File)
+		e.Threshold = cmp.Or(e.Threshold, 4)
+		e.Window = cmp.Or(e.Window, "20")
 		if _, err := Lags([]string{e.Window}, r.rate); err != nil {
 			return mistake(e.Range, "Invalid window", "%v.", err)
 		}

@@ -36,7 +36,8 @@ func entries(b *strings.Builder, types ...reflect.Type) (blocks []reflect.Struct
 			if doc := field.Tag.Get("doc"); doc != "" {
 				if kind == "block" {
 					blocks = append(blocks, field)
-					if name += " {}"; strings.Contains(string(field.Type.Elem().Field(0).Tag), ",label") {
+					name += " {}"
+					if strings.Contains(string(field.Type.Elem().Field(0).Tag), ",label") {
 						name = strings.Replace(name, " ", ` "NAME" `, 1)
 					}
 				}

@@ -60,7 +60,8 @@ func (s *Spec) Config(title string) (model.Config, error) {
 	var own []model.Config
 	for _, m := range s.Models {
 		for _, v := range m.Variants {
-			if titles = append(titles, m.Title(v)); m.Title(v) == title {
+			titles = append(titles, m.Title(v))
+			if m.Title(v) == title {
 				return v.Config, nil
 			}
 			if !m.Baseline && title == "" || m.Name == title {

@@ -49,7 +49,8 @@ baseline "mvg" {}
 	if check.Must(s.Config("tmvg")).Lags[0] != 33 || check.Must(s.Config("dcc")).Horizon != 33 {
 		t.Error("a baseline sees a newer past than the model")
 	}
-	if s = check.Must(read(t, data, nil)); len(s.Models) != 7 || s.Evaluate.Method != spec.Folds {
+	s = check.Must(read(t, data, nil))
+	if len(s.Models) != 7 || s.Evaluate.Method != spec.Folds {
 		t.Errorf("the least spec has %d models and %q", len(s.Models), s.Evaluate.Method)
 	}
 }
@@ -87,7 +88,8 @@ var mistakes = map[string]string{
 func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 	for text, want := range mistakes {
 		_, err := read(t, data+text, nil)
-		if check.Error(t, err, want); err != nil && (!strings.Contains(err.Error(), "s.hcl") || len(err.Error()) > 2000) {
+		check.Error(t, err, want)
+		if err != nil && (!strings.Contains(err.Error(), "s.hcl") || len(err.Error()) > 2000) {
 			t.Errorf("the error names no file, or is too long: %.200s", err)
 		}
 	}

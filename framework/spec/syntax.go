@@ -58,7 +58,8 @@ func unknown(at hcl.Range, what, name string, known []string) hcl.Diagnostics {
 	detail, least := "", 3
 	for _, other := range known {
 		if distance := levenshtein.Distance(strings.ToLower(name), other, nil); distance < least {
-			detail, least = fmt.Sprintf(" Did you mean %q?", other), distance
+			detail = fmt.Sprintf(" Did you mean %q?", other)
+			least = distance
 		}
 	}
 	return mistake(at, "Unknown "+what, "There is no %s named %q.%s The choices are: %s.", what, name, detail, strings.Join(known, ", "))

@@ -70,7 +70,8 @@ func Analyze(ctx context.Context, d *sdk.Design, units []float64, prewhiten bool
 	if err != nil {
 		return nil, err
 	}
-	a.Tests, a.Graph = e.Tests(o.Band, alpha), graph.Graph{Names: d.Names, Edges: dag.Edges, Note: Note}
+	a.Tests = e.Tests(o.Band, alpha)
+	a.Graph = graph.Graph{Names: d.Names, Edges: dag.Edges, Note: Note}
 	for j, power := range a.Power {
 		floats.Scale(units[j]*units[j], power)
 	}

@@ -56,7 +56,9 @@ type Pair struct {
 func (e *Estimate) Matrix(most int) *Matrix {
 	m, n := len(e.coefficients), min(max(len(e.counts), 128), most)
 	x := &Matrix{Frequencies: make([]float64, n), Power: num.Columns(m, n)}
-	colours, entries, sample := make([][]complex128, m), make([][][]complex128, m), e.at(n)
+	colours := make([][]complex128, m)
+	entries := make([][][]complex128, m)
+	sample := e.at(n)
 	for h := range n {
 		x.Frequencies[h] = centre(h, n)
 	}
@@ -80,7 +82,8 @@ func (e *Estimate) Matrix(most int) *Matrix {
 		for _, p := range x.Pairs {
 			for h := start; h < end; h++ {
 				p.Cross[h] = cmplx.Conj(f(p.B, p.A)[h]*colours[p.B][h]) * colours[p.A][h]
-				p.Coherence[h], p.Partial[h] = f.coherence(p.A, p.B, h), inverse.coherence(p.A, p.B, h-start)
+				p.Coherence[h] = f.coherence(p.A, p.B, h)
+				p.Partial[h] = inverse.coherence(p.A, p.B, h-start)
 			}
 		}
 		return 0
@@ -142,7 +145,8 @@ func (e *Estimate) Tests(band Band, alpha float64) []Test {
 		}
 	}
 	floats.Scale(max(float64(end-start)/float64(len(x.Frequencies)), min(1/sums[2], 1)), sums[:])
-	unit, df := sums[2]/sums[1], math.Pow(sums[1], 3)/(sums[2]*sums[2])
+	unit := sums[2] / sums[1]
+	df := math.Pow(sums[1], 3) / (sums[2] * sums[2])
 	p := func(coherence []float64, others int) float64 {
 		mean := 0.0
 		for _, c := range coherence[start:end] {
@@ -150,7 +154,9 @@ func (e *Estimate) Tests(band Band, alpha float64) []Test {
 		}
 		return distuv.ChiSquared{K: df}.Survival(max(df+(mean-1)*sums[0]/unit, 0))
 	}
-	tests, conditional, order := make([]Test, len(x.Pairs)), make([]float64, len(x.Pairs)), make([]int, len(x.Pairs))
+	tests := make([]Test, len(x.Pairs))
+	conditional := make([]float64, len(x.Pairs))
+	order := make([]int, len(x.Pairs))
 	for k, pair := range x.Pairs {
 		tests[k] = Test{Marginal: p(pair.Coherence, 0), Conditional: p(pair.Partial, len(x.Power)-2)}
 		conditional[k] = tests[k].Conditional

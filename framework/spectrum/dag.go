@@ -45,7 +45,8 @@ type DAG struct {
 // graph under the common one.
 func (e *Estimate) Learn(ctx context.Context, o Options) (*DAG, error) {
 	const affordable = 10000 // series × frequencies, up to which the search may be thorough
-	d, common := e.design.Current(), newSmoother(e.sample, e.leastR(e.r/2))
+	d := e.design.Current()
+	common := newSmoother(e.sample, e.leastR(e.r/2))
 	rules, err := o.Constraints.Rules(d)
 	if err != nil {
 		return nil, err
@@ -61,7 +62,9 @@ func (e *Estimate) Learn(ctx context.Context, o Options) (*DAG, error) {
 			windows = append(windows, newSmoother(e.sample, r))
 		}
 		g.likelihood = newLikelihood(o.Band, true, windows)
-		problem.Likelihoods[0], problem.Start, problem.Costly = search.Memo(g.likelihood), g.parents, true
+		problem.Likelihoods[0] = search.Memo(g.likelihood)
+		problem.Start = g.parents
+		problem.Costly = true
 		g.parents, err = problem.Search(ctx, search.Greedy(o.Search.Options.Int("max_parents")))
 	}
 	if err == nil {
@@ -98,7 +101,8 @@ func (*likelihood) Close() error { return nil }
 
 func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
 	for k, f := range l.fits(q) {
-		out.LogLik[k], out.Params[k] = l.alone[q.Child].loss-f.loss, f.params-l.alone[q.Child].params
+		out.LogLik[k] = l.alone[q.Child].loss - f.loss
+		out.Params[k] = f.params - l.alone[q.Child].params
 	}
 	return nil
 }
@@ -114,7 +118,9 @@ func (l *likelihood) fits(q sdk.Query) []fit {
 	defer scratches.Put(room)
 	for _, w := range l.windows {
 		start, end := l.band.among(len(w.counts))
-		f, raw, counts := matrix(w.smooth).rows(start, end), matrix(w.raw).rows(start, end), w.counts[start:end]
+		f := matrix(w.smooth).rows(start, end)
+		raw := matrix(w.raw).rows(start, end)
+		counts := w.counts[start:end]
 		base, total := newFactor(f, q.Parents), num.Sum(counts)
 		// Windows round the band differently, so each is scaled to its true share.
 		share := min(cmp.Or(l.band.High, 0.5), 0.5)*2 - l.band.Low*2
@@ -126,12 +132,14 @@ func (l *likelihood) fits(q sdk.Query) []fit {
 			}
 			parents := len(c.series)
 			trial := fit{params: float64(2*parents+1) * w.df * share / 2, window: w}
-			if c = c.extend(f, q.Child); l.traces {
+			c = c.extend(f, q.Child)
+			if l.traces {
 				trial.loss = c.whittle(parents, raw, counts)
 			} else {
 				trial.loss = c.logDet(parents, counts)
 			}
-			if trial.loss *= share * num.Sum(w.counts) / max(total, 1); trial.loss+trial.params < fits[k].loss+fits[k].params {
+			trial.loss *= share * num.Sum(w.counts) / max(total, 1)
+			if trial.loss+trial.params < fits[k].loss+fits[k].params {
 				fits[k] = trial
 			}
 		}
@@ -144,7 +152,8 @@ type aic struct{ plain bool }
 func (aic) Info() sdk.Info { return sdk.Info{Kind: sdk.KindScorer, Name: "whittle_aic"} }
 
 func (a aic) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
-	if floats.SubTo(out, e.LogLik, e.Params); !a.plain {
+	floats.SubTo(out, e.LogLik, e.Params)
+	if !a.plain {
 		floats.AddScaled(out, -math.Log(e.Rows), e.Parents)
 	}
 	return nil

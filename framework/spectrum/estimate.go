@@ -31,7 +31,9 @@ func New(ctx context.Context, d *sdk.Design, prewhiten bool) (*Estimate, error) 
 	for r, rises := max(float64(s.rows)/4, s.leastR(m/2)), 0; r >= s.leastR(m/2) && (rises < patience || r > float64(s.rows)/200); r /= math.Sqrt2 {
 		sm := newSmoother(s, r)
 		if aic := sm.whittle() + m*m*sm.df/2; aic < least || e.smoother == nil {
-			e.smoother, least, rises = sm, aic, 0
+			e.smoother = sm
+			least = aic
+			rises = 0
 		} else {
 			rises++
 		}

@@ -39,7 +39,8 @@ func (c factor) extend(f matrix, j int) factor {
 	for a, other := range c.series {
 		row[a] = room[a*n : (a+1)*n]
 		entry := row[a]
-		if copy(entry, f(max(j, other), min(j, other))); j < other {
+		copy(entry, f(max(j, other), min(j, other)))
+		if j < other {
 			for h := range entry {
 				entry[h] = cmplx.Conj(entry[h])
 			}
@@ -103,7 +104,9 @@ func (c factor) whittle(k int, raw matrix, counts []float64) float64 {
 	clear(power)
 	for p := range a {
 		for q := range p + 1 {
-			high, low, twice := p, q, 2.0
+			high := p
+			low := q
+			twice := 2.0
 			if c.series[p] < c.series[q] {
 				high, low = q, p
 			} else if p == q {

@@ -22,14 +22,17 @@ func (g *DAG) Autocovariances(lags []int) [][]float64 {
 	if longest == 0 {
 		n = 128
 	}
-	filters, spectra := make([][][]complex128, m), make([][]float64, m)
+	filters := make([][][]complex128, m)
+	spectra := make([][]float64, m)
 	parallel.Each(m, func(child int) {
 		k := len(g.parents[child])
 		c := newFactor(g.likelihood.best(child, g.parents[child]).window.at(n), append(g.parents[child][:k:k], child))
 		filters[child], spectra[child] = c.residual(k), c.d[k]
 	})
 
-	gammas, order, s := num.Columns(len(lags), m*m), g.parents.Order(), g.likelihood.windows[0].sample
+	gammas := num.Columns(len(lags), m*m)
+	order := g.parents.Order()
+	s := g.likelihood.windows[0].sample
 	// Row i of root is that of (I − B)⁻¹·√D. With its real and imaginary parts laid
 	// side by side, and also turned by a right angle, one real Gram matrix gives f.
 	root, parts := make([]complex128, m*m), num.Columns(2*m, 2*m)
@@ -47,7 +50,10 @@ func (g *DAG) Autocovariances(lags []int) [][]float64 {
 			colour := s.colour(i, centre(h, n))
 			for j, v := range row {
 				v *= colour
-				parts[i][j], parts[i][m+j], parts[m+i][j], parts[m+i][m+j] = real(v), imag(v), -imag(v), real(v)
+				parts[i][j] = real(v)
+				parts[i][m+j] = imag(v)
+				parts[m+i][j] = -imag(v)
+				parts[m+i][m+j] = real(v)
 			}
 		}
 		gram := num.Gram(parts)

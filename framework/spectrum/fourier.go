@@ -17,10 +17,13 @@ func transformer(n int) func(x []float64) []complex128 {
 		return func(x []float64) []complex128 { return fft.Coefficients(nil, x) }
 	}
 	size := 1 << bits.Len(uint(n+n/2))
-	chirp, kernel, work := make([]complex128, n), make([]complex128, size), make([]complex128, size)
+	chirp := make([]complex128, n)
+	kernel := make([]complex128, size)
+	work := make([]complex128, size)
 	for t := range chirp {
 		chirp[t] = cmplx.Rect(1, -math.Pi*float64(t*t%(2*n))/float64(n))
-		if kernel[(size-t)%size] = cmplx.Conj(chirp[t]); t <= n/2 {
+		kernel[(size-t)%size] = cmplx.Conj(chirp[t])
+		if t <= n/2 {
 			kernel[t] = cmplx.Conj(chirp[t])
 		}
 	}
@@ -69,7 +72,8 @@ func Periodogram(x []float64, rate float64) []float64 {
 	n := len(x)
 	power := make([]float64, n/2+1)
 	for k, c := range transformer(n)(x)[1:] {
-		if power[k+1] = 2 * abs2(c) / (float64(n) * rate); 2*(k+1) == n {
+		power[k+1] = 2 * abs2(c) / (float64(n) * rate)
+		if 2*(k+1) == n {
 			power[k+1] /= 2
 		}
 	}

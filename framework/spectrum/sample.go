@@ -35,7 +35,8 @@ func newSample(d *sdk.Design, prewhiten bool) (*sample, error) {
 	for k := range d.Starts {
 		start, end := d.Stretch(k)
 		n := end - start
-		stretches, s.longest = append(stretches, [2]int{start, end}), max(s.longest, n)
+		stretches = append(stretches, [2]int{start, end})
+		s.longest = max(s.longest, n)
 		for i, size := 1, padded(n); 2*i <= size; i++ {
 			s.frequency = append(s.frequency, float64(i)/float64(size))
 			s.weight = append(s.weight, min(float64(size-2*i+1)/2, 1)*float64(n)/float64(size))
@@ -106,7 +107,9 @@ func whiten(pieces [][]float64, most int) (filter []float64) {
 	var forward, backward [][]float64
 	rows := 0.0
 	for _, x := range pieces {
-		forward, backward, rows = append(forward, slices.Clone(x)), append(backward, slices.Clone(x)), rows+float64(len(x))
+		forward = append(forward, slices.Clone(x))
+		backward = append(backward, slices.Clone(x))
+		rows = rows + float64(len(x))
 	}
 	var a []float64
 	for order, bic, least := 1, 0.0, 0.0; order <= most && order <= len(filter)+12; order++ {
@@ -114,7 +117,8 @@ func whiten(pieces [][]float64, most int) (filter []float64) {
 		for k, f := range forward {
 			if len(f) > order {
 				f, b := f[order:], backward[k][:len(f)-order]
-				cross, power = cross+2*floats.Dot(f, b), power+floats.Dot(f, f)+floats.Dot(b, b)
+				cross = cross + 2*floats.Dot(f, b)
+				power = power + floats.Dot(f, f) + floats.Dot(b, b)
 			}
 		}
 		reflection := cross / power
@@ -132,7 +136,8 @@ func whiten(pieces [][]float64, most int) (filter []float64) {
 		slices.Reverse(reversed)
 		floats.AddScaled(a, -reflection, reversed)
 		a = append(a, reflection)
-		if bic += 2*rows*math.Log(shrink) + math.Log(rows); bic < least {
+		bic += 2*rows*math.Log(shrink) + math.Log(rows)
+		if bic < least {
 			least, filter = bic, slices.Clone(a)
 			for k, f := range forward {
 				copy(pieces[k], f)
@@ -144,7 +149,9 @@ func whiten(pieces [][]float64, most int) (filter []float64) {
 
 // colour is the factor that gives series j its own spectrum back.
 func (s *sample) colour(j int, frequency float64) complex128 {
-	response, turn, power := complex(1, 0), cmplx.Rect(1, -2*math.Pi*frequency), complex(1, 0)
+	response := complex(1, 0)
+	turn := cmplx.Rect(1, -2*math.Pi*frequency)
+	power := complex(1, 0)
 	for _, a := range s.filters[j] {
 		power *= turn
 		response -= scale(power, a)

@@ -46,7 +46,8 @@ func newSmoother(s *sample, r float64) *smoother {
 	for k, w := range middle.weights {
 		circle[k%len(circle)] += w / num.Sum(middle.weights)
 	}
-	sm.df, sm.effective = floats.Max(circle)*float64(len(circle)), num.Sum(sm.counts)/float64(bins)/floats.Dot(circle, circle)
+	sm.df = floats.Max(circle) * float64(len(circle))
+	sm.effective = num.Sum(sm.counts) / float64(bins) / floats.Dot(circle, circle)
 	for i := range s.coefficients {
 		for j := range i + 1 {
 			sm.pairs = append(sm.pairs, sync.OnceValues(func() (raw, smooth []complex128) {
@@ -66,7 +67,8 @@ func fold(b, bins int) (bin int, mirrored bool) {
 	if b >= 0 && b < bins {
 		return b, false
 	}
-	if b = (b%(2*bins) + 2*bins) % (2 * bins); b >= bins {
+	b = (b%(2*bins) + 2*bins) % (2 * bins)
+	if b >= bins {
 		return 2*bins - 1 - b, true
 	}
 	return b, false
@@ -81,7 +83,8 @@ func (sm *smoother) windows(n int) []window {
 	taps := make([]window, n)
 	for h := range taps {
 		at := centre(h, n)*float64(2*bins) - 0.5
-		w, total := window{int(math.Round(at)) - reach, make([]float64, 2*reach+1)}, 0.0
+		w := window{int(math.Round(at)) - reach, make([]float64, 2*reach+1)}
+		total := 0.0
 		for k := range w.weights {
 			offset := (float64(w.first+k) - at) / width
 			bin, _ := fold(w.first+k, bins)
@@ -95,7 +98,8 @@ func (sm *smoother) windows(n int) []window {
 }
 
 func (sm *smoother) sums(i, j int) []complex128 {
-	raw, other := make([]complex128, len(sm.counts)), sm.coefficients[j]
+	raw := make([]complex128, len(sm.counts))
+	other := sm.coefficients[j]
 	for k, c := range sm.coefficients[i] {
 		raw[sm.bin[k]] += scale(c*cmplx.Conj(other[k]), sm.weight[k])
 	}

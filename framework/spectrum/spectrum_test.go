@@ -57,7 +57,8 @@ func distance(a *spectrum.Analysis) (sum float64) {
 }
 
 func TestAChainConvergesToItsClosedForm(t *testing.T) {
-	short, long := check.Must(try(t, chain.Sample(4096, 1), nil)), check.Must(try(t, chain.Sample(131071, 1), nil))
+	short := check.Must(try(t, chain.Sample(4096, 1), nil))
+	long := check.Must(try(t, chain.Sample(131071, 1), nil))
 	if distance(long) > 0.05 || distance(long) > distance(short)/2 {
 		t.Errorf("the error is %v, and with a 32nd of the rows %v", distance(long), distance(short))
 	}
@@ -95,13 +96,15 @@ func TestASparseSkeletonIsRecovered(t *testing.T) {
 
 func TestNoiseGivesNoEdgesAndUniformPValues(t *testing.T) {
 	for _, memory := range []float64{0, 0.9, 0.99} {
-		a, small := check.Must(try(t, synth.Independent(30, memory).Sample(4096, 1), nil)), 0.0
+		a := check.Must(try(t, synth.Independent(30, memory).Sample(4096, 1), nil))
+		small := 0.0
 		for _, test := range a.Tests {
 			if test.Conditional < 0.05 {
 				small++
 			}
 		}
-		if check.Near(t, "share of p below 5%", small/float64(len(a.Tests)), 0.05, 0.03); len(a.Graph.Edges) > 0 {
+		check.Near(t, "share of p below 5%", small/float64(len(a.Tests)), 0.05, 0.03)
+		if len(a.Graph.Edges) > 0 {
 			t.Errorf("memory %v: %v", memory, a.Graph.Edges)
 		}
 	}
@@ -113,7 +116,8 @@ func TestNoiseGivesNoEdgesAndUniformPValues(t *testing.T) {
 func TestABandLimitsTheGraphAndChangesNoCoherence(t *testing.T) {
 	// b follows a's slow part alone.
 	set := synth.Process{Variables: 2, Edges: []synth.Edge{{Lag: 1, Weight: 0.95}, {To: 1, Weight: 0.05}}}.Sample(8192, 1)
-	low, high := check.Must(try(t, set, sdk.Options{"high": 0.05})), check.Must(try(t, set, sdk.Options{"low": 0.3}))
+	low := check.Must(try(t, set, sdk.Options{"high": 0.05}))
+	high := check.Must(try(t, set, sdk.Options{"low": 0.3}))
 	if len(low.Graph.Edges) != 1 || len(high.Graph.Edges) != 0 || !slices.Equal(low.Pairs[0].Coherence, high.Pairs[0].Coherence) {
 		t.Errorf("edges %v in the low band and %v in the high one, or the coherence differs", low.Graph.Edges, high.Graph.Edges)
 	}
@@ -146,8 +150,10 @@ func TestTheFittedSpectrumPredicts(t *testing.T) {
 	}
 	sparse := dcbn.Choice{Name: "spectral"}
 	check.Near(t, "bits of the chain", bits(chain, 30000, sparse, 12), -math.Log2(2*math.Pi*math.E)/2, 0.02)
-	ours, full := bits(mixedLags(20), 600, sparse, 12), bits(mixedLags(20), 600, dcbn.Choice{Name: "gaussian"}.Set("shrinkage", 0.0), 9)
-	if t.Logf("with 600 rows of 20 series: %.3f bits a variable, against %.3f for the full autoregression", ours, full); ours < full+0.1 {
+	ours := bits(mixedLags(20), 600, sparse, 12)
+	full := bits(mixedLags(20), 600, dcbn.Choice{Name: "gaussian"}.Set("shrinkage", 0.0), 9)
+	t.Logf("with 600 rows of 20 series: %.3f bits a variable, against %.3f for the full autoregression", ours, full)
+	if ours < full+0.1 {
 		t.Error("the sparse spectrum is no better")
 	}
 }

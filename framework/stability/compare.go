@@ -62,7 +62,8 @@ func Compare(ctx context.Context, catalog *model.Catalog, config model.Config, n
 			if err != nil {
 				return nil, err
 			}
-			if c.Bits[a][b] = scores.Mean(model.Steps(held, history)); math.IsNaN(c.Bits[a][b]) {
+			c.Bits[a][b] = scores.Mean(model.Steps(held, history))
+			if math.IsNaN(c.Bits[a][b]) {
 				return nil, fmt.Errorf("condition %q has too few rows to hold any out", names[b])
 			}
 		}
@@ -157,7 +158,8 @@ func anova(groups [][]float64) float64 {
 	var between, within float64
 	for _, group := range groups {
 		mean, variance := stat.PopMeanVariance(group, nil)
-		between, within = between+float64(len(group))*(mean-grand)*(mean-grand), within+float64(len(group))*variance
+		between = between + float64(len(group))*(mean-grand)*(mean-grand)
+		within = within + float64(len(group))*variance
 	}
 	f := distuv.F{D1: float64(len(groups) - 1), D2: float64(len(all) - len(groups))}
 	return f.Survival(between / f.D1 / (max(within, 1e-30) / f.D2))

@@ -39,7 +39,8 @@ func NewDraw(ctx context.Context, t *model.Trainer, config model.Config, block, 
 		starts = append(starts, row)
 		spans = append(spans, wrapped(random.IntN(n), min(block, n-row), n)...)
 	}
-	resampled, shifted := make([][]float64, len(d.Columns)), make([][]float64, len(d.Columns))
+	resampled := make([][]float64, len(d.Columns))
+	shifted := make([][]float64, len(d.Columns))
 	// Shifts are evenly spaced, since two close ones would leave a pair dependent.
 	places := random.Perm(len(d.Names))
 	offsets := make([]int, len(places))
@@ -56,7 +57,8 @@ func NewDraw(ctx context.Context, t *model.Trainer, config model.Config, block, 
 		if err != nil {
 			return Draw{}, err
 		}
-		if graphs[i] = law.Edges(); graphs[i] == nil {
+		graphs[i] = law.Edges()
+		if graphs[i] == nil {
 			return Draw{}, ErrDense
 		}
 	}

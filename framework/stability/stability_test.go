@@ -35,7 +35,9 @@ func TestTheNullExposesFalseEdges(t *testing.T) {
 }
 
 func TestConsensus(t *testing.T) {
-	ab, ba, lagged := sdk.Edge{From: "a", To: "b", Strength: 3}, sdk.Edge{From: "b", To: "a", Strength: 3}, sdk.Edge{From: "a", To: "b", Lag: 1}
+	ab := sdk.Edge{From: "a", To: "b", Strength: 3}
+	ba := sdk.Edge{From: "b", To: "a", Strength: 3}
+	lagged := sdk.Edge{From: "a", To: "b", Lag: 1}
 	got := stability.Consensus([][]sdk.Edge{{ab, lagged}, {ba}, {ba}, {}}, 0.5)
 	if len(got) != 1 || got[0].From != "b" || got[0].Undirected || *got[0].Confidence != 0.75 || got[0].Strength != 2.25 {
 		t.Errorf("got %+v", got)

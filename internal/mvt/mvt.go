@@ -31,7 +31,8 @@ type Conditional struct {
 
 // Set fixes the location and the scale, from L[m]·e, L[m][m] and q.
 func (c *Conditional) Set(location, diagonal, q float64) {
-	c.Location, c.Scale = location, diagonal*math.Sqrt((c.Marginal.Nu+q)/c.Given.Nu)
+	c.Location = location
+	c.Scale = diagonal * math.Sqrt((c.Marginal.Nu+q)/c.Given.Nu)
 }
 
 // LogRatio is the log of y's conditional density over its marginal density.
@@ -75,7 +76,9 @@ func distances(y [][]float64, factor num.Factor, given int, visit func(start int
 
 // LogLik is the summed log ratio of the columns after the first given.
 func LogLik(y [][]float64, factor num.Factor, given int, nu float64) float64 {
-	parents, family, alone := num.NewLogSum(), num.NewLogSum(), num.NewLogSum()
+	parents := num.NewLogSum()
+	family := num.NewLogSum()
+	alone := num.NewLogSum()
 	distances(y, factor, given, func(start int, before, all []float64) {
 		parents.AddKernels(before, nu)
 		family.AddKernels(all, nu)
@@ -119,7 +122,8 @@ func Fit(z [][]float64, given int, nu float64, estimate func(columns [][]float64
 	if free {
 		nu = bestNu(sample, LeastNu, MostNu, 0.15)
 	}
-	y, weighted := values(num.NewStudent(nu), z), num.Columns(d, len(z[0]))
+	y := values(num.NewStudent(nu), z)
+	weighted := num.Columns(d, len(z[0]))
 	for range rounds {
 		distances(y, factor, 0, func(start int, roots, all []float64) {
 			for i, q := range all {

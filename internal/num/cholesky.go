@@ -45,12 +45,24 @@ func Cholesky(a []float64, n int) (f Factor, full bool) {
 		a[j*n+j] = math.Sqrt(rest)
 		i, inverse := j+1, 1/a[j*n+j]
 		for ; i+4 <= n && j < 48; i += 4 { // short products overlap when four go at once
-			r0, r1, r2, r3 := a[i*n:][:j+1], a[(i+1)*n:][:j+1], a[(i+2)*n:][:j+1], a[(i+3)*n:][:j+1]
-			s0, s1, s2, s3 := r0[j], r1[j], r2[j], r3[j]
+			r0 := a[i*n:][:j+1]
+			r1 := a[(i+1)*n:][:j+1]
+			r2 := a[(i+2)*n:][:j+1]
+			r3 := a[(i+3)*n:][:j+1]
+			s0 := r0[j]
+			s1 := r1[j]
+			s2 := r2[j]
+			s3 := r3[j]
 			for k, v := range pivot {
-				s0, s1, s2, s3 = s0-v*r0[k], s1-v*r1[k], s2-v*r2[k], s3-v*r3[k]
+				s0 = s0 - v*r0[k]
+				s1 = s1 - v*r1[k]
+				s2 = s2 - v*r2[k]
+				s3 = s3 - v*r3[k]
 			}
-			r0[j], r1[j], r2[j], r3[j] = s0*inverse, s1*inverse, s2*inverse, s3*inverse
+			r0[j] = s0 * inverse
+			r1[j] = s1 * inverse
+			r2[j] = s2 * inverse
+			r3[j] = s3 * inverse
 		}
 		for ; i < n; i++ {
 			a[i*n+j] = (a[i*n+j] - Dot(pivot, a[i*n:])) * inverse

@@ -171,9 +171,11 @@ func MeanDeviation(x []float64) (mean, deviation float64) {
 	mean = Sum(x) / float64(len(x))
 	var even, odd float64
 	for i := 1; i < len(x); i += 2 {
-		even, odd = even+(x[i-1]-mean)*(x[i-1]-mean), odd+(x[i]-mean)*(x[i]-mean)
+		even = even + (x[i-1]-mean)*(x[i-1]-mean)
+		odd = odd + (x[i]-mean)*(x[i]-mean)
 	}
-	if deviation = even + odd; len(x)%2 == 1 {
+	deviation = even + odd
+	if len(x)%2 == 1 {
 		deviation += (x[len(x)-1] - mean) * (x[len(x)-1] - mean)
 	}
 	return mean, math.Sqrt(deviation / float64(len(x)))

@@ -18,7 +18,8 @@ func Descend(f func([]float64) float64, start []float64, tolerance float64) (bes
 	value := func(x []float64) float64 {
 		if !slices.Equal(x, last) {
 			copy(last, x)
-			if lastValue = f(x); math.IsNaN(lastValue) {
+			lastValue = f(x)
+			if math.IsNaN(lastValue) {
 				lastValue = math.Inf(1)
 			}
 			if lastValue < least {

@@ -44,7 +44,9 @@ func Centre(columns [][]float64, gram []float64) *Moments {
 	}
 	each(func(j int) { m.Mean[j] = Sum(columns[j]) / float64(n) })
 	each(func(i int) {
-		row, mean, share := m.Row(i), m.Mean[i], 1/float64(n)
+		row := m.Row(i)
+		mean := m.Mean[i]
+		share := 1 / float64(n)
 		for j, other := range m.Mean {
 			row[j] = row[j]*share - mean*other
 		}
@@ -76,10 +78,13 @@ func LaggedGram(columns [][]float64, d int, lags, starts []int) []float64 {
 				end = starts[s+1]
 			}
 			for row := range min(lag, end-start) {
-				entering, leaving = append(entering, start+row), append(leaving, end-1-row)
+				entering = append(entering, start+row)
+				leaving = append(leaving, end-1-row)
 			}
 		}
-		first, added, removed := (k+1)*d, PickRows(columns[(k+1)*d:][:d], entering), PickRows(columns[:d], leaving)
+		first := (k + 1) * d
+		added := PickRows(columns[(k+1)*d:][:d], entering)
+		removed := PickRows(columns[:d], leaving)
 		parallel.Each(d, func(i int) {
 			for j := range d {
 				g[(first+i)*size+first+j] = g[i*size+j] + Dot(added[i], added[j]) - Dot(removed[i], removed[j])
@@ -135,7 +140,8 @@ func gramPanel(g []float64, columns [][]float64, top, left, size int, multiply t
 	// Tiles at the edge repeat the last column.
 	padded := make([][]float64, 2*size)
 	for k := range size {
-		padded[k], padded[size+k] = columns[min(top+k, d-1)], columns[min(left+k, d-1)]
+		padded[k] = columns[min(top+k, d-1)]
+		padded[size+k] = columns[min(left+k, d-1)]
 	}
 	room := workPool.Get().(*[panel * panel / tileHeight / tileWidth]work)
 	defer workPool.Put(room)

@@ -11,7 +11,8 @@ func NewLogSum() LogSum { return LogSum{product: 1} }
 
 // Add adds log x, for x between 1e-150 and 1e150.
 func (s *LogSum) Add(x float64) {
-	if s.product *= x; s.product > 1e150 || s.product < 1e-150 {
+	s.product *= x
+	if s.product > 1e150 || s.product < 1e-150 {
 		s.sum += math.Log(s.product)
 		s.product = 1
 	}

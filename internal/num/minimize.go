@@ -9,7 +9,10 @@ func Minimize(f func(float64) float64, low, high, tolerance float64) (x, fx floa
 	const section = 0.3819660112501051
 	x = low + section*(high-low)
 	fx = f(x)
-	second, third, fSecond, fThird := x, x, fx, fx
+	second := x
+	third := x
+	fSecond := fx
+	fThird := fx
 	var step, before float64
 	for range 100 {
 		if max(x-low, high-x) <= 2*tolerance {

@@ -35,7 +35,8 @@ func Score(lower, upper float64) float64 {
 	// Positive floats are ordered as their bits are, and these compare without a branch.
 	bits := min(math.Float64bits(lower), math.Float64bits(upper))
 	if k := bits>>quantileShift - quantileFirst; k < uint64(len(quantiles)) && lower > 0 && upper > 0 {
-		c, t := &quantiles[k], float64(bits&(1<<quantileShift-1))*(1.0/(1<<quantileShift))
+		c := &quantiles[k]
+		t := float64(bits&(1<<quantileShift-1)) * (1.0 / (1 << quantileShift))
 		t2 := t * t
 		return math.Copysign(c[0]+c[1]*t+t2*(c[2]+c[3]*t+t2*(c[4]+c[5]*t)), lower-upper)
 	}
@@ -58,9 +59,12 @@ var quantiles = func() (table [12 * 64][6]float64) {
 	for k := range table {
 		width, z0 := at(k+1)-at(k), z1
 		z1 = plainScore(at(k+1), 1)
-		d0, d1 := width*math.Exp(-LogNormal(z0)), width*math.Exp(-LogNormal(z1))
+		d0 := width * math.Exp(-LogNormal(z0))
+		d1 := width * math.Exp(-LogNormal(z1))
 		s0, s1 := z0*d0*d0, z1*d1*d1
-		a, b, c := z1-z0-d0-s0/2, d1-d0-s0, s1-s0
+		a := z1 - z0 - d0 - s0/2
+		b := d1 - d0 - s0
+		c := s1 - s0
 		table[k] = [6]float64{z0, d0, s0 / 2, 10*a - 4*b + c/2, -15*a + 7*b - c, 6*a - 3*b + c/2}
 	}
 	return table

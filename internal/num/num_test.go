@@ -109,7 +109,8 @@ func TestSortRoundedEqualsSort(t *testing.T) {
 		floats.AddConst(shift, x)
 		got := make([]float64, len(x))
 		SortRounded(got, x, make([]uint32, 2*len(x)))
-		if slices.Sort(x); !slices.IsSorted(got) || floats.Distance(got, x, math.Inf(1)) > 1e-6 {
+		slices.Sort(x)
+		if !slices.IsSorted(got) || floats.Distance(got, x, math.Inf(1)) > 1e-6 {
 			t.Fatalf("off by %v", floats.Distance(got, x, math.Inf(1)))
 		}
 	})
@@ -140,12 +141,15 @@ func TestAddKernelsEqualsTheSumOfLogs(t *testing.T) {
 	q := normals(1, 1003, 1)[0]
 	floats.Mul(q, q)
 	for _, far := range []float64{1, 1e140} { // 1e140 overflows a product
-		q[500], q[501], q[502] = far, far, far
+		q[500] = far
+		q[501] = far
+		q[502] = far
 		sum, want := NewLogSum(), 0.0
 		for _, v := range q {
 			want += math.Log1p(v / 3)
 		}
-		if sum.AddKernels(q, 3); !(math.Abs(sum.Total()-want) < 1e-9) {
+		sum.AddKernels(q, 3)
+		if !(math.Abs(sum.Total()-want) < 1e-9) {
 			t.Errorf("with %g the sum is %g, want %g", far, sum.Total(), want)
 		}
 	}

@@ -12,7 +12,8 @@ import (
 func SortRounded(dst, x []float64, keys []uint32) {
 	n := len(x)
 	sample := Sample(x, 31)
-	centre, unit := sample[len(sample)/2], sample[len(sample)-1]-sample[0]
+	centre := sample[len(sample)/2]
+	unit := sample[len(sample)-1] - sample[0]
 	if n < 200 || !(unit > 1e-300) {
 		plainSort(dst, x)
 		return

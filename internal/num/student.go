@@ -106,7 +106,8 @@ func (t *Student) solve(z, y float64) float64 {
 	for range 60 {
 		tail := t.logTail(y)
 		step := (tail - target) * math.Exp(tail-t.LogDensity(y)-math.Log(y))
-		if y = min(y*math.Exp(min(max(step, -30), 30)), 1e70); math.Abs(step) < 1e-6 || y == 1e70 {
+		y = min(y*math.Exp(min(max(step, -30), 30)), 1e70)
+		if math.Abs(step) < 1e-6 || y == 1e70 {
 			break
 		}
 	}

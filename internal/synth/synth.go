@@ -53,8 +53,10 @@ func Independent(variables int, memory float64) Process {
 // Sample returns rows of the process, after it has settled.
 func (p Process) Sample(rows int, seed uint64) *dataset.Set {
 	const settle = 500
-	random, x := num.Random(seed, 2), num.Columns(p.Variables, settle+rows)
-	into, names := make([][]Edge, p.Variables), make([]string, p.Variables)
+	random := num.Random(seed, 2)
+	x := num.Columns(p.Variables, settle+rows)
+	into := make([][]Edge, p.Variables)
+	names := make([]string, p.Variables)
 	for _, e := range p.Edges {
 		into[e.To] = append(into[e.To], e)
 	}
@@ -105,7 +107,8 @@ func Hide(set *dataset.Set, share float64, seed uint64) *dataset.Set {
 
 // Returns are daily returns with a common factor, t shocks and GARCH volatility.
 func Returns(variables, rows int, seed uint64) *dataset.Set {
-	set, random := Process{Variables: variables + 1}.Sample(rows, seed), num.Random(seed, 4)
+	set := Process{Variables: variables + 1}.Sample(rows, seed)
+	random := num.Random(seed, 4)
 	market, variance := set.Columns[variables], 1.0
 	for t := range rows {
 		// The mean of three exponentials is χ²₆/6.

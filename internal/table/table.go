@@ -57,7 +57,8 @@ func (t *Writer) cell() []byte {
 // Text adds cells of text to the row.
 func (t *Writer) Text(cells ...string) *Writer {
 	for _, text := range cells {
-		if text = Escape(text); strings.ContainsAny(text, ",;\"\t\r\n") {
+		text = Escape(text)
+		if strings.ContainsAny(text, ",;\"\t\r\n") {
 			text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 		}
 		_, _ = t.out.Write(append(t.cell(), text...))

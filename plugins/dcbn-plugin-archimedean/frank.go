@@ -41,7 +41,9 @@ func (frank) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 	constant := -theta * fastmath.Expm1(-theta)
 	s := borrow(len(out))
 	defer s.release()
-	tilt, below, above := out, s[0], s[1]
+	tilt := out
+	below := s[0]
+	above := s[1]
 	floats.Scale(theta, floats.SubTo(tilt, v.U, u.U))
 	fastmath.ExpAll(tilt)
 	fastmath.Expm1All(floats.ScaleTo(below, -theta, u.U))

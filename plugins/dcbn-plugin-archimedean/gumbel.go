@@ -27,7 +27,10 @@ func (gumbel) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
 	s := borrow(len(out))
 	defer s.release()
-	large, ratio, rest, a := s[0], s[1], s[2], s[3]
+	large := s[0]
+	ratio := s[1]
+	rest := s[2]
+	a := s[3]
 	for i := range out {
 		large[i] = -min(u.Log[i], v.Log[i])
 		ratio[i] = -max(u.Log[i], v.Log[i]) / large[i]

@@ -28,8 +28,11 @@ func (joe) LogDensity(p []float64, u, v vine.Uniform, out []float64) error {
 	defer s.release()
 	larger, rest := s[0], s[1]
 	for i := range out {
-		low, high := min(u.LogRest[i], v.LogRest[i]), max(u.LogRest[i], v.LogRest[i])
-		larger[i], rest[i], out[i] = theta*high, theta*(low-high), (theta-1)*(low-high)-high
+		low := min(u.LogRest[i], v.LogRest[i])
+		high := max(u.LogRest[i], v.LogRest[i])
+		larger[i] = theta * high
+		rest[i] = theta * (low - high)
+		out[i] = (theta-1)*(low-high) - high
 	}
 	fastmath.ExpAll(larger)
 	fastmath.ExpAll(rest)
@@ -50,7 +53,8 @@ func (joe) LogConditional(p []float64, u, v vine.Uniform, out []float64) error {
 	theta := p[0]
 	s := borrow(len(out))
 	defer s.release()
-	logA, logB := floats.ScaleTo(s[0], theta, u.LogRest), floats.ScaleTo(s[1], theta, v.LogRest)
+	logA := floats.ScaleTo(s[0], theta, u.LogRest)
+	logB := floats.ScaleTo(s[1], theta, v.LogRest)
 	growth := s[2] // log(S/b)
 	fastmath.Log1mExpTo(out, logB)
 	floats.Add(out, floats.SubTo(s[3], logA, logB))

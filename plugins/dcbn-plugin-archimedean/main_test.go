@@ -95,7 +95,9 @@ func TestSameBitsAsInProcess(t *testing.T) {
 		z[j] = z[j][1:] // like a lagged column, whose alignment the wire does not keep
 	}
 	everything := func(f sdk.Family) []uint64 {
-		c, o, out := f.(sdk.Copula), defaults(t, f), make([]float64, 1500)
+		c := f.(sdk.Copula)
+		o := defaults(t, f)
+		out := make([]float64, 1500)
 		p, err := c.Fit(o, z[2], z[3:])
 		must(t, err)
 		must(t, c.LogDensity(p, z[2], z[3:], out[:500]))

@@ -16,7 +16,8 @@ import (
 func TestMixedSearchFindsClayton(t *testing.T) {
 	const rows, theta = 3000, 2.0
 	x := slices.Concat(chain(2*rows, 1, theta)...)
-	train, test := dataset.New([]string{"x"}, [][]float64{x[:rows]}), dataset.New([]string{"x"}, [][]float64{x[rows:]})
+	train := dataset.New([]string{"x"}, [][]float64{x[:rows]})
+	test := dataset.New([]string{"x"}, [][]float64{x[rows:]})
 	catalog := dcbn.NewCatalog(dcbn.Builtins().With(hosttest.Families(t, os.Args[0])...))
 	heldOut := func(copulas ...dcbn.Choice) ([]sdk.Edge, float64) {
 		m, err := catalog.Fit(t.Context(), train, dcbn.Config{Copulas: copulas})

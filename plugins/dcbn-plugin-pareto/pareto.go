@@ -44,7 +44,8 @@ func (paretoTails) Fit(o sdk.Options, x []float64) (sdk.Params, error) {
 			above = append(above, v-high)
 		}
 	}
-	lower, upper := fitTail(low, below, len(x), width, step), fitTail(high, above, len(x), width, step)
+	lower := fitTail(low, below, len(x), width, step)
+	upper := fitTail(high, above, len(x), width, step)
 	return slices.Concat(lower.params(), upper.params(), smooth(x, low, high, width)), nil
 }
 
@@ -56,7 +57,9 @@ type distribution struct {
 
 func read(p sdk.Params) (distribution, error) {
 	if len(p) == 2*tailParams+knots {
-		lower, upper, heights := readTail(p), readTail(p[tailParams:]), p[2*tailParams:]
+		lower := readTail(p)
+		upper := readTail(p[tailParams:])
+		heights := p[2*tailParams:]
 		if mass := 1 - lower.mass - upper.mass; lower.valid() && upper.valid() && mass > 0 && lower.threshold < upper.threshold && slices.Min(heights) > 0 {
 			return distribution{lower, upper, newCentre(lower.threshold, upper.threshold, mass, heights)}, nil
 		}

@@ -6,6 +6,9 @@ import "golang.org/x/sys/cpu"
 
 func init() {
 	if cpu.X86.HasAVX2 {
-		expKernel, expm1Kernel, logKernel, log1pKernel = expAVX2, expm1AVX2, logAVX2, log1pAVX2
+		expKernel = expAVX2
+		expm1Kernel = expm1AVX2
+		logKernel = logAVX2
+		log1pKernel = log1pAVX2
 	}
 }

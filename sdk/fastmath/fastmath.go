@@ -15,7 +15,8 @@ const (
 // powers[j] is 2^(j/tableSize), and logs[j] is log(1 + j/tableSize).
 var powers, logs = func() (powers, logs [tableSize]float64) {
 	for j := range tableSize {
-		powers[j], logs[j] = math.Exp2(float64(j)/tableSize), math.Log1p(float64(j)/tableSize)
+		powers[j] = math.Exp2(float64(j) / tableSize)
+		logs[j] = math.Log1p(float64(j) / tableSize)
 	}
 	return powers, logs
 }()

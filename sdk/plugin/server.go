@@ -45,7 +45,9 @@ func newServer(families []sdk.Family) (*server, error) {
 		case sdk.Marginal:
 			kind, h = sdk.KindMarginal, marginal(f)
 		case *vine.Copula:
-			kind, h, d.Bounds = sdk.KindCopula, pair(f.Pair(), s.copula(f)), f.Pair().Bounds()
+			kind = sdk.KindCopula
+			h = pair(f.Pair(), s.copula(f))
+			d.Bounds = f.Pair().Bounds()
 		case sdk.Copula:
 			kind, h = sdk.KindCopula, s.copula(f)
 		case sdk.Scorer:

@@ -151,7 +151,8 @@ func (c copula) checkCapabilities(t table, p sdk.Params) {
 	}
 	if c.Info().Symmetric && len(t.parents) == 1 {
 		reversed := table{child: t.parents[0], parents: [][]float64{t.child}}
-		forth, back := stat.Mean(c.ratio(p, t), nil), stat.Mean(c.ratio(c.fit(reversed), reversed), nil)
+		forth := stat.Mean(c.ratio(p, t), nil)
+		back := stat.Mean(c.ratio(c.fit(reversed), reversed), nil)
 		require(math.Abs(forth-back) < 0.01, "it is declared symmetric, but gains %.3g nats a row in one direction and %.3g in the other", forth, back)
 	}
 }
@@ -187,7 +188,8 @@ func (c copula) checkLikelihood() {
 			}
 			p := c.fit(table{child: t.child[:train], parents: d.Pick(set, 0, train)})
 			ratio := c.ratio(p, table{child: t.child, parents: d.Pick(set, 0, d.Rows())})
-			logLik, validation := floats.Sum(ratio[:train]), floats.Sum(ratio[train:])
+			logLik := floats.Sum(ratio[:train])
+			validation := floats.Sum(ratio[train:])
 			// A search may approximate a fit.
 			require(near(out.LogLik[i]/100, logLik/100, 0.02) && near(out.Validation[i]/100, validation/100, 0.02),
 				"for the parents %v Extend gives %.5g on the fitted rows and %.5g on the validation rows, but Fit and LogDensity give %.5g and %.5g", set, out.LogLik[i], out.Validation[i], logLik, validation)

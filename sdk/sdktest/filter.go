@@ -23,7 +23,8 @@ func series(seed uint64) [][]float64 {
 		last, variance := 0.0, 1.0
 		x[j] = mapped(normals(filterRows, seed*filterVariables+uint64(j)), func(z float64) float64 {
 			shock := math.Sqrt(variance) * z
-			last, variance = 0.4*last+shock, 0.05+0.12*shock*shock+0.83*variance
+			last = 0.4*last + shock
+			variance = 0.05 + 0.12*shock*shock + 0.83*variance
 			return (last + 1) * math.Pow(100, float64(j-1))
 		})
 	}
@@ -136,7 +137,9 @@ func (f filter) checkCausality(p sdk.Params, x [][]float64) {
 }
 
 func (f filter) checkBlocks(p sdk.Params, x [][]float64) {
-	want, state, start := f.run(p, x), f.start(p), 0
+	want := f.run(p, x)
+	state := f.start(p)
+	start := 0
 	for _, end := range []int{1, 2, 130, filterRows} {
 		state = slices.Clone(state)
 		got := f.advance(p, newRun(num.Rows(x, start, end), state))

@@ -68,7 +68,8 @@ func (p pair) checkMass(theta []float64) {
 func (p pair) checkTails(theta []float64) {
 	scores := farScores()
 	n := len(scores)
-	a, b := generate(n*n, func(i int) float64 { return scores[i/n] }), generate(n*n, func(i int) float64 { return scores[i%n] })
+	a := generate(n*n, func(i int) float64 { return scores[i/n] })
+	b := generate(n*n, func(i int) float64 { return scores[i%n] })
 	u, v := vine.FromScores(a), vine.FromScores(b)
 	inputs := [][]float64{theta, u.U, u.Rest, u.Log, u.LogRest, v.U, v.Rest, v.Log, v.LogRest}
 	density := column("LogDensity", n*n, inputs, func(out []float64) error { return p.LogDensity(theta, u, v, out) })

@@ -66,9 +66,12 @@ func (c *Copula) unpack(p sdk.Params, parents [][]float64) ([]link, []Uniform, e
 	if len(p) != k*(3+size)+k*(k-1)/2 {
 		return nil, nil, fmt.Errorf("copula %q: %d parameters do not suit %d parents; fit the model again", c.pair.Info().Name, len(p), k)
 	}
-	links, given, residuals := make([]link, k), make([]Uniform, k), make([][]float64, k)
+	links := make([]link, k)
+	given := make([]Uniform, k)
+	residuals := make([][]float64, k)
 	for j := range links {
-		position, l := int(p[0]), link{int(p[1]), p[2 : 2+size], p[3+size : 3+size+j], p[2+size]}
+		position := int(p[0])
+		l := link{int(p[1]), p[2 : 2+size], p[3+size : 3+size+j], p[2+size]}
 		valid := position >= 0 && position < k && slices.Contains([]float64{0, 90, 180, 270}, p[1]) && l.deviation > 0
 		for m, b := range c.bounds {
 			valid = valid && l.theta[m] == b.clamp(l.theta[m])
@@ -77,7 +80,9 @@ func (c *Copula) unpack(p sdk.Params, parents [][]float64) ([]link, []Uniform, e
 			return nil, nil, fmt.Errorf("copula %q: the parameters of pair %d are out of range; fit the model again", c.pair.Info().Name, j+1)
 		}
 		residuals[j] = l.residual(parents[position], residuals)
-		links[j], given[j], p = l, FromScores(residuals[j]), p[3+size+j:]
+		links[j] = l
+		given[j] = FromScores(residuals[j])
+		p = p[3+size+j:]
 	}
 	return links, given, nil
 }

@@ -39,7 +39,8 @@ func (c *Copula) fitPair(u, v Uniform, rotate bool) (fit, error) {
 	tau := 0.99 * 2 / math.Pi * math.Asin(2*math.Sin(math.Pi/6*correlation(u.U, v.U)))
 	rotations := []int{0}
 	if rotate {
-		if rotations = []int{0, 180}; tau < 0 {
+		rotations = []int{0, 180}
+		if tau < 0 {
 			rotations, tau = []int{90, 270}, -tau
 		}
 	}

@@ -81,7 +81,8 @@ func (l *link) condition(pair Pair, u, v Uniform) (Uniform, error) {
 	if err := checkNaN(pair, "conditional distribution function", l.theta, u, v, logs); err != nil {
 		return Uniform{}, err
 	}
-	if u = fromLogs(logs); l.flipsChild() {
+	u = fromLogs(logs)
+	if l.flipsChild() {
 		u = u.Flip()
 	}
 	return u, nil

@@ -52,7 +52,8 @@ func (f *fitter) score() bool {
 // parameter stays at a bound that the step would cross.
 func (f *fitter) direction(theta []float64, gradients [][]float64) (move []float64, gain float64) {
 	n := len(theta)
-	information, slope := mat.NewSymDense(n, nil), mat.NewVecDense(n, nil)
+	information := mat.NewSymDense(n, nil)
+	slope := mat.NewVecDense(n, nil)
 	for k, column := range gradients {
 		slope.SetVec(k, floats.Sum(column))
 		for m := range k + 1 {
@@ -108,7 +109,9 @@ func (f *fitter) climb() bool {
 	for range 8 {
 		points = append(points, at(next))
 		slices.SortStableFunc(points, func(p, q point) int { return cmp.Compare(q.y, p.y) })
-		p, q, r := points[0], points[1], points[2]
+		p := points[0]
+		q := points[1]
+		r := points[2]
 		chord := (q.y - p.y) / (q.x - p.x)
 		curve := ((r.y-p.y)/(r.x-p.x) - chord) / (r.x - q.x)
 		slope := chord + curve*(p.x-q.x)
@@ -135,7 +138,8 @@ func (f *fitter) search(rotation int, start []float64) {
 	// The simplex moves freely in t, and sin² t folds that into the bounds.
 	t := make([]float64, len(f.bounds))
 	for k, b := range f.bounds {
-		if t[k] = 0.5; start != nil {
+		t[k] = 0.5
+		if start != nil {
 			low, high := math.Asinh(b.Low), math.Asinh(b.High)
 			t[k] = math.Asin(math.Sqrt((math.Asinh(start[k]) - low) / (high - low)))
 		}
@@ -143,7 +147,9 @@ func (f *fitter) search(rotation int, start []float64) {
 	problem := optimize.Problem{Func: func(t []float64) float64 {
 		theta := make([]float64, len(t))
 		for k, b := range f.bounds {
-			low, high, sin := math.Asinh(b.Low), math.Asinh(b.High), math.Sin(t[k])
+			low := math.Asinh(b.Low)
+			high := math.Asinh(b.High)
+			sin := math.Sin(t[k])
 			theta[k] = b.clamp(math.Sinh(low + (high-low)*sin*sin))
 		}
 		return -f.try(rotation, theta)

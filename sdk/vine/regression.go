@@ -115,7 +115,9 @@ func (r *regression) step(before *stage, column int) (*stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.rotation, s.theta, s.logLik = best.rotation, best.theta, before.logLik+best.logLik
+	s.rotation = best.rotation
+	s.theta = best.theta
+	s.logLik = before.logLik + best.logLik
 	if len(r.child) > r.rows {
 		ratio := make([]float64, len(r.child))
 		if err := s.logDensity(r.pair, u, s.given(), ratio); err != nil {
@@ -146,7 +148,9 @@ func (l likelihood) Extend(q sdk.Query, out sdk.Fits) error {
 	r := l[q.Child]
 	record := func(i int, path []*stage) {
 		k := len(path) - 1
-		out.LogLik[i], out.Validation[i], out.Params[i] = path[k].logLik, path[k].validation, float64(k*len(r.bounds))
+		out.LogLik[i] = path[k].logLik
+		out.Validation[i] = path[k].validation
+		out.Params[i] = float64(k * len(r.bounds))
 	}
 	base, err := r.walk(q.Parents, nil)
 	if err != nil {

@@ -36,8 +36,12 @@ func FromScores(z []float64) Uniform {
 	fastmath.Log1pAll(floats.ScaleTo(u.LogRest, -1, u.U))
 	for i, score := range z { // the forms are those of −|z| so far
 		negative := math.Float64bits(score) >> 63
-		plain, logs := [2]float64{1 - u.U[i], u.U[i]}, [2]float64{u.LogRest[i], u.Log[i]}
-		u.U[i], u.Rest[i], u.Log[i], u.LogRest[i] = plain[negative], plain[negative^1], logs[negative], logs[negative^1]
+		plain := [2]float64{1 - u.U[i], u.U[i]}
+		logs := [2]float64{u.LogRest[i], u.Log[i]}
+		u.U[i] = plain[negative]
+		u.Rest[i] = plain[negative^1]
+		u.Log[i] = logs[negative]
+		u.LogRest[i] = logs[negative^1]
 	}
 	return u
 }

@@ -13,7 +13,8 @@ func TestUniformKeepsBothTails(t *testing.T) {
 	direct := FromScores(z)
 	for _, u := range []Uniform{direct, fromLogs(direct.Log)} {
 		for i, x := range z {
-			lower, upper := math.Erfc(-x/math.Sqrt2)/2, math.Erfc(x/math.Sqrt2)/2
+			lower := math.Erfc(-x/math.Sqrt2) / 2
+			upper := math.Erfc(x/math.Sqrt2) / 2
 			logLower, logUpper := math.Log(lower), math.Log1p(-lower)
 			if x > 0 {
 				logLower, logUpper = math.Log1p(-upper), math.Log(upper)

@@ -60,7 +60,8 @@ func sample(rows int) (child []float64, parents [][]float64) {
 
 func TestGaussianVineIsLeastSquares(t *testing.T) {
 	child, parents := sample(2000)
-	x, y := mat.NewDense(3, 2000, slices.Concat(parents...)).T(), mat.NewVecDense(2000, child)
+	x := mat.NewDense(3, 2000, slices.Concat(parents...)).T()
+	y := mat.NewVecDense(2000, child)
 	var weights, residual mat.VecDense
 	if err := weights.SolveVec(x, y); err != nil {
 		t.Fatal(err)
@@ -69,7 +70,9 @@ func TestGaussianVineIsLeastSquares(t *testing.T) {
 	residual.SubVec(y, &residual)
 	deviation := residual.Norm(2) / math.Sqrt(2000)
 
-	c, ratio, w := vine.New(gaussian{}), make([]float64, 2000), make([]float64, 2000)
+	c := vine.New(gaussian{})
+	ratio := make([]float64, 2000)
+	w := make([]float64, 2000)
 	for range parents {
 		parents = append(parents[1:], parents[0])
 		p, err := c.Fit(sdk.Options{"rotate": true}, child, parents)

@@ -42,7 +42,9 @@ func columns(side string, first, count int) (pointers []reg.Register) {
 // and takes lanes rows at a time.
 func pass(first, count, lanes int, size reg.Spec) {
 	a, b := columns("a", first, count), columns("b", 0, width)
-	row, end, next := Load(Param("start"), GP64()), Load(Param("end"), GP64()), GP64()
+	row := Load(Param("start"), GP64())
+	end := Load(Param("end"), GP64())
+	next := GP64()
 	// The sums take the first registers, then come a's values, and last one of b's.
 	sums := count * width
 	x := func(k int) Op { return vector(k, reg.S128) }

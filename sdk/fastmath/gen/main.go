@@ -40,7 +40,9 @@ func main() {
 func kernel(name string, low, high float64, f func(x, table Op) Op) {
 	TEXT(name+"AVX2", NOSPLIT, "func(x []float64, table *[128]float64) int")
 	Pragma("noescape")
-	base, last, table := Load(Param("x").Base(), GP64()), Load(Param("x").Len(), GP64()), Load(Param("table"), GP64())
+	base := Load(Param("x").Base(), GP64())
+	last := Load(Param("x").Len(), GP64())
+	table := Load(Param("table"), GP64())
 	i, mask := GP64(), GP32()
 	XORQ(i, i)
 	SUBQ(U8(4), last)
@@ -48,7 +50,9 @@ func kernel(name string, low, high float64, f func(x, table Op) Op) {
 	CMPQ(i, last)
 	JG(LabelRef("done"))
 	at := Mem{Base: base, Index: i, Scale: 8}
-	x, above, below := load(at), YMM(), YMM()
+	x := load(at)
+	above := YMM()
+	below := YMM()
 	VCMPPD(U8(0x1e), number(low), x, above)
 	VCMPPD(U8(0x11), number(high), x, below)
 	VMOVMSKPD(apply(VPAND, above, below), mask)
@@ -89,7 +93,9 @@ func smallLog1p(r Op) Op {
 }
 
 func lookUp(table, n Op) Op {
-	index, all, values := apply(VPAND, n, bits(tableSize-1)), load(bits(math.MaxUint64)), load(bits(0))
+	index := apply(VPAND, n, bits(tableSize-1))
+	all := load(bits(math.MaxUint64))
+	values := load(bits(0))
 	VGATHERQPD(all, Mem{Base: table.(Register), Index: index, Scale: 8}, values)
 	// A gather faults if two of its registers are one; this keeps them apart.
 	VPOR(index, all, all)

@@ -29,7 +29,9 @@ func Send(send func(*Frame) error, head *Head, arrays [][]float64) error {
 			for i, x := range array[:n] {
 				binary.LittleEndian.PutUint64(free[8*i:], math.Float64bits(x))
 			}
-			array, free, left = array[n:], free[8*n:], left-n
+			array = array[n:]
+			free = free[8*n:]
+			left = left - n
 		}
 		if err := send(&Frame{Head: head, Data: data}); err != nil {
 			return err

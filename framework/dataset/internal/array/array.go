@@ -96,7 +96,9 @@ func (t Type) gather(out []float64, data []byte, start, stride int) {
 
 // half reads IEEE 754 binary16.
 func half(bits uint64) float64 {
-	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
+	sign := 1 - 2*float64(bits>>15)
+	exponent := int(bits >> 10 & 31)
+	fraction := float64(bits & 1023)
 	switch {
 	case exponent == 0:
 		return sign * math.Ldexp(fraction, -24)

@@ -64,7 +64,8 @@ func Fill(f *frame.Frame, arrays []Array, o Options) error {
 		if m.size[across] != width {
 			return fmt.Errorf("the matrices of %s differ in their number of variables", data)
 		}
-		f.Starts, f.Rows = append(f.Starts, f.Rows), f.Rows+m.size[1-across]
+		f.Starts = append(f.Starts, f.Rows)
+		f.Rows = f.Rows + m.size[1-across]
 	}
 	if err := frame.CheckSize(f.Rows, width); err != nil {
 		return err

@@ -11,9 +11,13 @@ import (
 // Each element holds its own position, and the rows span several blocks.
 func TestEveryCellLandsInItsPlace(t *testing.T) {
 	const rows, width = 1300, 3
-	doubles, singles, integers := make([]float64, rows*width), make([]float32, rows*width), make([]int16, rows*width)
+	doubles := make([]float64, rows*width)
+	singles := make([]float32, rows*width)
+	integers := make([]int16, rows*width)
 	for i := range doubles {
-		doubles[i], singles[i], integers[i] = float64(i), float32(i), int16(i)
+		doubles[i] = float64(i)
+		singles[i] = float32(i)
+		integers[i] = int16(i)
 	}
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 		for element, values := range map[Type]any{{'f', 8, order}: doubles, {'f', 4, order}: singles, {'i', 2, order}: integers} {

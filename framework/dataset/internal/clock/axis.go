@@ -64,7 +64,8 @@ func (a Axis) Period(label string, order Order) (first, last float64, err error)
 	if err != nil || !stamps[0].Dated {
 		return 0, 0, fmt.Errorf("%q is not a clear date; write it like 2024-01-31 or 2024-01-31T13:45:00", label)
 	}
-	if first = a.place(stamps[0]); stamps[0].Timed {
+	first = a.place(stamps[0])
+	if stamps[0].Timed {
 		return first, first, nil
 	}
 	return first, first + Day - 1, nil

@@ -40,7 +40,8 @@ func ParseColumn(texts []string, order Order) ([]float64, Axis, error) {
 	axis := Axis{Dated: first.Dated, UTC: first.Zoned && !daily, Unit: Second}
 	times := make([]float64, len(texts))
 	for row, s := range stamps {
-		if times[row] = axis.place(s); texts[row] == "" {
+		times[row] = axis.place(s)
+		if texts[row] == "" {
 			times[row] = math.NaN()
 		}
 	}

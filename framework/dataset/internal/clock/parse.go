@@ -91,7 +91,8 @@ func split(text string) (date, timeOfDay string) {
 
 func (s *Stamp) readDate(text string, order Order) bool {
 	t, err := time.Parse(time.DateOnly, text)
-	if s.Dated = err == nil; !s.Dated {
+	s.Dated = err == nil
+	if !s.Dated {
 		if strings.Contains(text, " ") && strings.Trim(text, "0123456789-/., ") == "" {
 			return false // several numbers, such as 1.5 10
 		}
@@ -117,7 +118,8 @@ func (s *Stamp) readTime(text string) bool {
 	var t time.Time
 	t, s.Timed = firstLayout(timeLayouts, text)
 	_, offset := t.Zone()
-	s.Offset, s.Zoned = float64(offset)*Second, strings.ContainsAny(text, "Z+-")
+	s.Offset = float64(offset) * Second
+	s.Zoned = strings.ContainsAny(text, "Z+-")
 	s.Wall += float64(t.Hour()*3600+t.Minute()*60+t.Second())*Second + math.Round(float64(t.Nanosecond())/1e3)
 	return s.Timed
 }

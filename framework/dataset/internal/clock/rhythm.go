@@ -102,7 +102,9 @@ func (r *Rhythm) inferMonths(recordings [][]float64) bool {
 	if steps[0] == 0 {
 		return false
 	}
-	r.Months, r.Regular, r.monthEnd = int(steps[(len(steps)-1)/2]), true, true
+	r.Months = int(steps[(len(steps)-1)/2])
+	r.Regular = true
+	r.monthEnd = true
 	for _, t := range slices.Concat(recordings...) {
 		date := ToTime(t)
 		r.monthEnd = r.monthEnd && date.AddDate(0, 0, 5).Month() != date.Month()
@@ -127,14 +129,17 @@ func (r *Rhythm) inferWeek(recordings [][]float64) bool {
 	for day := range closed {
 		// One absence makes a closed day of Saturday and Sunday only.
 		usual := min(passed[time.Saturday], passed[time.Sunday]) > 0 && (day == int(time.Saturday) || day == int(time.Sunday))
-		if closed[day] = passed[day] > 10*seen[day] && (usual || passed[day] >= 3); closed[day] {
+		closed[day] = passed[day] > 10*seen[day] && (usual || passed[day] >= 3)
+		if closed[day] {
 			count++
 		}
 	}
 	if count == 0 || count > 3 {
 		return false
 	}
-	r.Step, r.Regular, r.Closed = Day, true, closed
+	r.Step = Day
+	r.Regular = true
+	r.Closed = closed
 	return true
 }
 
@@ -183,7 +188,8 @@ func (r Rhythm) After(t float64, steps int, axis Axis) float64 {
 		return FromTime(date)
 	case r.Business():
 		for steps *= int(r.Step / Day); steps > 0; {
-			if t += Day; !r.Closed[ToTime(t).Weekday()] {
+			t += Day
+			if !r.Closed[ToTime(t).Weekday()] {
 				steps--
 			}
 		}

@@ -31,7 +31,8 @@ func (b *body) read(s *source, block []byte, size int64) (rest []byte, err error
 		if err := frame.CheckSize(slots, len(b.columns)); err != nil {
 			return nil, err
 		}
-		if consumed += int64(len(block)); s.done {
+		consumed += int64(len(block))
+		if s.done {
 			size = consumed
 		}
 		// Each line gets a slot in every column, however short it is.

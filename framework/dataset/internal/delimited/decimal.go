@@ -13,7 +13,8 @@ func (s *sample) decimals(given cell.Decimal) []cell.Decimal {
 	marks := make([]cell.Decimal, s.width)
 	var shown cell.Decimal
 	for j := range marks {
-		if marks[j] = given; given != 0 {
+		marks[j] = given
+		if given != 0 {
 			continue
 		}
 		var votes [cell.Either + 1]int

@@ -222,7 +222,8 @@ func (r *reader) describe(f *frame.Frame, l *layout, decimalCommas bool) {
 	if slices.ContainsFunc(f.Columns, func(c *frame.Column) bool { return strings.ContainsRune(c.Name, utf8.RuneError) }) {
 		f.Notef("some letters of the header are not in UTF-8, and were replaced; save the file as CSV UTF-8 to keep them")
 	}
-	top, start := r.source.line(r.record+l.top), r.source.line(r.record+l.start)
+	top := r.source.line(r.record + l.top)
+	start := r.source.line(r.record + l.start)
 	switch {
 	case r.Transpose:
 		f.Detailf("variables in rows")

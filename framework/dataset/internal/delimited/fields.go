@@ -42,7 +42,8 @@ func cutField(line []byte, separator byte) (field, rest []byte) {
 		end++
 	}
 	if end < len(line) {
-		if rest = line[end+1:]; separator == spaces {
+		rest = line[end+1:]
+		if separator == spaces {
 			rest = bytes.TrimLeft(rest, " \t\r")
 		}
 		if separator == spaces && len(rest) == 0 {
@@ -51,7 +52,8 @@ func cutField(line []byte, separator byte) (field, rest []byte) {
 	}
 	field = bytes.TrimSpace(line[:end])
 	if quoted > 1 && len(field) == quoted {
-		if field = bytes.TrimSpace(field[1 : quoted-1]); bytes.IndexByte(field, '"') >= 0 {
+		field = bytes.TrimSpace(field[1 : quoted-1])
+		if bytes.IndexByte(field, '"') >= 0 {
 			field = bytes.ReplaceAll(field, []byte(`""`), []byte(`"`))
 		}
 	}

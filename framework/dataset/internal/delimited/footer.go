@@ -107,7 +107,8 @@ func (b *body) trim(f *frame.Frame) {
 		b.trimEmpty(f)
 	}
 	for _, c := range f.Columns {
-		c.Numbers, c.Text = c.Numbers[:min(len(c.Numbers), f.Rows)], c.Text[:min(len(c.Text), f.Rows)]
+		c.Numbers = c.Numbers[:min(len(c.Numbers), f.Rows)]
+		c.Text = c.Text[:min(len(c.Text), f.Rows)]
 	}
 }
 

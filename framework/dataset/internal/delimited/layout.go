@@ -201,7 +201,9 @@ func (l *layout) takeHeader(last int) bool {
 	if len(header) == 1 && l.width > 2 && filled(l.records[last].fields) == 1 {
 		return false
 	}
-	l.header, l.top, l.start = header, top, last+1
+	l.header = header
+	l.top = top
+	l.start = last + 1
 	return true
 }
 
@@ -237,7 +239,8 @@ func joinHeader(header [][]string) []string {
 			if part == "" && i+1 < len(header) && header[i+1][j] != "" && j > 1 {
 				part = group
 			}
-			if group = part; part != "" && names[j] != "" {
+			group = part
+			if part != "" && names[j] != "" {
 				names[j] += "/"
 			}
 			names[j] += part

@@ -52,7 +52,8 @@ func (p *rowParser) parse(w *piece) {
 		n := p.plainRow(w.text, w.slot)
 		if n == 0 {
 			n = bytes.IndexByte(w.text, '\n') + 1
-			if w.stopped = !p.anyRow(w, w.text[:n-1]); w.stopped {
+			w.stopped = !p.anyRow(w, w.text[:n-1])
+			if w.stopped {
 				return
 			}
 		}
@@ -63,7 +64,9 @@ func (p *rowParser) parse(w *piece) {
 // plainRow is the fast path, for a line of plain numbers, empty cells and
 // unquoted text. It returns the line's length, or 0 to leave it to anyRow.
 func (p *rowParser) plainRow(text []byte, slot int) int {
-	at, numbers, separator := 0, false, p.separator
+	at := 0
+	numbers := false
+	separator := p.separator
 	if text[0] == '#' {
 		return 0
 	}
@@ -137,8 +140,10 @@ func (p *rowParser) anyRow(w *piece, line []byte) bool {
 			continue
 		}
 		x, ok := c.parse(field)
-		if numbers = numbers || ok; !ok {
-			if x = math.NaN(); len(field) > 0 && !p.marks.Has(field) {
+		numbers = numbers || ok
+		if !ok {
+			x = math.NaN()
+			if len(field) > 0 && !p.marks.Has(field) {
 				bad = append(bad, j)
 			}
 		}

@@ -58,7 +58,8 @@ type sample struct {
 func firstLines(text []byte, size int) [][]byte {
 	var lines [][]byte
 	for line := range bytes.Lines(text) {
-		if size -= max(len(line), 64); size < 0 && len(lines) >= sampleLines {
+		size -= max(len(line), 64)
+		if size < 0 && len(lines) >= sampleLines {
 			break
 		}
 		lines = append(lines, line)
@@ -73,12 +74,14 @@ func newSample(lines [][]byte, separator byte, marks cell.Marks) *sample {
 		r := record{line: line, fields: split(make([][]byte, 0, s.width), line[:len(line)-1], separator, frame.MaxColumns)}
 		r.kinds = make([]kind, len(r.fields))
 		for j, field := range r.fields {
-			if r.kinds[j] = classify(field, marks); (r.kinds[j] == number || r.kinds[j] == date) && !isComment(line) {
+			r.kinds[j] = classify(field, marks)
+			if (r.kinds[j] == number || r.kinds[j] == date) && !isComment(line) {
 				r.values++
 			}
 		}
 		s.records[i] = r
-		if weights[len(r.fields)] += r.values; weights[len(r.fields)] > weights[s.width] {
+		weights[len(r.fields)] += r.values
+		if weights[len(r.fields)] > weights[s.width] {
 			s.width = len(r.fields)
 		}
 		candidates += min(r.values, 1)
@@ -153,7 +156,8 @@ func (s *sample) columnKinds() []kind {
 		var counts [word + 1]int
 		words := map[string]bool{}
 		for _, r := range s.body {
-			if counts[r.kinds[j]]++; r.kinds[j] == word {
+			counts[r.kinds[j]]++
+			if r.kinds[j] == word {
 				words[string(r.fields[j])] = true
 			}
 		}

@@ -51,7 +51,8 @@ func (s *source) next(block []byte, size int) ([]byte, error) {
 		for end := len(block) + size; len(block) < end && !s.done; {
 			n, err := s.r.Read(block[len(block):end])
 			block = block[:len(block)+n]
-			if s.done = errors.Is(err, io.EOF); err != nil && !s.done {
+			s.done = errors.Is(err, io.EOF)
+			if err != nil && !s.done {
 				return nil, frame.Damaged(err)
 			}
 		}
@@ -112,7 +113,8 @@ func (s *source) joinQuoted(text []byte) int {
 		}
 		for i := at; i < at+length; i++ {
 			if text[i] == '\n' {
-				record, counted = record+bytes.Count(text[counted:i], newline), i
+				record = record + bytes.Count(text[counted:i], newline)
+				counted = i
 				s.joins = append(s.joins, record)
 			}
 			if text[i] == '\n' || text[i] == '\r' {

@@ -23,7 +23,8 @@ func (r *reader) transpose() error {
 		return err
 	}
 	// Cells keep their meaning only beside the same kind of separator.
-	if r.Separator = s.separator; s.separator == spaces || s.separator == whole {
+	r.Separator = s.separator
+	if s.separator == spaces || s.separator == whole {
 		r.Separator = '\t'
 	}
 	turned := make([]byte, 0, len(text)+len(lines))
@@ -38,7 +39,8 @@ func (r *reader) transpose() error {
 		}
 		turned[len(turned)-1] = '\n'
 	}
-	r.source, r.Size = newSource(bytes.NewReader(turned)), int64(len(turned))
+	r.source = newSource(bytes.NewReader(turned))
+	r.Size = int64(len(turned))
 	r.place = func(record int) string { return fmt.Sprintf(": field %d", record+1) }
 	return nil
 }

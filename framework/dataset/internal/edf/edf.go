@@ -56,7 +56,8 @@ func Fill(f *frame.Frame, data []byte, wanted []string) error {
 		return errors.New("the file holds no signals; name the file of the recording itself")
 	}
 	samples := signals[0].samples
-	f.Rows, f.Rate = samples*len(e.records), float64(samples)/e.seconds
+	f.Rows = samples * len(e.records)
+	f.Rate = float64(samples) / e.seconds
 	if err := frame.CheckSize(f.Rows, len(signals)); err != nil {
 		return err
 	}
@@ -99,11 +100,14 @@ func parse(data []byte) (*file, error) {
 	if data[0] == 0xff {
 		e.sampleBytes = 3
 	}
-	records, count := number("number of records", data[236:244]), number("number of signals", data[252:256])
+	records := number("number of records", data[236:244])
+	count := number("number of signals", data[252:256])
 	if fault == nil && (count < 1 || float64(len(data)) < (count+1)*headerBytes) {
 		fault = errors.New("the header is incomplete")
 	}
-	n, recordBytes, seen := int(count), 0, map[string]int{}
+	n := int(count)
+	recordBytes := 0
+	seen := map[string]int{}
 	for j := 0; j < n && fault == nil; j++ {
 		// Each field is given for all signals before the next.
 		field := func(at, width int) []byte { return data[headerBytes+n*at+j*width:][:width] }
@@ -117,12 +121,15 @@ func parse(data []byte) (*file, error) {
 			e.annotations = append(e.annotations, s)
 			continue
 		}
-		s.physicalMin, s.digitalMin = number("physical minimum", field(104, 8)), number("digital minimum", field(120, 8))
+		s.physicalMin = number("physical minimum", field(104, 8))
+		s.digitalMin = number("digital minimum", field(120, 8))
 		digitalRange := number("digital maximum", field(128, 8)) - s.digitalMin
-		if s.gain = (number("physical maximum", field(112, 8)) - s.physicalMin) / digitalRange; fault == nil && digitalRange == 0 {
+		s.gain = (number("physical maximum", field(112, 8)) - s.physicalMin) / digitalRange
+		if fault == nil && digitalRange == 0 {
 			fault = fmt.Errorf("signal %q has no digital range", s.label)
 		}
-		if seen[s.label]++; seen[s.label] > 1 || s.label == "" {
+		seen[s.label]++
+		if seen[s.label] > 1 || s.label == "" {
 			s.label += fmt.Sprintf("#%d", seen[s.label])
 		}
 		e.signals = append(e.signals, s)
@@ -150,7 +157,8 @@ func (e *file) oneRate(f *frame.Frame, wanted []string) []signal {
 	votes, best := map[int]int{}, 0
 	for j, s := range e.signals {
 		if len(wanted) == 0 || err != nil || asked[j] {
-			if votes[s.samples]++; votes[s.samples] > votes[best] {
+			votes[s.samples]++
+			if votes[s.samples] > votes[best] {
 				best = s.samples
 			}
 		}

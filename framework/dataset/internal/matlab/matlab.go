@@ -105,7 +105,8 @@ func (r *reader) next(data *[]byte) (kind uint32, body []byte, err error) {
 		return kind & 0xffff, b[4 : 4+small], nil
 	}
 	length := int64(r.order.Uint32(b[4:]))
-	if b = b[8:]; length > int64(len(b)) {
+	b = b[8:]
+	if length > int64(len(b)) {
 		return 0, nil, io.ErrUnexpectedEOF
 	}
 	padded := length
@@ -122,7 +123,8 @@ func (r *reader) expand(compressed []byte) (kind uint32, body []byte, err error)
 		return 0, nil, err
 	}
 	data, err := io.ReadAll(io.LimitReader(z, r.budget+1))
-	if r.budget -= int64(len(data)); r.budget < 0 {
+	r.budget -= int64(len(data))
+	if r.budget < 0 {
 		err = frame.ErrExpansion
 	}
 	if err != nil {
@@ -135,7 +137,8 @@ func (r *reader) expand(compressed []byte) (kind uint32, body []byte, err error)
 func (r *reader) numbers(data *[]byte) (array.Type, []byte, error) {
 	kind, body, err := r.next(data)
 	t, known := storage[kind]
-	if t.Order = r.order; err == nil && (!known || len(body)%t.Size != 0) {
+	t.Order = r.order
+	if err == nil && (!known || len(body)%t.Size != 0) {
 		err = fmt.Errorf("an element of type %d and %d bytes stands where numbers should", kind, len(body))
 	}
 	return t, body, err
@@ -159,7 +162,8 @@ func (r *reader) integers(data *[]byte) ([]int, error) {
 
 // value reads an array. One inside a cell or a struct is given its name.
 func (r *reader) value(data []byte, name string, depth int) ([]array.Array, error) {
-	if r.values++; depth > maxDepth || r.values > maxValues {
+	r.values++
+	if depth > maxDepth || r.values > maxValues {
 		return nil, frame.Limit(fmt.Sprintf("%d levels and %d values in cells and structs; save the matrix alone", maxDepth, maxValues))
 	}
 	if len(data) == 0 {
@@ -169,7 +173,8 @@ func (r *reader) value(data []byte, name string, depth int) ([]array.Array, erro
 	if err != nil {
 		return nil, err
 	}
-	class, a := flags[0]&0xff, array.Array{Name: name, Fortran: true}
+	class := flags[0] & 0xff
+	a := array.Array{Name: name, Fortran: true}
 	if class != mxOpaque {
 		if a.Shape, err = r.integers(&data); err != nil {
 			return nil, err
@@ -258,7 +263,8 @@ func (r *reader) cells(data []byte, name string, depth int) ([]array.Array, erro
 		if err != nil {
 			return nil, err
 		}
-		if members = append(members, found...); len(found) == 1 && len(found[0].Strings) == 1 {
+		members = append(members, found...)
+		if len(found) == 1 && len(found[0].Strings) == 1 {
 			texts = append(texts, found[0].Strings[0])
 		}
 	}

@@ -91,7 +91,8 @@ func open(data []byte) (*parquet.File, error) {
 }
 
 func checkPages(data []byte, chunk *format.ColumnMetaData) error {
-	start, limit := chunk.DataPageOffset, frame.MaxExpanded(int64(len(data)))
+	start := chunk.DataPageOffset
+	limit := frame.MaxExpanded(int64(len(data)))
 	if chunk.DictionaryPageOffset != 0 {
 		start = chunk.DictionaryPageOffset
 	}
@@ -167,7 +168,8 @@ func readColumn(source *parquet.Column, rows int, half bool) (*frame.Column, err
 			return nil, err
 		}
 		err = readPage(page)
-		if parquet.Release(page); err != nil {
+		parquet.Release(page)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -265,7 +267,8 @@ func decimal(v parquet.Value, scale int) float64 {
 	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
 		unscaled.SetInt64(integer(v))
 	} else if b := v.ByteArray(); len(b) > 0 {
-		if unscaled.SetBytes(b); b[0] >= 0x80 {
+		unscaled.SetBytes(b)
+		if b[0] >= 0x80 {
 			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
 		}
 	}

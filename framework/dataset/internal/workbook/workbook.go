@@ -79,7 +79,8 @@ func rows(book *excelize.File, sheet string, raw bool, most int, limit int64) ([
 			return nil, err
 		}
 		const bytesPerCell = 16
-		if all, width = append(all, row), max(width, len(row)); len(row) > 0 && int64(len(all))*int64(width)*bytesPerCell > limit {
+		all, width = append(all, row), max(width, len(row))
+		if len(row) > 0 && int64(len(all))*int64(width)*bytesPerCell > limit {
 			return nil, frame.ErrExpansion
 		}
 	}
@@ -103,11 +104,15 @@ func render(book *excelize.File, sheet string, limit int64) ([]byte, error) {
 	}
 	writeDates(stored, shown, properties.Date1904 != nil && *properties.Date1904)
 
-	left, right, numbers := excelize.MaxColumns, 0, false
+	left := excelize.MaxColumns
+	right := 0
+	numbers := false
 	for _, row := range stored {
 		for j, text := range row {
 			if text != "" {
-				left, right, numbers = min(left, j), max(right, j+1), numbers || cell.Parse([]byte(text)).Valid != 0
+				left = min(left, j)
+				right = max(right, j+1)
+				numbers = numbers || cell.Parse([]byte(text)).Valid != 0
 			}
 		}
 	}

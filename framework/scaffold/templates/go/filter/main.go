@@ -33,7 +33,8 @@ func (family) Info() sdk.Info {
 }
 
 func (family) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
-	means, variances := make([]float64, len(sequences[0])), make([]float64, len(sequences[0]))
+	means := make([]float64, len(sequences[0]))
+	variances := make([]float64, len(sequences[0]))
 	for j := range means {
 		var x []float64
 		for _, sequence := range sequences {
@@ -55,7 +56,9 @@ func (family) Advance(p sdk.Params, r *sdk.Run) error {
 	if len(p) != 1+2*len(r.X) {
 		return errParams
 	}
-	decay, means, variances := p[0], p[1:], p[1+len(r.X):]
+	decay := p[0]
+	means := p[1:]
+	variances := p[1+len(r.X):]
 	for i := range r.Rows() {
 		state := r.State(i)
 		for j := range state {
