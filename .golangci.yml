@@ -17,12 +17,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
 formatters:
-  enable: [gofmt, golines]
-  settings:
-    golines:
-      max-len: 120
-      tab-len: 1 # as lll counts
-      reformat-tags: false
+  enable: [gofmt]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

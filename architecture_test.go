@@ -20,7 +20,8 @@ func TestImportRules(t *testing.T) {
 		"cmd":       {"", "sdk", "framework", "internal", "specs"},
 	}
 	checked := 0
-	for line := range strings.Lines(string(check.Must(exec.Command("go", "list", "-f", `{{.ImportPath}}/{{range .Imports}} {{.}}/{{end}}`, "./...").Output()))) {
+	for line := range strings.Lines(string(check.Must(exec.Command("go", "list", "-f",
+		`{{.ImportPath}}/{{range .Imports}} {{.}}/{{end}}`, "./...").Output()))) {
 		paths := strings.Fields(line)
 		layer, _, _ := strings.Cut(strings.TrimPrefix(paths[0], module), "/")
 		for _, path := range paths[1:] {
@@ -29,7 +30,9 @@ func TestImportRules(t *testing.T) {
 				continue
 			}
 			checked++
-			if !slices.ContainsFunc(allowed[layer], func(prefix string) bool { return path == prefix || strings.HasPrefix(path, prefix+"/") }) {
+			if !slices.ContainsFunc(allowed[layer], func(prefix string) bool {
+				return path == prefix || strings.HasPrefix(path, prefix+"/")
+			}) {
 				t.Errorf("%s imports %q", paths[0], path)
 			}
 		}

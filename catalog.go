@@ -18,7 +18,8 @@ import (
 // Builtins returns the families that need no plugin.
 func Builtins() *registry.Registry {
 	return registry.New(
-		marginals.Smooth{}, marginals.Histogram{}, marginals.KDE{}, marginals.Normal{}, marginals.Student{}, marginals.SkewStudent{}, marginals.Auto{},
+		marginals.Smooth{}, marginals.Histogram{}, marginals.KDE{}, marginals.Normal{}, marginals.Student{},
+		marginals.SkewStudent{}, marginals.Auto{},
 		gaussian.Copula{}, student.Copula{},
 		scorers.SerialBIC{}, scorers.BIC{}, scorers.AIC{}, scorers.Heldout{},
 		filters.Volatility{}, filters.GARCH{}, filters.EWMA{},
@@ -62,8 +63,11 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 		Baselines: baselines,
 		Presets: map[string]Config{
 			// Unchanged prices are no point mass: it would switch the filter off.
-			"returns": {Filter: named("volatility").Set("order", 0.0), Marginals: Marginal("skew_student"), NoPointMasses: true, Lags: noLags, Process: dynamic.Set("dcc_limit", 100.0)},
-			"paper":   {Marginals: Marginal("histogram"), Scorer: named("bic"), Search: named("tabu")},
+			"returns": {
+				Filter: named("volatility").Set("order", 0.0), Marginals: Marginal("skew_student"), NoPointMasses: true,
+				Lags: noLags, Process: dynamic.Set("dcc_limit", 100.0),
+			},
+			"paper": {Marginals: Marginal("histogram"), Scorer: named("bic"), Search: named("tabu")},
 		},
 		Stages: stages(baselines),
 	}
@@ -76,10 +80,15 @@ func stages(baselines map[string]Config) []model.Stage {
 	fewVariables := func(s model.Size) bool { return s.Variables <= 80 } // DCC factors a matrix for each row
 	manyRows := func(s model.Size) bool { return s.Rows >= 6*s.Variables }
 	parents := func(copula string, most float64) Config {
-		return Config{Process: named(network.Name), Copulas: []Choice{named(copula)}, Search: Choice{Name: "greedy", Options: sdk.Options{"max_parents": most, "shortlist": 0.0}}}
+		return Config{
+			Process: named(network.Name), Copulas: []Choice{named(copula)},
+			Search: Choice{Name: "greedy", Options: sdk.Options{"max_parents": most, "shortlist": 0.0}},
+		}
 	}
 	start := func(filter, marginal string, noPointMasses bool) Config {
-		return Config{Filter: named(filter), Marginals: Marginal(marginal), NoPointMasses: noPointMasses}.Over(parents("gaussian", 8))
+		return Config{
+			Filter: named(filter), Marginals: Marginal(marginal), NoPointMasses: noPointMasses,
+		}.Over(parents("gaussian", 8))
 	}
 	return []model.Stage{{
 		{Config: start(model.NoFilter, "normal", false)},
@@ -100,7 +109,9 @@ func stages(baselines map[string]Config) []model.Stage {
 	}, {
 		{Config: Config{Lags: []int{1, 2, 3}}, When: manyRows},
 		{Config: Config{Process: dynamic, Lags: noLags}, When: fewVariables},
-		{Config: Config{Process: dynamic, Lags: []int{1}}, When: func(s model.Size) bool { return fewVariables(s) && s.Rows >= 100*s.Variables }},
+		{Config: Config{Process: dynamic, Lags: []int{1}}, When: func(s model.Size) bool {
+			return fewVariables(s) && s.Rows >= 100*s.Variables
+		}},
 		{Config: baselines["dbn"], Fresh: true},
 		{Config: baselines["tmvg"], Fresh: true, When: manyRows},
 	}}

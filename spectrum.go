@@ -15,7 +15,8 @@ import (
 // search, the constraints, the seed, the options of the spectral process and the
 // marginals. With marginals it analyses normal scores, and otherwise the data in
 // their own units.
-func (l *Library) Spectrum(ctx context.Context, set *dataset.Set, config Config, b stability.Bootstrap) (*spectrum.Analysis, error) {
+func (l *Library) Spectrum(ctx context.Context, set *dataset.Set, config Config,
+	b stability.Bootstrap) (*spectrum.Analysis, error) {
 	trainer, err := l.Trainer(set)
 	if err != nil {
 		return nil, err

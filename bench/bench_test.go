@@ -72,17 +72,22 @@ func BenchmarkCommand(b *testing.B) {
 		check.File(b, dir, "gaps.csv", synth.CSV(synth.Hide(set, 0.05, 1)))
 		check.File(b, dir, "dcbn.hcl", "data { files = [\"d.csv\"] }\nmodel \"m\" {}\nbaseline \"dbn\" {}\n")
 		for _, line := range []string{
-			"--help", "inspect d.csv", "validate", "fit d.csv -o m.json", "fit gaps.csv -o g.json", "fit d.csv --bootstrap 20 -o b.json", "fit d.csv --auto -o a.json",
-			"graph m.json", "score m.json d.csv", "score m.json gaps.csv", "score m.json d.csv --per-row rows.csv", "report m.json d.csv",
-			fmt.Sprintf("simulate m.json --steps %d", set.Rows()), "forecast m.json d.csv --horizon 20", "forecast a.json d.csv --horizon 20 --given v0001@2=0.05",
-			"impute m.json gaps.csv", "classify d.csv --class a=m.json --class b=g.json", "risk m.json d.csv --returns log --horizon 10",
+			"--help", "inspect d.csv", "validate", "fit d.csv -o m.json", "fit gaps.csv -o g.json",
+			"fit d.csv --bootstrap 20 -o b.json", "fit d.csv --auto -o a.json",
+			"graph m.json", "score m.json d.csv", "score m.json gaps.csv", "score m.json d.csv --per-row rows.csv",
+			"report m.json d.csv",
+			fmt.Sprintf("simulate m.json --steps %d", set.Rows()), "forecast m.json d.csv --horizon 20",
+			"forecast a.json d.csv --horizon 20 --given v0001@2=0.05",
+			"impute m.json gaps.csv", "classify d.csv --class a=m.json --class b=g.json",
+			"risk m.json d.csv --returns log --horizon 10",
 			fmt.Sprintf("backtest d.csv --returns log --window %d", set.Rows()-200), "spectrum d.csv", "run",
 		} {
-			measure(b, strings.NewReplacer(fmt.Sprint(set.Rows()), "N", fmt.Sprint(set.Rows()-200), "N-200").Replace(line), func() error {
-				cmd := exec.Command(program, strings.Fields(line)...)
-				cmd.Dir = dir
-				return cmp.Or(os.RemoveAll(filepath.Join(dir, "results")), cmd.Run())
-			})
+			measure(b, strings.NewReplacer(fmt.Sprint(set.Rows()), "N", fmt.Sprint(set.Rows()-200), "N-200").Replace(line),
+				func() error {
+					cmd := exec.Command(program, strings.Fields(line)...)
+					cmd.Dir = dir
+					return cmp.Or(os.RemoveAll(filepath.Join(dir, "results")), cmd.Run())
+				})
 		}
 	})
 }
@@ -96,13 +101,17 @@ func BenchmarkAPI(b *testing.B) {
 		measure(b, "fit tmvg", func() error { return second(dcbn.Fit(ctx, set, library.Baselines["tmvg"])) })
 		measure(b, "score", func() error { return second(m.Score(ctx, set)) })
 		measure(b, "simulate", func() error {
-			return query.Simulate(ctx, m, query.Simulation{Steps: set.Rows(), Sequences: 1}, func(query.Block) error { return nil })
+			return query.Simulate(ctx, m, query.Simulation{Steps: set.Rows(), Sequences: 1}, func(query.Block) error {
+				return nil
+			})
 		})
 		measure(b, "forecast", func() error {
 			return second(query.Forecast(ctx, m, check.Must(m.History(set, 0)), query.Question{Horizon: 20}))
 		})
 		measure(b, "impute", func() error { return second(query.Impute(ctx, m, gappy, query.Imputation{})) })
-		measure(b, "spectrum", func() error { return second(library.Spectrum(ctx, set, dcbn.Config{}, stability.Bootstrap{})) })
+		measure(b, "spectrum", func() error {
+			return second(library.Spectrum(ctx, set, dcbn.Config{}, stability.Bootstrap{}))
+		})
 		measure(b, "coherence", func() error {
 			e, err := spectrum.New(ctx, &sdk.Design{Names: set.Names, Columns: set.Columns, Starts: []int{0}}, true)
 			if err == nil {
@@ -129,7 +138,8 @@ func BenchmarkFamily(b *testing.B) {
 			info := family.Info()
 			choice := dcbn.Choice{Name: info.Name}
 			config := map[sdk.Kind]dcbn.Config{
-				sdk.KindMarginal: {Marginals: dcbn.Marginal(info.Name)}, sdk.KindCopula: {Copulas: []dcbn.Choice{choice}}, sdk.KindFilter: {Filter: choice},
+				sdk.KindMarginal: {Marginals: dcbn.Marginal(info.Name)}, sdk.KindCopula: {Copulas: []dcbn.Choice{choice}},
+				sdk.KindFilter:  {Filter: choice},
 				sdk.KindProcess: {Process: choice}, sdk.KindScorer: {Scorer: choice}, sdk.KindSearch: {Search: choice},
 			}[info.Kind]
 			measure(b, string(info.Kind)+" "+info.Name, func() error {
@@ -192,7 +202,8 @@ func BenchmarkFormat(b *testing.B) {
 		for _, format := range slices.Sorted(maps.Keys(formats)) {
 			var data bytes.Buffer
 			check.NoError(b, formats[format](&data, set))
-			path := check.File(b, cmp.Or(os.Getenv("DCBN_BENCH_FILES"), b.TempDir()), fmt.Sprintf("%dx%d.%s", len(set.Names), set.Rows(), format), data.String())
+			path := check.File(b, cmp.Or(os.Getenv("DCBN_BENCH_FILES"), b.TempDir()),
+				fmt.Sprintf("%dx%d.%s", len(set.Names), set.Rows(), format), data.String())
 			measure(b, format, func() error { return second(dcbn.Read(path)) })
 		}
 	})

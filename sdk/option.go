@@ -88,7 +88,8 @@ func (i Info) Complete(given Options) (Options, error) {
 	}
 	for name := range given {
 		if _, ok := all[name]; !ok {
-			return nil, fmt.Errorf("%s %q has no option %q; its options are [%s]", i.Kind, i.Name, name, strings.Join(names, ", "))
+			return nil, fmt.Errorf("%s %q has no option %q; its options are [%s]", i.Kind,
+				i.Name, name, strings.Join(names, ", "))
 		}
 	}
 	return all, nil

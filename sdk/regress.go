@@ -16,7 +16,10 @@ func Regress(m *Moments, child int, parents []int) Regression {
 // regression reads that of order[i] on its predecessors from their factor.
 func regression(factor num.Factor, mean []float64, order []int, i int) Regression {
 	weights := factor.Weights(i, i)
-	return Regression{Child: order[i], Parents: order[:i:i], Weights: weights, Intercept: mean[i] - num.Dot(weights, mean), Deviation: factor.Diagonal(i)}
+	return Regression{
+		Child: order[i], Parents: order[:i:i], Weights: weights, Intercept: mean[i] - num.Dot(weights, mean),
+		Deviation: factor.Diagonal(i),
+	}
 }
 
 // DenseOrder returns the columns of a design as a dense law takes them: the

@@ -48,7 +48,9 @@ func backtestCommand(a *app) *cobra.Command {
 		if flags.config.Auto {
 			base = dcbn.Config{NoPointMasses: true}
 		}
-		if b.Config, err = flags.resolve(a.library().Catalog, base, func() (float64, error) { return set.Rate, nil }); err != nil {
+		if b.Config, err = flags.resolve(a.library().Catalog, base, func() (float64, error) {
+			return set.Rate, nil
+		}); err != nil {
 			return err
 		}
 		if b.Portfolio, err = portfolio(set.Options); err != nil {
@@ -76,10 +78,12 @@ func backtestCommand(a *app) *cobra.Command {
 			if m.ShortfallP != nil {
 				shortfall = decimal(*m.ShortfallP, 3)
 			}
-			rows = append(rows, table.Row{m.Name, m.Violations, percent(m.ViolationRate, 2), decimal(m.KupiecP, 3), decimal(m.ChristoffersenP, 3), shortfall, m.Zone, percent(m.QuantileLoss, 4)})
+			rows = append(rows, table.Row{m.Name, m.Violations, percent(m.ViolationRate, 2), decimal(m.KupiecP, 3),
+				decimal(m.ChristoffersenP, 3), shortfall, m.Zone, percent(m.QuantileLoss, 4)})
 		}
 		fmt.Printf("%d days to %s, at %v%%. The model: %s.\n\n", len(o.Losses), o.AsOf, float32(100*o.Level), o.Model)
-		printTable(1, table.Row{"method", "violations", "rate", "Kupiec p", "Christoffersen p", "shortfall p", "Basel zone", "quantile loss"}, rows)
+		printTable(1, table.Row{"method", "violations", "rate", "Kupiec p", "Christoffersen p",
+			"shortfall p", "Basel zone", "quantile loss"}, rows)
 		return nil
 	}
 	return cmd

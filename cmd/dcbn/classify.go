@@ -19,7 +19,8 @@ func classifyCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "classify DATA... --class LABEL=MODEL.json...",
 		Short: "Label each recording by the model that makes it most likely",
-		Long:  "Write each recording's most probable label, and the posterior of every label. Several models may share a label; all models are equally likely beforehand.",
+		Long: "Write each recording's most probable label, and the posterior of every label. Several models may share a " +
+			"label; all models are equally likely beforehand.",
 		Example: `  dcbn classify 'new/*.txt' --class walk=walk.json --class run=run.json
   dcbn classify new.txt --class calm=sit.json --class calm=stand.json --class active=run.json`,
 		Args: cobra.MinimumNArgs(1),

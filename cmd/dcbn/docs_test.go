@@ -47,7 +47,8 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 func runPage(t *testing.T, root, page string) {
 	var script strings.Builder
 	var want []string
-	for _, block := range regexp.MustCompile("(?s)(?:`([^`\n]+)`:\n\n)?```(\\w+)\n(.*?)```").FindAllStringSubmatch(page, -1) {
+	for _, block := range regexp.MustCompile(
+		"(?s)(?:`([^`\n]+)`:\n\n)?```(\\w+)\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		switch file, language, body := block[1], block[2], block[3]; language {
 		case "sh":
 			script.WriteString(body)

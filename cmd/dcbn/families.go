@@ -25,7 +25,8 @@ func familiesCommand(a *app) *cobra.Command {
 		families, failure := registry.All()
 		var infos []sdk.Info
 		var rows []table.Row
-		for _, kind := range []sdk.Kind{sdk.KindMarginal, sdk.KindCopula, sdk.KindFilter, sdk.KindProcess, sdk.KindScorer, sdk.KindSearch} {
+		for _, kind := range []sdk.Kind{sdk.KindMarginal, sdk.KindCopula, sdk.KindFilter,
+			sdk.KindProcess, sdk.KindScorer, sdk.KindSearch} {
 			for k, family := range families {
 				info := family.Info()
 				if info.Kind != kind {

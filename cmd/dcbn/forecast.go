@@ -30,8 +30,10 @@ func forecastCommand(a *app) *cobra.Command {
 	var q query.Question
 	cmd.Flags().IntVar(&q.Horizon, "horizon", 1, "the number of `steps`")
 	cmd.Flags().Float64SliceVar(&q.Quantiles, "quantiles", []float64{0.05, 0.5, 0.95}, "the `levels` of the quantiles")
-	cmd.Flags().IntVar(&q.Samples, "samples", 0, "paths to draw where the forecast is not exact (default 10000, or fewer for a large model)")
-	cmd.Flags().BoolVar(&q.Changes, "changes", false, "keep returns or differences, instead of turning them back into prices")
+	cmd.Flags().IntVar(&q.Samples, "samples", 0,
+		"paths to draw where the forecast is not exact (default 10000, or fewer for a large model)")
+	cmd.Flags().BoolVar(&q.Changes, "changes", false,
+		"keep returns or differences, instead of turning them back into prices")
 	paths := cmd.Flags().String("paths", "", "write the sample paths to this `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if q.Assumptions, err = assumptions(); err != nil {

@@ -24,7 +24,8 @@ func graphCommand(a *app) *cobra.Command {
 	}
 	format := cmd.Flags().String("format", "csv", "csv, dot, graphml or svg")
 	initial := cmd.Flags().Bool("initial", false, "write G0, the graph of the first slice")
-	confidence := cmd.Flags().Float64("confidence", 0, "keep edges that this `share` of draws or models hold (default all of one model, 0.5 of several)")
+	confidence := cmd.Flags().Float64("confidence", 0,
+		"keep edges that this `share` of draws or models hold (default all of one model, 0.5 of several)")
 	fdr := cmd.Flags().Float64("fdr", 1, "keep edges up to this false discovery `rate`")
 	out := addOutputFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -54,7 +55,9 @@ func graphCommand(a *app) *cobra.Command {
 			all.Edges = g.Edges
 			all.Note = g.Note
 			known := all.Names
-			all.Names = append(all.Names, slices.DeleteFunc(g.Names, func(name string) bool { return slices.Contains(known, name) })...)
+			all.Names = append(all.Names, slices.DeleteFunc(g.Names, func(name string) bool {
+				return slices.Contains(known, name)
+			})...)
 		}
 		if len(graphs) > 1 {
 			if !cmd.Flags().Changed("confidence") {
@@ -62,7 +65,9 @@ func graphCommand(a *app) *cobra.Command {
 			}
 			all.Edges = stability.Consensus(graphs, *confidence)
 		}
-		all.Edges = slices.DeleteFunc(all.Edges, func(e sdk.Edge) bool { return e.Confidence != nil && *e.Confidence < *confidence })
+		all.Edges = slices.DeleteFunc(all.Edges, func(e sdk.Edge) bool {
+			return e.Confidence != nil && *e.Confidence < *confidence
+		})
 		if all.Note != "" && *format == "csv" {
 			warn("%s", all.Note)
 		}

@@ -63,7 +63,8 @@ func writeIntervals(w io.Writer, set *dataset.Set, gaps []*query.Gap) error {
 		for g.Row >= sequences[0].End {
 			sequences = sequences[1:]
 		}
-		t.Text(sequences[0].Name, set.TimeLabel(g.Row), g.Name).Float(g.Quantiles[1], g.Mean, g.Quantiles[0], g.Quantiles[2], g.Error).End()
+		t.Text(sequences[0].Name, set.TimeLabel(g.Row), g.Name).Float(g.Quantiles[1], g.Mean,
+			g.Quantiles[0], g.Quantiles[2], g.Error).End()
 	}
 	return t.Flush()
 }

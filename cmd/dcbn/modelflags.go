@@ -29,15 +29,18 @@ type modelFlags struct {
 func addModelFlags(cmd *cobra.Command) *modelFlags {
 	f := addSearchFlags(cmd)
 	f.flags.StringVar(&f.marginal, "marginal", "", "the marginal, as `NAME`[:OPTION=VALUE,...] (default smooth)")
-	f.flags.StringArrayVar(&f.copulas, "copula", nil, "the local copula's `NAME`; repeat it to let each variable choose (default gaussian)")
+	f.flags.StringArrayVar(&f.copulas, "copula", nil,
+		"the local copula's `NAME`; repeat it to let each variable choose (default gaussian)")
 	f.flags.StringVar(&f.filter, "filter", "", "the `NAME` of the filter for mean and scale (default none)")
-	f.flags.StringVar(&f.process, "process", "", "the process's `NAME`: network, gaussian, student or spectral (default network)")
+	f.flags.StringVar(&f.process, "process", "",
+		"the process's `NAME`: network, gaussian, student or spectral (default network)")
 	f.flags.StringVar(&f.scorer, "scorer", "", "the scorer's `NAME` (default serial_bic)")
 	f.flags.StringSliceVar(&f.lags, "lags", nil, "the `lags`, as steps or durations such as 500ms, or none (default 1)")
 	f.flags.BoolVar(&f.config.Auto, "auto", false, "choose what is not given by validation inside the data")
 	f.flags.StringVar(&f.preset, "preset", "", "start from the `NAME`d model: returns, paper, or a baseline")
 	f.flags.BoolVar(&f.pointMasses, "point-masses", true, "give heavily repeated values a probability of their own")
-	f.flags.StringSliceVar(&f.config.Exogenous, "exogenous", nil, "`names` of columns that may be parents but are not modelled")
+	f.flags.StringSliceVar(&f.config.Exogenous, "exogenous", nil,
+		"`names` of columns that may be parents but are not modelled")
 	return f
 }
 
@@ -47,8 +50,10 @@ func addSearchFlags(cmd *cobra.Command) *modelFlags {
 	f.flags.StringVar(&f.search, "search", "", "the search's `NAME` (default auto)")
 	f.flags.IntVar(&f.maxParents, "max-parents", 4, "most parents of a variable")
 	f.flags.Uint64Var(&f.config.Seed, "seed", 0, "the seed of all that is random")
-	f.flags.StringArrayVar(&f.config.Constraints.Require, "require", nil, "an `edge` that the graph must have, such as 'a@1 -> b'")
-	f.flags.StringArrayVar(&f.config.Constraints.Forbid, "forbid", nil, "an `edge` that it must not have, such as '* -> rain'")
+	f.flags.StringArrayVar(&f.config.Constraints.Require, "require", nil,
+		"an `edge` that the graph must have, such as 'a@1 -> b'")
+	f.flags.StringArrayVar(&f.config.Constraints.Forbid, "forbid", nil,
+		"an `edge` that it must not have, such as '* -> rain'")
 	f.flags.StringArrayVar(&f.tiers, "tier", nil, "the `names` of a tier; repeat it, earliest tier first")
 	return f
 }
@@ -62,7 +67,8 @@ func splitTiers(tiers []string) (split [][]string) {
 
 // resolve returns base overridden by the flags. rate serves lags given as
 // durations, and is called only for those.
-func (f *modelFlags) resolve(catalog *model.Catalog, base dcbn.Config, rate func() (float64, error)) (dcbn.Config, error) {
+func (f *modelFlags) resolve(catalog *model.Catalog, base dcbn.Config,
+	rate func() (float64, error)) (dcbn.Config, error) {
 	c, failure := f.config, error(nil)
 	parse := func(text string) dcbn.Choice {
 		choice, err := registry.ParseChoice(text)
@@ -101,7 +107,8 @@ func (f *modelFlags) resolve(catalog *model.Catalog, base dcbn.Config, rate func
 		maps.Copy(named, catalog.Presets)
 		preset, ok := named[f.preset]
 		if !ok {
-			return c, misusef("there is no preset %q; choose one of %s", f.preset, strings.Join(slices.Sorted(maps.Keys(named)), ", "))
+			return c, misusef("there is no preset %q; choose one of %s", f.preset,
+				strings.Join(slices.Sorted(maps.Keys(named)), ", "))
 		}
 		base = preset
 	}

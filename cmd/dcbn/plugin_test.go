@@ -32,11 +32,13 @@ func TestShippedPlugins(t *testing.T) {
 	expect(true, `(?m)^mixed +-\d`, "run", "../../specs/plugins.hcl", "--out", filepath.Join(dir, "results"))
 	expect(true, `pareto_tails.*clayton`, "fit", weather, "-o", model, "--copula", "clayton", "--marginal", "pareto_tails")
 	expect(true, `"bits_per_step": -\d+\.\d`, "score", model, weather, "--json")
-	sum := expect(true, `ok +scorer ebic\nsha256 = "(\w{64})"`, "plugin", "check", filepath.Join(dir, "dcbn-plugin-ebic"))[1]
+	sum := expect(true, `ok +scorer ebic\nsha256 = "(\w{64})"`, "plugin", "check",
+		filepath.Join(dir, "dcbn-plugin-ebic"))[1]
 
 	fitSpec := func(succeeds bool, pattern, sum, gamma string) {
 		t.Helper()
-		text := "plugin \"ebic\" { sha256 = \"" + sum + "\" }\nmodel \"m\" {\n  scorer \"ebic\" { gamma = " + gamma + " }\n}\ndata { files = [\"unread.csv\"] }\n"
+		text := "plugin \"ebic\" { sha256 = \"" + sum + "\" }\nmodel \"m\" {\n  scorer \"ebic\" { gamma = " +
+			gamma + " }\n}\ndata { files = [\"unread.csv\"] }\n"
 		if err := os.WriteFile(spec, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}

@@ -29,7 +29,8 @@ type study struct {
 func newStudy(t *testing.T, copula string) study {
 	s := study{t, filepath.Join(t.TempDir(), `it's a "study" $HOME %j`)}
 	for k := range 12 {
-		check.File(t, s.dir, fmt.Sprintf("data/a%d/s%d.csv", k/4, k%4), synth.CSV(synth.Distort(synth.Sparse(5, uint64(k/4)).Sample(2000, uint64(k)))))
+		check.File(t, s.dir, fmt.Sprintf("data/a%d/s%d.csv", k/4, k%4),
+			synth.CSV(synth.Distort(synth.Sparse(5, uint64(k/4)).Sample(2000, uint64(k)))))
 	}
 	check.File(t, s.dir, "dcbn.hcl", `data { files = ["data/{action}/{subject}.csv"] }
 model "m" {
@@ -130,7 +131,8 @@ func TestARunSurvivesAFullDisk(t *testing.T) {
 	defer syscall.Unmount(disk, syscall.MNT_DETACH) //nolint:errcheck // the folder's removal would report it
 	for size := 40; size < 1000; size *= 2 {
 		check.NoError(t, syscall.Mount("", disk, "", syscall.MS_REMOUNT, fmt.Sprintf("size=%dk", size)))
-		if out, err := s.command("run", "--out", "disk").CombinedOutput(); size == 40 && err == nil || err != nil && !strings.Contains(string(out), "no space left") {
+		if out, err := s.command("run", "--out", "disk").CombinedOutput(); size == 40 && err == nil ||
+			err != nil && !strings.Contains(string(out), "no space left") {
 			t.Fatalf("with %d KB: %v\n%s", size, err, out)
 		}
 	}
@@ -151,11 +153,13 @@ func TestSlurm(t *testing.T) {
 	s.run("run", "--jobs", "2", "--out", "two")
 	s.expectSame("two", "one")
 	jobs := func(states string) []string {
-		return strings.Fields(string(check.Must(exec.Command("squeue", "--noheader", "--array", "--format=%i", "--states="+states).Output())))
+		return strings.Fields(string(check.Must(exec.Command("squeue", "--noheader", "--array",
+			"--format=%i", "--states="+states).Output())))
 	}
 	// start returns once the first jobs of an array run.
 	start := func(out string, more ...string) *exec.Cmd {
-		cmd := s.command(append([]string{"run", "--executor", "slurm", "--partition", "test", "--time", "5", "--memory", "1G", "--out", out}, more...)...)
+		cmd := s.command(append([]string{"run", "--executor", "slurm", "--partition", "test", "--time", "5",
+			"--memory", "1G", "--out", out}, more...)...)
 		cmd.Stderr = os.Stderr
 		check.NoError(t, cmd.Start())
 		s.await("a running job", func() bool { return len(jobs("RUNNING")) > 0 })

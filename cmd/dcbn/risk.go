@@ -14,7 +14,8 @@ func init() { commands = append(commands, riskCommand) }
 
 // addPortfolioFlags returns the function that reads them.
 func addPortfolioFlags(cmd *cobra.Command) func(dataset.Options) (risk.Portfolio, error) {
-	weights := cmd.Flags().String("weights", "", "a `file` of name,weight: fractions of value, negative for a short (default equal)")
+	weights := cmd.Flags().String("weights", "",
+		"a `file` of name,weight: fractions of value, negative for a short (default equal)")
 	level := cmd.Flags().Float64("level", 0.99, "the `confidence`")
 	returns := cmd.Flags().String("returns", "", "the data are returns already, of this `kind`: log, simple or percent")
 	return func(o dataset.Options) (p risk.Portfolio, err error) {

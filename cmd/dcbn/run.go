@@ -135,7 +135,8 @@ func failures(all []experiment.Failure) error {
 	seen, numbers := map[string]bool{}, regexp.MustCompile(`\d+`)
 	for _, f := range all {
 		// Errors that differ only in their row counts or columns are one error.
-		if kind := numbers.ReplaceAllString(f.Error[max(strings.Index(f.Error, "plugin "), 0):], ""); !seen[kind] && len(seen) < most {
+		if kind := numbers.ReplaceAllString(f.Error[max(strings.Index(f.Error, "plugin "), 0):], ""); !seen[kind] &&
+			len(seen) < most {
 			fmt.Fprintf(os.Stderr, "%s: %s\n", f.Task, f.Error)
 			seen[kind] = true
 		}

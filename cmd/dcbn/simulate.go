@@ -17,7 +17,8 @@ func simulateCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "simulate MODEL.json [HISTORY] --steps N",
 		Short: "Draw new sequences from a model",
-		Long:  "Draw new sequences, from G0 or after a history. After a history of prices they are prices; otherwise they are in the model's units.",
+		Long: "Draw new sequences, from G0 or after a history. After a history of prices they are prices; " +
+			"otherwise they are in the model's units.",
 		Example: `  dcbn simulate model.json --steps 365 --seed 1
   dcbn simulate model.json prices.csv --steps 10 --sequences 1000 -o paths.csv`,
 		Args: cobra.MinimumNArgs(1),
@@ -82,6 +83,7 @@ func simulateCommand(a *app) *cobra.Command {
 
 func warnIfExplosive(m *dcbn.Model) {
 	if growth := query.Persistence(m); growth >= 1 {
-		warn("the fitted process is not stationary: a disturbance grows %.4g times a step; consider --prepare diff or log_returns", growth)
+		warn("the fitted process is not stationary: a disturbance grows %.4g times a step; "+
+			"consider --prepare diff or log_returns", growth)
 	}
 }

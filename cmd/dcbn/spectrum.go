@@ -22,7 +22,8 @@ func spectrumCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "spectrum DATA... --out FOLDER",
 		Short: "Estimate spectra and coherence, and the graph of dependence at any lag",
-		Long:  "Estimate spectra, coherence and the spectral graph. Frequencies are in Hz if the rate is known and at least a row a minute, and otherwise in cycles per step.",
+		Long: "Estimate spectra, coherence and the spectral graph. Frequencies are in Hz if the rate is known and at " +
+			"least a row a minute, and otherwise in cycles per step.",
 		Example: `  dcbn spectrum eeg.edf --exclude 'ECG*' --band 1,40 --out eeg
   dcbn spectrum cells.csv --rate 30 --marginal smooth --bands slow=0,1 --bands fast=1,15 --out cells`,
 		Args: cobra.MinimumNArgs(1),
@@ -36,13 +37,15 @@ func spectrumCommand(a *app) *cobra.Command {
 	smoothing := cmd.Flags().String("smoothing", "family", "a window for each `family`, or one that is global")
 	penalty := cmd.Flags().String("penalty", "corrected", "corrected, or the paper's plain aic")
 	prewhiten := cmd.Flags().Bool("prewhiten", true, "take out each series' own autoregression before smoothing")
-	cmd.Flags().StringVar(&flags.marginal, "marginal", "", "analyse the normal scores under the marginal of this `NAME`, instead of the data")
+	cmd.Flags().StringVar(&flags.marginal, "marginal", "",
+		"analyse the normal scores under the marginal of this `NAME`, instead of the data")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		set, err := data.read(paths, dataset.Options{})
 		if err != nil {
 			return err
 		}
-		process := dcbn.Choice{Name: "spectral"}.Set("smoothing", *smoothing).Set("penalty", *penalty).Set("prewhiten", *prewhiten)
+		process := dcbn.Choice{Name: "spectral"}.Set("smoothing", *smoothing).Set("penalty",
+			*penalty).Set("prewhiten", *prewhiten)
 		if *band != "" {
 			b, err := parseBand("="+*band, set.Rate)
 			if err != nil {
@@ -74,7 +77,8 @@ func spectrumCommand(a *app) *cobra.Command {
 			return err
 		}
 		fmt.Printf("%d series, window r = %.1f (df %.1f), %d edges; %s.\nThe report is %s\n",
-			len(analysis.Names), analysis.R, analysis.DF, len(analysis.Graph.Edges), spectrum.Note, filepath.Join(*out, "report.html"))
+			len(analysis.Names), analysis.R, analysis.DF, len(analysis.Graph.Edges), spectrum.Note,
+			filepath.Join(*out, "report.html"))
 		return nil
 	}
 	return cmd
@@ -92,7 +96,8 @@ func parseBand(text string, rate float64) (spectrum.Band, error) {
 		units = "cycles per step; Hz need a --rate of at least a row a minute"
 	}
 	if badLow != nil || badHigh != nil || !(low >= 0 && low < high && high <= unit/2*(1+1e-9)) {
-		return spectrum.Band{}, misusef("the band %q must be LOW,HIGH between 0 and %g %s", strings.TrimPrefix(text, "="), unit/2, units)
+		return spectrum.Band{}, misusef("the band %q must be LOW,HIGH between 0 and %g %s",
+			strings.TrimPrefix(text, "="), unit/2, units)
 	}
 	return spectrum.Band{Name: name, Low: low / unit, High: min(high/unit, 0.5)}, nil
 }

@@ -34,7 +34,8 @@ func statusCommand(*app) *cobra.Command {
 					failed = append(failed, experiment.Failure{Task: t.Name, Error: fmt.Sprint(store.Get(t.Key, nil))})
 				}
 			}
-			fmt.Printf("%d tasks: %d done, %d failed, %d to do.\n", len(status.Tasks), counts[task.Done], counts[task.Failed], counts[task.Missing])
+			fmt.Printf("%d tasks: %d done, %d failed, %d to do.\n", len(status.Tasks), counts[task.Done],
+				counts[task.Failed], counts[task.Missing])
 			if status.Merged {
 				fmt.Println("The results are merged.")
 				return failures(failed)

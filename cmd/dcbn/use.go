@@ -19,7 +19,8 @@ func (f *dataFlags) optionsFor(m *dcbn.Model) (dataset.Options, error) {
 
 // readFor reads data for a model. What was worth a warning was so when it was
 // fitted, and is not repeated.
-func (f *dataFlags) readFor(m *dcbn.Model, paths []string, read func([]string, dataset.Options) (*dataset.Set, error)) (*dataset.Set, error) {
+func (f *dataFlags) readFor(m *dcbn.Model, paths []string,
+	read func([]string, dataset.Options) (*dataset.Set, error)) (*dataset.Set, error) {
 	o, err := f.optionsFor(m)
 	if err != nil {
 		return nil, err
@@ -33,7 +34,8 @@ func (f *dataFlags) readFor(m *dcbn.Model, paths []string, read func([]string, d
 
 // open loads the model of args[0], and reads the data of the other arguments.
 // out is a file that the command will write.
-func (a *app) open(args []string, f *dataFlags, out string, read func([]string, dataset.Options) (*dataset.Set, error)) (*dcbn.Model, *dataset.Set, error) {
+func (a *app) open(args []string, f *dataFlags, out string,
+	read func([]string, dataset.Options) (*dataset.Set, error)) (*dcbn.Model, *dataset.Set, error) {
 	if err := notAnInput(out, args); err != nil {
 		return nil, nil, err
 	}
@@ -74,7 +76,8 @@ func addSeedFlag(cmd *cobra.Command) *uint64 {
 
 // addAssumptionFlags returns the function that reads --given and --do.
 func addAssumptionFlags(cmd *cobra.Command) func() ([]query.Assumption, error) {
-	given := cmd.Flags().StringArray("given", nil, "observe `NAME@STEP=VALUE`; for a model of returns, VALUE is a price or a change such as -10%")
+	given := cmd.Flags().StringArray("given", nil,
+		"observe `NAME@STEP=VALUE`; for a model of returns, VALUE is a price or a change such as -10%")
 	do := cmd.Flags().StringArray("do", nil, "impose `NAME@STEP=VALUE`, which moves its effects and not its causes")
 	return func() (all []query.Assumption, err error) {
 		for k, text := range append(*given, *do...) {

@@ -42,7 +42,8 @@ func printResults(r *experiment.Results) {
 	}
 	if len(rows) > 0 {
 		printTable(1, table.Row{"model", "bits/step", "gain", "behind", "p", "from ties", "edges", "seconds"}, rows)
-		fmt.Printf("\nGain is in bits per step over independent Gaussians, on %d rows; ± gives a 95%% interval.\n", r.Summaries[0].Steps)
+		fmt.Printf("\nGain is in bits per step over independent Gaussians, on %d rows; ± gives a 95%% interval.\n",
+			r.Summaries[0].Steps)
 	}
 	printChoices(r.Rows)
 	rows = nil
@@ -61,7 +62,8 @@ func printResults(r *experiment.Results) {
 		for sure < len(c.Differences) && c.Differences[sure].Q <= 0.05 {
 			sure++
 		}
-		fmt.Printf("\n%d of %d edges differ between the conditions, at a false discovery rate of 5%%.\n", sure, len(c.Differences))
+		fmt.Printf("\n%d of %d edges differ between the conditions, at a false discovery rate of 5%%.\n",
+			sure, len(c.Differences))
 	}
 }
 
@@ -80,7 +82,9 @@ func printChoices(rows []experiment.Row) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		most := slices.MaxFunc(slices.Sorted(maps.Keys(counts[name])), func(a, b string) int { return counts[name][a] - counts[name][b] })
+		most := slices.MaxFunc(slices.Sorted(maps.Keys(counts[name])), func(a, b string) int {
+			return counts[name][a] - counts[name][b]
+		})
 		fmt.Printf("In %d of %d folds, %s chose %s.\n", counts[name][most], folds[name], name, most)
 	}
 }

@@ -19,7 +19,8 @@ func versionCommand(*app) *cobra.Command {
 		Example: "  dcbn version",
 		Args:    cobra.NoArgs,
 		Run: func(*cobra.Command, []string) {
-			fmt.Printf("dcbn %s, model format %d, %s %s/%s\n", dcbn.Version(), model.Format, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			fmt.Printf("dcbn %s, model format %d, %s %s/%s\n", dcbn.Version(), model.Format,
+				runtime.Version(), runtime.GOOS, runtime.GOARCH)
 		},
 	}
 }

@@ -71,7 +71,9 @@ func (l *law) fitDynamics(ctx context.Context, d *sdk.Design) {
 	// Along the ridge of the likelihood, a goes as the root of 1−a−b.
 	along := func(v float64) float64 { return min(reaction+(v-forget)/2, highest) }
 	best, _ := num.Minimize(func(v float64) float64 { return loss(along(v), v) }, -6.5, -0.7, 0.2)
-	reaction, _ = num.Minimize(func(v float64) float64 { return loss(v, best) }, along(best)-1, min(along(best)+1, highest), 0.1)
+	reaction, _ = num.Minimize(func(v float64) float64 {
+		return loss(v, best)
+	}, along(best)-1, min(along(best)+1, highest), 0.1)
 	l.Persistence = 1 - math.Exp(best)
 	l.Reaction = min(math.Exp(reaction), l.Persistence)
 }
@@ -82,7 +84,9 @@ func (l *law) thin(most int) *law {
 	for k := range min(most, d) {
 		keep = append(keep, l.Given+k*d/min(most, d))
 	}
-	thin := &law{Variables: l.Variables, Given: l.Given, Nu: l.Nu, Covariance: num.Submatrix(nil, l.Covariance, len(l.Order), keep)}
+	thin := &law{
+		Variables: l.Variables, Given: l.Given, Nu: l.Nu, Covariance: num.Submatrix(nil, l.Covariance, len(l.Order), keep),
+	}
 	for _, m := range keep {
 		thin.Order = append(thin.Order, l.Order[m])
 		thin.Mean = append(thin.Mean, l.Mean[m])

@@ -20,9 +20,15 @@ type Student struct{ loader }
 
 func info(name, summary string) sdk.Info {
 	return sdk.Info{Kind: sdk.KindProcess, Name: name, Version: "1", Summary: summary, Options: []sdk.Option{
-		{Name: "shrinkage", Doc: "weight on equal correlations; -1 chooses it by cross-validation", Default: -1.0, Min: -1, Max: 1},
+		{
+			Name: "shrinkage", Doc: "weight on equal correlations; -1 chooses it by cross-validation",
+			Default: -1.0, Min: -1, Max: 1,
+		},
 		{Name: "dcc", Doc: "let the correlations follow recent rows", Default: false},
-		{Name: "dcc_limit", Doc: "most variables for dcc, which factors a matrix for each row; more keep fixed correlations", Default: 20000.0, Integer: true, Min: 0, Max: 20000},
+		{
+			Name: "dcc_limit", Doc: "most variables for dcc, which factors a matrix for each row; more keep fixed correlations",
+			Default: 20000.0, Integer: true, Min: 0, Max: 20000,
+		},
 	}}
 }
 
@@ -71,7 +77,8 @@ func newLaw(o sdk.Options, d *sdk.Design) (*law, *shrinker) {
 func (l *law) complete(ctx context.Context, o sdk.Options, d *sdk.Design, s *shrinker) (sdk.Law, error) {
 	l.Shrinkage = s.weight
 	if !l.prepare() {
-		return nil, fmt.Errorf("the covariance of %d columns over %d rows is singular: there are too few rows, or some columns determine another; use shrinkage or a network", len(l.Order), d.Rows())
+		return nil, fmt.Errorf("the covariance of %d columns over %d rows is singular: there are too few rows, or some "+
+			"columns determine another; use shrinkage or a network", len(l.Order), d.Rows())
 	}
 	if modelled := len(l.Order) - l.Given; o.Bool("dcc") && !d.Initial && modelled > 1 && modelled <= o.Int("dcc_limit") {
 		l.fitDynamics(ctx, d)

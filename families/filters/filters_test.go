@@ -12,7 +12,10 @@ import (
 
 func run(t *testing.T, f sdk.Filter, x [][]float64) (sdk.Params, *sdk.Run) {
 	p := check.Must(f.Fit(check.Must(f.Info().Complete(nil)), [][][]float64{x}))
-	r := &sdk.Run{States: [][]float64{check.Must(f.Start(p))}, X: x, Mean: num.Columns(len(x), len(x[0])), Scale: num.Columns(len(x), len(x[0]))}
+	r := &sdk.Run{
+		States: [][]float64{check.Must(f.Start(p))}, X: x, Mean: num.Columns(len(x), len(x[0])),
+		Scale: num.Columns(len(x), len(x[0])),
+	}
 	check.NoError(t, f.Advance(p, r))
 	return p, r
 }
@@ -41,7 +44,9 @@ func TestEWMAFollowsItsRecursion(t *testing.T) {
 }
 
 func TestVolatilityFindsTheMeanAndFollowsTheScale(t *testing.T) {
-	x := synth.Process{Variables: 2, Edges: []synth.Edge{{Lag: 1, Weight: 1.2}, {Lag: 2, Weight: -0.5}}}.Sample(6000, 1).Columns
+	x := synth.Process{
+		Variables: 2, Edges: []synth.Edge{{Lag: 1, Weight: 1.2}, {Lag: 2, Weight: -0.5}},
+	}.Sample(6000, 1).Columns
 	for i := range x[1] {
 		x[1][i] *= 1 + 4*float64(i/500%2)
 	}

@@ -19,21 +19,25 @@ type EWMA struct{ quadratic }
 
 // Info implements sdk.Family.
 func (GARCH) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindFilter, Name: "garch", Version: "1", Summary: "GJR-GARCH(1,1) for each variable", Options: []sdk.Option{
-		{Name: "asymmetric", Doc: "let falls raise the variance more than rises", Default: true}, orderOption(0),
-	}}
+	return sdk.Info{Kind: sdk.KindFilter, Name: "garch", Version: "1", Summary: "GJR-GARCH(1,1) for each variable",
+		Options: []sdk.Option{
+			{Name: "asymmetric", Doc: "let falls raise the variance more than rises", Default: true}, orderOption(0),
+		}}
 }
 
 // Info implements sdk.Family.
 func (EWMA) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindFilter, Name: "ewma", Version: "1", Summary: "exponentially weighted moving variance", Options: []sdk.Option{
-		{Name: "decay", Doc: "weight on the previous variance", Default: 0.94, Min: 0.01, Max: 1}, orderOption(0),
-	}}
+	return sdk.Info{Kind: sdk.KindFilter, Name: "ewma", Version: "1", Summary: "exponentially weighted moving variance",
+		Options: []sdk.Option{
+			{Name: "decay", Doc: "weight on the previous variance", Default: 0.94, Min: 0.01, Max: 1}, orderOption(0),
+		}}
 }
 
 // Fit implements sdk.Filter.
 func (EWMA) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
-	return fitEach(o, sequences, func(mean, int) []float64 { return []float64{0, 1 - o.Float("decay"), 0, o.Float("decay")} }), nil
+	return fitEach(o, sequences, func(mean, int) []float64 {
+		return []float64{0, 1 - o.Float("decay"), 0, o.Float("decay")}
+	}), nil
 }
 
 // Fit implements sdk.Filter.
@@ -44,7 +48,8 @@ func (GARCH) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
 		if len(v) > 4 {
 			tilt = math.Tanh(v[4])
 		}
-		return []float64{math.Exp(v[0]) * (1 - persistence), reaction * (1 - tilt), 2 * reaction * tilt, persistence - reaction}, 2.05 + math.Exp(min(v[3], 5))
+		return []float64{math.Exp(v[0]) * (1 - persistence), reaction * (1 - tilt), 2 * reaction * tilt,
+			persistence - reaction}, 2.05 + math.Exp(min(v[3], 5))
 	}
 	start := []float64{0, 3, -2.5, 1.5}
 	if o.Bool("asymmetric") {

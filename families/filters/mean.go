@@ -11,7 +11,10 @@ import (
 )
 
 func orderOption(most float64) sdk.Option {
-	return sdk.Option{Name: "order", Doc: "most lags of the autoregressive mean; BIC chooses among them", Default: most, Integer: true, Min: 0, Max: 64}
+	return sdk.Option{
+		Name: "order", Doc: "most lags of the autoregressive mean; BIC chooses among them",
+		Default: most, Integer: true, Min: 0, Max: 64,
+	}
 }
 
 // mean is the autoregression of one variable, stored as {order, centre, unit,

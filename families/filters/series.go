@@ -44,7 +44,8 @@ func (l layout) start(p sdk.Params) ([]float64, error) {
 
 // advance runs the means over r. predict sets the variables' next scales in their
 // units, and update takes a row's errors in those units.
-func (l layout) advance(p sdk.Params, r *sdk.Run, predict func(all []series, state, scales []float64), update func(all []series, state, errors, scales []float64)) error {
+func (l layout) advance(p sdk.Params, r *sdk.Run, predict func(all []series, state, scales []float64),
+	update func(all []series, state, errors, scales []float64)) error {
 	all, size, err := l.split(p)
 	if err != nil || len(all) != len(r.X) || len(r.States[0]) != size {
 		return sdk.ErrParams

@@ -114,7 +114,9 @@ func (Volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error
 	}
 	part := newTrack(all, sample(sequences, enoughCells/len(some)), some)
 	best, _ := num.Descend(func(v []float64) float64 { return part.loss(decodePooled(v), v[pooled]/4) },
-		[]float64{dof: 1.5, slowDecay: 4.5, fastDecay: 1.5, commonDecay: 2, slowOwn: -3, fastOwn: -2, commonScore: -2.5, pooled: 0}, 5e-4)
+		[]float64{
+			dof: 1.5, slowDecay: 4.5, fastDecay: 1.5, commonDecay: 2, slowOwn: -3, fastOwn: -2, commonScore: -2.5, pooled: 0,
+		}, 5e-4)
 	p := decodePooled(best)
 	for j := range all {
 		all[j].scale[0] += best[pooled] / 4

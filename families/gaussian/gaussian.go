@@ -17,7 +17,10 @@ type Copula struct{}
 
 // Info implements sdk.Family.
 func (Copula) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindCopula, Name: "gaussian", Version: "1", Linear: true, Symmetric: true, Summary: "linear regression on normal scores"}
+	return sdk.Info{
+		Kind: sdk.KindCopula, Name: "gaussian", Version: "1", Linear: true, Symmetric: true,
+		Summary: "linear regression on normal scores",
+	}
 }
 
 // Fit implements sdk.Copula.

@@ -31,7 +31,10 @@ var candidates = []struct {
 
 // Info implements sdk.Family.
 func (Auto) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindMarginal, Name: "auto", Version: "1", Summary: "normal, student, skew_student or smooth, chosen for each column"}
+	return sdk.Info{
+		Kind: sdk.KindMarginal, Name: "auto", Version: "1",
+		Summary: "normal, student, skew_student or smooth, chosen for each column",
+	}
 }
 
 // Fit implements sdk.Marginal.
@@ -51,7 +54,8 @@ func (Auto) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
 		if err != nil {
 			return nil, err
 		}
-		if score := n*floats.Dot(weights, logs) - float64(candidate.free(p))*max(math.Log(math.Log(n)), 1); score > most || best == nil {
+		if score := n*floats.Dot(weights, logs) - float64(candidate.free(p))*max(math.Log(math.Log(n)), 1); score > most ||
+			best == nil {
 			best, most = append(sdk.Params{float64(k)}, p...), score
 		}
 	}

@@ -30,7 +30,10 @@ func newBins(p sdk.Params) (*bins, bool) {
 		return nil, false
 	}
 	counts := p[4:]
-	b := &bins{left: p[0], right: p[0] + p[1]*float64(len(counts)), width: p[1], tailScale: p[2], below: make([]float64, len(counts)+1)}
+	b := &bins{
+		left: p[0], right: p[0] + p[1]*float64(len(counts)), width: p[1], tailScale: p[2],
+		below: make([]float64, len(counts)+1),
+	}
 	b.below[0] = 1
 	for k, count := range counts {
 		if count < 0 {

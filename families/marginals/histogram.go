@@ -11,7 +11,10 @@ type Histogram struct{ binned }
 func (Histogram) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindMarginal, Name: "histogram", Version: "1", Summary: "equal bins with heavy tails, as in the paper",
-		Options: []sdk.Option{{Name: "bins", Doc: "number of bins; fewer if the data are rounded more coarsely", Default: 50.0, Integer: true, Min: 1, Max: 100000}},
+		Options: []sdk.Option{{
+			Name: "bins", Doc: "number of bins; fewer if the data are rounded more coarsely", Default: 50.0,
+			Integer: true, Min: 1, Max: 100000,
+		}},
 	}
 }
 

@@ -12,7 +12,9 @@ type Normal struct{}
 
 // Info implements sdk.Family.
 func (Normal) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindMarginal, Name: "normal", Version: "1", Whole: true, Summary: "Gaussian, without point masses"}
+	return sdk.Info{
+		Kind: sdk.KindMarginal, Name: "normal", Version: "1", Whole: true, Summary: "Gaussian, without point masses",
+	}
 }
 
 // Fit implements sdk.Marginal.

@@ -16,7 +16,10 @@ type Smooth struct{}
 
 // Info implements sdk.Family.
 func (Smooth) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindMarginal, Name: "smooth", Version: "1", Summary: "adaptive spline: skew, bounds, several modes, heavy tails"}
+	return sdk.Info{
+		Kind: sdk.KindMarginal, Name: "smooth", Version: "1",
+		Summary: "adaptive spline: skew, bounds, several modes, heavy tails",
+	}
 }
 
 // Fit implements sdk.Marginal.

@@ -24,7 +24,9 @@ func (Student) Info() sdk.Info {
 
 // Info implements sdk.Family.
 func (SkewStudent) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindMarginal, Name: "skew_student", Version: "1", Summary: "Student's t with a scale for each side"}
+	return sdk.Info{
+		Kind: sdk.KindMarginal, Name: "skew_student", Version: "1", Summary: "Student's t with a scale for each side",
+	}
 }
 
 // Fit implements sdk.Marginal.
@@ -52,7 +54,8 @@ func fitStudent(x []float64, skew bool) sdk.Params {
 		if skew {
 			tilt = math.Exp(num.Logistic(v[3], -2, 2))
 		}
-		return sdk.Params{median + unit*v[0], max(scale/tilt, floor), max(scale*tilt, floor), 1 / num.Logistic(v[2], 1.0/mostNu, 1/leastNu)}
+		return sdk.Params{median + unit*v[0], max(scale/tilt, floor), max(scale*tilt, floor),
+			1 / num.Logistic(v[2], 1.0/mostNu, 1/leastNu)}
 	}
 	start := []float64{0, -0.1, -1.5, 0}
 	if !skew {
@@ -83,7 +86,8 @@ func newStudent(p sdk.Params) (*student, bool) {
 	if len(p) != 4 || !(p[1] > 0 && p[2] > 0 && p[3] >= 1 && p[3] <= 1000) {
 		return nil, false
 	}
-	return &student{p[0], p[1], p[2], math.Log(2 / (p[1] + p[2])), num.Quantile(p[1] / (p[1] + p[2])), num.NewStudent(p[3])}, true
+	return &student{p[0], p[1], p[2], math.Log(2 / (p[1] + p[2])), num.Quantile(p[1] / (p[1] + p[2])),
+		num.NewStudent(p[3])}, true
 }
 
 // side returns the scale and the sign of the side on which offset lies.

@@ -21,14 +21,24 @@ type Process struct {
 
 // Info implements sdk.Family.
 func (Process) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindProcess, Name: "spectral", Version: "1", Summary: "a sparse spectrum (Bach and Jordan), set by the search", Options: []sdk.Option{
-		{Name: "order", Doc: "consecutive lags, from the smallest on, that the prediction uses", Default: 12.0, Integer: true, Min: 0, Max: 256},
-		{Name: "smoothing", Doc: "one window for all, or the best for each family", Default: "family", Choices: []string{"global", "family"}},
-		{Name: "penalty", Doc: "the AIC with log T for each parent, or the paper's plain one", Default: "corrected", Choices: []string{"corrected", "aic"}},
-		{Name: "prewhiten", Doc: "take out each series' own autoregression before smoothing", Default: true},
-		{Name: "low", Doc: "lowest frequency of the score, in cycles per step", Default: 0.0, Min: 0, Max: 0.5},
-		{Name: "high", Doc: "highest frequency of the score", Default: 0.5, Min: 0, Max: 0.5},
-	}}
+	return sdk.Info{Kind: sdk.KindProcess, Name: "spectral", Version: "1",
+		Summary: "a sparse spectrum (Bach and Jordan), set by the search", Options: []sdk.Option{
+			{
+				Name: "order", Doc: "consecutive lags, from the smallest on, that the prediction uses",
+				Default: 12.0, Integer: true, Min: 0, Max: 256,
+			},
+			{
+				Name: "smoothing", Doc: "one window for all, or the best for each family", Default: "family",
+				Choices: []string{"global", "family"},
+			},
+			{
+				Name: "penalty", Doc: "the AIC with log T for each parent, or the paper's plain one", Default: "corrected",
+				Choices: []string{"corrected", "aic"},
+			},
+			{Name: "prewhiten", Doc: "take out each series' own autoregression before smoothing", Default: true},
+			{Name: "low", Doc: "lowest frequency of the score, in cycles per step", Default: 0.0, Min: 0, Max: 0.5},
+			{Name: "high", Doc: "highest frequency of the score", Default: 0.5, Min: 0, Max: 0.5},
+		}}
 }
 
 // Searching implements search.Searcher.
@@ -51,11 +61,15 @@ func (p Process) options(o sdk.Options) (spectrum.Options, error) {
 	if band.Low >= band.High {
 		return spectrum.Options{}, errors.New("the band's low frequency must be below its high one")
 	}
-	return spectrum.Options{PerFamily: o.Text("smoothing") == "family", PlainAIC: o.Text("penalty") == "aic", Band: band, Search: p.method, Constraints: p.constraints}, nil
+	return spectrum.Options{
+		PerFamily: o.Text("smoothing") == "family", PlainAIC: o.Text("penalty") == "aic", Band: band,
+		Search: p.method, Constraints: p.constraints,
+	}, nil
 }
 
 // Analyze is spectrum.Analyze with the process's options.
-func (p Process) Analyze(ctx context.Context, o sdk.Options, d *sdk.Design, units []float64) (*spectrum.Analysis, error) {
+func (p Process) Analyze(ctx context.Context, o sdk.Options, d *sdk.Design,
+	units []float64) (*spectrum.Analysis, error) {
 	options, err := p.options(o)
 	if err != nil {
 		return nil, err

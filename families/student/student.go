@@ -14,7 +14,10 @@ type Copula struct{}
 
 // Info implements sdk.Family.
 func (Copula) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindCopula, Name: "student", Version: "1", Symmetric: true, Summary: "Student's t, with ν estimated for each child"}
+	return sdk.Info{
+		Kind: sdk.KindCopula, Name: "student", Version: "1", Symmetric: true,
+		Summary: "Student's t, with ν estimated for each child",
+	}
 }
 
 // Fit implements sdk.Copula.
@@ -55,7 +58,9 @@ func apply(p sdk.Params, parents [][]float64, in, out []float64, f func(*mvt.Con
 
 // LogDensity implements sdk.Copula.
 func (Copula) LogDensity(p sdk.Params, child []float64, parents [][]float64, out []float64) error {
-	return apply(p, parents, child, out, func(c *mvt.Conditional, z float64) float64 { return c.LogRatio(c.Marginal.Value(z)) })
+	return apply(p, parents, child, out, func(c *mvt.Conditional, z float64) float64 {
+		return c.LogRatio(c.Marginal.Value(z))
+	})
 }
 
 // Normalize implements sdk.Copula.
@@ -65,5 +70,7 @@ func (Copula) Normalize(p sdk.Params, child []float64, parents [][]float64, w []
 
 // Invert implements sdk.CopulaInverter.
 func (Copula) Invert(p sdk.Params, w []float64, parents [][]float64, child []float64) error {
-	return apply(p, parents, w, child, func(c *mvt.Conditional, w float64) float64 { return c.Marginal.Score(c.Quantile(w)) })
+	return apply(p, parents, w, child, func(c *mvt.Conditional, w float64) float64 {
+		return c.Marginal.Score(c.Quantile(w))
+	})
 }

@@ -42,7 +42,9 @@ func NewTrial(set *dataset.Set, steps []int, reference map[string]Gaussian) (*Tr
 	if err != nil {
 		return nil, err
 	}
-	t := &Trial{set: set, steps: steps, reference: num.Columns(len(set.Names), len(steps)), tied: make([][]bool, len(set.Names))}
+	t := &Trial{
+		set: set, steps: steps, reference: num.Columns(len(set.Names), len(steps)), tied: make([][]bool, len(set.Names)),
+	}
 	for j, name := range set.Names {
 		g, x := reference[name], num.Pick(set.Columns[j], steps)
 		logDeviation := math.Log(g.Deviation)

@@ -45,7 +45,8 @@ func TestTransientsAndTheCurveAroundThem(t *testing.T) {
 	}
 	// The last event is the last row of its sequence, so nothing follows it.
 	for _, p := range NewDistances(set, 10).curve(num.Indices(3000), gains).Points(4) {
-		if rows := 4 - min(max(p.Steps, 0), 1); p.Rows != rows || (p.Gain > p.High) != (p.Steps == 2) || p.Steps == 2 && (p.Gain != 8 || p.Seconds != 0.5) {
+		if rows := 4 - min(max(p.Steps, 0), 1); p.Rows != rows || (p.Gain > p.High) != (p.Steps == 2) ||
+			p.Steps == 2 && (p.Gain != 8 || p.Seconds != 0.5) {
 			t.Errorf("wrong point %+v", p)
 		}
 	}

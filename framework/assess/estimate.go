@@ -38,7 +38,9 @@ func NewEstimate(sums, sizes []float64) Estimate {
 	}
 	t := distuv.StudentsT{Sigma: 1, Nu: nu}
 	standardError := math.Sqrt(variance) / steps
-	e := Estimate{Mean: mean, Low: mean - t.Quantile(0.975)*standardError, High: mean + t.Quantile(0.975)*standardError, P: 1}
+	e := Estimate{
+		Mean: mean, Low: mean - t.Quantile(0.975)*standardError, High: mean + t.Quantile(0.975)*standardError, P: 1,
+	}
 	if standardError > 0 {
 		e.P = 2 * t.CDF(-math.Abs(mean)/standardError)
 	}

@@ -143,7 +143,10 @@ func (c *Curve) Points(rate float64) (points []Point) {
 		if count == 0 {
 			continue
 		}
-		p := Point{Steps: (bin - len(c.Counts)/2) * c.Width, Rows: int(count), Gain: c.Gains[0][bin] / count, Low: math.Inf(1), High: math.Inf(-1)}
+		p := Point{
+			Steps: (bin - len(c.Counts)/2) * c.Width, Rows: int(count), Gain: c.Gains[0][bin] / count,
+			Low: math.Inf(1), High: math.Inf(-1),
+		}
 		for _, shifted := range c.Gains[1:] {
 			p.Low = min(p.Low, shifted[bin]/count)
 			p.High = max(p.High, shifted[bin]/count)

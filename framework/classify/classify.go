@@ -66,13 +66,16 @@ func Decide(labels []string, weights []float64) (label string, weight float64) {
 
 // Recordings returns the names of the set's recordings, and their posteriors by
 // model. The models must describe the same variables in the same units.
-func Recordings(ctx context.Context, models []*model.Model, set *dataset.Set) (names []string, posteriors [][]float64, err error) {
+func Recordings(ctx context.Context, models []*model.Model, set *dataset.Set) (names []string,
+	posteriors [][]float64, err error) {
 	history := 0
 	for _, m := range models {
 		history = max(history, m.Depth())
 		same := func(a, b model.Variable) bool { return a.Name == b.Name && a.Exogenous == b.Exogenous }
-		if !slices.EqualFunc(m.Variables, models[0].Variables, same) || !slices.Equal(m.Data.Prepare, models[0].Data.Prepare) {
-			return nil, nil, errors.New("the models differ in their columns or in how the data were prepared, so their likelihoods cannot be compared")
+		if !slices.EqualFunc(m.Variables, models[0].Variables, same) ||
+			!slices.Equal(m.Data.Prepare, models[0].Data.Prepare) {
+			return nil, nil, errors.New(
+				"the models differ in their columns or in how the data were prepared, so their likelihoods cannot be compared")
 		}
 	}
 	recordings, _ := set.Groups(dataset.Recording) // every sequence has this tag

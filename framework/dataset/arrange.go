@@ -39,10 +39,14 @@ func (d *draft) arrange() ([]recording, error) {
 		}
 	}
 	if shuffled >= 0 && !d.set.axis.Dated && d.o.Time == "" {
-		return nil, fmt.Errorf("%s: column %q is out of order; use --time %[2]q to sort by it, or --time none to keep the file's order", d.Where(shuffled), d.set.TimeName)
+		return nil,
+			fmt.Errorf("%s: column %q is out of order; use --time %[2]q to sort by it, or --time none to keep the file's order",
+				d.Where(shuffled), d.set.TimeName)
 	}
 	if shuffled >= 0 {
-		d.Notes = append(d.Notes, fmt.Sprintf("%s: %q is out of order, so the rows were sorted by it; use --time none to keep the file's order", d.Where(shuffled), d.set.TimeName))
+		d.Notes = append(d.Notes,
+			fmt.Sprintf("%s: %q is out of order, so the rows were sorted by it; use --time none to keep the file's order",
+				d.Where(shuffled), d.set.TimeName))
 	} else if reversed {
 		d.Detailf("newest row first, put in order")
 	}
@@ -111,7 +115,8 @@ func (d *draft) explainRepeat(recordings []recording, first, second int) ([]reco
 		if len(names) == 1 && len(values) == 1 && !isIdentifier(name) {
 			return d.spread(recordings, name, values[0].Name)
 		}
-		advice = fmt.Sprintf("use --long %q if each %s is a variable (the values may be any of %s), or --sequence %[2]q if each is a recording",
+		advice = fmt.Sprintf(
+			"use --long %q if each %s is a variable (the values may be any of %s), or --sequence %[2]q if each is a recording",
 			name+","+values[0].Name, name, frame.List((&frame.Frame{Columns: values}).Names()))
 	}
 	return nil, fmt.Errorf("%s: column %q: the time %s is a duplicate of that at %s; %s",

@@ -22,7 +22,8 @@ func (s *Set) ReadEvents(path string) ([]Event, error) {
 	which := records.Column(Recording)
 	recordings, err := s.Groups(Recording)
 	if when < 0 || which < 0 && len(recordings) > 1 || err != nil {
-		return nil, fmt.Errorf("%s: the header must name a column time, seconds or row, and recording if there are several", path)
+		return nil,
+			fmt.Errorf("%s: the header must name a column time, seconds or row, and recording if there are several", path)
 	}
 	views := make([]*Set, len(recordings))
 	var events []Event
@@ -33,7 +34,8 @@ func (s *Set) ReadEvents(path string) ([]Event, error) {
 				return g.Value == record[which] || strings.TrimSuffix(g.Value, filepath.Ext(g.Value)) == record[which]
 			})
 			if k < 0 {
-				return nil, fmt.Errorf("%s: there is no recording %q; the first is named %q", path, record[which], recordings[0].Value)
+				return nil, fmt.Errorf("%s: there is no recording %q; the first is named %q", path,
+					record[which], recordings[0].Value)
 			}
 		}
 		spans := recordings[k].Spans

@@ -94,7 +94,8 @@ func match(pattern string) ([]input, error) {
 	}
 	base, rest := splitBase(filepath.ToSlash(filepath.Clean(pattern)))
 	glob, captures := translate(rest)
-	paths, err := doublestar.Glob(os.DirFS(filepath.Clean(base)), glob, doublestar.WithFilesOnly(), doublestar.WithNoHidden())
+	paths, err := doublestar.Glob(os.DirFS(filepath.Clean(base)), glob, doublestar.WithFilesOnly(),
+		doublestar.WithNoHidden())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", pattern, err)
 	}

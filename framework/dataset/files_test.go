@@ -20,7 +20,8 @@ func TestPatternsAndTags(t *testing.T) {
 	}))
 	absolute, _ := filepath.Abs("lab [1]/**/*.csv")
 	for _, c := range []struct{ pattern, tags, want string }{
-		{"lab [1]/s{subject}/{action}.csv", "", "s1/run.csv map[action:run subject:1] s1/walk.csv map[action:walk subject:1] s2/walk.csv map[action:walk subject:2] "},
+		{"lab [1]/s{subject}/{action}.csv", "", "s1/run.csv map[action:run subject:1] s1/walk.csv map[action:walk " +
+			"subject:1] s2/walk.csv map[action:walk subject:2] "},
 		{absolute, "tags.csv", "s1/run.csv map[] s1/walk.csv map[group:ill] s2/walk.csv map[group:well] "},
 		{"{odd}*.csv", "", "x map[sequence:x] y map[sequence:y] "},
 	} {
@@ -32,10 +33,12 @@ func TestPatternsAndTags(t *testing.T) {
 			t.Errorf("%s: got %s", c.pattern, got)
 		}
 	}
-	if got, want := show(t, read(t, absolute, options{})), "sequence,a,b s1/run.csv,3,4 s1/walk.csv,1,2 s2/walk.csv,6,5 s2/walk.csv,8,7"; got != want {
+	if got, want := show(t, read(t, absolute, options{})),
+		"sequence,a,b s1/run.csv,3,4 s1/walk.csv,1,2 s2/walk.csv,6,5 s2/walk.csv,8,7"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if paths, err := dataset.Files([]string{"tags.csv", "t*.csv", "-"}); err != nil || strings.Join(paths, " ") != "tags.csv -" {
+	if paths, err := dataset.Files([]string{"tags.csv", "t*.csv", "-"}); err != nil ||
+		strings.Join(paths, " ") != "tags.csv -" {
 		t.Errorf("got %q, %v", paths, err)
 	}
 }
@@ -45,7 +48,8 @@ func TestFilesThatDoNotMatch(t *testing.T) {
 		return lines("time,a", 12, func(i int) string { return fmt.Sprintf("%d,%d", step*i, noise(i)) })
 	}
 	t.Chdir(folder(t, map[string]string{
-		"ab": "a,b\n1,2\n", "ac": "a,c\n3,4\n", "dated": clean, "fast": clocked(1), "slow": clocked(2), "in/x": "", "tags": "file,g\nab,1\n",
+		"ab": "a,b\n1,2\n", "ac": "a,c\n3,4\n", "dated": clean, "fast": clocked(1), "slow": clocked(2),
+		"in/x": "", "tags": "file,g\nab,1\n",
 	}))
 	for patterns, want := range map[string]string{
 		"ab ac":     `ab has no numeric column "c", which ac has`,
@@ -59,7 +63,8 @@ func TestFilesThatDoNotMatch(t *testing.T) {
 			t.Errorf("%s: got %v", patterns, err)
 		}
 	}
-	if _, err := dataset.Read([]string{"ac"}, options{Tags: "tags"}); err == nil || !strings.Contains(err.Error(), "no row names the file ac") {
+	if _, err := dataset.Read([]string{"ac"}, options{Tags: "tags"}); err == nil ||
+		!strings.Contains(err.Error(), "no row names the file ac") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -12,17 +12,23 @@ import (
 
 var (
 	// timeKeys name the time, and perhapsTimeKeys do if their values rise.
-	timeKeys        = []string{"date", "datetime", "date time", "timestamp", "time stamp", "time", "observation date", "datum"}
-	perhapsTimeKeys = []string{"t", "times", "dates", "year", "month", "week", "day", "hour", "step", "frame", "sample", "epoch", "unix", "yyyymm", "yyyymmdd", "elapsed"}
+	timeKeys = []string{"date", "datetime", "date time", "timestamp", "time stamp",
+		"time", "observation date", "datum"}
+	perhapsTimeKeys = []string{"t", "times", "dates", "year", "month", "week", "day", "hour", "step", "frame",
+		"sample", "epoch", "unix", "yyyymm", "yyyymmdd", "elapsed"}
 	// secondIn gives the length of a second in the unit that ends a name.
-	secondIn = map[string]float64{"s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 1e3, "msec": 1e3, "milliseconds": 1e3, "us": 1e6, "min": 1.0 / 60, "minutes": 1.0 / 60}
+	secondIn = map[string]float64{
+		"s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 1e3, "msec": 1e3, "milliseconds": 1e3,
+		"us": 1e6, "min": 1.0 / 60, "minutes": 1.0 / 60,
+	}
 )
 
 // timeUnit reads names such as "time (ms)" and "seconds".
 func timeUnit(name string) float64 {
 	words := key(name)
 	at := strings.LastIndexByte(words, ' ')
-	if at < 0 && len(words) < len("seconds") || at >= 0 && !slices.Contains([]string{"t", "time", "timestamp", "elapsed", "elapsed time"}, words[:at]) {
+	if at < 0 && len(words) < len("seconds") ||
+		at >= 0 && !slices.Contains([]string{"t", "time", "timestamp", "elapsed", "elapsed time"}, words[:at]) {
 		return 0
 	}
 	return secondIn[words[at+1:]]
@@ -64,7 +70,9 @@ func (d *draft) findTime() error {
 	if row := firstInfinite(s.times); row >= 0 {
 		return d.CellError(row, c, "%g is not a time", s.times[row])
 	}
-	s.axis.Timed = s.axis.Dated && slices.ContainsFunc(s.times, func(t float64) bool { return t > math.Floor(t/clock.Day)*clock.Day })
+	s.axis.Timed = s.axis.Dated && slices.ContainsFunc(s.times, func(t float64) bool {
+		return t > math.Floor(t/clock.Day)*clock.Day
+	})
 	return d.requireFilled(c, func(row int) bool { return math.IsNaN(s.times[row]) })
 }
 
@@ -100,7 +108,8 @@ func (d *draft) timeColumns() ([]*frame.Column, error) {
 	for _, test := range []func(*frame.Column) bool{
 		func(c *frame.Column) bool { return mostly(c, isTimeOfDay) },
 		func(c *frame.Column) bool {
-			return (slices.Contains(timeKeys, key(c.Name)) || timeUnit(c.Name) > 0) && (c.Text != nil || !frame.AllMissing(c.Numbers))
+			return (slices.Contains(timeKeys, key(c.Name)) || timeUnit(c.Name) > 0) &&
+				(c.Text != nil || !frame.AllMissing(c.Numbers))
 		},
 		func(c *frame.Column) bool {
 			return c.Text == nil && slices.Contains(perhapsTimeKeys, key(c.Name)) && d.rises(c)
@@ -239,7 +248,9 @@ func timesFromParts(columns []*frame.Column) ([]float64, error) {
 		if math.IsNaN(parts[0]) {
 			times[row] = math.NaN()
 		} else if !ok {
-			return nil, &clock.RowError{Row: row, Message: "the year, month and day make no date; correct them, or use --time none"}
+			return nil, &clock.RowError{
+				Row: row, Message: "the year, month and day make no date; correct them, or use --time none",
+			}
 		}
 	}
 	return times, nil

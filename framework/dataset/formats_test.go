@@ -20,7 +20,8 @@ func TestBinaryFormats(t *testing.T) {
 		{file: "int96.parquet", want: dated},
 		{file: "index.parquet", want: strings.Replace(dated, "date", "time", 1)},
 		{file: "types.parquet", note: `nested columns "list"`,
-			want: "date,decimal,half,null,unsigned,flag 2024-01-30,1.5,1.5,1,4000000000,1 2024-01-31,-2.25,-2.25,,1,0 2024-02-01,1234.5,3,-3,2,0 2024-02-02,0.125,0.125,4,3,1"},
+			want: "date,decimal,half,null,unsigned,flag 2024-01-30,1.5,1.5,1,4000000000,1 2024-01-31,-2.25,-2.25,,1,0 " +
+				"2024-02-01,1234.5,3,-3,2,0 2024-02-02,0.125,0.125,4,3,1"},
 		{file: "plain.npy", want: bare},
 		{file: "plain.npy", options: options{Transpose: true}, want: "x1,x2,x3,x4 1.5,-2.25,1234.5,0.125 10,40,20,30"},
 		{file: "fortran.npy", want: bare},
@@ -36,7 +37,10 @@ func TestBinaryFormats(t *testing.T) {
 		{name: "HDF5", text: "\x89HDF\r\n", fault: "this is HDF5"},
 		{file: "plain.xlsx", want: byDay, note: "--sheet"},
 		{file: "1904.xlsx", want: byDay, note: "--sheet"},
-		{file: "plain.xlsx", options: options{Sheet: "Hours", To: "2024-01-30 01:00"}, want: "Date,a 2024-01-30T00:00:00,1.5 2024-01-30T01:00:00,-2.25"},
+		{
+			file: "plain.xlsx", options: options{Sheet: "Hours", To: "2024-01-30 01:00"},
+			want: "Date,a 2024-01-30T00:00:00,1.5 2024-01-30T01:00:00,-2.25",
+		},
 		{file: "plain.xlsx", options: options{Sheet: "Faulty"}, fault: `plain.xlsx:3: column "b": "#DIV/0!"`},
 		{file: "plain.xlsx", options: options{Sheet: "Other"}, fault: `among "Sheet", "Data"`},
 	})
@@ -72,8 +76,14 @@ func recordEDF(onsets ...int) string {
 
 func TestEDF(t *testing.T) {
 	run(t, []example{
-		{name: "values", text: recordEDF(0), want: "time (s),Fz,Cz 0,-1.5,105 0.25,4,93 0.5,0.5,102 0.75,0,100", note: `"Pulse" were left out`},
-		{name: "other rate", text: recordEDF(0, 1), options: options{Columns: []string{"Pulse"}}, want: "time (s),Pulse 0,0 1,1"},
+		{
+			name: "values", text: recordEDF(0), want: "time (s),Fz,Cz 0,-1.5,105 0.25,4,93 0.5,0.5,102 0.75,0,100",
+			note: `"Pulse" were left out`,
+		},
+		{
+			name: "other rate", text: recordEDF(0, 1), options: options{Columns: []string{"Pulse"}},
+			want: "time (s),Pulse 0,0 1,1",
+		},
 	})
 	path := write(t, "d.edf", recordEDF(0, 1, 5))
 	rows := func(s *dataset.Set) (rows []int) {
@@ -83,7 +93,8 @@ func TestEDF(t *testing.T) {
 		return rows
 	}
 	s := read(t, path, options{})
-	if s.Rate != 4 || !slices.Equal(lengths(s), []int{8, 4}) || !slices.Equal(rows(s), []int{2, 6, 10}) || s.Events[0].Label != "tone" {
+	if s.Rate != 4 || !slices.Equal(lengths(s), []int{8, 4}) || !slices.Equal(rows(s), []int{2, 6, 10}) ||
+		s.Events[0].Label != "tone" {
 		t.Errorf("got the rate %g, sequences of %v and the events %v", s.Rate, lengths(s), s.Events)
 	}
 	for want, s := range map[string]*dataset.Set{
@@ -115,7 +126,8 @@ func TestTruncatedFilesAreRefused(t *testing.T) {
 	for name, data := range fixtures(t, "*.???*") {
 		for cut := len(data) - 1; cut > 16; cut -= 1 + len(data)/12 {
 			// A MAT-file cut between two variables is a sound, shorter one.
-			if _, err := dataset.Read([]string{overwrite(t, dir, data[:cut])}, options{}); err == nil && !strings.HasSuffix(name, "plain.mat") {
+			if _, err := dataset.Read([]string{overwrite(t, dir, data[:cut])}, options{}); err == nil &&
+				!strings.HasSuffix(name, "plain.mat") {
 				t.Errorf("%s was read, though cut at %d of %d", name, cut, len(data))
 			}
 		}

@@ -32,7 +32,10 @@ func (s *Set) Groups(tag string) ([]Group, error) {
 		value, ok := q.Tag(tag)
 		if !ok {
 			known := append(slices.Sorted(maps.Keys(q.Tags)), Recording)
-			return nil, fmt.Errorf("%q has no tag %q, only %s; capture it in the path, as in data/{%s}/*.csv, or list it in a table of tags", q.Name, tag, strings.Join(known, ", "), tag)
+			return nil,
+				fmt.Errorf(
+					"%q has no tag %q, only %s; capture it in the path, as in data/{%s}/*.csv, or list it in a table of tags",
+					q.Name, tag, strings.Join(known, ", "), tag)
 		}
 		if _, seen := index[value]; !seen {
 			index[value] = len(groups)

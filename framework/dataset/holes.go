@@ -32,7 +32,8 @@ func (s *Set) followClock() (*Set, error) {
 	}
 	s.Rate = cmp.Or(o.Rate, s.Rate, s.rhythm.Rate(s.axis))
 	if s.rhythm.Step > 0 && !s.rhythm.Regular {
-		s.notef("the steps of %q are uneven, but each row counts as one step; resample the data if that matters, or use --time none", s.TimeName)
+		s.notef("the steps of %q are uneven, but each row counts as one step; "+
+			"resample the data if that matters, or use --time none", s.TimeName)
 	}
 	from, to := math.Inf(-1), math.Inf(1)
 	var err error
@@ -56,7 +57,8 @@ func (s *Set) followClock() (*Set, error) {
 		all := s
 		s = s.Take(spans...)
 		if s.Rows() == 0 {
-			return nil, fmt.Errorf("no rows lie between --from and --to; the data run from %s to %s", s.axis.Label(slices.Min(all.times)), s.axis.Label(slices.Max(all.times)))
+			return nil, fmt.Errorf("no rows lie between --from and --to; the data run from %s to %s",
+				s.axis.Label(slices.Min(all.times)), s.axis.Label(slices.Max(all.times)))
 		}
 	}
 	if s.rhythm.Business() {
@@ -92,7 +94,9 @@ func (s *Set) checkSteps() error {
 		}
 		own := clock.Infer([][]float64{s.times[q.Start:q.End]}, s.axis)
 		if own.Regular && math.Abs(math.Log(own.Step/s.rhythm.Step)) > 0.15 {
-			return fmt.Errorf("the time step of %s is %s, unlike that of the other recordings; model them apart, or use --time none", q.Name, own.Describe(s.axis))
+			return fmt.Errorf(
+				"the time step of %s is %s, unlike that of the other recordings; model them apart, or use --time none",
+				q.Name, own.Describe(s.axis))
 		}
 	}
 	return nil
@@ -120,11 +124,13 @@ func (s *Set) splitAtHoles() (*Set, error) {
 		pieces = append(pieces, q)
 	}
 	if holes := len(pieces) - len(s.Sequences); holes > 0 {
-		s.notef("rows are absent from %q (%s), first after %s; no step is modelled across these holes (%d in all), unless you use --time none",
+		s.notef("rows are absent from %q (%s), first after %s; no step is modelled across these holes (%d in all), unless "+
+			"you use --time none",
 			s.TimeName, s.Clock(), s.TimeLabel(firstHole-1), holes)
 	}
 	if firstClosure > 0 {
-		s.notef("more than a week between %s and %s was taken for a holiday; if rows are absent, cut the data there with --from or --to",
+		s.notef("more than a week between %s and %s was taken for a holiday; "+
+			"if rows are absent, cut the data there with --from or --to",
 			s.TimeLabel(firstClosure-1), s.TimeLabel(firstClosure))
 	}
 	s.Sequences = pieces
@@ -167,7 +173,8 @@ func (s *Set) cutFlat() (*Set, error) {
 		return s, nil
 	}
 	q := s.Sequences[s.sequenceAt(firstFlat)]
-	s.notef("%d rows in which no variable moves were left out as a hole, the first at row %d of %s; use --keep-flat to keep them", flat, firstFlat-q.Start+1, q.Name)
+	s.notef("%d rows in which no variable moves were left out as a hole, the first at row %d of %s; "+
+		"use --keep-flat to keep them", flat, firstFlat-q.Start+1, q.Name)
 	return s.Take(append(keep, Span{start, s.Rows()})...), nil
 }
 

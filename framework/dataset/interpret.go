@@ -81,7 +81,9 @@ func interpret(f *frame.Frame, in input, alone bool, o Options) (*Set, error) {
 
 // key is a name as it is compared with the usual names of roles.
 func key(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(" _.-:()[]/", r) }), " ")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return strings.ContainsRune(" _.-:()[]/", r)
+	}), " ")
 }
 
 // named returns the column that an option names.
@@ -98,7 +100,8 @@ func (d *draft) named(flag, name string) (*frame.Column, error) {
 // free for a role, or nil.
 func (d *draft) find(test func(*frame.Column) bool) *frame.Column {
 	for _, c := range d.Columns {
-		if test(c) && (c.Text != nil || !slices.Contains(d.o.Columns, c.Name)) && c.Name != d.o.LongName && c.Name != d.o.LongValue {
+		if test(c) && (c.Text != nil || !slices.Contains(d.o.Columns, c.Name)) &&
+			c.Name != d.o.LongName && c.Name != d.o.LongValue {
 			return c
 		}
 	}
@@ -139,9 +142,12 @@ func (d *draft) labelsOf(c *frame.Column) []string {
 		label, known := clean[text]
 		if !known {
 			label = frame.CleanName(text)
-			bare := strings.TrimFunc(strings.ToLower(norm.NFKC.String(label)), func(r rune) bool { return r == '.' || unicode.IsControl(r) })
+			bare := strings.TrimFunc(strings.ToLower(norm.NFKC.String(label)), func(r rune) bool {
+				return r == '.' || unicode.IsControl(r)
+			})
 			if other, ok := spellings[bare]; ok && other != label {
-				d.Notes = append(d.Notes, d.CellError(row, c, "%.60q and %.60q were kept apart; if they are the same, spell them alike", other, label).Error())
+				d.Notes = append(d.Notes, d.CellError(row, c,
+					"%.60q and %.60q were kept apart; if they are the same, spell them alike", other, label).Error())
 			}
 			clean[text], spellings[bare] = label, label
 		}
@@ -153,7 +159,9 @@ func (d *draft) labelsOf(c *frame.Column) []string {
 // requireFilled refuses a row that has numbers but nothing in a key column.
 func (d *draft) requireFilled(c *frame.Column, empty func(row int) bool) error {
 	for row := range d.Rows {
-		if empty(row) && slices.ContainsFunc(d.Columns, func(c *frame.Column) bool { return c.Text == nil && !c.RowNames && !c.Empty(row) }) {
+		if empty(row) && slices.ContainsFunc(d.Columns, func(c *frame.Column) bool {
+			return c.Text == nil && !c.RowNames && !c.Empty(row)
+		}) {
 			return d.CellError(row, c, "the cell is empty, but the row has values; fill it in, or remove the row")
 		}
 	}

@@ -51,7 +51,9 @@ func join(parts []*Set) (*Set, error) {
 				continue
 			}
 			if owners[j] != nil {
-				return nil, fmt.Errorf("%s has no numeric column %q, which %s has; choose the columns that all files share with --columns", part.file(), name, owners[j].file())
+				return nil,
+					fmt.Errorf("%s has no numeric column %q, which %s has; choose the columns that all files share with --columns",
+						part.file(), name, owners[j].file())
 			}
 			pieces[j] = append(pieces[j], slices.Repeat([]float64{math.NaN()}, part.Rows()))
 		}
@@ -67,10 +69,12 @@ func (s *Set) file() string { return s.Sources[0].File }
 // add takes over all but the columns of a file that starts at a row.
 func (s *Set) add(part, first *Set, row int) error {
 	if (part.times == nil) != (first.times == nil) || part.axis.Dated != s.axis.Dated || part.axis.Unit != s.axis.Unit {
-		return fmt.Errorf("%s and %s do not keep time in the same way; give both the same time column, or use --time none", first.file(), part.file())
+		return fmt.Errorf("%s and %s do not keep time in the same way; give both the same time column, or use --time none",
+			first.file(), part.file())
 	}
 	if s.Rate > 0 && part.Rate > 0 && math.Abs(part.Rate/s.Rate-1) > 0.01 {
-		return fmt.Errorf("%s has %g rows a second, and the files before it %g; model them apart, or resample them", part.file(), part.Rate, s.Rate)
+		return fmt.Errorf("%s has %g rows a second, and the files before it %g; model them apart, or resample them",
+			part.file(), part.Rate, s.Rate)
 	}
 	s.Rate = cmp.Or(s.Rate, part.Rate)
 	s.SequenceName = cmp.Or(s.SequenceName, part.SequenceName)

@@ -15,7 +15,8 @@ import (
 // If valuePattern matches several columns, the names are like close/AAPL.
 func (d *draft) spread(recordings []recording, nameColumn, valuePattern string) ([]recording, error) {
 	if d.set.times == nil {
-		return nil, fmt.Errorf("%s: long form needs a time, to tell which values share a row; name its column with --time", d.File)
+		return nil,
+			fmt.Errorf("%s: long form needs a time, to tell which values share a row; name its column with --time", d.File)
 	}
 	names, err := d.named("--long", nameColumn)
 	if err != nil {
@@ -44,7 +45,8 @@ func (d *draft) spread(recordings []recording, nameColumn, valuePattern string) 
 			sources[name] = make([]int, len(times))
 		}
 		if earlier := sources[name][target[row]]; earlier > 0 {
-			return nil, d.CellError(row, names, "%q at %s is a duplicate of %s; remove one, or name the column that parts the recordings with --sequence",
+			return nil, d.CellError(row, names,
+				"%q at %s is a duplicate of %s; remove one, or name the column that parts the recordings with --sequence",
 				name, d.set.axis.Label(d.set.times[row]), d.Where(earlier-1))
 		}
 		sources[name][target[row]] = row + 1
@@ -75,7 +77,8 @@ func (d *draft) spread(recordings []recording, nameColumn, valuePattern string) 
 // checkSpread refuses a table that would be nearly all gaps.
 func checkSpread(rows, columns, values int) error {
 	if rows*columns > 1<<20+100*values {
-		return fmt.Errorf("long form gives over %d columns of %d rows for only %d values; check --long and --time", columns, rows, values)
+		return fmt.Errorf("long form gives over %d columns of %d rows for only %d values; check --long and --time",
+			columns, rows, values)
 	}
 	return frame.CheckSize(rows, columns)
 }

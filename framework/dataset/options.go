@@ -57,7 +57,9 @@ type Options struct {
 	KeepFlat bool `json:"keep_flat,omitempty"`
 }
 
-var decimalMarks = map[string]cell.Decimal{"": 0, "point": cell.Point, ".": cell.Point, "comma": cell.Comma, ",": cell.Comma}
+var decimalMarks = map[string]cell.Decimal{
+	"": 0, "point": cell.Point, ".": cell.Point, "comma": cell.Comma, ",": cell.Comma,
+}
 
 // Check reports the mistakes that show without reading any file.
 func (o Options) Check() error {

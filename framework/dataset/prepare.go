@@ -38,7 +38,8 @@ func CheckPrepare(steps []string) error {
 		case name == Downsample && blockLength(step) < 1:
 			return fmt.Errorf("prepare: %q needs a whole number of rows, as in downsample:4", step)
 		case name != Downsample && step != StandardizeEach && step != DetrendEach && !isDifference(step):
-			return fmt.Errorf("prepare: %q is not a step; the steps are standardize_each, detrend_each, log_returns, diff and downsample:N", step)
+			return fmt.Errorf(
+				"prepare: %q is not a step; the steps are standardize_each, detrend_each, log_returns, diff and downsample:N", step)
 		}
 	}
 	return nil
@@ -168,7 +169,8 @@ func (s *Set) differences(logs bool) (*Set, error) {
 			if s.times != nil {
 				place = s.TimeLabel(row)
 			}
-			return nil, fmt.Errorf("%s: column %q is %g at %s, and only a positive price has a log; leave it out with --exclude, list the value under --missing, or use diff",
+			return nil, fmt.Errorf("%s: column %q is %g at %s, and only a positive price has a log; "+
+				"leave it out with --exclude, list the value under --missing, or use diff",
 				q.Name, s.Names[j], column[row], place)
 		}
 	}

@@ -19,7 +19,8 @@ func TestPrepare(t *testing.T) {
 		want    []float64
 		lengths []int
 	}{
-		{[]string{"standardize_each"}, []float64{-0.9733285267845753, -0.6488856845230502, 0, 1.6222142113076254, -1, nan, 1}, []int{4, 3}},
+		{[]string{"standardize_each"}, []float64{-0.9733285267845753, -0.6488856845230502, 0, 1.6222142113076254, -1, nan, 1},
+			[]int{4, 3}},
 		{[]string{"detrend_each"}, []float64{0.9, -0.7, -1.3, 1.1, 0, nan, 0}, []int{4, 3}},
 		{[]string{"log_returns"}, []float64{math.Ln2, math.Ln2, 0.8109302162163288, nan, math.Ln2}, []int{3, 2}},
 		{[]string{"diff", "diff"}, []float64{1, 3, nan}, []int{2, 1}},
@@ -42,9 +43,13 @@ func TestPrepare(t *testing.T) {
 		{name: "typo", text: clean, options: options{Prepare: []string{"logreturns"}}, fault: "the steps are"},
 		{name: "no length", text: clean, options: options{Prepare: []string{"downsample"}}, fault: "downsample:4"},
 		{name: "too short", text: clean, options: options{Prepare: []string{"downsample:5"}}, fault: "no rows are left"},
-		{name: "negative", text: clean, options: options{Prepare: []string{"log_returns"}}, fault: `column "a" is -2.25 at 2024-01-31`},
+		{
+			name: "negative", text: clean, options: options{Prepare: []string{"log_returns"}},
+			fault: `column "a" is -2.25 at 2024-01-31`,
+		},
 	})
-	if got := (options{Prepare: []string{"diff", "detrend_each", "standardize_each"}}).ReadsAhead(); got != "detrend_each" {
+	if got := (options{Prepare: []string{"diff", "detrend_each",
+		"standardize_each"}}).ReadsAhead(); got != "detrend_each" {
 		t.Errorf("ReadsAhead gave %q", got)
 	}
 }
@@ -59,16 +64,19 @@ func TestLevelsFollowTakeAndSelect(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint(show(t, b), b.Levels, b.FirstLevels); got != "date,b,a 2024-01-02,,1 2024-01-05,,2[[NaN NaN] [2 9]] [[10 30] [1 7]]" {
+	if got := fmt.Sprint(show(t, b), b.Levels,
+		b.FirstLevels); got != "date,b,a 2024-01-02,,1 2024-01-05,,2[[NaN NaN] [2 9]] [[10 30] [1 7]]" {
 		t.Errorf("got %s", got)
 	}
-	if s := read(t, path, options{Prepare: []string{"diff", "downsample:2"}}); s.LastLevels() != nil || s.FutureLabels(1)[0] != "2024-01-07" {
+	if s := read(t, path, options{Prepare: []string{"diff", "downsample:2"}}); s.LastLevels() != nil ||
+		s.FutureLabels(1)[0] != "2024-01-07" {
 		t.Errorf("after downsampling, got the levels %v and the future %v", s.LastLevels(), s.FutureLabels(1))
 	}
 }
 
 func ExampleRead() {
-	s, err := dataset.Read([]string{"../../specs/seattle-weather.csv"}, dataset.Options{To: "2012", Prepare: []string{dataset.Diff}})
+	s, err := dataset.Read([]string{"../../specs/seattle-weather.csv"},
+		dataset.Options{To: "2012", Prepare: []string{dataset.Diff}})
 	if err != nil {
 		fmt.Println(err)
 		return

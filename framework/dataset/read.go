@@ -45,7 +45,8 @@ func ReadRaw(patterns []string, o Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, stage := range []func(*Set) (*Set, error){(*Set).followClock, (*Set).screen, (*Set).cutFlat, (*Set).splitAtHoles} {
+	for _, stage := range []func(*Set) (*Set, error){(*Set).followClock, (*Set).screen,
+		(*Set).cutFlat, (*Set).splitAtHoles} {
 		if s, err = stage(s); err != nil {
 			return nil, fmt.Errorf("%s: %w", describeFiles(parts[0].Sources[0].File, len(inputs)), err)
 		}

@@ -42,7 +42,8 @@ func TestFilesAsTheirOwnersHaveThem(t *testing.T) {
 			for _, column := range s.Columns {
 				missing, means = missing+column.Missing, means+*column.Mean
 			}
-			if s.Rows != c.rows || len(s.Columns) != c.columns || s.Sequences != 1 || missing != c.missing || !near([]float64{means}, []float64{c.means}) {
+			if s.Rows != c.rows || len(s.Columns) != c.columns || s.Sequences != 1 || missing != c.missing ||
+				!near([]float64{means}, []float64{c.means}) {
 				t.Errorf("got %d x %d in %d sequences, %d missing, means %v", s.Rows, len(s.Columns), s.Sequences, missing, means)
 			}
 		})
@@ -51,7 +52,8 @@ func TestFilesAsTheirOwnersHaveThem(t *testing.T) {
 
 func TestEMG(t *testing.T) {
 	s := read(t, filepath.Join(shareddata.Path(t, "emg"), "{subject}", "{kind}", "{action}.txt"), options{})
-	if s.Rows() != 797_426 || len(s.Names) != 8 || len(s.Sequences) != 80 || s.Sequences[79].Tags["subject"] != "sub4" || s.Notes != nil {
+	if s.Rows() != 797_426 || len(s.Names) != 8 || len(s.Sequences) != 80 ||
+		s.Sequences[79].Tags["subject"] != "sub4" || s.Notes != nil {
 		t.Errorf("got %d x %d in %d sequences, with the notes %q", s.Rows(), len(s.Names), len(s.Sequences), s.Notes)
 	}
 }

@@ -32,7 +32,8 @@ func (s *Set) screen() (*Set, error) {
 			continue
 		}
 		if row := s.firstJump(s.Columns[j]); row > 0 {
-			s.notef("column %q was left out as an index, but it jumps from %g to %g; if rows are absent there, use --time %[1]q, and if a recording starts, --sequence or --split",
+			s.notef("column %q was left out as an index, but it jumps from %g to %g; "+
+				"if rows are absent there, use --time %[1]q, and if a recording starts, --sequence or --split",
 				name, s.Columns[j][row-1], s.Columns[j][row])
 		}
 		s.LeftOut = append(s.LeftOut, LeftOut{name, reasons[j]})
@@ -56,7 +57,8 @@ func (s *Set) errNoVariables() error {
 	for _, left := range s.LeftOut[:min(len(s.LeftOut), 8)] {
 		reasons = append(reasons, fmt.Sprintf("%.60q is %s", left.Name, left.Reason))
 	}
-	return fmt.Errorf("no column is left to model (%s); name any numeric one with --columns to keep it", strings.Join(append(reasons, s.Notes...), "; "))
+	return fmt.Errorf("no column is left to model (%s); name any numeric one with --columns to keep it",
+		strings.Join(append(reasons, s.Notes...), "; "))
 }
 
 const identifier = "an identifier"
@@ -72,15 +74,18 @@ func (s *Set) whyNoVariable(name string, column []float64) string {
 		return "an index"
 	case isIdentifier(name) && isWhole(column):
 		return identifier
-	case slices.Contains(calendarKeys, key(name)) && isWhole(column), slices.Contains(timeKeys, key(name)), timeUnit(name) > 0:
+	case slices.Contains(calendarKeys, key(name)) &&
+		isWhole(column), slices.Contains(timeKeys, key(name)), timeUnit(name) > 0:
 		return "a time"
 	}
 	return ""
 }
 
 var (
-	identifierKeys = strings.Fields("id idx index row rownames subject participant patient animal session trial run recording sequence replicate permno")
-	calendarKeys   = strings.Fields("year quarter month week weekday day dayofweek dayofyear doy hour minute second frame step sample")
+	identifierKeys = strings.Fields("id idx index row rownames subject participant patient animal session trial run " +
+		"recording sequence replicate permno")
+	calendarKeys = strings.Fields(
+		"year quarter month week weekday day dayofweek dayofyear doy hour minute second frame step sample")
 )
 
 func isIdentifier(name string) bool {

@@ -9,7 +9,8 @@ import (
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
-var sentinels = []float64{-99, -99.9, -99.99, -200, -999, -999.9, -999.99, -999.25, -9999, -9999.9, -99999, -32768, 999, 999.9, 9999, 9999.9, 99999}
+var sentinels = []float64{-99, -99.9, -99.99, -200, -999, -999.9, -999.99, -999.25, -9999, -9999.9,
+	-99999, -32768, 999, 999.9, 9999, 9999.9, 99999}
 
 func (s *Set) noteSentinels() {
 	found := make([]float64, len(s.Names))

@@ -83,20 +83,39 @@ func TestHeaders(t *testing.T) {
 		{name: "none", text: rows, want: bare},
 		{name: "title only", text: "# some remarks on this\n" + strings.ReplaceAll(rows, ",", " "), want: bare},
 		{name: "numpy", text: "# a b\n" + strings.ReplaceAll(rows, ",", " "), want: plain},
-		{name: "R write.table", text: `"a" "b"` + "\n" + `"1" 1.5 10` + "\n" + `"2" -2.25 40` + "\n", want: "a,b 1.5,10 -2.25,40"},
+		{
+			name: "R write.table", text: `"a" "b"` + "\n" + `"1" 1.5 10` + "\n" + `"2" -2.25 40` + "\n",
+			want: "a,b 1.5,10 -2.25,40",
+		},
 		{name: "R write.csv", text: `"","a"` + "\n" + `"1",1.5` + "\n" + `"2",3` + "\n", want: "a 1.5 3"},
-		{name: "pandas numbers", text: "0,1\n" + rows, want: "0" + strings.Replace(plain[1:], "b", "1", 1), note: "taken for the header"},
-		{name: "maturities", text: "date,2,10\n2024-01-30,1.5,2\n2024-01-31,1,3\n", want: "date,2,10 2024-01-30,1.5,2 2024-01-31,1,3", note: "taken for the header"},
-		{name: "yfinance", text: "Price,Close,Close\nTicker,A,B\nDate,,\n2024-01-30,1,2\n2024-01-31,3,5\n", want: "Date,Close/A,Close/B 2024-01-30,1,2 2024-01-31,3,5"},
+		{
+			name: "pandas numbers", text: "0,1\n" + rows, want: "0" + strings.Replace(plain[1:], "b", "1", 1),
+			note: "taken for the header",
+		},
+		{
+			name: "maturities", text: "date,2,10\n2024-01-30,1.5,2\n2024-01-31,1,3\n",
+			want: "date,2,10 2024-01-30,1.5,2 2024-01-31,1,3", note: "taken for the header",
+		},
+		{
+			name: "yfinance", text: "Price,Close,Close\nTicker,A,B\nDate,,\n2024-01-30,1,2\n2024-01-31,3,5\n",
+			want: "Date,Close/A,Close/B 2024-01-30,1,2 2024-01-31,3,5",
+		},
 		{name: "merged cells", text: ",L,,R,\nn,x,y,x,y\np,1,2,3,4\nq,2,1,5,3\n", want: "L/x,L/y,R/x,R/y 1,2,3,4 2,1,5,3"},
 		{name: "starts with gaps", text: "nan nan\n1 2\n3 1\n", want: "x1,x2 , 1,2 3,1"},
 		{name: "Latin-1", text: "T \xb0C,b\n" + rows, want: "T \ufffdC" + plain[1:], note: "UTF-8"},
 		{name: "escaped", text: "'=a,b\n" + rows, want: "'=" + plain},
 		{name: "same name", text: "a,a\n" + rows, fault: `two columns are named "a"`},
 		{name: "too few names", text: "a,b\n1.5,2,3,4\n2,3,4,5\n", fault: "d.csv:1: the header has 2 names and the rows 4"},
-		{name: "in rows", text: "A title\ndate,2024-01-30,2024-01-31,2024-02-01,2024-02-02\na,1.5,-2.25,1234.5,0.125\nb,10,40,20,30\n", options: options{Transpose: true}, want: dated},
+		{
+			name:    "in rows",
+			text:    "A title\ndate,2024-01-30,2024-01-31,2024-02-01,2024-02-02\na,1.5,-2.25,1234.5,0.125\nb,10,40,20,30\n",
+			options: options{Transpose: true}, want: dated,
+		},
 		{name: "bare rows", text: "1.5 -2.25 1234.5 0.125\n10 40 20 30\n", options: options{Transpose: true}, want: bare},
-		{name: "uneven rows", text: "1,2,3\n4,5\n", options: options{Transpose: true}, fault: "d.csv:2: the line has 2 fields"},
+		{
+			name: "uneven rows", text: "1,2,3\n4,5\n", options: options{Transpose: true},
+			fault: "d.csv:2: the line has 2 fields",
+		},
 	})
 }
 
@@ -119,20 +138,29 @@ func TestBelowTheTable(t *testing.T) {
 func TestCells(t *testing.T) {
 	run(t, []example{
 		{name: "usual marks", text: "a,b\n1,NA\n,2\nNaN,#N/A\nnull,.\n#N/A,4\n3,5\n", want: "a,b 1, ,2 , , ,4 3,5"},
-		{name: "own marks", text: "a;b\n1,5;-200,0\nn.d.;2\n3;5\n", options: options{Missing: []string{"-200", "n.d."}}, want: "a,b 1.5, ,2 3,5"},
+		{
+			name: "own marks", text: "a;b\n1,5;-200,0\nn.d.;2\n3;5\n", options: options{Missing: []string{"-200", "n.d."}},
+			want: "a,b 1.5, ,2 3,5",
+		},
 		{name: "blank in one column", text: "a\n1\n\n3\n\n", want: "a 1  3"},
 		{name: "empty rows at both ends", text: "a,b\n,\n1,2\n3,1\n,\n", want: "a,b , 1,2 3,1 ,"},
 		{name: "bad cell", text: "a,b\n1,2\n\n3,1.2.3\n4,5\n", fault: `d.csv:4: column "b": "1.2.3" is not a number`},
 		{name: "bad cell after a line break", text: "a,b,c\n1,2,\"x\ny\"\n3,oops,z\n4,5,w\n", fault: `d.csv:4: column "b"`},
 		{name: "bad first cell", text: "oops,9,2\n3,1,4\n4,5,1\n", fault: `d.csv:1: column "x1"`},
 		{name: "bad last cell", text: "a\n1\n2\noops\n", fault: `d.csv:4: column "a"`},
-		{name: "bad cell left out", text: "a,b\n1,2\n3,oops\n4,5\n", options: options{Exclude: []string{"b"}}, want: "a 1 3 4"},
+		{
+			name: "bad cell left out", text: "a,b\n1,2\n3,oops\n4,5\n",
+			options: options{Exclude: []string{"b"}}, want: "a 1 3 4",
+		},
 		{name: "infinite", text: "a,b\n1,2\n3,1e999\n4,5\n", fault: `d.csv:3: column "b"`},
 		{name: "long row", text: "a,b\n1,2\n3,1,5\n4,5\n", fault: "d.csv:3: the line has 3 fields"},
 		{name: "ambiguous comma", text: "a;b\n1,234;2\n5,678;1\n", fault: "--decimal"},
 		{name: "ambiguous point", text: "a\tb\n1.234\t2\n987\t1\n", fault: "--decimal"},
 		{name: "two uses of the comma", text: "a;b\n1,234;2,5\n987;1,5\n", fault: "--decimal"},
-		{name: "declared comma", text: "a;b\n1,234;2\n5.678;1\n", options: options{Decimal: "comma"}, want: "a,b 1.234,2 5678,1"},
+		{
+			name: "declared comma", text: "a;b\n1,234;2\n5.678;1\n", options: options{Decimal: "comma"},
+			want: "a,b 1.234,2 5678,1",
+		},
 		{name: "three decimals", text: "a,b\n1.234,2\n5.678,1\n", want: "a,b 1.234,2 5.678,1"},
 		{name: "three decimals and a whole number", text: "a,b\n101.234,2\n102,1\n", want: "a,b 101.234,2 102,1"},
 		{name: "one column of decimal commas", text: "a\n3,5\n2,25\n", fault: "--decimal comma"},
@@ -147,7 +175,10 @@ func TestCells(t *testing.T) {
 func TestLimits(t *testing.T) {
 	run(t, []example{
 		{name: "columns", text: strings.Repeat("1,", 100_001), fault: "limit of 100000 columns"},
-		{name: "expansion", text: strings.Repeat(gzipped(strings.Repeat(" ", 1<<20)), 40), fault: "times their compressed size"},
+		{
+			name: "expansion", text: strings.Repeat(gzipped(strings.Repeat(" ", 1<<20)), 40),
+			fault: "times their compressed size",
+		},
 		{name: "blank lines", text: strings.Repeat("1,", 999) + strings.Repeat("\n", 100_000), fault: "blank or short lines"},
 	})
 }
@@ -172,7 +203,9 @@ func TestLongText(t *testing.T) {
 			}
 		}
 	}
-	run(t, []example{{name: "line", text: text + "1,plain,oops\n2,plain,3\n", fault: fmt.Sprintf(`d.csv:%d: column "b"`, 2+n+2*n/1000)}})
+	run(t, []example{{
+		name: "line", text: text + "1,plain,oops\n2,plain,3\n", fault: fmt.Sprintf(`d.csv:%d: column "b"`, 2+n+2*n/1000),
+	}})
 }
 
 // Quotes send every line down the slow path, which must agree with the fast.
@@ -187,7 +220,8 @@ func TestNumbersSurviveAnyDialect(t *testing.T) {
 			point = rapid.SampledFrom([]string{".", ","}).Draw(r, "point")
 		}
 		text := lines("a"+separator+"b", len(values), func(i int) string {
-			return quote + strings.Replace(strconv.FormatFloat(values[i], 'g', -1, 64), ".", point, 1) + quote + separator + quote + "0" + point + "5" + quote
+			return quote + strings.Replace(strconv.FormatFloat(values[i], 'g', -1, 64), ".", point, 1) + quote +
+				separator + quote + "0" + point + "5" + quote
 		})
 		s, err := dataset.Read([]string{overwrite(t, dir, []byte(text))}, options{Columns: []string{"a"}})
 		if err != nil || !slices.Equal(s.Columns[0], values) {
@@ -199,13 +233,17 @@ func TestNumbersSurviveAnyDialect(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
 		clean, respell(",", ";", ".", ","), "# a b\n1 2\n3 1\n", "Price,Close\nTicker,A\nDate,\n2024-01-30,1\n2024-01-31,2\n",
-		"date,name,v\n1/13/24,a,1\n1/13/24,b,2\n1/14/24,a,3\n", "sequence,time,a\n1,0,\"1\"\n1,1,2\n2,0,3\n\nNotes\na,b\n1,2\nTotal,3\n",
+		"date,name,v\n1/13/24,a,1\n1/13/24,b,2\n1/14/24,a,3\n",
+		"sequence,time,a\n1,0,\"1\"\n1,1,2\n2,0,3\n\nNotes\na,b\n1,2\nTotal,3\n",
 	} {
 		f.Add([]byte(seed), uint8(0))
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, data []byte, flags uint8) {
-		o := options{Transpose: flags&1 != 0, Table: int(flags >> 1 & 3), Prepare: [][]string{nil, {"diff"}, {"downsample:2"}, {"log_returns"}}[flags>>3&3]}
+		o := options{
+			Transpose: flags&1 != 0, Table: int(flags >> 1 & 3),
+			Prepare: [][]string{nil, {"diff"}, {"downsample:2"}, {"log_returns"}}[flags>>3&3],
+		}
 		checkSound(t, overwrite(t, dir, data), o)
 	})
 }

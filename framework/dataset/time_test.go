@@ -30,13 +30,17 @@ func TestTimes(t *testing.T) {
 		{"when", "2023Q3|2023Q4", "2023-07-01 2023-10-01", "2024-01-01"},
 		{"when", "2023-11-30|2023-12-31|2024-01-31", "2023-11-30 2023-12-31 2024-01-31", "2024-02-29"},
 		{"when", "2023-12-29|2024-01-31|2024-02-29", "2023-12-29 2024-01-31 2024-02-29", "2024-03-29"},
-		{"when", "2024-01-12|2024-01-16|2024-01-17|2024-01-18|2024-01-19", "2024-01-12 2024-01-16 2024-01-17 2024-01-18 2024-01-19", "2024-01-22"},
+		{"when", "2024-01-12|2024-01-16|2024-01-17|2024-01-18|2024-01-19",
+			"2024-01-12 2024-01-16 2024-01-17 2024-01-18 2024-01-19", "2024-01-22"},
 		{"when", "2024-01-05|2024-01-12", "2024-01-05 2024-01-12", "2024-01-19"},
-		{"Date;Time", "30/01/2024;23.00.00|31/01/2024;00.00.00", "2024-01-30T23:00:00 2024-01-31T00:00:00", "2024-01-31T01:00:00"},
+		{"Date;Time", "30/01/2024;23.00.00|31/01/2024;00.00.00", "2024-01-30T23:00:00 2024-01-31T00:00:00",
+			"2024-01-31T01:00:00"},
 		{"date;hour", "2024-01-30;23|2024-01-31;0", "2024-01-30T23:00:00 2024-01-31T00:00:00", "2024-01-31T01:00:00"},
 		{"when", "1/30/2024 11:30 PM|1/31/2024 12:00 AM", "2024-01-30T23:30:00 2024-01-31T00:00:00", "2024-01-31T00:30:00"},
-		{"when", "2024-10-27T02:00:00+02:00|2024-10-27T02:00:00+01:00", "2024-10-27T00:00:00Z 2024-10-27T01:00:00Z", "2024-10-27T02:00:00Z"},
-		{"when", "2024-03-09 00:00:00-05:00|2024-03-10 00:00:00-05:00|2024-03-11 00:00:00-04:00", "2024-03-09 2024-03-10 2024-03-11", "2024-03-12"},
+		{"when", "2024-10-27T02:00:00+02:00|2024-10-27T02:00:00+01:00", "2024-10-27T00:00:00Z 2024-10-27T01:00:00Z",
+			"2024-10-27T02:00:00Z"},
+		{"when", "2024-03-09 00:00:00-05:00|2024-03-10 00:00:00-05:00|2024-03-11 00:00:00-04:00",
+			"2024-03-09 2024-03-10 2024-03-11", "2024-03-12"},
 		{"clock", "23:59:59.5|00:00:00.0", "86399.5 86400", "86400.5"},
 		{"time", "0|0.1|0.2", "0 0.1 0.2", "0.3"},
 		{"Year", "1999|2000", "1999 2000", "2001"},
@@ -46,7 +50,8 @@ func TestTimes(t *testing.T) {
 		for row := range s.Rows() {
 			labels = append(labels, s.TimeLabel(row))
 		}
-		if got := strings.Join(labels, " "); got != c.want || !slices.Equal(s.FutureLabels(1), []string{c.future}) || len(s.Sequences) != 1 || len(s.Names) != 1 {
+		if got := strings.Join(labels, " "); got != c.want || !slices.Equal(s.FutureLabels(1), []string{c.future}) ||
+			len(s.Sequences) != 1 || len(s.Names) != 1 {
 			t.Errorf("%s: got %s, then %v, for %v in %d sequences", c.times, got, s.FutureLabels(1), s.Names, len(s.Sequences))
 		}
 	}
@@ -55,27 +60,62 @@ func TestTimes(t *testing.T) {
 func TestDoubtfulTimes(t *testing.T) {
 	twelve := series("date", "01/02/2024|02/02/2024|03/02/2024")
 	run(t, []example{
-		{name: "day or month", text: twelve, fault: `d.csv:2: column "date": in "01/02/2024", day and month cannot be told apart; use --date-order`},
-		{name: "order given", text: twelve, options: options{DateOrder: "mdy"}, want: "date,a 2024-01-02,-2 2024-02-02,7 2024-03-02,-23"},
-		{name: "order from the rhythm", text: lines("date,a", 24, func(i int) string { return fmt.Sprintf("%d/1/%d,%d", i%12+1, 2020+i/12, noise(i)) }),
+		{
+			name: "day or month", text: twelve,
+			fault: `d.csv:2: column "date": in "01/02/2024", day and month cannot be told apart; use --date-order`,
+		},
+		{
+			name: "order given", text: twelve, options: options{DateOrder: "mdy"},
+			want: "date,a 2024-01-02,-2 2024-02-02,7 2024-03-02,-23",
+		},
+		{name: "order from the rhythm", text: lines("date,a", 24, func(i int) string {
+			return fmt.Sprintf("%d/1/%d,%d", i%12+1, 2020+i/12, noise(i))
+		}),
 			options: options{From: "2021-11"}, want: fmt.Sprintf("date,a 2021-11-01,%d 2021-12-01,%d", noise(22), noise(23))},
 		{name: "both orders", text: series("date", "13/02/2024|14/02/2024|02/15/2024"), fault: "d.csv:4"},
-		{name: "no such day", text: series("date", "2024-02-28|2024-02-29|2024-02-30"), fault: `d.csv:4: column "date": "2024-02-30" is not a date`},
-		{name: "duplicate", text: series("date", "2024-01-30|2024-01-31|2024-01-31"), fault: `d.csv:4: column "date": the time 2024-01-31 is a duplicate`},
+		{
+			name: "no such day", text: series("date", "2024-02-28|2024-02-29|2024-02-30"),
+			fault: `d.csv:4: column "date": "2024-02-30" is not a date`,
+		},
+		{
+			name: "duplicate", text: series("date", "2024-01-30|2024-01-31|2024-01-31"),
+			fault: `d.csv:4: column "date": the time 2024-01-31 is a duplicate`,
+		},
 		{name: "no time", text: series("date", "2024-01-30||2024-02-01"), fault: `d.csv:3: column "date": the cell is empty`},
 		{name: "some zones", text: series("date", "2024-01-30 10:00|2024-01-30 11:00Z"), fault: "time zone"},
-		{name: "shuffled dates", text: series("date", "2024-01-30|2024-02-01|2024-01-31"), want: "date,a 2024-01-30,-2 2024-01-31,-23 2024-02-01,7", note: "sorted"},
+		{
+			name: "shuffled dates", text: series("date", "2024-01-30|2024-02-01|2024-01-31"),
+			want: "date,a 2024-01-30,-2 2024-01-31,-23 2024-02-01,7", note: "sorted",
+		},
 		{name: "shuffled numbers", text: series("time", "1|3|2"), fault: "--time none"},
 		{name: "time ignored", text: series("date", "2024-01-31|2024-01-31"), options: options{Time: "none"}, want: "a -2 7"},
 		{name: "temperature", text: series("T", "1|3|4"), want: "T,a 1,-2 3,7 4,-23"},
 		{name: "uneven", text: series("time", "0|1|5|20|100"), note: "uneven"},
-		{name: "range", text: clean, options: options{From: "2024-01-31", To: "2024-02-01"}, want: "date,a,b 2024-01-31,-2.25,40 2024-02-01,1234.5,20"},
-		{name: "to the end of a month", text: clean, options: options{To: "2024-01"}, want: "date,a,b 2024-01-30,1.5,10 2024-01-31,-2.25,40"},
-		{name: "empty range", text: clean, options: options{From: "2025"}, fault: "the data run from 2024-01-30 to 2024-02-02"},
+		{
+			name: "range", text: clean, options: options{From: "2024-01-31", To: "2024-02-01"},
+			want: "date,a,b 2024-01-31,-2.25,40 2024-02-01,1234.5,20",
+		},
+		{
+			name: "to the end of a month", text: clean, options: options{To: "2024-01"},
+			want: "date,a,b 2024-01-30,1.5,10 2024-01-31,-2.25,40",
+		},
+		{
+			name: "empty range", text: clean, options: options{From: "2025"},
+			fault: "the data run from 2024-01-30 to 2024-02-02",
+		},
 		{name: "range without time", text: "a\n1\n2\n", options: options{From: "2025"}, fault: "no time"},
-		{name: "empty weekends", text: "date,a\n2024-01-11,1\n2024-01-12,3\n2024-01-13,\n2024-01-14,\n2024-01-15,2\n", want: "date,a 2024-01-11,1 2024-01-12,3 2024-01-15,2"},
-		{name: "empty day", text: "date,a\n2024-01-09,1\n2024-01-10,\n2024-01-11,3\n", want: "date,a 2024-01-09,1 2024-01-10, 2024-01-11,3"},
-		{name: "holiday", text: "date,a\n2024-01-11,1\n2024-01-12,3\n2024-01-15,\n2024-01-16,2\n2024-01-17,5\n", want: "date,a 2024-01-11,1 2024-01-12,3 2024-01-16,2 2024-01-17,5"},
+		{
+			name: "empty weekends", text: "date,a\n2024-01-11,1\n2024-01-12,3\n2024-01-13,\n2024-01-14,\n2024-01-15,2\n",
+			want: "date,a 2024-01-11,1 2024-01-12,3 2024-01-15,2",
+		},
+		{
+			name: "empty day", text: "date,a\n2024-01-09,1\n2024-01-10,\n2024-01-11,3\n",
+			want: "date,a 2024-01-09,1 2024-01-10, 2024-01-11,3",
+		},
+		{
+			name: "holiday", text: "date,a\n2024-01-11,1\n2024-01-12,3\n2024-01-15,\n2024-01-16,2\n2024-01-17,5\n",
+			want: "date,a 2024-01-11,1 2024-01-12,3 2024-01-16,2 2024-01-17,5",
+		},
 	})
 }
 
@@ -90,7 +130,9 @@ func TestHoles(t *testing.T) {
 		want         []int
 		rate         float64
 	}{
-		{"hours", "date", func(i int) string { return start.Add(time.Duration(i) * time.Hour).Format(time.DateTime) }, 1, []int{12, 28}, 1.0 / 3600},
+		{"hours", "date", func(i int) string {
+			return start.Add(time.Duration(i) * time.Hour).Format(time.DateTime)
+		}, 1, []int{12, 28}, 1.0 / 3600},
 		{"days", "date", day, 1, []int{12, 28}, 1.0 / 86400},
 		{"months", "date", func(i int) string { return start.AddDate(0, i, 0).Format(time.DateOnly) }, 1, []int{12, 28}, 0},
 		{"holiday", "date", businessDay, 2, []int{40}, 0},
@@ -104,7 +146,8 @@ func TestHoles(t *testing.T) {
 			}
 			return fmt.Sprintf("%s,%d", c.label(i), noise(i))
 		})), options{})
-		if !slices.Equal(lengths(s), c.want) || !near([]float64{s.Rate}, []float64{c.rate}) || s.Sequences[len(c.want)-1].Name != "d.csv" {
+		if !slices.Equal(lengths(s), c.want) || !near([]float64{s.Rate}, []float64{c.rate}) ||
+			s.Sequences[len(c.want)-1].Name != "d.csv" {
 			t.Errorf("%s: got the sequences %v at rate %g", c.name, s.Sequences, s.Rate)
 		}
 	}
@@ -127,7 +170,9 @@ func TestFlatStretch(t *testing.T) {
 
 func TestLocate(t *testing.T) {
 	s := read(t, write(t, "d.csv", clean), options{})
-	for label, want := range map[string]int{"2020": 0, "2024-01-31": 1, "2024-01-31 09:00": 2, "2 Feb 2024": 3, "2024-02-03": -1, "soon": -1} {
+	for label, want := range map[string]int{
+		"2020": 0, "2024-01-31": 1, "2024-01-31 09:00": 2, "2 Feb 2024": 3, "2024-02-03": -1, "soon": -1,
+	} {
 		if row, err := s.Locate(label); (err != nil) != (want < 0) || err == nil && row != want {
 			t.Errorf("%s: got %d, %v", label, row, err)
 		}

@@ -107,7 +107,9 @@ func (d *draft) leaveOutText(c *frame.Column, literal bool) error {
 	row := max(0, slices.IndexFunc(c.Text, func(text string) bool {
 		return !d.marks.Has([]byte(text)) && cell.Parse([]byte(text)).Valid == 0
 	}))
-	fault := d.CellError(row, c, "%.60q is not a number; keep only numbers in the column, or list the text under --missing if it marks a gap", c.Text[row])
+	fault := d.CellError(row, c,
+		"%.60q is not a number; keep only numbers in the column, or list the text under --missing if it marks a gap",
+		c.Text[row])
 	if literal {
 		return fault
 	}

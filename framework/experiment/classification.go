@@ -58,12 +58,15 @@ func (p *Plan) recordings() (all []recording, err error) {
 	groups, err := set.Groups(dataset.Recording)
 	coarseOf := map[string]string{}
 	for _, g := range groups {
-		at, _ := slices.BinarySearchFunc(set.Sequences, g.Spans[0].Start, func(q dataset.Sequence, row int) int { return q.Start - row })
+		at, _ := slices.BinarySearchFunc(set.Sequences, g.Spans[0].Start, func(q dataset.Sequence, row int) int {
+			return q.Start - row
+		})
 		r := recording{name: g.Value, spans: g.Spans}
 		r.label, _ = set.Sequences[at].Tag(c.Label)
 		r.coarse, _ = set.Sequences[at].Tag(c.Coarse)
 		if other, seen := coarseOf[r.label]; seen && other != r.coarse {
-			return nil, fmt.Errorf("classify: the class %q is under both %q and %q; coarse must group whole classes", r.label, other, r.coarse)
+			return nil, fmt.Errorf("classify: the class %q is under both %q and %q; coarse must group whole classes",
+				r.label, other, r.coarse)
 		}
 		all, coarseOf[r.label] = append(all, r), r.coarse
 	}
@@ -96,14 +99,16 @@ func (p *Plan) addClassification() error {
 		for _, m := range p.Spec.Models {
 			var tasks []task.Task
 			for _, class := range f.classes {
-				tasks = append(tasks, p.add([]string{"classify", m.Name, class, "fold " + f.name}, func(ctx context.Context) (any, error) {
-					held := set.Take(split.Held...)
-					evidence := make([][]float64, len(m.Variants))
-					return evidence, p.eachVariant(ctx, m, set.Take(train[class]...), (*model.Trainer).FitTransition, func(k int, learned *model.Model) (err error) {
-						evidence[k], err = classify.Evidence(ctx, learned, held, p.Spec.History)
-						return err
-					})
-				}, p.whole.digest(), m.Variants, train[class], split.Held, p.Spec.History))
+				tasks = append(tasks,
+					p.add([]string{"classify", m.Name, class, "fold " + f.name}, func(ctx context.Context) (any, error) {
+						held := set.Take(split.Held...)
+						evidence := make([][]float64, len(m.Variants))
+						return evidence, p.eachVariant(ctx, m, set.Take(train[class]...), (*model.Trainer).FitTransition,
+							func(k int, learned *model.Model) (err error) {
+								evidence[k], err = classify.Evidence(ctx, learned, held, p.Spec.History)
+								return err
+							})
+					}, p.whole.digest(), m.Variants, train[class], split.Held, p.Spec.History))
 			}
 			f.tasks = append(f.tasks, tasks)
 		}

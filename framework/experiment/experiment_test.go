@@ -67,7 +67,8 @@ const files = "data { files = [\"data/{condition}/{subject}.csv\"] }\n"
 // Whatever the filter, the marginals and auto learn shows in the scores that the
 // copula is fitted to.
 func TestHeldOutRowsNeverChangeAFittedModel(t *testing.T) {
-	for _, evaluate := range []string{`"folds" { count = 2 }`, `"leave_out" { tag = "subject" }`, `"holdout" {}`, `"walk_forward" { count = 2 }`} {
+	for _, evaluate := range []string{`"folds" { count = 2 }`, `"leave_out" { tag = "subject" }`,
+		`"holdout" {}`, `"walk_forward" { count = 2 }`} {
 		dir := recordings(t)
 		text := files + "evaluate " + evaluate + "\nmodel \"m\" {\nauto = true\nfilter \"ewma\" {}\ncopula \"spy\" {}\n}"
 		fitted := func(fold int) (all []string) {
@@ -95,14 +96,17 @@ func TestAllModelsAreScoredOnTheSameRows(t *testing.T) {
 	} {
 		r := run(t, recordings(t), files+"evaluate "+evaluate+"\nmodel \"m\" { lags = [1, 4] }\nbaseline \"independent\" {}")
 		if r.Summaries[0].Title != "m" || r.Summaries[0].Steps != want || r.Summaries[1].Steps != want {
-			t.Errorf("%s: %s won, on %d and %d steps, want %d", evaluate, r.Summaries[0].Title, r.Summaries[0].Steps, r.Summaries[1].Steps, want)
+			t.Errorf("%s: %s won, on %d and %d steps, want %d", evaluate, r.Summaries[0].Title,
+				r.Summaries[0].Steps, r.Summaries[1].Steps, want)
 		}
 		check.Near(t, "the gain of independent Gaussians", r.Summaries[1].Gain.Mean, 0, 1e-6)
-		check.Near(t, "the paired difference", r.Summaries[1].Behind.Mean, r.Summaries[0].BitsPerStep-r.Summaries[1].BitsPerStep, 1e-5)
+		check.Near(t, "the paired difference", r.Summaries[1].Behind.Mean,
+			r.Summaries[0].BitsPerStep-r.Summaries[1].BitsPerStep, 1e-5)
 	}
 }
 
-const perCondition = files + "evaluate \"leave_out\" {\ntag = \"subject\"\nper = \"condition\"\n}\nbaseline \"dbn\" {}\n"
+const perCondition = files +
+	"evaluate \"leave_out\" {\ntag = \"subject\"\nper = \"condition\"\n}\nbaseline \"dbn\" {}\n"
 
 func TestARerunDoesOnlyWhatChanged(t *testing.T) {
 	dir, text := recordings(t), perCondition+"model \"m\" {}\n"
@@ -127,7 +131,8 @@ func TestARerunDoesOnlyWhatChanged(t *testing.T) {
 	mine := check.File(t, dir, "out/models/c0/notes.txt", "mine")
 	text = perCondition + "model \"other\" { max_parents = 1 }\n"
 	expect("another model", 8)
-	if _, err := os.Stat(filepath.Join(dir, "out/models/c0/m.json")); err == nil || string(check.Must(os.ReadFile(mine))) != "mine" {
+	if _, err := os.Stat(filepath.Join(dir, "out/models/c0/m.json")); err == nil ||
+		string(check.Must(os.ReadFile(mine))) != "mine" {
 		t.Error("the old model stayed, or the user's file did not")
 	}
 }
@@ -136,7 +141,8 @@ func TestAFailureStopsNoOtherTask(t *testing.T) {
 	dir := recordings(t)
 	text := perCondition + "model \"m\" {\ncopula \"spy\" { fail = true }\n}\n"
 	r := run(t, dir, text)
-	if len(r.Failures) != 8 || !strings.Contains(r.Failures[0].Error, "refused") || len(r.Summaries) != 1 || len(r.Rows) != 6 {
+	if len(r.Failures) != 8 || !strings.Contains(r.Failures[0].Error, "refused") ||
+		len(r.Summaries) != 1 || len(r.Rows) != 6 {
 		t.Errorf("failures %v, %d summaries and %d rows", r.Failures, len(r.Summaries), len(r.Rows))
 	}
 	r = run(t, dir, text)
@@ -179,16 +185,19 @@ events {
   file   = "events.csv"
   window = 3
 }`)
-	if len(r.Failures) > 0 || r.Classifiers[0].Accuracy != 1 || len(r.Classifiers[0].Decisions) != 6 || r.Classifiers[2].Model != "knn" {
+	if len(r.Failures) > 0 || r.Classifiers[0].Accuracy != 1 || len(r.Classifiers[0].Decisions) != 6 ||
+		r.Classifiers[2].Model != "knn" {
 		t.Errorf("failures %v, classifiers %+v", r.Failures, r.Classifiers)
 	}
 	if points := r.Summaries[0].Events; len(points) != 7 || points[3].Rows != 2 {
 		t.Errorf("events %+v", points)
 	}
-	if m := check.Must(dcbn.Load(filepath.Join(dir, "out/models/c1/m.json"))); m.Edges()[0].Confidence == nil || r.Comparison.Differences[0].P > 0.01 {
+	if m := check.Must(dcbn.Load(filepath.Join(dir, "out/models/c1/m.json"))); m.Edges()[0].Confidence == nil ||
+		r.Comparison.Differences[0].P > 0.01 {
 		t.Errorf("edges %v, differences %v", m.Edges(), r.Comparison.Differences)
 	}
-	for _, name := range []string{"classification.csv", "compare.csv", "differences.csv", "events.csv", "consensus/m.csv"} {
+	for _, name := range []string{"classification.csv", "compare.csv", "differences.csv",
+		"events.csv", "consensus/m.csv"} {
 		if lines := strings.Count(string(check.Must(os.ReadFile(filepath.Join(dir, "out", name)))), "\n"); lines < 2 {
 			t.Errorf("%s has %d lines", name, lines)
 		}
@@ -202,9 +211,15 @@ func TestThePapersExperiments(t *testing.T) {
 		t.Skip("takes several seconds")
 	}
 	for name, want := range map[string]map[string]float64{
-		"dow":    {"tmvg": 5.38, "mvg": 6.96, "dbn/parents=1": 5.44, "dbn/parents=2": 6.26, "dbn/parents=4": 6.68, "dcbn/parents=0": 3.87, "dcbn/parents=1": 10.12, "dcbn/parents=2": 11.22, "dcbn/parents=4": 11.86},
-		"emg":    {"tmvg": 7.50, "dbn/parents=4": 7.54, "dcbn/parents=4": 7.86},
-		"neural": {"tmvg": 23.6, "dbn/parents=1": 17.3, "dbn/parents=3": 21.8, "dbn/parents=5": 23.1, "dcbn/parents=1": 18.9, "dcbn/parents=3": 22.8, "dcbn/parents=5": 23.9},
+		"dow": {
+			"tmvg": 5.38, "mvg": 6.96, "dbn/parents=1": 5.44, "dbn/parents=2": 6.26, "dbn/parents=4": 6.68,
+			"dcbn/parents=0": 3.87, "dcbn/parents=1": 10.12, "dcbn/parents=2": 11.22, "dcbn/parents=4": 11.86,
+		},
+		"emg": {"tmvg": 7.50, "dbn/parents=4": 7.54, "dcbn/parents=4": 7.86},
+		"neural": {
+			"tmvg": 23.6, "dbn/parents=1": 17.3, "dbn/parents=3": 21.8, "dbn/parents=5": 23.1, "dcbn/parents=1": 18.9,
+			"dcbn/parents=3": 22.8, "dcbn/parents=5": 23.9,
+		},
 	} {
 		p := check.Must(dcbn.Open(nil).Plan("../../specs/"+name+".hcl", map[string]string{"data": root}))
 		for _, s := range check.Must(dcbn.Runner(t.TempDir()).Run(t.Context(), p)).Summaries {

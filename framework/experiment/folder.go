@@ -139,5 +139,8 @@ func (f *Folder) tidy() error {
 	if err := f.list.Close(); err != nil {
 		return err
 	}
-	return atomicfile.Write(f.list.Name(), func(w io.Writer) error { _, err := io.WriteString(w, kept.String()); return err })
+	return atomicfile.Write(f.list.Name(), func(w io.Writer) error {
+		_, err := io.WriteString(w, kept.String())
+		return err
+	})
 }

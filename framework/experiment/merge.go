@@ -31,7 +31,10 @@ type merger struct {
 }
 
 func newResults(set *dataset.Set, software Software) (*Results, error) {
-	r := &Results{Format: Format, Software: software, Variables: slices.Sorted(slices.Values(set.Names)), Rate: set.Rate, Notes: set.Notes}
+	r := &Results{
+		Format: Format, Software: software, Variables: slices.Sorted(slices.Values(set.Names)),
+		Rate: set.Rate, Notes: set.Notes,
+	}
 	r.Inputs = make([]Input, len(set.Sources))
 	return r, parallel.For(len(r.Inputs), func(k int) (err error) {
 		input := &r.Inputs[k]
@@ -110,7 +113,9 @@ func (m *merger) scores(k int) {
 	summaries := make([]*Summary, len(candidate.Variants))
 	whole := true
 	for v, variant := range candidate.Variants {
-		summaries[v] = &Summary{Title: candidate.Title(variant), Model: candidate.Name, Sweep: variant.Sweep, Baseline: candidate.Baseline}
+		summaries[v] = &Summary{
+			Title: candidate.Title(variant), Model: candidate.Name, Sweep: variant.Sweep, Baseline: candidate.Baseline,
+		}
 		if c := variant.Config; c.Copulas != nil && !c.Auto {
 			summaries[v].MaxParents = new(c.Search.Options.Int("max_parents"))
 		}
@@ -121,7 +126,8 @@ func (m *merger) scores(k int) {
 			whole = m.get(t, &results) && whole
 			for v, r := range results {
 				summaries[v].add(g, r)
-				row := Row{candidate.Name, candidate.Variants[v].Sweep, group.name, group.folds[f].Name, r.Steps, r.Bits / float64(r.Steps), r.Gain / float64(r.Steps), nil, r.Seconds, r.Chosen}
+				row := Row{candidate.Name, candidate.Variants[v].Sweep, group.name, group.folds[f].Name, r.Steps,
+					r.Bits / float64(r.Steps), r.Gain / float64(r.Steps), nil, r.Seconds, r.Chosen}
 				if r.Edges >= 0 {
 					row.Edges = new(r.Edges)
 				}
@@ -189,7 +195,8 @@ func (m *merger) models(k int) error {
 	}
 	consensus := graph.Graph{Names: m.whole.set.Names, Edges: stability.Consensus(graphs, 0.5)}
 	m.results.Portraits = append(m.results.Portraits, &assess.Portrait{
-		Title: candidate.Title(candidate.Variants[last]), Group: "consensus", Config: "the edges that at least half of the groups' graphs hold", Graph: &consensus,
+		Title: candidate.Title(candidate.Variants[last]), Group: "consensus",
+		Config: "the edges that at least half of the groups' graphs hold", Graph: &consensus,
 	})
 	return m.folder.Write(path.Join("consensus", fileName(candidate.Name)+".csv"), consensus.WriteCSV)
 }

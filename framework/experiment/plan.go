@@ -139,9 +139,12 @@ func (p *Plan) dropUnsuited() {
 	}
 	p.Spec.Models = slices.DeleteFunc(p.Spec.Models, func(m spec.Model) bool {
 		c := m.Variants[0].Config
-		unsuited := m.Implied && m.Baseline && c.Copulas == nil && (rows < 2*d*(1+len(c.Lags)) || c.Process.Options.Bool("dcc") && d > mostDynamic)
+		unsuited := m.Implied && m.Baseline && c.Copulas == nil &&
+			(rows < 2*d*(1+len(c.Lags)) || c.Process.Options.Bool("dcc") && d > mostDynamic)
 		if unsuited {
-			p.Notes = append(p.Notes, fmt.Sprintf("the baseline %q does not suit %d variables in %d rows and is left out; name it in the spec to run it", m.Name, d, rows))
+			p.Notes = append(p.Notes,
+				fmt.Sprintf("the baseline %q does not suit %d variables in %d rows and is left out; name it in the spec to run it",
+					m.Name, d, rows))
 		}
 		return unsuited
 	})

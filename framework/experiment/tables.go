@@ -25,7 +25,8 @@ func (r *Results) tables() map[string]func(io.Writer) error {
 }
 
 func (r *Results) writeRows(w io.Writer) error {
-	t := table.NewWriter(w, slices.Concat([]string{"model"}, r.Spec.Sweeps, []string{"group", "fold", "steps", "bits_per_step", "gain", "edges", "seconds", "chosen"})...)
+	t := table.NewWriter(w, slices.Concat([]string{"model"}, r.Spec.Sweeps,
+		[]string{"group", "fold", "steps", "bits_per_step", "gain", "edges", "seconds", "chosen"})...)
 	for _, row := range r.Rows {
 		t.Text(row.Model)
 		for _, sweep := range r.Spec.Sweeps {
@@ -35,7 +36,8 @@ func (r *Results) writeRows(w io.Writer) error {
 		if row.Edges != nil {
 			edges = float64(*row.Edges)
 		}
-		t.Text(row.Group, row.Fold).Int(row.Steps).Float(row.BitsPerStep, row.Gain, edges, math.Round(row.Seconds*1e4)/1e4).Text(row.Chosen).End()
+		t.Text(row.Group, row.Fold).Int(row.Steps).Float(row.BitsPerStep, row.Gain, edges,
+			math.Round(row.Seconds*1e4)/1e4).Text(row.Chosen).End()
 	}
 	return t.Flush()
 }
@@ -54,10 +56,12 @@ func (r *Results) writeEvents(w io.Writer) error {
 }
 
 func (r *Results) writeDecisions(w io.Writer) error {
-	t := table.NewWriter(w, "model", "fold", "sequence", "label", "predicted", "posterior", "coarse_label", "coarse_predicted")
+	t := table.NewWriter(w, "model", "fold", "sequence", "label", "predicted", "posterior",
+		"coarse_label", "coarse_predicted")
 	for _, c := range r.Classifiers {
 		for _, d := range c.Decisions {
-			t.Text(c.Model, d.Fold, d.Sequence, d.Label, d.Predicted).Float(d.Posterior).Text(d.CoarseLabel, d.CoarsePredicted).End()
+			t.Text(c.Model, d.Fold, d.Sequence, d.Label, d.Predicted).Float(d.Posterior).Text(d.CoarseLabel,
+				d.CoarsePredicted).End()
 		}
 	}
 	return t.Flush()

@@ -42,20 +42,27 @@ func (p *Plan) addModel(at place) {
 			func(ctx context.Context) (any, error) { return p.score(ctx, m, g, f) }, g.digest(), m.Variants, f, p.Spec.History))
 	}
 	last := g.set.Rows() - 1
-	p.fitting[at] = p.add([]string{"fit", m.Name, g.name}, func(ctx context.Context) (any, error) { return p.fit(ctx, m, g) },
-		g.digest(), m.Variants, m.Baseline, g.set.Options, g.set.TimeLabel(last), g.set.FutureLabels(2), fmt.Sprint(g.set.LastLevels()))
+	p.fitting[at] = p.add([]string{"fit", m.Name, g.name}, func(ctx context.Context) (any, error) {
+		return p.fit(ctx, m, g)
+	},
+		g.digest(), m.Variants, m.Baseline, g.set.Options, g.set.TimeLabel(last), g.set.FutureLabels(2),
+		fmt.Sprint(g.set.LastLevels()))
 	if b := p.Spec.Bootstrap; b != nil && !m.Baseline {
 		config := m.Variants[len(m.Variants)-1].Config
 		for first := 0; first < b.Count; first += drawsPerTask {
 			end := min(first+drawsPerTask, b.Count)
-			p.drawing[at] = append(p.drawing[at], p.add([]string{"bootstrap", m.Name, g.name, fmt.Sprintf("draws %d-%d", first+1, end)},
-				func(ctx context.Context) (any, error) { return p.draw(ctx, config, g, first, end) }, g.digest(), config, b.Block, first, end))
+			p.drawing[at] = append(p.drawing[at],
+				p.add([]string{"bootstrap", m.Name, g.name, fmt.Sprintf("draws %d-%d", first+1, end)},
+					func(ctx context.Context) (any, error) {
+						return p.draw(ctx, config, g, first, end)
+					}, g.digest(), config, b.Block, first, end))
 		}
 	}
 }
 
 // eachVariant fits the variants to the set, and visits each.
-func (p *Plan) eachVariant(ctx context.Context, m spec.Model, set *dataset.Set, fit func(*model.Trainer, context.Context, model.Config) (*model.Model, error), visit func(k int, m *model.Model) error) error {
+func (p *Plan) eachVariant(ctx context.Context, m spec.Model, set *dataset.Set, fit func(*model.Trainer,
+	context.Context, model.Config) (*model.Model, error), visit func(k int, m *model.Model) error) error {
 	trainer, err := p.catalog.Trainer(set)
 	for k := 0; err == nil && k < len(m.Variants); k++ {
 		var learned *model.Model
@@ -70,7 +77,8 @@ func (p *Plan) score(ctx context.Context, m spec.Model, g *group, f fold) (resul
 	train, held := g.set.Take(f.Train...), g.set.Take(f.Held...)
 	steps := slices.DeleteFunc(model.Steps(held, p.Spec.History), func(row int) bool { return row < f.Context })
 	if len(steps) == 0 {
-		return nil, fmt.Errorf("no held-out row has the %d earlier rows that the models need; use fewer folds or shorter lags", p.Spec.History)
+		return nil, fmt.Errorf(
+			"no held-out row has the %d earlier rows that the models need; use fewer folds or shorter lags", p.Spec.History)
 	}
 	trial, err := assess.NewTrial(held, steps, assess.Reference(train))
 	if err != nil {
@@ -106,7 +114,8 @@ func (p *Plan) fit(ctx context.Context, m spec.Model, g *group) (result fitted, 
 }
 
 // draw returns no draws for a dense process.
-func (p *Plan) draw(ctx context.Context, config model.Config, g *group, first, end int) (draws []stability.Draw, err error) {
+func (p *Plan) draw(ctx context.Context, config model.Config, g *group, first,
+	end int) (draws []stability.Draw, err error) {
 	trainer, err := p.catalog.Trainer(g.set)
 	for k := first; err == nil && k < end; k++ {
 		var d stability.Draw

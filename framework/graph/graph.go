@@ -35,7 +35,8 @@ func orNaN(x *float64) float64 {
 func (g Graph) WriteCSV(w io.Writer) error {
 	t := table.NewWriter(w, "from", "to", "lag", "strength", "undirected", "family", "confidence", "q")
 	for _, e := range g.Edges {
-		t.Text(e.From, e.To).Int(e.Lag).Float(e.Strength).Bool(e.Undirected).Text(e.Family).Optional(e.Confidence).Optional(e.Q).End()
+		t.Text(e.From,
+			e.To).Int(e.Lag).Float(e.Strength).Bool(e.Undirected).Text(e.Family).Optional(e.Confidence).Optional(e.Q).End()
 	}
 	return t.Flush()
 }
@@ -101,7 +102,8 @@ func (g Graph) WriteGraphML(w io.Writer) error {
 	b.WriteString(xml.Header + `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n")
 	for _, key := range [][3]string{
 		{"note", "graph", "string"}, {"name", "node", "string"}, {"lag", "edge", "int"}, {"strength", "edge", "double"},
-		{"undirected", "edge", "boolean"}, {"family", "edge", "string"}, {"confidence", "edge", "double"}, {"q", "edge", "double"},
+		{"undirected", "edge", "boolean"}, {"family", "edge", "string"}, {"confidence", "edge", "double"},
+		{"q", "edge", "double"},
 	} {
 		fmt.Fprintf(&b, "  <key id=%[1]q for=%[2]q attr.name=%[1]q attr.type=%[3]q/>\n", key[0], key[1], key[2])
 	}

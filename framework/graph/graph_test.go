@@ -15,7 +15,8 @@ import (
 
 var awkward = Graph{
 	Names: []string{"</script><b>x", `a"b\c`, "=1+1", `&\N`},
-	Edges: []sdk.Edge{{From: "</script><b>x", To: `a"b\c`, Undirected: true, Strength: 1}, {From: "=1+1", To: "=1+1", Lag: 1, Confidence: new(0.5)}},
+	Edges: []sdk.Edge{{From: "</script><b>x", To: `a"b\c`, Undirected: true, Strength: 1},
+		{From: "=1+1", To: "=1+1", Lag: 1, Confidence: new(0.5)}},
 }
 
 func render(t *testing.T, format string) string {
@@ -49,7 +50,8 @@ func TestNamesStayTextAndUnknownDirectionsAreMarked(t *testing.T) {
 	hasNames(t, render(t, "svg"))
 	hasNames(t, render(t, "graphml"))
 	for format, want := range map[string]string{
-		"csv": "\"a\"\"b\\c\",0,1,true,,,\n'=1+1,'=1+1,1,0,false,,0.5,\n", "dot": "dir=none", "svg": "1 bits, direction unknown", "graphml": `"undirected">true<`,
+		"csv": "\"a\"\"b\\c\",0,1,true,,,\n'=1+1,'=1+1,1,0,false,,0.5,\n", "dot": "dir=none",
+		"svg": "1 bits, direction unknown", "graphml": `"undirected">true<`,
 	} {
 		if got := render(t, format); !strings.Contains(got, want) {
 			t.Errorf("no %q in\n%s", want, got)

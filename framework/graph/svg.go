@@ -69,14 +69,18 @@ func (g Graph) WriteSVG(w io.Writer) error {
 	}
 
 	var b strings.Builder
-	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="%.0f %.0f %.0f %.0f" font-family="sans-serif" font-size="12">`, -half, -half, 2*half, 2*half+20)
-	b.WriteString(`<defs><marker id="arrow" viewBox="0 0 10 10" refX="8" refY="5" markerWidth="10" markerHeight="10" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 1L10 5L0 9z" fill="#333"/></marker></defs>`)
+	fmt.Fprintf(&b,
+		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="%.0f %.0f %.0f %.0f" font-family="sans-serif" font-size="12">`,
+		-half, -half, 2*half, 2*half+20)
+	b.WriteString(
+		`<defs><marker id="arrow" viewBox="0 0 10 10" refX="8" refY="5" markerWidth="10" markerHeight="10" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 1L10 5L0 9z" fill="#333"/></marker></defs>`)
 	for _, e := range g.Edges {
 		x1, y1 := at(index[e.From], radius-dot)
 		x2, y2 := at(index[e.To], radius-dot-2)
 		// Edges bend toward the centre, and aside so that those of one pair part.
 		side := 0.06 * float64(min(e.Lag, 3))
-		path := fmt.Sprintf("M%.1f %.1fQ%.1f %.1f %.1f %.1f", x1, y1, 0.27*(x1+x2)+side*(y2-y1), 0.27*(y1+y2)-side*(x2-x1), x2, y2)
+		path := fmt.Sprintf("M%.1f %.1fQ%.1f %.1f %.1f %.1f", x1, y1, 0.27*(x1+x2)+side*(y2-y1),
+			0.27*(y1+y2)-side*(x2-x1), x2, y2)
 		if e.From == e.To {
 			x, y := at(index[e.From], radius+dot)
 			ux, uy := at(index[e.From], 1)
@@ -89,8 +93,10 @@ func (g Graph) WriteSVG(w io.Writer) error {
 		if !e.Undirected && e.From != e.To {
 			style += ` marker-end="url(#arrow)"`
 		}
-		fmt.Fprintf(&b, "\n"+`<path class="edge" data-from="%s" data-to="%s" d="%s" fill="none" opacity="0.75" stroke-width="%.1f" %s><title>%[1]s → %[2]s: %[6]s</title></path>`,
-			escape(e.From), escape(e.To), path, 0.6+3.4*math.Sqrt(e.Strength/strongest), style, escape(strings.TrimSpace(describe(e)+" "+e.Family)))
+		fmt.Fprintf(&b,
+			"\n"+`<path class="edge" data-from="%s" data-to="%s" d="%s" fill="none" opacity="0.75" stroke-width="%.1f" %s><title>%[1]s → %[2]s: %[6]s</title></path>`,
+			escape(e.From), escape(e.To), path, 0.6+3.4*math.Sqrt(e.Strength/strongest), style,
+			escape(strings.TrimSpace(describe(e)+" "+e.Family)))
 	}
 	for j, name := range g.Names {
 		x, y := at(j, radius)
@@ -106,11 +112,13 @@ func (g Graph) WriteSVG(w io.Writer) error {
 		if len(g.Names) <= 16 { // there is room to write them level
 			place = fmt.Sprintf(`x="%.0f" y="%.0f"`, x*(1+26/radius), y*(1+26/radius))
 		}
-		fmt.Fprintf(&b, "\n"+`<g class="node" data-name="%s"><circle cx="%.1f" cy="%.1f" r="%d" fill="#333"/><text %s dy="4" text-anchor="%s">%[1]s</text></g>`,
+		fmt.Fprintf(&b,
+			"\n"+`<g class="node" data-name="%s"><circle cx="%.1f" cy="%.1f" r="%d" fill="#333"/><text %s dy="4" text-anchor="%s">%[1]s</text></g>`,
 			escape(name), x, y, dot, place, anchor)
 	}
 	legend := cmp.Or(g.Note, "solid: same step; dashed: earlier step; no arrow: direction unknown")
-	fmt.Fprintf(&b, "\n"+`<text y="%.0f" text-anchor="middle" fill="#555" font-size="10">%s</text></svg>`+"\n", half+12, escape(legend))
+	fmt.Fprintf(&b, "\n"+`<text y="%.0f" text-anchor="middle" fill="#555" font-size="10">%s</text></svg>`+"\n",
+		half+12, escape(legend))
 	_, err := io.WriteString(w, b.String())
 	return err
 }

@@ -165,7 +165,8 @@ func (r *remote) refuse(c call, bad func(float64) bool, arrays ...[]float64) err
 			if c.place != nil {
 				place = c.place(i)
 			}
-			return r.process.errorf("answered %v with %v %s; the family must give a number there", step{c.method, r.info.Name}, array[i], place)
+			return r.process.errorf("answered %v with %v %s; the family must give a number there",
+				step{c.method, r.info.Name}, array[i], place)
 		}
 	}
 	return nil

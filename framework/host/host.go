@@ -87,7 +87,8 @@ func (h *Host) start(plugins []Plugin) ([]sdk.Family, error) {
 		for _, family := range offer {
 			what := fmt.Sprintf("%s %q", family.Info().Kind, family.Info().Name)
 			if owner, taken := owners[what]; taken {
-				return nil, fmt.Errorf("the plugins %s and %s both offer the %s; remove one, or rename its family", owner, plugins[k].Path, what)
+				return nil, fmt.Errorf("the plugins %s and %s both offer the %s; remove one, or rename its family",
+					owner, plugins[k].Path, what)
 			}
 			owners[what] = plugins[k].Path
 			families = append(families, family)

@@ -177,7 +177,8 @@ func (p *process) failedStart(err error) error {
 	case len(fields) < 4 || fields[0] != strconv.Itoa(goplugin.CoreProtocolVersion):
 		return p.abort("printed %.200q before the handshake; it must print to stderr instead", strings.TrimSpace(line))
 	case fields[1] != strconv.Itoa(wire.Version):
-		return p.abort("speaks version %s of the protocol, and this dcbn speaks version %d; rebuild it with this dcbn's SDK", fields[1], wire.Version)
+		return p.abort("speaks version %s of the protocol, and this dcbn speaks version %d; rebuild it with this dcbn's SDK",
+			fields[1], wire.Version)
 	}
 	return p.abort("gave a bad handshake: %w", err)
 }
@@ -185,7 +186,8 @@ func (p *process) failedStart(err error) error {
 // watch stops the process unless the timer is stopped in time.
 func (p *process) watch(what any, limit time.Duration) *time.Timer {
 	return time.AfterFunc(limit, func() {
-		_ = p.abort("did not answer %v within %v; if it is only slow, raise DCBN_PLUGIN_TIMEOUT", what, limit.Round(p.timeout/10))
+		_ = p.abort("did not answer %v within %v; if it is only slow, raise DCBN_PLUGIN_TIMEOUT",
+			what, limit.Round(p.timeout/10))
 	})
 }
 

@@ -95,7 +95,9 @@ func (c copula) Invert(p sdk.Params, w []float64, parents [][]float64, child []f
 func (c copula) Bind(o sdk.Options, d *sdk.Design) (sdk.Likelihood, error) {
 	l := likelihood{c.remote, c.process.handles.Add(1), d.Rows()}
 	settings := wire.Settings{Options: o, Names: d.Names, Lags: d.Lags, Starts: d.Starts, Validation: d.Validation}
-	if err := c.fill(call{method: wire.Method_COPULA_BIND, handle: l.handle, settings: settings, in: d.Columns}); err != nil {
+	if err := c.fill(call{
+		method: wire.Method_COPULA_BIND, handle: l.handle, settings: settings, in: d.Columns,
+	}); err != nil {
 		return nil, err
 	}
 	return l, nil
@@ -162,7 +164,8 @@ func (s scorer) Score(o sdk.Options, e sdk.Evidence, out []float64) error {
 type filter struct{ *remote }
 
 func (f filter) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
-	return f.params(wire.Method_FILTER_FIT, wire.Settings{Options: o, Variables: len(sequences[0])}, slices.Concat(sequences...)...)
+	return f.params(wire.Method_FILTER_FIT, wire.Settings{Options: o, Variables: len(sequences[0])},
+		slices.Concat(sequences...)...)
 }
 
 // Start may return NaN, with which a filter can mark a row not yet seen.

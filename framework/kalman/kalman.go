@@ -77,7 +77,8 @@ func (p Process) Score(z, ratio, innovation [][]float64) {
 
 // forward calls known with the prediction of each known cell. At the end of each
 // row it calls forget with the number of cells that it is about to drop.
-func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64), forget func(row int, b *belief, count int)) {
+func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64),
+	forget func(row int, b *belief, count int)) {
 	d := len(e.Z)
 	rows := len(e.Z[0])
 	depth := p.depth()

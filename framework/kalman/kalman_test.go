@@ -15,8 +15,9 @@ import (
 const variables, rows = 3, 9
 
 var process = Process{
-	Lags:    []int{1, 3},
-	Initial: sdk.Linear{{Child: 1, Deviation: 1}, {Child: 0, Parents: []int{1}, Weights: []float64{0.5}, Deviation: 0.9}, {Child: 2, Intercept: 0.1, Deviation: 1.1}},
+	Lags: []int{1, 3},
+	Initial: sdk.Linear{{Child: 1, Deviation: 1}, {Child: 0, Parents: []int{1}, Weights: []float64{0.5}, Deviation: 0.9},
+		{Child: 2, Intercept: 0.1, Deviation: 1.1}},
 	Transition: sdk.Linear{
 		{Child: 2, Parents: []int{5, 6}, Weights: []float64{0.6, -0.3}, Deviation: 0.7},
 		{Child: 0, Parents: []int{2, 4}, Weights: []float64{0.4, 0.3}, Intercept: -0.2, Deviation: 0.8},

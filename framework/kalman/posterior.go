@@ -38,9 +38,10 @@ func (p Process) Condition(e Evidence) *Posterior {
 			}
 		}
 	}
-	p.forward(Evidence{num.Rows(e.Z, 0, post.informed), e.Set}, func(Cell, float64, float64) {}, func(_ int, b *belief, count int) {
-		post.links = append(post.links, b.regressions(count)...)
-	})
+	p.forward(Evidence{num.Rows(e.Z, 0, post.informed), e.Set}, func(Cell, float64, float64) {},
+		func(_ int, b *belief, count int) {
+			post.links = append(post.links, b.regressions(count)...)
+		})
 	return post
 }
 

@@ -29,7 +29,9 @@ func (p *Paths) Draw(steps int) ([][]float64, error) {
 	if err := p.process(z, x, Cells{}); err != nil {
 		return nil, err
 	}
-	if err := m.eachVariable(rows, func(j int, v *Variable) error { return v.Invert(z[j], x[j]) }); err != nil || m.Filter == nil {
+	if err := m.eachVariable(rows, func(j int, v *Variable) error {
+		return v.Invert(z[j], x[j])
+	}); err != nil || m.Filter == nil {
 		return x, err
 	}
 	for _, j := range m.Filter.Variables {
@@ -46,7 +48,10 @@ func (p *Paths) Peek(n int) ([][]float64, error) {
 	if p.Paths > 1 {
 		return p.Spread(n).Draw(1)
 	}
-	many := &Paths{State: State{Paths: n, Past: num.PickRows(p.Past, interleave(make([]int, n), 1, len(p.Past[0]))), Law: p.Law[:1]}, model: m.unfiltered(), random: p.random, frozen: true}
+	many := &Paths{
+		State: State{Paths: n, Past: num.PickRows(p.Past, interleave(make([]int, n), 1, len(p.Past[0]))), Law: p.Law[:1]},
+		model: m.unfiltered(), random: p.random, frozen: true,
+	}
 	x, err := many.Draw(1)
 	if err != nil || m.Filter == nil {
 		return x, err
@@ -184,7 +189,8 @@ func (p *Paths) process(z, noise [][]float64, out Cells) error {
 		}
 		cells := out.rows(start-held, end-held)
 		r := &sdk.Rows{
-			Z: num.Rows(all, start, end), Noise: rowsOf(noise, start-held, end-held), Masses: tied, States: p.Law, Frozen: p.frozen,
+			Z: num.Rows(all, start, end), Noise: rowsOf(noise, start-held, end-held), Masses: tied,
+			States: p.Law, Frozen: p.frozen,
 			Ratio: cells.Dependence, Innovation: cells.Innovation,
 		}
 		for _, lag := range lags {

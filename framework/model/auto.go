@@ -93,7 +93,9 @@ func (t *Trainer) choose(ctx context.Context, asked Config) (Config, []Trial, er
 	if err != nil {
 		return asked, nil, err
 	}
-	size := Size{len(t.set.Names), t.set.Rows(), slices.ContainsFunc(t.pointMasses(), func(m []PointMass) bool { return len(m) > 0 })}
+	size := Size{len(t.set.Names), t.set.Rows(), slices.ContainsFunc(t.pointMasses(), func(m []PointMass) bool {
+		return len(m) > 0
+	})}
 	var trials []Trial
 	var failure error
 	tried, leaders := map[string]bool{}, []*candidate{{}}

@@ -83,7 +83,8 @@ func (c Config) Over(base Config) Config {
 
 // wantsNetwork reports whether the config sets something that only a network has.
 func (c Config) wantsNetwork() bool {
-	return c.Copulas != nil || c.Scorer.Name != "" || c.Search.Name != "" || len(c.Search.Options) > 0 || !c.Constraints.IsZero()
+	return c.Copulas != nil || c.Scorer.Name != "" || c.Search.Name != "" ||
+		len(c.Search.Options) > 0 || !c.Constraints.IsZero()
 }
 
 // plan is a complete config with its families.
@@ -193,7 +194,8 @@ func checkLags(lags []int, horizon int) error {
 	case horizon < 1 || max(horizon, depth(lags)) > MaxLag:
 		return fmt.Errorf("a lag must be between 1 and %d", MaxLag)
 	case len(lags) > 0 && lags[0] < horizon:
-		return fmt.Errorf("lag %d is below the horizon of %d: no model may see a newer past than the others", lags[0], horizon)
+		return fmt.Errorf("lag %d is below the horizon of %d: no model may see a newer past than the others",
+			lags[0], horizon)
 	}
 	return nil
 }

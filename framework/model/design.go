@@ -19,10 +19,13 @@ const leastRows = 3
 // design returns the plan's design, and its margins with their gaps filled.
 func (t *Trainer) design(ctx context.Context, p *plan) (*sdk.Design, *margins, error) {
 	if columns := len(t.set.Names) * (1 + len(p.lags)); columns > MaxDesignColumns {
-		return nil, nil, fmt.Errorf("%d variables in %d slices are more than the limit of %d columns; use fewer variables or lags", len(t.set.Names), 1+len(p.lags), MaxDesignColumns)
+		return nil, nil,
+			fmt.Errorf("%d variables in %d slices are more than the limit of %d columns; use fewer variables or lags",
+				len(t.set.Names), 1+len(p.lags), MaxDesignColumns)
 	}
 	if _, rows := transitions(t.set.Sequences, depth(p.lags)); rows < leastRows {
-		return nil, nil, fmt.Errorf("only %d of the %d training rows, in %d sequences, have the %d earlier rows that the lags need; give longer sequences or a shorter lag",
+		return nil, nil, fmt.Errorf("only %d of the %d training rows, in %d sequences, have the %d earlier rows that the "+
+			"lags need; give longer sequences or a shorter lag",
 			rows, t.set.Rows(), len(t.set.Sequences), depth(p.lags))
 	}
 	key := []any{p.Filter, p.Horizon, p.Marginals, p.NoPointMasses, p.Exogenous}
@@ -44,7 +47,9 @@ func (t *Trainer) design(ctx context.Context, p *plan) (*sdk.Design, *margins, e
 				}
 			}
 		}
-		d := &sdk.Design{Names: t.set.Names, Lags: p.lags, Unbroken: true, Horizon: p.Horizon, Masses: masses(m.variables), Seed: p.Seed}
+		d := &sdk.Design{
+			Names: t.set.Names, Lags: p.lags, Unbroken: true, Horizon: p.Horizon, Masses: masses(m.variables), Seed: p.Seed,
+		}
 		for _, v := range m.variables {
 			d.Exogenous = append(d.Exogenous, v.Exogenous)
 		}
@@ -115,10 +120,13 @@ func complete(ctx context.Context, z [][]float64, sequences []dataset.Sequence, 
 	for round := 0; round < 3+int(20*worst) && ctx.Err() == nil; round++ {
 		columns, _ := lagged(whole, sequences, lags)
 		m := num.NewMoments(columns)
-		p := kalman.Process{Initial: sdk.Shrunk(m, len(z), modelled), Transition: sdk.Shrunk(m, len(columns), modelled), Lags: lags}
+		p := kalman.Process{
+			Initial: sdk.Shrunk(m, len(z), modelled), Transition: sdk.Shrunk(m, len(columns), modelled), Lags: lags,
+		}
 		parallel.Each(len(sequences), func(k int) {
 			q := sequences[k]
-			p.Condition(kalman.Evidence{Z: num.Rows(z, q.Start, q.End)}).Draw(num.Rows(whole, q.Start, q.End), num.Random(seed+uint64(round)+1, k))
+			p.Condition(kalman.Evidence{Z: num.Rows(z, q.Start, q.End)}).Draw(num.Rows(whole, q.Start, q.End),
+				num.Random(seed+uint64(round)+1, k))
 		})
 	}
 	return whole

@@ -105,7 +105,8 @@ type History struct {
 // the saved prices and state. Otherwise too few rows are an error.
 func (m *Model) History(raw *dataset.Set, seed uint64) (*History, error) {
 	if step := raw.Options.ReadsAhead(); step != "" {
-		return nil, fmt.Errorf("%s reads each sequence to its end, so nothing that predicts forward can use it; fit without it", step)
+		return nil,
+			fmt.Errorf("%s reads each sequence to its end, so nothing that predicts forward can use it; fit without it", step)
 	}
 	raw, err := raw.Select(m.Names())
 	if err != nil {
@@ -138,7 +139,8 @@ func (m *Model) History(raw *dataset.Set, seed uint64) (*History, error) {
 		if m.End != nil && m.End.Time != "" {
 			advice += ", or the rows that follow " + m.End.Time
 		}
-		return nil, fmt.Errorf("the model needs %d unbroken rows of history, and the data end with %d; %s", need, have, advice)
+		return nil, fmt.Errorf("the model needs %d unbroken rows of history, and the data end with %d; %s",
+			need, have, advice)
 	}
 	h.From = m.Resume(h.From.random)
 	h.X = num.Columns(len(m.Variables), 0)
@@ -164,7 +166,9 @@ func (m *Model) sinceEnd(raw *dataset.Set) (*dataset.Set, bool) {
 	}
 	q := raw.Sequences[len(raw.Sequences)-1]
 	columns := num.Rows(raw.Columns, q.Start, q.End)
-	last := slices.IndexFunc(num.Indices(q.End-q.Start), func(i int) bool { return raw.TimeLabel(q.Start+i) == m.End.Time })
+	last := slices.IndexFunc(num.Indices(q.End-q.Start), func(i int) bool {
+		return raw.TimeLabel(q.Start+i) == m.End.Time
+	})
 	switch {
 	case last >= 0 && m.End.Levels == nil:
 		columns = num.Rows(columns, last+1, q.End-q.Start)

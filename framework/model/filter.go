@@ -67,7 +67,10 @@ func (f *Filter) wrap(err error) error {
 // writes x instead.
 func (f *Filter) run(states, x, residual [][]float64) (*sdk.Run, error) {
 	rows := len(x[0])
-	r := &sdk.Run{States: states, X: num.Pick(x, f.Variables), Mean: num.Columns(len(f.Variables), rows), Scale: num.Columns(len(f.Variables), rows)}
+	r := &sdk.Run{
+		States: states, X: num.Pick(x, f.Variables), Mean: num.Columns(len(f.Variables), rows),
+		Scale: num.Columns(len(f.Variables), rows),
+	}
 	if residual != nil {
 		r.Residual = num.Pick(residual, f.Variables)
 	}

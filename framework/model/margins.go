@@ -51,7 +51,9 @@ func (t *Trainer) fitMargins(ctx context.Context, p *plan) (*margins, error) {
 	}
 	f := &filtered{residual: t.set.Columns, dithered: t.set.Columns}
 	if p.filter.Family != nil && len(continuous) > 0 {
-		if f, err = shared(t, func() (*filtered, error) { return t.filter(p, continuous) }, "filter", p.Filter, p.Horizon, continuous); err != nil {
+		if f, err = shared(t, func() (*filtered, error) {
+			return t.filter(p, continuous)
+		}, "filter", p.Filter, p.Horizon, continuous); err != nil {
 			return nil, err
 		}
 	}

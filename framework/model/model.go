@@ -60,7 +60,9 @@ func (m *Model) Names() []string {
 
 // Index returns the position of a variable, or -1.
 func (m *Model) Index(name string) int {
-	if j, ok := slices.BinarySearchFunc(m.Variables, name, func(v Variable, name string) int { return strings.Compare(v.Name, name) }); ok {
+	if j, ok := slices.BinarySearchFunc(m.Variables, name, func(v Variable, name string) int {
+		return strings.Compare(v.Name, name)
+	}); ok {
 		return j
 	}
 	return -1
@@ -111,7 +113,9 @@ func (m *Model) unfiltered() *Model {
 // Fitted reports whether the set holds exactly the training data.
 func (m *Model) Fitted(set *dataset.Set) bool {
 	set, err := set.Select(m.Names())
-	return err == nil && slices.EqualFunc(m.Variables, set.Columns, func(v Variable, x []float64) bool { return v.Checksum == checksum(x) })
+	return err == nil && slices.EqualFunc(m.Variables, set.Columns, func(v Variable, x []float64) bool {
+		return v.Checksum == checksum(x)
+	})
 }
 
 func masses(variables []Variable) []sdk.Masses {
@@ -130,7 +134,8 @@ func (m *Model) Graph(initial bool) (graph.Graph, error) {
 	}
 	g := graph.Graph{Names: m.Columns, Edges: p.Law.Edges()}
 	if g.Edges == nil {
-		return g, fmt.Errorf("the process %q is dense and has no graph; fit a network, for instance with --process network", p.Name)
+		return g,
+			fmt.Errorf("the process %q is dense and has no graph; fit a network, for instance with --process network", p.Name)
 	}
 	if noted, ok := p.Law.(interface{ Note() string }); ok {
 		g.Note = noted.Note()

@@ -23,15 +23,23 @@ func choice(text string) dcbn.Choice { return check.Must(registry.ParseChoice(te
 
 // configs has every built-in family at least once.
 var configs = map[string]dcbn.Config{
-	"default":    {},
-	"paper":      {Marginals: dcbn.Marginal("histogram"), Scorer: choice("bic"), Search: choice("tabu")},
-	"t network":  {Marginals: dcbn.Marginal("kde"), Copulas: []dcbn.Choice{choice("student")}, Scorer: choice("aic"), Lags: []int{1, 2}},
-	"mixed":      {Marginals: dcbn.Marginal("auto"), Copulas: []dcbn.Choice{choice("gaussian"), choice("student")}, Scorer: choice("heldout")},
-	"garch":      {Filter: choice("garch"), Marginals: dcbn.Marginal("student"), Process: choice("gaussian:dcc=true")},
-	"ewma":       {Filter: choice("ewma"), Process: choice("gaussian"), Lags: []int{2}},
-	"volatility": {Filter: choice("volatility"), Marginals: dcbn.Marginal("skew_student"), Process: choice("student:dcc=true"), Lags: []int{2}},
-	"dense t":    {Process: choice("student"), Lags: []int{}},
-	"spectral":   {Process: choice("spectral:order=3")},
+	"default": {},
+	"paper":   {Marginals: dcbn.Marginal("histogram"), Scorer: choice("bic"), Search: choice("tabu")},
+	"t network": {
+		Marginals: dcbn.Marginal("kde"), Copulas: []dcbn.Choice{choice("student")}, Scorer: choice("aic"), Lags: []int{1, 2},
+	},
+	"mixed": {
+		Marginals: dcbn.Marginal("auto"), Copulas: []dcbn.Choice{choice("gaussian"), choice("student")},
+		Scorer: choice("heldout"),
+	},
+	"garch": {Filter: choice("garch"), Marginals: dcbn.Marginal("student"), Process: choice("gaussian:dcc=true")},
+	"ewma":  {Filter: choice("ewma"), Process: choice("gaussian"), Lags: []int{2}},
+	"volatility": {
+		Filter: choice("volatility"), Marginals: dcbn.Marginal("skew_student"),
+		Process: choice("student:dcc=true"), Lags: []int{2},
+	},
+	"dense t":  {Process: choice("student"), Lags: []int{}},
+	"spectral": {Process: choice("spectral:order=3")},
 }
 
 func eachConfig(t *testing.T, test func(t *testing.T, config dcbn.Config)) {
@@ -42,7 +50,9 @@ func eachConfig(t *testing.T, test func(t *testing.T, config dcbn.Config)) {
 
 // rainy has two variables, of which the second is often 0.
 func rainy(rows int, seed uint64) *dataset.Set {
-	set := synth.Process{Variables: 2, Edges: []synth.Edge{{Lag: 1, Weight: 0.6}, {To: 1, Weight: 0.7}, {From: 1, To: 1, Lag: 2, Weight: 0.3}}}.Sample(rows, seed)
+	set := synth.Process{
+		Variables: 2, Edges: []synth.Edge{{Lag: 1, Weight: 0.6}, {To: 1, Weight: 0.7}, {From: 1, To: 1, Lag: 2, Weight: 0.3}},
+	}.Sample(rows, seed)
 	for i, x := range set.Columns[1] {
 		set.Columns[1][i] = math.Round(10*max(x, 0)) / 10
 	}
@@ -68,7 +78,8 @@ func TestConditionalDensitiesIntegrateToOne(t *testing.T) {
 			for _, mass := range m.Variables[j].Masses {
 				edges[j] = append(edges[j], mass.Low, mass.High)
 			}
-			for k, p := 0, m.Variables[j].Params; slices.Contains([]string{"histogram", "kde"}, m.Variables[j].Marginal) && k <= len(p)-4; k++ {
+			for k, p := 0, m.Variables[j].Params; slices.Contains([]string{"histogram", "kde"}, m.Variables[j].Marginal) &&
+				k <= len(p)-4; k++ {
 				edges[j] = append(edges[j], p[0]+float64(k)*p[1])
 			}
 			slices.Sort(edges[j])
@@ -99,7 +110,8 @@ func TestASavedModelScoresAsItDidAndWritesTheSameFile(t *testing.T) {
 		check.NoError(t, m.Write(&first))
 		loaded := check.Must(model.Parse(first.Bytes(), dcbn.Builtins()))
 		check.NoError(t, loaded.Write(&second))
-		if !slices.Equal(check.Must(m.Score(t.Context(), held)).Bits, check.Must(loaded.Score(t.Context(), held)).Bits) || first.String() != second.String() {
+		if !slices.Equal(check.Must(m.Score(t.Context(), held)).Bits, check.Must(loaded.Score(t.Context(), held)).Bits) ||
+			first.String() != second.String() {
 			t.Error("the loaded model differs")
 		}
 	})
@@ -114,7 +126,8 @@ func TestModelsAreCausal(t *testing.T) {
 		changed.Columns[1][300] = 0.2
 		before := check.Must(m.Score(t.Context(), set)).Bits
 		after := check.Must(m.Score(t.Context(), changed)).Bits
-		if end := 300 + m.Config.Horizon; !slices.Equal(before[:300], after[:300]) || before[300] == after[300] || !slices.Equal(before[301:end], after[301:end]) {
+		if end := 300 + m.Config.Horizon; !slices.Equal(before[:300], after[:300]) || before[300] == after[300] ||
+			!slices.Equal(before[301:end], after[301:end]) {
 			t.Error("the change reached the wrong rows")
 		}
 	})
@@ -182,7 +195,8 @@ func TestNormalMarginalsGiveLeastSquares(t *testing.T) {
 	residual.SubVec(y, &residual)
 	deviation := mat.Norm(&residual, 2) / math.Sqrt(rows-1)
 	for i := range rows - 1 {
-		check.Near(t, "log density", scores.Marginal[1][i+1]+scores.Dependence[1][i+1], num.LogNormal(residual.AtVec(i)/deviation)-math.Log(deviation), 1e-9)
+		check.Near(t, "log density", scores.Marginal[1][i+1]+scores.Dependence[1][i+1],
+			num.LogNormal(residual.AtVec(i)/deviation)-math.Log(deviation), 1e-9)
 	}
 }
 
@@ -199,7 +213,8 @@ func TestAKnownNetworkIsRecoveredWhateverTheColumnsOrderUnitsOrCores(t *testing.
 	set := synth.Distort(truth.Sample(4000, 1))
 	edges := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{})).Edges()
 	check.Near(t, "F1", truth.F1(edges, true), 1, 0.01)
-	check.Near(t, "F1 with a tenth missing", truth.F1(check.Must(dcbn.Fit(t.Context(), synth.Hide(set, 0.1, 1), dcbn.Config{})).Edges(), true), 1, 0.05)
+	check.Near(t, "F1 with a tenth missing",
+		truth.F1(check.Must(dcbn.Fit(t.Context(), synth.Hide(set, 0.1, 1), dcbn.Config{})).Edges(), true), 1, 0.05)
 
 	other := check.Must(last(set, 4000).Select(num.Pick(set.Names, num.Random(1, 0).Perm(30))))
 	for j, column := range other.Columns {
@@ -216,7 +231,9 @@ func TestAKnownNetworkIsRecoveredWhateverTheColumnsOrderUnitsOrCores(t *testing.
 func TestSmoothIndependentSeriesAreNotJoined(t *testing.T) {
 	set := synth.Independent(20, 0.99).Sample(5000, 1)
 	between := func(config dcbn.Config) int {
-		return len(slices.DeleteFunc(check.Must(dcbn.Fit(t.Context(), set, config)).Edges(), func(e sdk.Edge) bool { return e.From == e.To }))
+		return len(slices.DeleteFunc(check.Must(dcbn.Fit(t.Context(), set, config)).Edges(), func(e sdk.Edge) bool {
+			return e.From == e.To
+		}))
 	}
 	near := between(dcbn.Config{})
 	far := between(dcbn.Config{Lags: []int{20}})
@@ -233,7 +250,8 @@ func TestParticlesIntegrateGapsOut(t *testing.T) {
 	held := synth.Hide(synth.Sparse(4, 1).Sample(400, 2), 0.15, 1)
 	var means []float64
 	for _, process := range []string{"gaussian", "student"} {
-		scores := check.Must(check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{Marginals: dcbn.Marginal("normal"), Process: choice(process)})).Score(t.Context(), held))
+		scores := check.Must(check.Must(dcbn.Fit(t.Context(), set,
+			dcbn.Config{Marginals: dcbn.Marginal("normal"), Process: choice(process)})).Score(t.Context(), held))
 		means = append(means, num.Sum(scores.Bits)/400)
 		if scores.Sampled != (process == "student") {
 			t.Errorf("%s: sampled is %v", process, scores.Sampled)
@@ -246,7 +264,9 @@ func TestParticlesIntegrateGapsOut(t *testing.T) {
 // must score as they do in one.
 func TestPhasesChangeNoScore(t *testing.T) {
 	set := synth.Returns(3, 500, 1)
-	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{Lags: []int{3, 6}, Filter: choice("garch"), Process: choice("student:dcc=true")}))
+	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{
+		Lags: []int{3, 6}, Filter: choice("garch"), Process: choice("student:dcc=true"),
+	}))
 	gappy := last(set, 500)
 	gappy.Columns[1][400] = math.NaN()
 	whole := check.Must(m.Score(t.Context(), set)).Bits
@@ -296,7 +316,8 @@ func TestG0ComesFromTheFirstSlicesOfManySequences(t *testing.T) {
 		spans = append(spans, dataset.Span{Start: start, End: start + 10})
 	}
 	m := check.Must(dcbn.Fit(t.Context(), set.Take(spans...), dcbn.Config{}))
-	if first := check.Must(m.Graph(true)).Edges; m.InitialFrom != "first slices" || len(first) != 1 || len(m.Edges()) != 0 {
+	if first := check.Must(m.Graph(true)).Edges; m.InitialFrom != "first slices" ||
+		len(first) != 1 || len(m.Edges()) != 0 {
 		t.Errorf("G0 from %s has %v, and the transitions %v", m.InitialFrom, first, m.Edges())
 	}
 }
@@ -316,7 +337,8 @@ func TestAutoFindsChangingScaleAndKeepsUpOnGaussianData(t *testing.T) {
 	train = synth.Sparse(4, 1).Sample(1500, 1)
 	held = synth.Sparse(4, 1).Sample(3000, 2)
 	auto, m = bits(dcbn.Config{Auto: true, Search: dcbn.Choice{}.Set("max_parents", 5)}, train, held)
-	if best, _ := bits(baselines["dbn"], train, held); auto < best-0.02 || m.Config.Search.Options.Int("max_parents") != 5 {
+	if best, _ := bits(baselines["dbn"], train, held); auto < best-0.02 ||
+		m.Config.Search.Options.Int("max_parents") != 5 {
 		t.Errorf("auto chose %s, with %v bits against the DBN's %v", m.Config, auto, best)
 	}
 }

@@ -107,12 +107,16 @@ func (p *Paths) propose(rows [][]float64, set map[kalman.Cell]bool, noise [][]fl
 
 func (s *swarm) resample(from []int, steps int) *swarm {
 	rows := interleave(from, len(from), steps)
-	return &swarm{after: s.after.Resample(from), x: num.PickRows(s.x, rows), noise: num.PickRows(s.noise, rows), logLik: num.Pick(s.logLik, from)}
+	return &swarm{
+		after: s.after.Resample(from), x: num.PickRows(s.x, rows), noise: num.PickRows(s.noise, rows),
+		logLik: num.Pick(s.logLik, from),
+	}
 }
 
 // move takes Crank–Nicolson steps about the mean of the paths' noise, and tunes
 // their stride toward a third accepted.
-func (p *Paths) move(s *swarm, rows [][]float64, set map[kalman.Cell]bool, heat float64, stride *float64) (*swarm, error) {
+func (p *Paths) move(s *swarm, rows [][]float64, set map[kalman.Cell]bool, heat float64,
+	stride *float64) (*swarm, error) {
 	const moves = 8
 	n := p.Paths
 	for range moves {

@@ -68,7 +68,10 @@ func (p *Paths) Resample(from []int) *Paths {
 		}
 		return num.Clone(num.Pick(states, spread(len(states)/p.Paths)))
 	}
-	s := State{Paths: len(from), Past: num.PickRows(p.Past, spread(len(p.Past[0])/p.Paths)), Filter: copies(p.Filter), Law: copies(p.Law)}
+	s := State{
+		Paths: len(from), Past: num.PickRows(p.Past, spread(len(p.Past[0])/p.Paths)),
+		Filter: copies(p.Filter), Law: copies(p.Law),
+	}
 	return &Paths{State: s, model: p.model, random: p.random}
 }
 

@@ -53,7 +53,9 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 		return s, err
 	}
 	d, rows := len(set.Columns), set.Rows()
-	s := &Scores{Set: set, Cells: Cells{Marginal: num.Columns(d, rows), Dependence: num.Columns(d, rows)}, Bits: make([]float64, rows)}
+	s := &Scores{
+		Set: set, Cells: Cells{Marginal: num.Columns(d, rows), Dependence: num.Columns(d, rows)}, Bits: make([]float64, rows),
+	}
 	if innovations {
 		s.Innovation = num.Columns(d, rows)
 	}
@@ -80,7 +82,8 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 		}
 	}
 	if !finite(s.Bits) {
-		return nil, errors.New("a value lies so far from the training data that its density underflows; check the data's units")
+		return nil,
+			errors.New("a value lies so far from the training data that its density underflows; check the data's units")
 	}
 	return s, nil
 }
@@ -123,7 +126,8 @@ func (m *Model) scoreResiduals(ctx context.Context, s *Scores, residual [][]floa
 			}
 			return err
 		}
-		_, err := Follower{Particles: scoringParticles, Cells: cells}.Follow(ctx, m.Start(1, num.Random(m.Config.Seed+seed, k)), x)
+		_, err := Follower{Particles: scoringParticles, Cells: cells}.Follow(ctx,
+			m.Start(1, num.Random(m.Config.Seed+seed, k)), x)
 		return err
 	})
 }

@@ -33,7 +33,9 @@ func (c *Catalog) Trainer(set *dataset.Set) (*Trainer, error) {
 	if len(names) == 0 || set.Rows() == 0 {
 		return nil, errors.New("there are no data to fit")
 	}
-	if !ascending(names) || len(set.Columns) != len(names) || slices.ContainsFunc(set.Columns, func(x []float64) bool { return len(x) != set.Rows() }) {
+	if !ascending(names) || len(set.Columns) != len(names) || slices.ContainsFunc(set.Columns, func(x []float64) bool {
+		return len(x) != set.Rows()
+	}) {
 		return nil, errors.New("the columns must have different names and equal lengths")
 	}
 	sorted, err := set.Select(names)
@@ -50,7 +52,8 @@ func (c *Catalog) Trainer(set *dataset.Set) (*Trainer, error) {
 		}
 		t.summaries[j] = summary
 		if constant(x) {
-			return fmt.Errorf("column %q does not vary in the %d training rows; leave it out with --exclude", names[j], set.Rows())
+			return fmt.Errorf("column %q does not vary in the %d training rows; leave it out with --exclude",
+				names[j], set.Rows())
 		}
 		if !(summary.Deviation > 1e-100 && summary.Deviation < 1e100) {
 			return fmt.Errorf("column %q holds values that are infinite, or beyond 1e±100; rescale it", names[j])
@@ -60,7 +63,8 @@ func (c *Catalog) Trainer(set *dataset.Set) (*Trainer, error) {
 	first := map[Column]int{}
 	for j, summary := range t.summaries {
 		if k, seen := first[summary]; seen && err == nil {
-			err = fmt.Errorf("columns %q and %q are identical, so they have no joint density; leave one out with --exclude", names[k], names[j])
+			err = fmt.Errorf("columns %q and %q are identical, so they have no joint density; leave one out with --exclude",
+				names[k], names[j])
 		}
 		first[summary] = j
 	}

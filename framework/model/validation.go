@@ -64,7 +64,8 @@ func (t *Trainer) splits(history int) (splits []split, failure error) {
 		failure = cmp.Or(failure, err)
 	}
 	if len(splits) == 0 {
-		return nil, cmp.Or(failure, fmt.Errorf("auto needs longer sequences: it validates on rows with %d rows before them", history))
+		return nil, cmp.Or(failure,
+			fmt.Errorf("auto needs longer sequences: it validates on rows with %d rows before them", history))
 	}
 	return splits, nil
 }

@@ -43,7 +43,10 @@ func (v *Variable) fit(c registry.Chosen[sdk.Marginal], x []float64) (err error)
 	v.Marginal = info.Name
 	v.Version = info.Version
 	if len(v.Masses) > 0 {
-		rest := slices.DeleteFunc(slices.Clone(x), func(value float64) bool { _, inside := findMass(v.Masses, value); return inside })
+		rest := slices.DeleteFunc(slices.Clone(x), func(value float64) bool {
+			_, inside := findMass(v.Masses, value)
+			return inside
+		})
 		if len(rest) >= 10 && !constant(rest) {
 			x = rest
 		}

@@ -67,7 +67,9 @@ func (p Process) Fit(ctx context.Context, _ sdk.Options, d *sdk.Design) (sdk.Law
 		l.Nodes = append(l.Nodes, nodes[child])
 	}
 	l.finish()
-	l.Graph, err = problem.Edges(g, d, func(child int) sdk.Likelihood { return problem.Likelihoods[chosen[child]] }, symmetric)
+	l.Graph, err = problem.Edges(g, d, func(child int) sdk.Likelihood {
+		return problem.Likelihoods[chosen[child]]
+	}, symmetric)
 	for k, edge := range l.Graph {
 		child, _ := slices.BinarySearch(d.Names, edge.To)
 		l.Graph[k].Family = nodes[child].Copula
@@ -126,7 +128,8 @@ func (p Process) searchLinear(ctx context.Context, problem *search.Problem, d *s
 	return problem.Search(ctx, p.method(d))
 }
 
-func (p Process) searchCostly(ctx context.Context, problem *search.Problem, d *sdk.Design, g search.Graph) (search.Graph, error) {
+func (p Process) searchCostly(ctx context.Context, problem *search.Problem, d *sdk.Design,
+	g search.Graph) (search.Graph, error) {
 	extra := p.Search.Options.Int("shortlist")
 	keep := extra == 0 || d.Initial
 	if !p.costly() || keep && len(p.Copulas) == 1 {

@@ -26,7 +26,10 @@ type Process struct {
 
 // Info implements sdk.Family.
 func (Process) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindProcess, Name: Name, Version: "1", Summary: "a sparse graph of local copulas, set by the copula, scorer and search"}
+	return sdk.Info{
+		Kind: sdk.KindProcess, Name: Name, Version: "1",
+		Summary: "a sparse graph of local copulas, set by the copula, scorer and search",
+	}
 }
 
 // Searching implements search.Searcher.

@@ -91,7 +91,9 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	if err != nil {
 		return nil, err
 	}
-	p := &Prediction{Summaries: make([][]Summary, len(m.Variables)), Times: h.Set.FutureLabels(q.Horizon), Warnings: scenario.Warnings}
+	p := &Prediction{
+		Summaries: make([][]Summary, len(m.Variables)), Times: h.Set.FutureLabels(q.Horizon), Warnings: scenario.Warnings,
+	}
 	for j := range p.Summaries {
 		p.Summaries[j] = make([]Summary, q.Horizon)
 	}

@@ -59,7 +59,8 @@ func Impute(ctx context.Context, m *model.Model, raw *dataset.Set, ask Imputatio
 	case len(steps) == 1 && set.Levels != nil:
 		return imputeLevels(ctx, m, raw, ask)
 	}
-	return nil, fmt.Errorf("imputed values cannot be taken back through the steps %v; fit a model with log_returns or diff alone, or without them", raw.Options.Prepare)
+	return nil, fmt.Errorf("imputed values cannot be taken back through the steps %v; "+
+		"fit a model with log_returns or diff alone, or without them", raw.Options.Prepare)
 }
 
 func (ask Imputation) quantiles() []float64 {
@@ -118,7 +119,9 @@ func (im *imputer) solve(process kalman.Process) error {
 		return err
 	}
 	post := process.Condition(kalman.Evidence{Z: z})
-	if err := resolveNormal(im.model, post, im.levels, func(c kalman.Cell) *Summary { return &im.gaps[c].Summary }); err != nil {
+	if err := resolveNormal(im.model, post, im.levels, func(c kalman.Cell) *Summary {
+		return &im.gaps[c].Summary
+	}); err != nil {
 		return err
 	}
 	drawn, values := num.Clone(z), num.Clone(z)
@@ -168,7 +171,8 @@ func (im *imputer) sample(ctx context.Context, advance func(rows int)) error {
 			}
 		}
 		// A gap waits longer while its own variable is still missing.
-		for len(waiting) > 0 && waiting[0].row <= row-memory && (waiting[0].row <= row-4*memory || !im.missing(waiting[0].gap.Name, row-memory+1, row+1)) {
+		for len(waiting) > 0 && waiting[0].row <= row-memory &&
+			(waiting[0].row <= row-4*memory || !im.missing(waiting[0].gap.Name, row-memory+1, row+1)) {
 			settle(waiting[0].row + 1)
 		}
 		advance(row - previous)

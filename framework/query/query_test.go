@@ -38,10 +38,11 @@ func TestForecastsEqualTheClosedForm(t *testing.T) {
 			variable, step int
 			mean, variance float64
 		}{
-			"free":                      {query.Assumption{}, 1, 2, 1.28, 2.64},
-			"a child moves its parent":  {query.Assumption{Name: b, Step: 1, Value: 4}, 0, 1, 2.8, 0.5},
-			"far in the tail":           {query.Assumption{Name: b, Step: 1, Value: -9}, 0, 1, -3.7, 0.5},
-			"the future moves the past": {query.Assumption{Name: a, Step: 3, Value: 5}, 0, 1, 1.6 + 0.64/2.0496*(5-1.024), 1 - 0.64*0.64/2.0496},
+			"free":                     {query.Assumption{}, 1, 2, 1.28, 2.64},
+			"a child moves its parent": {query.Assumption{Name: b, Step: 1, Value: 4}, 0, 1, 2.8, 0.5},
+			"far in the tail":          {query.Assumption{Name: b, Step: 1, Value: -9}, 0, 1, -3.7, 0.5},
+			"the future moves the past": {query.Assumption{Name: a, Step: 3, Value: 5}, 0, 1,
+				1.6 + 0.64/2.0496*(5-1.024), 1 - 0.64*0.64/2.0496},
 			"an imposed child does not": {query.Assumption{Name: b, Step: 1, Value: 4, Do: true}, 0, 1, 1.6, 1},
 			"an imposed parent does":    {query.Assumption{Name: a, Step: 1, Value: -1, Do: true}, 1, 2, -0.8, 2},
 		} {
@@ -57,7 +58,8 @@ func TestForecastsEqualTheClosedForm(t *testing.T) {
 			check.Near(t, name+": mean", s.Mean, c.mean, 0.06)
 			check.Near(t, name+": low", s.Quantiles[0], c.mean-z95*math.Sqrt(c.variance), 0.09)
 			check.Near(t, name+": high", s.Quantiles[1], c.mean+z95*math.Sqrt(c.variance), 0.09)
-			check.Near(t, name+": variance of the paths", stat.Variance(p.Paths[c.variable][(c.step-1)*20000:][:20000], nil), c.variance, 0.06*c.variance)
+			check.Near(t, name+": variance of the paths", stat.Variance(p.Paths[c.variable][(c.step-1)*20000:][:20000], nil),
+				c.variance, 0.06*c.variance)
 		}
 	}
 }
@@ -89,7 +91,8 @@ func simulate(t *testing.T, m *dcbn.Model, s query.Simulation) *dataset.Set {
 
 func TestFittingALongSimulationReturnsTheModel(t *testing.T) {
 	m := check.Must(dcbn.Fit(t.Context(), synth.Distort(synth.Sparse(6, 1).Sample(5000, 1)), dcbn.Config{}))
-	again := check.Must(dcbn.Fit(t.Context(), simulate(t, m, query.Simulation{Steps: 100000, Sequences: 1}), dcbn.Config{}))
+	again := check.Must(dcbn.Fit(t.Context(), simulate(t, m, query.Simulation{Steps: 100000, Sequences: 1}),
+		dcbn.Config{}))
 	if len(again.Edges()) != len(m.Edges()) {
 		t.Fatalf("%d edges, want %d", len(again.Edges()), len(m.Edges()))
 	}
@@ -106,7 +109,9 @@ func TestSimulatedWeatherIsDryAsOften(t *testing.T) {
 	m := check.Must(dcbn.Fit(t.Context(), check.Must(dcbn.Read("../../specs/seattle-weather.csv")), dcbn.Config{}))
 	rain := simulate(t, m, query.Simulation{Steps: 365, Sequences: 200}).Columns[0]
 	check.Near(t, "least rain", slices.Min(rain), 0, 0)
-	check.Near(t, "dry days", 1-float64(len(slices.DeleteFunc(rain, func(x float64) bool { return x == 0 })))/(365*200), 0.57, 0.02)
+	check.Near(t, "dry days", 1-float64(len(slices.DeleteFunc(rain, func(x float64) bool {
+		return x == 0
+	})))/(365*200), 0.57, 0.02)
 }
 
 func TestPersistence(t *testing.T) {
@@ -120,7 +125,8 @@ func TestImputationEqualsTheClosedForm(t *testing.T) {
 	set := chain.Sample(100000, 1)
 	for _, config := range engines {
 		gappy := dataset.New(set.Names, [][]float64{{0, 1, math.NaN(), 2, 0, 0}, {0, 0, 3, 0, 0, 0}})
-		gaps := check.Must(query.Impute(t.Context(), check.Must(dcbn.Fit(t.Context(), set, config)), gappy, query.Imputation{Particles: 20000, Draws: 4000}))
+		gaps := check.Must(query.Impute(t.Context(), check.Must(dcbn.Fit(t.Context(), set, config)), gappy,
+			query.Imputation{Particles: 20000, Draws: 4000}))
 		// The precision is 1 from the past, 0.64 from the future and 1 from b.
 		mean, deviation := (0.8*1+0.8*2+3)/2.64, math.Sqrt(1/2.64)
 		check.Near(t, "median", gaps[0].Quantiles[1], mean, 0.04)
@@ -172,7 +178,8 @@ func prices(rows int, seed uint64) *dataset.Set {
 }
 
 func TestImputationAnswersInTheDatasOwnUnits(t *testing.T) {
-	for _, steps := range [][]string{{dataset.LogReturns}, {dataset.Diff}, {dataset.DetrendEach, dataset.StandardizeEach}} {
+	for _, steps := range [][]string{{dataset.LogReturns}, {dataset.Diff},
+		{dataset.DetrendEach, dataset.StandardizeEach}} {
 		set := prices(1500, 2)
 		set.Options.Prepare = steps
 		own, median, covered := judge(t, check.Must(dcbn.Fit(t.Context(), check.Must(set.Prepared()), engines[true])), set)
@@ -188,7 +195,10 @@ func TestPricesComeBackAsPrices(t *testing.T) {
 	raw.Options.Prepare = []string{dataset.LogReturns}
 	m := check.Must(dcbn.Fit(t.Context(), check.Must(raw.Prepared()), engines[true]))
 	h, today := check.Must(m.History(raw, 0)), raw.Columns[0][19999]
-	q := query.Question{Horizon: 9, Quantiles: []float64{0.8413447}, Assumptions: []query.Assumption{{Name: "v0000", Step: 1, Value: -10, Percent: true}}}
+	q := query.Question{
+		Horizon: 9, Quantiles: []float64{0.8413447},
+		Assumptions: []query.Assumption{{Name: "v0000", Step: 1, Value: -10, Percent: true}},
+	}
 	s := check.Must(query.Forecast(t.Context(), m, h, q)).Summaries[0]
 	check.Near(t, "the assumed price", s[0].Mean/today, 0.9, 1e-12)
 	check.Near(t, "a deviation up, eight steps on", s[8].Quantiles[0]/today, 0.9*math.Exp(0.01*math.Sqrt(8)), 0.003)

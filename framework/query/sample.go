@@ -25,12 +25,14 @@ const MaxCells = 250e6
 
 // Sample returns future paths under the scenario, as [variable][step·n + path]
 // in the model's order and units. n is a multiple of Batches.
-func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario, n int, seed uint64) ([][]float64, error) {
+func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario,
+	n int, seed uint64) ([][]float64, error) {
 	d := len(s.rows)
 	horizon := len(s.rows[0])
 	size := n / Batches
 	if float64(d)*float64(horizon)*float64(n) > MaxCells {
-		return nil, fmt.Errorf("%d paths of %d steps and %d variables are more than the limit of %.0e values; ask for fewer", n, horizon, d, MaxCells)
+		return nil, fmt.Errorf("%d paths of %d steps and %d variables are more than the limit of %.0e values; ask for fewer",
+			n, horizon, d, MaxCells)
 	}
 	var draw func(random *rand.Rand) ([][]float64, error)
 	if e, err := newExact(m, h, s); err != nil {

@@ -33,7 +33,8 @@ func ParseAssumption(text string, do bool) (Assumption, error) {
 	value, a.Percent = strings.CutSuffix(strings.TrimSpace(value), "%")
 	var badStep, badValue error
 	a.Step, badStep = strconv.Atoi(step)
-	if a.Value, badValue = strconv.ParseFloat(value, 64); at < 1 || badStep != nil || badValue != nil || math.IsNaN(a.Value-a.Value) {
+	if a.Value, badValue = strconv.ParseFloat(value, 64); at < 1 || badStep != nil ||
+		badValue != nil || math.IsNaN(a.Value-a.Value) {
 		return a, fmt.Errorf("%q is not NAME@STEP=VALUE, as in wind@1=8.5 or SPY@1=-10%%", text)
 	}
 	return a, nil
@@ -50,13 +51,17 @@ type Scenario struct {
 // NewScenario puts the assumptions in the model's units. With a leveler a plain
 // value is a level. fromPercent turns a simple return into those units, and is
 // nil if they are not returns.
-func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Leveler, fromPercent func(float64) float64) (*Scenario, error) {
+func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Leveler,
+	fromPercent func(float64) float64) (*Scenario, error) {
 	s := &Scenario{rows: num.Unknown(len(m.Variables), horizon), set: map[kalman.Cell]bool{}}
-	for _, a := range slices.SortedStableFunc(slices.Values(assumptions), func(a, b Assumption) int { return a.Step - b.Step }) {
+	for _, a := range slices.SortedStableFunc(slices.Values(assumptions), func(a, b Assumption) int {
+		return a.Step - b.Step
+	}) {
 		j, value := m.Index(a.Name), a.Value
 		switch {
 		case j < 0:
-			return nil, fmt.Errorf("the model has no variable %q; it has %s", a.Name, strings.Join(m.Columns[:min(len(m.Columns), 12)], ", "))
+			return nil, fmt.Errorf("the model has no variable %q; it has %s", a.Name,
+				strings.Join(m.Columns[:min(len(m.Columns), 12)], ", "))
 		case a.Step < 1 || a.Step > horizon:
 			return nil, fmt.Errorf("%s@%d: the step must be between 1 and the horizon, %d", a.Name, a.Step, horizon)
 		case !math.IsNaN(s.rows[j][a.Step-1]):
@@ -71,7 +76,8 @@ func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Level
 				level = l.Next(level, change)
 			}
 			if math.IsNaN(level) {
-				return nil, fmt.Errorf("%s@%d: the model is of changes, so a level needs the level at every earlier step too; or give this step's change, as in %[1]s@%[2]d=-10%%", a.Name, a.Step)
+				return nil, fmt.Errorf("%s@%d: the model is of changes, so a level needs the level at every earlier step too; "+
+					"or give this step's change, as in %[1]s@%[2]d=-10%%", a.Name, a.Step)
 			}
 			value = l.change(level, a.Value)
 		}
@@ -86,7 +92,8 @@ func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Level
 	}
 	for j, v := range m.Variables {
 		if v.Exogenous && num.HasNaN(s.rows[j]) {
-			s.Warnings = append(s.Warnings, fmt.Sprintf("%q is exogenous: where --given does not fix it, it is drawn from its marginal alone", v.Name))
+			s.Warnings = append(s.Warnings,
+				fmt.Sprintf("%q is exogenous: where --given does not fix it, it is drawn from its marginal alone", v.Name))
 		}
 	}
 	return s, nil
@@ -100,12 +107,14 @@ func (s *Scenario) doubt(m *model.Model, name string) {
 		}
 	}
 	if g, err := m.Graph(false); err != nil || g.Note != "" {
-		add("the process %q has no arrows within a step, so the effect of setting %q rests on the order of the names; fit a network", m.Process.Name, name)
+		add("the process %q has no arrows within a step, so the effect of setting %q rests on the order of the names; "+
+			"fit a network", m.Process.Name, name)
 		return
 	}
 	for _, e := range m.Edges() {
 		if e.Undirected && (e.From == name || e.To == name) {
-			add("the effect of setting %q rests on the arrow %s -> %s, whose direction the data cannot tell; fix it with --require or --tier", name, e.From, e.To)
+			add("the effect of setting %q rests on the arrow %s -> %s, whose direction the data cannot tell; "+
+				"fix it with --require or --tier", name, e.From, e.To)
 		}
 	}
 }

@@ -33,7 +33,8 @@ func unstandardize(gaps []*Gap, raw, prepared *dataset.Set) error {
 					}
 				}
 				maps[gap.Name] = &mat.VecDense{}
-				if len(known) < 3 || maps[gap.Name].SolveVec(mat.NewDense(len(known), 3, design), mat.NewVecDense(len(known), known)) != nil {
+				if len(known) < 3 ||
+					maps[gap.Name].SolveVec(mat.NewDense(len(known), 3, design), mat.NewVecDense(len(known), known)) != nil {
 					return errors.New(gap.Name + " has too few values in " + g.Value + " to tell its scale there")
 				}
 			}
@@ -89,7 +90,10 @@ func imputeLevels(ctx context.Context, m *model.Model, raw *dataset.Set, ask Imp
 					return nil, errors.New(raw.Names[j] + " has no value in " + q.Name + " to start its level from")
 				}
 				for k, levels := range l.bridge(column, drawn[j], start, end, q, ask.Draws) {
-					gaps = append(gaps, &Gap{Name: raw.Names[j], Row: start + k, Draws: slices.Clone(levels[:wanted]), Summary: summarize(levels, ask.quantiles())})
+					gaps = append(gaps, &Gap{
+						Name: raw.Names[j], Row: start + k, Draws: slices.Clone(levels[:wanted]),
+						Summary: summarize(levels, ask.quantiles()),
+					})
 				}
 				start = end
 			}
@@ -101,7 +105,8 @@ func imputeLevels(ctx context.Context, m *model.Model, raw *dataset.Set, ask Imp
 
 // bridge returns draws of the levels from start up to end, by row. At either end
 // of the sequence they run free from the one known level.
-func (l *Leveler) bridge(column []float64, changes map[int][]float64, start, end int, q dataset.Sequence, draws int) [][]float64 {
+func (l *Leveler) bridge(column []float64, changes map[int][]float64, start, end int,
+	q dataset.Sequence, draws int) [][]float64 {
 	levels := num.Columns(end-start, draws)
 	for k := 0; k < draws && end > start; k++ {
 		if start == q.Start {

@@ -48,7 +48,8 @@ type UnknownError struct {
 }
 
 func (e *UnknownError) Error() string {
-	return fmt.Sprintf("there is no %s named %q; choose one of %s, or put its plugin in DCBN_PLUGIN_PATH", e.Kind, e.Name, strings.Join(e.Known, ", "))
+	return fmt.Sprintf("there is no %s named %q; choose one of %s, or put its plugin in DCBN_PLUGIN_PATH",
+		e.Kind, e.Name, strings.Join(e.Known, ", "))
 }
 
 // ExternalError is a failure to load the external families.
@@ -110,7 +111,9 @@ func Resolve[F sdk.Family](r *Registry, kind sdk.Kind, choice Choice) (Chosen[F]
 func Restore[F sdk.Family](r *Registry, kind sdk.Kind, name, version string) (F, error) {
 	chosen, err := Resolve[F](r, kind, Choice{Name: name})
 	if err == nil && chosen.Family.Info().Version != version {
-		err = fmt.Errorf("the model was fitted with version %s of the %s %q, and this is version %s; use that version or fit again", version, kind, name, chosen.Family.Info().Version)
+		err = fmt.Errorf(
+			"the model was fitted with version %s of the %s %q, and this is version %s; use that version or fit again",
+			version, kind, name, chosen.Family.Info().Version)
 	}
 	return chosen.Family, err
 }

@@ -135,7 +135,9 @@ type pair struct {
 // Spectrum writes the report of a spectral analysis.
 func Spectrum(w io.Writer, a *spectrum.Analysis) error {
 	const mostValues, mostPairs = 60000, 20000
-	s := &spectra{Names: a.Names, Rate: a.Rate, R: a.R, DF: a.DF, Frequencies: short(a.Frequencies, a.Hz), Graph: newPicture(&a.Graph)}
+	s := &spectra{
+		Names: a.Names, Rate: a.Rate, R: a.R, DF: a.DF, Frequencies: short(a.Frequencies, a.Hz), Graph: newPicture(&a.Graph),
+	}
 	for _, power := range a.Power {
 		s.Power = append(s.Power, short(power, a.Density))
 	}

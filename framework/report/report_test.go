@@ -56,11 +56,18 @@ events {}
 	}
 	library, returns := dcbn.Open(nil), synth.Returns(5, 400, 1)
 	returns.Names = names
-	outcome := check.Must(risk.Backtest{Portfolio: risk.Portfolio{Returns: risk.Log, Level: 0.9}, Window: 200, Samples: 200}.Run(t.Context(), library.Catalog, returns))
+	outcome := check.Must(risk.Backtest{Portfolio: risk.Portfolio{Returns: risk.Log, Level: 0.9}, Window: 200,
+		Samples: 200}.Run(t.Context(), library.Catalog, returns))
 	analysis := check.Must(library.Spectrum(t.Context(), returns, dcbn.Config{}, stability.Bootstrap{Count: 2}))
-	check.NoError(t, atomicfile.Write(filepath.Join(dir, "backtest.html"), func(w io.Writer) error { return report.Backtest(w, outcome) }))
-	check.NoError(t, atomicfile.Write(filepath.Join(dir, "spectrum.html"), func(w io.Writer) error { return report.Spectrum(w, analysis) }))
-	return map[string]int{filepath.Join(dir, "report.html"): 14, filepath.Join(dir, "backtest.html"): 1, filepath.Join(dir, "spectrum.html"): 4}
+	check.NoError(t, atomicfile.Write(filepath.Join(dir, "backtest.html"), func(w io.Writer) error {
+		return report.Backtest(w, outcome)
+	}))
+	check.NoError(t, atomicfile.Write(filepath.Join(dir, "spectrum.html"), func(w io.Writer) error {
+		return report.Spectrum(w, analysis)
+	}))
+	return map[string]int{
+		filepath.Join(dir, "report.html"): 14, filepath.Join(dir, "backtest.html"): 1, filepath.Join(dir, "spectrum.html"): 4,
+	}
 }
 
 // browser is a page in headless Chromium, which notes errors and requests.
@@ -72,8 +79,10 @@ type browser struct {
 func newBrowser(t *testing.T) browser {
 	path, err := exec.LookPath("chromium")
 	check.Available(t, err)
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WSURLReadTimeout(time.Minute), chromedp.DisableGPU,
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
+		chromedp.WSURLReadTimeout(time.Minute), chromedp.DisableGPU,
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true))
 	limited, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(cancel)
 	ctx, stop := chromedp.NewExecAllocator(limited, options...)
@@ -111,7 +120,8 @@ func (b browser) do(actions ...chromedp.Action[chromedp.Void]) {
 func (b browser) ask(script string) string {
 	b.Helper()
 	answer, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](
-		`(async () => { const all = (s) => [...document.querySelectorAll(s)]; return String(await (`+script+`)); })()`, chromedp.EvalAwaitPromise))
+		`(async () => { const all = (s) => [...document.querySelectorAll(s)]; return String(await (`+script+`)); })()`,
+		chromedp.EvalAwaitPromise))
 	check.NoError(b, err)
 	return answer
 }
@@ -128,7 +138,8 @@ func TestReportsInABrowser(t *testing.T) {
 	for path, figures := range reports(t) {
 		for _, width := range []int64{375, 1200} {
 			b.do(chromedp.EmulateViewport(width, 900), chromedp.Navigate("file://"+path))
-			b.expect(`"[" + all("figure").filter((f) => f.querySelector("svg .mark")).length + "]"`, fmt.Sprintf("[%d]", figures))
+			b.expect(`"[" + all("figure").filter((f) => f.querySelector("svg .mark")).length + "]"`,
+				fmt.Sprintf("[%d]", figures))
 			b.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
 		}
 		// Every option of every menu draws, and no name becomes an element.
@@ -153,12 +164,14 @@ func (b browser) useTheNetwork() {
 		return p.x + " " + p.y;
 	})()`), "%g %g", &x, &y))
 	b.do(chromedp.MouseEvent("mouseMoved", x, y))
-	b.expect(`all("#tip:not([hidden])").map((tip) => /lag \d\nstrength .*\nconfidence \d+%[^]*copula gaussian/.test(tip.textContent))`, "true")
+	b.expect(
+		`all("#tip:not([hidden])").map((tip) => /lag \d\nstrength .*\nconfidence \d+%[^]*copula gaussian/.test(tip.textContent))`, "true")
 
 	const shown = `all('#network .edge[opacity="0.75"]')`
 	before := b.ask(shown + ".length")
 	b.do(chromedp.SendKeys(chromedp.CSS("#network input"), "=1"))
-	b.expect(shown+".length < "+before+" && "+shown+`.map((e) => e.dataset.tip.includes("=1+1")).reduce((a, b) => a && b)`, "true")
+	b.expect(shown+".length < "+before+" && "+
+		shown+`.map((e) => e.dataset.tip.includes("=1+1")).reduce((a, b) => a && b)`, "true")
 	const saved = `new Promise((done) => { URL.createObjectURL = (blob) => (done(blob.text()), "#"); HTMLAnchorElement.prototype.click = () => {}; all("#network button")[%d].click(); })`
 	b.expect(fmt.Sprintf(saved, 0), `<svg xmlns="http://www.w3.org/2000/svg"`)
 	b.expect(fmt.Sprintf(saved, 1), ",'=1+1,")

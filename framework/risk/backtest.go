@@ -48,7 +48,8 @@ type Outcome struct {
 // Run walks forward through the set. Each day's VaR uses earlier rows alone. A
 // missing return counts as 0: the move falls on the next day with a price.
 func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.Set) (*Outcome, error) {
-	b.Window, b.Refit, b.Samples = cmp.Or(b.Window, 1000), cmp.Or(b.Refit, 100), cmp.Or(max(b.Samples, 0), max(2*b.leastSamples(), 2000))
+	b.Window, b.Refit, b.Samples = cmp.Or(b.Window, 1000), cmp.Or(b.Refit, 100),
+		cmp.Or(max(b.Samples, 0), max(2*b.leastSamples(), 2000))
 	names := slices.Sorted(slices.Values(set.Names))
 	sorted, _ := set.Select(names)
 	weights, err := b.hold(sorted, b.Config.Exogenous)
@@ -56,14 +57,17 @@ func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.
 		return nil, err
 	}
 	if float64(b.Samples)*float64(len(names)) > query.MaxCells {
-		return nil, fmt.Errorf("%d samples of %d assets are more than the limit of %.0e values", b.Samples, len(names), query.MaxCells)
+		return nil, fmt.Errorf("%d samples of %d assets are more than the limit of %.0e values",
+			b.Samples, len(names), query.MaxCells)
 	}
 	days := set.Rows() - b.Window
 	if recordings, _ := set.Groups(dataset.Recording); len(recordings) > 1 {
-		return nil, fmt.Errorf("a backtest takes one series, and the data hold %d; put the assets in columns", len(recordings))
+		return nil, fmt.Errorf("a backtest takes one series, and the data hold %d; put the assets in columns",
+			len(recordings))
 	}
 	if b.Window < 30 || b.Refit < 1 || days < 2 {
-		return nil, fmt.Errorf("the window must be at least 30 rows and leave days to test, and the data have %d rows; change --window", set.Rows())
+		return nil, fmt.Errorf(
+			"the window must be at least 30 rows and leave days to test, and the data have %d rows; change --window", set.Rows())
 	}
 	// The days follow one another, whatever lies between them.
 	whole := *set
@@ -78,7 +82,9 @@ func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.
 	}
 	_, losses := b.losses(weights, returns, set.Rows())
 
-	o := &Outcome{AsOf: set.TimeLabel(set.Rows() - 1), Level: b.Level, Window: b.Window, Refit: b.Refit, Losses: losses[b.Window:]}
+	o := &Outcome{
+		AsOf: set.TimeLabel(set.Rows() - 1), Level: b.Level, Window: b.Window, Refit: b.Refit, Losses: losses[b.Window:],
+	}
 	ours := newMethod("dcbn", days)
 	ctx, advance := progress.Start(ctx, days)
 	err = parallel.ForBlocks(days, b.Refit, func(first, last int) error {

@@ -79,7 +79,8 @@ func (m *Method) judge(losses []float64, level float64) {
 	m.ViolationRate = hit / float64(m.Days)
 	m.KupiecP = ratioTest(bernoulli(miss, hit) - miss*math.Log(level) - hit*math.Log(1-level))
 	calm, after := transitions[0], transitions[1]
-	m.ChristoffersenP = ratioTest(bernoulli(calm[0], calm[1]) + bernoulli(after[0], after[1]) - bernoulli(calm[0]+after[0], calm[1]+after[1]))
+	m.ChristoffersenP = ratioTest(bernoulli(calm[0], calm[1]) + bernoulli(after[0], after[1]) -
+		bernoulli(calm[0]+after[0], calm[1]+after[1]))
 	if mean, deviation := stat.MeanStdDev(excesses, nil); deviation > 0 {
 		m.ShortfallP = new(distuv.StudentsT{Sigma: 1, Nu: hit - 1}.Survival(mean / deviation * math.Sqrt(hit)))
 	}

@@ -34,12 +34,16 @@ func TestRiskEqualsTheClosedForm(t *testing.T) {
 		return check.Must(risk.Assess(t.Context(), m, h, q))
 	}
 	// One asset's log return compounds into a log-normal.
-	r := assess(risk.Question{Portfolio: risk.Portfolio{Weights: risk.Weights{"v0000": 1}, Returns: risk.Log}, Horizon: 10})
+	r := assess(risk.Question{
+		Portfolio: risk.Portfolio{Weights: risk.Weights{"v0000": 1}, Returns: risk.Log}, Horizon: 10,
+	})
 	spread := 0.03 * math.Sqrt(10)
 	check.Near(t, "ten-day VaR", r.VaR, 1-math.Exp(-z*spread), 0.003)
 	check.Near(t, "ten-day ES", r.ES, 1-math.Exp(spread*spread/2)*num.Phi(-z-spread)/0.01, 0.003)
 	// Long b and short a leaves the noise, which is all b's.
-	r = assess(risk.Question{Portfolio: risk.Portfolio{Weights: risk.Weights{"v0000": -1, "v0001": 1}, Returns: risk.Simple}, Horizon: 1})
+	r = assess(risk.Question{
+		Portfolio: risk.Portfolio{Weights: risk.Weights{"v0000": -1, "v0001": 1}, Returns: risk.Simple}, Horizon: 1,
+	})
 	check.Near(t, "hedged VaR", r.VaR, 0.03*z, 0.001)
 	check.Near(t, "the hedge's part", r.Contributions[0].ES, 0, 0.002)
 	check.Near(t, "parts of ES", r.Contributions[0].ES+r.Contributions[1].ES, r.ES, 1e-12)
@@ -58,7 +62,8 @@ func TestAModelOfPriceLevelsIsRefused(t *testing.T) {
 		floats.AddConst(5, floats.CumSum(column, column))
 	}
 	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{}))
-	_, err := risk.Assess(t.Context(), m, check.Must(m.History(set, 0)), risk.Question{Portfolio: risk.Portfolio{Returns: risk.Percent, Level: 0.99}, Horizon: 1})
+	_, err := risk.Assess(t.Context(), m, check.Must(m.History(set, 0)),
+		risk.Question{Portfolio: risk.Portfolio{Returns: risk.Percent, Level: 0.99}, Horizon: 1})
 	check.Error(t, err, "looks like prices")
 }
 
@@ -71,11 +76,13 @@ func TestNewRowsGoOnFromTheSavedState(t *testing.T) {
 		for j := range levels {
 			levels[j] *= math.Exp(returns[j][i])
 		}
-		lines = append(lines, fmt.Sprintf("%s,%v,%v,%v\n", day.AddDate(0, 0, i).Format(time.DateOnly), levels[0], levels[1], levels[2]))
+		lines = append(lines,
+			fmt.Sprintf("%s,%v,%v,%v\n", day.AddDate(0, 0, i).Format(time.DateOnly), levels[0], levels[1], levels[2]))
 	}
 	read := func(start, end int) *dataset.Set {
 		path := check.File(t, dir, "prices.csv", "date,a,b,c\n"+strings.Join(lines[start:end], ""))
-		return check.Must(dataset.ReadRaw([]string{path}, dataset.Options{Columns: []string{"a", "b", "c"}, Prepare: []string{dataset.LogReturns}}))
+		return check.Must(dataset.ReadRaw([]string{path},
+			dataset.Options{Columns: []string{"a", "b", "c"}, Prepare: []string{dataset.LogReturns}}))
 	}
 	m := check.Must(dcbn.Fit(t.Context(), check.Must(read(0, 600).Prepared()), catalog.Presets["returns"]))
 	assess := func(start, end int) *risk.Measure {
@@ -95,12 +102,16 @@ func TestNewRowsGoOnFromTheSavedState(t *testing.T) {
 
 func TestBacktestHoldsItsLevelAndNeverLooksAhead(t *testing.T) {
 	set := synth.Returns(3, 1500, 1)
-	b := risk.Backtest{Portfolio: risk.Portfolio{Returns: risk.Log, Level: 0.95}, Config: catalog.Presets["returns"], Window: 500, Refit: 350, Samples: 500}
+	b := risk.Backtest{
+		Portfolio: risk.Portfolio{Returns: risk.Log, Level: 0.95}, Config: catalog.Presets["returns"],
+		Window: 500, Refit: 350, Samples: 500,
+	}
 	before := check.Must(b.Run(t.Context(), catalog, set))
 	ours, historical := before.Methods[0], before.Methods[2]
 	check.Near(t, "violations", ours.ViolationRate, 0.05, 0.02)
 	if ours.Days != 1000 || ours.QuantileLoss > historical.QuantileLoss {
-		t.Errorf("%d days, with loss %v against historical simulation's %v", ours.Days, ours.QuantileLoss, historical.QuantileLoss)
+		t.Errorf("%d days, with loss %v against historical simulation's %v", ours.Days,
+			ours.QuantileLoss, historical.QuantileLoss)
 	}
 	set.Columns[0][900] = -0.3
 	for k, after := range check.Must(b.Run(t.Context(), catalog, set)).Methods {

@@ -36,9 +36,11 @@ func ReturnsOf(o dataset.Options, declared string) (Returns, error) {
 	case made && (r == "" || r == Log):
 		return Log, nil
 	case len(o.Prepare) > 0:
-		return r, errors.New("the data must be prepared by log_returns last, without --returns; or be returns already, without --prepare")
+		return r, errors.New(
+			"the data must be prepared by log_returns last, without --returns; or be returns already, without --prepare")
 	case r != Log && r != Simple && r != Percent:
-		return r, errors.New("say what the data are: --prepare log_returns for prices (when fitting), or --returns log, simple or percent")
+		return r, errors.New(
+			"say what the data are: --prepare log_returns for prices (when fitting), or --returns log, simple or percent")
 	}
 	return r, nil
 }
@@ -78,7 +80,9 @@ func (r Returns) checkAssets(set *dataset.Set) error {
 		}
 	}
 	if len(seen) > 1 || slices.Contains(seen, "volume") {
-		return fmt.Errorf("the columns hold the fields %s, which are not assets; choose one price for each, as in --columns 'Close*'", strings.Join(seen, ", "))
+		return fmt.Errorf(
+			"the columns hold the fields %s, which are not assets; choose one price for each, as in --columns 'Close*'",
+			strings.Join(seen, ", "))
 	}
 	for j, column := range set.Columns {
 		x := num.Sample(num.Observed(column), 1000)
@@ -89,7 +93,8 @@ func (r Returns) checkAssets(set *dataset.Set) error {
 			return fmt.Errorf("column %q looks like prices, not returns; use --prepare log_returns", set.Names[j])
 		}
 		if low, high := r.growth(x[len(x)/20]), r.growth(x[len(x)-1-len(x)/20]); low < 0.5 || high > 2 {
-			return fmt.Errorf("column %q would halve or double in one step of twenty as %s returns; use --returns percent, or --prepare log_returns for prices", set.Names[j], r)
+			return fmt.Errorf("column %q would halve or double in one step of twenty as %s returns; "+
+				"use --returns percent, or --prepare log_returns for prices", set.Names[j], r)
 		}
 	}
 	return nil
@@ -122,7 +127,8 @@ func ReadWeights(path string) (Weights, error) {
 		if _, twice := w[row[name]]; err != nil && k == 0 && text != "" && !strings.ContainsAny(text, "0123456789") {
 			continue
 		} else if err != nil || twice || math.IsNaN(weight-weight) {
-			return nil, fmt.Errorf("%s: %q must be listed once, with a number such as 0.25 or 25%%, not %q", path, row[name], row[number])
+			return nil, fmt.Errorf("%s: %q must be listed once, with a number such as 0.25 or 25%%, not %q",
+				path, row[name], row[number])
 		}
 		if percent {
 			weight /= 100
@@ -130,7 +136,8 @@ func ReadWeights(path string) (Weights, error) {
 		w[row[name]], gross = weight, gross+math.Abs(weight)
 	}
 	if gross == 0 || gross > 20 {
-		return nil, fmt.Errorf("%s: the weights' sizes add up to %g; give fractions of the portfolio's value, such as 0.25 or 25%%", path, gross)
+		return nil, fmt.Errorf(
+			"%s: the weights' sizes add up to %g; give fractions of the portfolio's value, such as 0.25 or 25%%", path, gross)
 	}
 	return w, nil
 }
@@ -147,11 +154,14 @@ func (w Weights) vector(names []string, exogenous []bool) ([]float64, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(w)) {
 		j := slices.Index(names, name)
-		if same := slices.DeleteFunc(num.Indices(len(names)), func(j int) bool { return !strings.EqualFold(names[j], name) }); len(same) == 1 {
+		if same := slices.DeleteFunc(num.Indices(len(names)), func(j int) bool {
+			return !strings.EqualFold(names[j], name)
+		}); len(same) == 1 {
 			j = same[0]
 		}
 		if j < 0 || exogenous[j] {
-			return nil, fmt.Errorf("there is a weight for %q, but the assets are %s", name, strings.Join(num.Pick(names, assets(exogenous[:min(len(names), 12)])), ", "))
+			return nil, fmt.Errorf("there is a weight for %q, but the assets are %s", name,
+				strings.Join(num.Pick(names, assets(exogenous[:min(len(names), 12)])), ", "))
 		}
 		v[j] += w[name]
 	}
@@ -172,5 +182,6 @@ func (p Portfolio) hold(set *dataset.Set, exogenous []string) ([]float64, error)
 	}
 	weights, err := p.Weights.vector(set.Names, marks)
 	held := assets(marks)
-	return weights, errors.Join(err, p.Returns.checkAssets(dataset.New(num.Pick(set.Names, held), num.Pick(set.Columns, held))))
+	return weights, errors.Join(err,
+		p.Returns.checkAssets(dataset.New(num.Pick(set.Names, held), num.Pick(set.Columns, held))))
 }

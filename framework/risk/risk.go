@@ -94,9 +94,18 @@ func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (
 	}
 	factor, warnings := q.calibration(m, weights)
 	parts, losses := q.losses(floats.ScaleTo(make([]float64, len(weights)), factor, weights), x, n)
-	r := &Measure{AsOf: h.Set.TimeLabel(h.Set.Rows() - 1), Horizon: q.Horizon, Level: q.Level, MeanLoss: stat.Mean(losses, nil), Samples: n, Calibration: factor, Warnings: append(warnings, scenario.Warnings...)}
-	r.VaRError = query.BatchError(n, func(from, to int) float64 { v, _ := tail(slices.Clone(losses[from:to]), q.Level); return v })
-	r.ESError = query.BatchError(n, func(from, to int) float64 { _, es := tail(slices.Clone(losses[from:to]), q.Level); return es })
+	r := &Measure{
+		AsOf: h.Set.TimeLabel(h.Set.Rows() - 1), Horizon: q.Horizon, Level: q.Level, MeanLoss: stat.Mean(losses, nil),
+		Samples: n, Calibration: factor, Warnings: append(warnings, scenario.Warnings...),
+	}
+	r.VaRError = query.BatchError(n, func(from, to int) float64 {
+		v, _ := tail(slices.Clone(losses[from:to]), q.Level)
+		return v
+	})
+	r.ESError = query.BatchError(n, func(from, to int) float64 {
+		_, es := tail(slices.Clone(losses[from:to]), q.Level)
+		return es
+	})
 	order := make([]int, n)
 	floats.Argsort(losses, order)
 	r.VaR, r.ES = tail(losses, q.Level)
@@ -106,7 +115,8 @@ func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (
 	around := stat.Mean(losses[n-beyond-beyond/2:n-beyond/2], nil)
 	for _, name := range m.Columns {
 		j := m.Index(name)
-		c := Contribution{name, weights[j], stat.Mean(num.Pick(parts[j], near), nil), stat.Mean(num.Pick(parts[j], order[n-beyond:]), nil)}
+		c := Contribution{name, weights[j], stat.Mean(num.Pick(parts[j], near), nil),
+			stat.Mean(num.Pick(parts[j], order[n-beyond:]), nil)}
 		// The paths near the VaR do not average to it exactly.
 		c.VaR += (r.VaR - around) * math.Abs(weights[j]) / floats.Norm(weights, 1)
 		r.Contributions = append(r.Contributions, c)
@@ -123,7 +133,8 @@ func (q Question) calibration(m *model.Model, weights []float64) (factor float64
 	case q.Horizon == 1 && len(q.Assumptions) == 0 && c.Level == q.Level && slices.Equal(c.Weights, weights):
 		return c.Factor, nil
 	}
-	return 1, []string{fmt.Sprintf("the backtest rescaled risk by %.3f for one step at its own weights and level; this is another question, and is not rescaled", m.Calibration.Factor)}
+	return 1, []string{fmt.Sprintf("the backtest rescaled risk by %.3f for one step at its own weights and level; "+
+		"this is another question, and is not rescaled", m.Calibration.Factor)}
 }
 
 // losses returns each asset's part of the loss on each of n paths, and their sum.

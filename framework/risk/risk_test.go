@@ -45,19 +45,24 @@ func TestCalibrationFindsTheFactorFromEarlierDaysAlone(t *testing.T) {
 }
 
 func TestWeights(t *testing.T) {
-	for _, text := range []string{"name,weight\na,0.75\nb,-0.25\n", "a;0,75\r\nb;-0,25\r\n", "My book, 2020\nWeight;Note;Ticker\n0,75;x;A\n-0,25;;B\n", "\ufeffAsset\tWeight\n\nb\t-25%\na\t75%\n"} {
-		got := check.Must(check.Must(ReadWeights(check.File(t, t.TempDir(), "w.csv", text))).vector([]string{"a", "b", "c"}, make([]bool, 3)))
+	for _, text := range []string{"name,weight\na,0.75\nb,-0.25\n", "a;0,75\r\nb;-0,25\r\n",
+		"My book, 2020\nWeight;Note;Ticker\n0,75;x;A\n-0,25;;B\n", "\ufeffAsset\tWeight\n\nb\t-25%\na\t75%\n"} {
+		got := check.Must(check.Must(ReadWeights(check.File(t, t.TempDir(), "w.csv", text))).vector([]string{"a", "b", "c"},
+			make([]bool, 3)))
 		if !slices.Equal(got, []float64{0.75, -0.25, 0}) {
 			t.Errorf("%q gave %v", text, got)
 		}
 	}
-	for text, want := range map[string]string{"a,60\nb,40\n": "give fractions", "a,0.5\na,0.5\n": "listed once", "a,1,2\n": "two columns"} {
+	for text, want := range map[string]string{
+		"a,60\nb,40\n": "give fractions", "a,0.5\na,0.5\n": "listed once", "a,1,2\n": "two columns",
+	} {
 		_, err := ReadWeights(check.File(t, t.TempDir(), "w.csv", text))
 		check.Error(t, err, want)
 	}
 	_, err := Weights{"x": 1}.vector([]string{"a"}, []bool{false})
 	check.Error(t, err, `weight for "x"`)
-	if equal := check.Must(Weights(nil).vector([]string{"a", "b", "vix"}, []bool{2: true})); !slices.Equal(equal, []float64{0.5, 0.5, 0}) {
+	if equal := check.Must(Weights(nil).vector([]string{"a", "b", "vix"}, []bool{2: true})); !slices.Equal(equal,
+		[]float64{0.5, 0.5, 0}) {
 		t.Errorf("equal weights beside an exogenous variable are %v", equal)
 	}
 }

@@ -96,9 +96,12 @@ func (p Project) files(source fs.FS) (map[string][]byte, error) {
 		return nil, err
 	}
 	files := map[string][]byte{"README.md": readme.Bytes()}
-	own := map[string]string{p.Program(): "python/" + string(p.Kind) + ".py", "requirements.txt": "python/requirements.txt"}
+	own := map[string]string{
+		p.Program(): "python/" + string(p.Kind) + ".py", "requirements.txt": "python/requirements.txt",
+	}
 	if p.Language == "go" {
-		own = map[string]string{"main.go": "go/" + string(p.Kind) + "/main.go", "main_test.go": "go/copula/main_test.go"} // one test suits every kind
+		// one test suits every kind
+		own = map[string]string{"main.go": "go/" + string(p.Kind) + "/main.go", "main_test.go": "go/copula/main_test.go"}
 	}
 	for name, from := range own {
 		content, err := templates.ReadFile("templates/" + from)

@@ -37,7 +37,10 @@ type climber struct {
 
 func newClimber(e *engine, start Graph) *climber {
 	n := len(start)
-	c := &climber{engine: e, graph: slices.Clone(start), families: make([]*family, n), ahead: make([]*family, n), bounds: make([]float64, n), loose: make([]float64, n)}
+	c := &climber{
+		engine: e, graph: slices.Clone(start), families: make([]*family, n), ahead: make([]*family, n),
+		bounds: make([]float64, n), loose: make([]float64, n),
+	}
 	c.reach = newReach(c.graph)
 	parallel.Each(n, func(child int) { c.families[child] = e.family(child, start[child]) })
 	for child := range start {

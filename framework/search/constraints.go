@@ -107,7 +107,9 @@ func (c Constraints) Rules(d *sdk.Design) (*Rules, error) {
 		r.allowed[j*r.Columns+j] = false
 	}
 	for _, text := range c.Require {
-		if err := expand(text, d, func(child, column int) { r.Required[child] = with(r.Required[child], column) }); err != nil {
+		if err := expand(text, d, func(child, column int) {
+			r.Required[child] = with(r.Required[child], column)
+		}); err != nil {
 			return nil, fmt.Errorf("require: %w", err)
 		}
 	}
@@ -123,7 +125,8 @@ func (c Constraints) Rules(d *sdk.Design) (*Rules, error) {
 		for k, j := range cycle {
 			names[k] = d.Names[j]
 		}
-		clash = fmt.Errorf("the required edges form a cycle within a slice: %s; give them a lag, as in \"%s@1 -> %s\"", strings.Join(names, " -> "), names[0], names[1])
+		clash = fmt.Errorf("the required edges form a cycle within a slice: %s; give them a lag, as in \"%s@1 -> %s\"",
+			strings.Join(names, " -> "), names[0], names[1])
 	}
 	return r, clash
 }

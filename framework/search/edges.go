@@ -21,7 +21,8 @@ func (g Graph) Reversible(rules *Rules, symmetric []bool) [][]bool {
 		open[v] = make([]bool, len(g[v]))
 		for k, u := range g.within(v) {
 			collider := slices.ContainsFunc(g[v], func(w int) bool { return w != u && !adjacent(w, u) })
-			open[v][k] = !collider && symmetric[u] && symmetric[v] && rules.Allowed(u, v) && !slices.Contains(rules.Required[v], u)
+			open[v][k] = !collider && symmetric[u] && symmetric[v] && rules.Allowed(u, v) &&
+				!slices.Contains(rules.Required[v], u)
 		}
 	}
 	directed := func(a, b int) bool { return parent(a, b) && !open[b][slices.Index(g[b], a)] }
@@ -63,13 +64,16 @@ func (g Graph) Reversible(rules *Rules, symmetric []bool) [][]bool {
 
 // Edges returns the graph's edges by name. Strength is the log likelihood that
 // the child's likelihood loses without the edge, in bits per row.
-func (p *Problem) Edges(g Graph, d *sdk.Design, likelihood func(child int) sdk.Likelihood, symmetric []bool) ([]sdk.Edge, error) {
+func (p *Problem) Edges(g Graph, d *sdk.Design, likelihood func(child int) sdk.Likelihood,
+	symmetric []bool) ([]sdk.Edge, error) {
 	reversible := g.Reversible(p.Rules, symmetric)
 	edges := make([][]sdk.Edge, len(g))
 	err := parallel.For(len(g), func(child int) error {
 		fits := sdk.NewFits(2)
 		for k, parent := range g[child] {
-			if err := likelihood(child).Extend(sdk.Query{Child: child, Parents: without(g[child], parent), Candidates: []int{parent}}, fits); err != nil {
+			if err := likelihood(child).Extend(sdk.Query{
+				Child: child, Parents: without(g[child], parent), Candidates: []int{parent},
+			}, fits); err != nil {
 				return err
 			}
 			from, lag := d.Source(parent)

@@ -43,7 +43,8 @@ type parentSet struct {
 func (exact) search(e *engine, _ sdk.Options) (Graph, error) {
 	n := e.Rules.Variables
 	if n > mostExactVariables || e.families() > mostExactFamilies {
-		return nil, fmt.Errorf("exact search takes up to %d variables and %.0e sets of parents, and this is %d and %.1e; use the search \"order\"",
+		return nil, fmt.Errorf("exact search takes up to %d variables and %.0e sets of parents, and this is %d and %.1e; "+
+			"use the search \"order\"",
 			mostExactVariables, mostExactFamilies, n, e.families())
 	}
 	sets := make([][]parentSet, n)

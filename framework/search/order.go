@@ -17,7 +17,9 @@ type order struct{}
 
 func (order) Info() sdk.Info {
 	return methodInfo("order", "search over orderings of the variables, with cached best parents",
-		sdk.Option{Name: "rounds", Doc: "most passes that try to turn the edges round", Default: 12.0, Integer: true, Min: 0, Max: 1e6})
+		sdk.Option{
+			Name: "rounds", Doc: "most passes that try to turn the edges round", Default: 12.0, Integer: true, Min: 0, Max: 1e6,
+		})
 }
 
 // walkers is fixed, so that the result does not depend on the number of cores.
@@ -112,7 +114,8 @@ func (e *engine) widen(o *ordering) (widened []int) {
 	}
 	for v, p := range o.pools {
 		if len(extra[v]) > 0 {
-			if wider := newPool(e, v, slices.Concat(g[v], wanted[v], p.columns, extra[v])); !slices.Equal(wider.columns, p.columns) {
+			if wider := newPool(e, v, slices.Concat(g[v], wanted[v], p.columns, extra[v])); !slices.Equal(wider.columns,
+				p.columns) {
 				o.pools[v], widened = wider, append(widened, v)
 			}
 		}

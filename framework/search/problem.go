@@ -40,7 +40,10 @@ func Greedy(maxParents int) registry.Chosen[Method] {
 func methodInfo(name, summary string, options ...sdk.Option) sdk.Info {
 	return sdk.Info{Kind: sdk.KindSearch, Name: name, Version: "1", Summary: summary, Options: append([]sdk.Option{
 		{Name: "max_parents", Doc: "most parents of a variable", Default: 4.0, Integer: true, Min: 0, Max: 32},
-		{Name: "shortlist", Doc: "candidates that the Gaussian score offers a costly copula, beside the Gaussian graph's own; 0 keeps that graph", Default: 4.0, Integer: true, Min: 0, Max: 10000},
+		{
+			Name: "shortlist",
+			Doc:  "candidates that the Gaussian score offers a costly copula, beside the Gaussian graph's own; 0 keeps that graph", Default: 4.0, Integer: true, Min: 0, Max: 10000,
+		},
 	}, options...)}
 }
 

@@ -14,7 +14,10 @@ type reach struct {
 
 func newReach(g Graph) *reach {
 	words := (len(g) + 63) / 64
-	r := &reach{graph: g, children: g.children(), words: words, ancestors: make([]uint64, len(g)*words), scratch: make([]uint64, words)}
+	r := &reach{
+		graph: g, children: g.children(), words: words, ancestors: make([]uint64, len(g)*words),
+		scratch: make([]uint64, words),
+	}
 	for _, j := range g.Order() {
 		r.gather(j)
 	}

@@ -17,7 +17,10 @@ import (
 
 func design(p synth.Process, rows int, seed uint64) *sdk.Design {
 	set := p.Sample(rows+1, seed)
-	return &sdk.Design{Names: set.Names, Lags: []int{1}, Starts: []int{0}, Columns: slices.Concat(num.Rows(set.Columns, 1, rows+1), num.Rows(set.Columns, 0, rows))}
+	return &sdk.Design{
+		Names: set.Names, Lags: []int{1}, Starts: []int{0},
+		Columns: slices.Concat(num.Rows(set.Columns, 1, rows+1), num.Rows(set.Columns, 0, rows)),
+	}
 }
 
 func problem(d *sdk.Design, c Constraints) *Problem {
@@ -28,7 +31,9 @@ func problem(d *sdk.Design, c Constraints) *Problem {
 }
 
 func solve(t *testing.T, p *Problem, m Method, maxParents int) (g Graph, score float64) {
-	g = check.Must(p.Search(t.Context(), registry.Chosen[Method]{Family: m, Options: check.Must(m.Info().Complete(sdk.Options{"max_parents": maxParents}))}))
+	g = check.Must(p.Search(t.Context(), registry.Chosen[Method]{
+		Family: m, Options: check.Must(m.Info().Complete(sdk.Options{"max_parents": maxParents})),
+	}))
 	if len(g.Order()) != len(g) || slices.ContainsFunc(g, func(parents []int) bool { return len(parents) > maxParents }) {
 		t.Fatalf("%s gave a cycle or too many parents: %v", m.Info().Name, g)
 	}
@@ -66,7 +71,8 @@ func TestExactEqualsBruteForce(t *testing.T) {
 			for child, parents := range g {
 				key := familyKey(child, parents)
 				if _, ok := known[key]; !ok {
-					known[key] = 150*math.Log(sdk.Regress(d.Moments(), child, nil).Deviation/sdk.Regress(d.Moments(), child, parents).Deviation) - float64(len(parents))*math.Log(150)/2
+					known[key] = 150*math.Log(sdk.Regress(d.Moments(), child, nil).Deviation/sdk.Regress(d.Moments(), child,
+						parents).Deviation) - float64(len(parents))*math.Log(150)/2
 				}
 				total += known[key]
 			}
@@ -127,10 +133,14 @@ func TestGreedyEndsWhereNoMoveGains(t *testing.T) {
 func TestEveryMethodKeepsToTheConstraints(t *testing.T) {
 	d := design(synth.Sparse(6, 2), 3000, 2)
 	d.Exogenous = []bool{4: true, 5: false}
-	p := problem(d, Constraints{Require: []string{"v0005@0 -> v0000", "v0001@1 -> v0003"}, Forbid: []string{"*@1 -> v0002"}, Tiers: [][]string{{"v0003"}, {"v0001", "v0002"}}})
+	p := problem(d, Constraints{
+		Require: []string{"v0005@0 -> v0000", "v0001@1 -> v0003"}, Forbid: []string{"*@1 -> v0002"},
+		Tiers: [][]string{{"v0003"}, {"v0001", "v0002"}},
+	})
 	for _, m := range Methods() {
 		g, _ := solve(t, p, m.(Method), 3)
-		if !slices.Contains(g[0], 5) || !slices.Contains(g[3], 7) || len(g[4]) > 0 || len(g.within(2)) != len(g[2]) || slices.Contains(g[3], 1) || slices.Contains(g[3], 2) {
+		if !slices.Contains(g[0], 5) || !slices.Contains(g[3], 7) || len(g[4]) > 0 || len(g.within(2)) != len(g[2]) ||
+			slices.Contains(g[3], 1) || slices.Contains(g[3], 2) {
 			t.Errorf("%s gave %v", m.Info().Name, g)
 		}
 	}
@@ -178,7 +188,9 @@ func TestReversibleEqualsBruteForce(t *testing.T) {
 		for _, g := range class {
 			for v, open := range g.Reversible(rules, slices.Repeat([]bool{true}, n)) {
 				for k, u := range g[v] {
-					if want := slices.ContainsFunc(class, func(other Graph) bool { return slices.Contains(other[u], v) }); open[k] != want {
+					if want := slices.ContainsFunc(class, func(other Graph) bool {
+						return slices.Contains(other[u], v)
+					}); open[k] != want {
 						t.Fatalf("%v: %d -> %d is reversible: %v, want %v", g, u, v, open[k], want)
 					}
 				}

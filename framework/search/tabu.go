@@ -12,8 +12,15 @@ type tabu struct{}
 
 func (tabu) Info() sdk.Info {
 	return methodInfo("tabu", "greedy search that walks on past a maximum, with random restarts, as in the paper",
-		sdk.Option{Name: "restarts", Doc: "times to disturb the best graph and search again", Default: 10.0, Integer: true, Min: 0, Max: 1e6},
-		sdk.Option{Name: "length", Doc: "moves for which an edge may not change again, and moves without a new best before a search ends", Default: 10.0, Integer: true, Min: 1, Max: 1e6},
+		sdk.Option{
+			Name: "restarts", Doc: "times to disturb the best graph and search again", Default: 10.0,
+			Integer: true, Min: 0, Max: 1e6,
+		},
+		sdk.Option{
+			Name:    "length",
+			Doc:     "moves for which an edge may not change again, and moves without a new best before a search ends",
+			Default: 10.0, Integer: true, Min: 1, Max: 1e6,
+		},
 	)
 }
 

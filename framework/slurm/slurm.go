@@ -79,7 +79,8 @@ func (e Executor) Execute(ctx context.Context, store *task.Store, tasks []task.T
 }
 
 func (e Executor) giveUp(store *task.Store, lost []task.Task) error {
-	cause := fmt.Errorf("it was lost in %d Slurm arrays; raise the time or the memory, and see the logs in %s", attempts, e.Dir)
+	cause := fmt.Errorf("it was lost in %d Slurm arrays; raise the time or the memory, and see the logs in %s",
+		attempts, e.Dir)
 	for _, t := range lost {
 		if err := store.Put(t.Key, nil, cause); err != nil {
 			return err
@@ -162,9 +163,11 @@ func (e Executor) submit(tasks []task.Task, attempt int) error {
 	if err != nil {
 		return err
 	}
-	id, err := e.sbatch(ctx, dir, []string{"--pack", list}, "--job-name="+jobName(e.Dir), fmt.Sprintf("--array=0-%d", size-1))
+	id, err := e.sbatch(ctx, dir, []string{"--pack", list}, "--job-name="+jobName(e.Dir),
+		fmt.Sprintf("--array=0-%d", size-1))
 	if err == nil && e.Detach {
-		_, err = e.sbatch(ctx, dir, []string{"--attempt", strconv.Itoa(attempt + 1)}, "--job-name="+jobName(e.Dir)+"-merge", "--dependency=afterany:"+id)
+		_, err = e.sbatch(ctx, dir, []string{"--attempt", strconv.Itoa(attempt + 1)}, "--job-name="+jobName(e.Dir)+"-merge",
+			"--dependency=afterany:"+id)
 	}
 	return err
 }
@@ -173,8 +176,10 @@ func (e Executor) submit(tasks []task.Task, attempt int) error {
 // script opens its own log, since sbatch reads % and \ in a path as patterns.
 func (e Executor) sbatch(ctx context.Context, dir string, more []string, options ...string) (string, error) {
 	cores := strconv.Itoa(max(e.Cores, 1))
-	options = append(options, "--parsable", "--no-requeue", "--export=ALL", "--output=/dev/null", "--ntasks=1", "--cpus-per-task="+cores)
-	for _, option := range [][2]string{{"partition", e.Partition}, {"account", e.Account}, {"time", e.Time}, {"mem", e.Memory}} {
+	options = append(options, "--parsable", "--no-requeue", "--export=ALL", "--output=/dev/null",
+		"--ntasks=1", "--cpus-per-task="+cores)
+	for _, option := range [][2]string{{"partition", e.Partition}, {"account", e.Account},
+		{"time", e.Time}, {"mem", e.Memory}} {
 		if option[1] != "" {
 			options = append(options, "--"+option[0]+"="+option[1])
 		}

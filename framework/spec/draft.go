@@ -46,7 +46,8 @@ func Draft(path string, patterns []string, set *dataset.Set) []byte {
 			fmt.Fprintf(&b, "%s = %s\n", name, literal(plain))
 		}
 	}
-	comment("%d variables in %d rows: %s", len(set.Names), set.Rows(), strings.Join(append(slices.Clone(set.Names[:min(len(set.Names), 6)]), "...")[:min(len(set.Names), 7)], ", "))
+	comment("%d variables in %d rows: %s", len(set.Names), set.Rows(),
+		strings.Join(append(slices.Clone(set.Names[:min(len(set.Names), 6)]), "...")[:min(len(set.Names), 7)], ", "))
 	b.WriteString("data {\n")
 	files := make([]string, len(patterns))
 	for k, pattern := range patterns {
@@ -71,7 +72,8 @@ func Draft(path string, patterns []string, set *dataset.Set) []byte {
 		b.WriteString("transpose = false\n")
 	}
 	if o.LongName != "" {
-		fmt.Fprintf(&b, "long {\nname = %s\nvalue = %s\n}\n", literal(cty.StringVal(o.LongName)), literal(cty.StringVal(o.LongValue)))
+		fmt.Fprintf(&b, "long {\nname = %s\nvalue = %s\n}\n", literal(cty.StringVal(o.LongName)),
+			literal(cty.StringVal(o.LongValue)))
 	}
 	for _, column := range set.LeftOut[:min(len(set.LeftOut), 10)] {
 		comment("Not modelled: %s (%s)", column.Name, column.Reason)
@@ -85,7 +87,8 @@ func Draft(path string, patterns []string, set *dataset.Set) []byte {
 
 	tag := cmp.Or(append(slices.Sorted(maps.Keys(set.Sequences[0].Tags)), dataset.Recording)...)
 	if groups, _ := set.Groups(tag); len(groups) >= 3 && len(groups) <= 20 {
-		fmt.Fprintf(&b, "# Each value of the tag is held out in turn.\nevaluate \"leave_out\" {\ntag = %s\n}\n", literal(cty.StringVal(tag)))
+		fmt.Fprintf(&b, "# Each value of the tag is held out in turn.\nevaluate \"leave_out\" {\ntag = %s\n}\n",
+			literal(cty.StringVal(tag)))
 	} else {
 		b.WriteString("# Each of five consecutive blocks of rows is held out in turn.\nevaluate \"folds\" {\ncount = 5\n}\n")
 	}

@@ -68,7 +68,9 @@ func (r *reader) imply() {
 		names = append(names, slices.Sorted(maps.Keys(r.catalog.Baselines))...)
 	}
 	for k, name := range names {
-		r.Models = append(r.Models, Model{Name: name, Baseline: k >= 2, Implied: true, Variants: []Variant{{Config: configs[name]}}})
+		r.Models = append(r.Models, Model{
+			Name: name, Baseline: k >= 2, Implied: true, Variants: []Variant{{Config: configs[name]}},
+		})
 	}
 }
 
@@ -141,7 +143,8 @@ func (r *reader) points(block lateBlock, most int) ([]point, hcl.Diagnostics) {
 			continue
 		}
 		if len(points)*s.Values.LengthInt() > most {
-			return nil, mistake(block.Range, "Sweep too large", "The models' sweeps come to more than the limit of %d variants.", maxVariants)
+			return nil, mistake(block.Range, "Sweep too large", "The models' sweeps come to more than the limit of %d variants.",
+				maxVariants)
 		}
 		var wider []point
 		labels := map[string]bool{}
@@ -163,7 +166,8 @@ func (r *reader) points(block lateBlock, most int) ([]point, hcl.Diagnostics) {
 	return points, nil
 }
 
-func (r *reader) config(block lateBlock, baseline bool, sweep map[string]cty.Value) (c model.Config, diagnostics hcl.Diagnostics) {
+func (r *reader) config(block lateBlock, baseline bool, sweep map[string]cty.Value) (c model.Config,
+	diagnostics hcl.Diagnostics) {
 	context := r.context.NewChild()
 	context.Variables = map[string]cty.Value{"sweep": cty.ObjectVal(sweep)}
 	var b modelBlock
@@ -186,7 +190,10 @@ func (r *reader) config(block lateBlock, baseline bool, sweep map[string]cty.Val
 		return c, mistake(block.Range, "Unsupported argument", "The baseline %q takes no max_parents.", block.Name)
 	}
 
-	c = model.Config{Auto: b.Auto, Exogenous: b.Exogenous, Constraints: search.Constraints{Require: b.Require, Forbid: b.Forbid, Tiers: b.Tiers}}
+	c = model.Config{
+		Auto: b.Auto, Exogenous: b.Exogenous,
+		Constraints: search.Constraints{Require: b.Require, Forbid: b.Forbid, Tiers: b.Tiers},
+	}
 	choose := func(kind sdk.Kind, block *lateBlock) model.MarginalChoice {
 		choice, more := r.choice(kind, block, context)
 		diagnostics = append(diagnostics, more...)
@@ -198,8 +205,11 @@ func (r *reader) config(block lateBlock, baseline bool, sweep map[string]cty.Val
 	c.Search = choose(sdk.KindSearch, b.Search).Choice
 	for k := range b.Marginals {
 		c.Marginals = append(c.Marginals, choose(sdk.KindMarginal, &b.Marginals[k]))
-		if len(c.Marginals[k].Columns) == 0 && slices.ContainsFunc(c.Marginals[:k], func(m model.MarginalChoice) bool { return len(m.Columns) == 0 }) {
-			return c, mistake(b.Marginals[k].Range, "Two marginals for all columns", "Give one of them columns = [...], or put them in separate models.")
+		if len(c.Marginals[k].Columns) == 0 && slices.ContainsFunc(c.Marginals[:k], func(m model.MarginalChoice) bool {
+			return len(m.Columns) == 0
+		}) {
+			return c, mistake(b.Marginals[k].Range, "Two marginals for all columns",
+				"Give one of them columns = [...], or put them in separate models.")
 		}
 	}
 	for k := range b.Copulas {
@@ -222,7 +232,8 @@ func (r *reader) config(block lateBlock, baseline bool, sweep map[string]cty.Val
 }
 
 // choice reads a family's block against the options that the family declares.
-func (r *reader) choice(kind sdk.Kind, block *lateBlock, context *hcl.EvalContext) (c model.MarginalChoice, diagnostics hcl.Diagnostics) {
+func (r *reader) choice(kind sdk.Kind, block *lateBlock, context *hcl.EvalContext) (c model.MarginalChoice,
+	diagnostics hcl.Diagnostics) {
 	if block == nil {
 		return c, nil
 	}

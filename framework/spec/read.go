@@ -69,7 +69,8 @@ func duplicates(body *hclsyntax.Body) hcl.Diagnostics {
 			key = [2]string{"model", strings.ToLower(block.Labels[0])}
 		}
 		if first, ok := seen[key]; ok {
-			return mistake(block.DefRange(), "Duplicate name", "%q is already declared on line %d. Give each its own name.", block.Labels[0], first.Start.Line)
+			return mistake(block.DefRange(), "Duplicate name", "%q is already declared on line %d. Give each its own name.",
+				block.Labels[0], first.Start.Line)
 		}
 		seen[key] = block.DefRange()
 	}
@@ -77,7 +78,8 @@ func duplicates(body *hclsyntax.Body) hcl.Diagnostics {
 }
 
 func (r *reader) decode(body *hclsyntax.Body) hcl.Diagnostics {
-	r.context = &hcl.EvalContext{Functions: map[string]function.Function{"range": stdlib.RangeFunc, "concat": stdlib.ConcatFunc}}
+	r.context = &hcl.EvalContext{Functions: map[string]function.Function{"range": stdlib.RangeFunc,
+		"concat": stdlib.ConcatFunc}}
 	var h head
 	if diagnostics := gohcl.DecodeBody(body, r.context, &h); diagnostics.HasErrors() {
 		return diagnostics
@@ -116,11 +118,13 @@ func override(v variableBlock, text string) (cty.Value, hcl.Diagnostics) {
 	body, diagnostics := parse([]byte("value = "+text), "--var "+v.Name)
 	if !diagnostics.HasErrors() {
 		value, diagnostics := body.Attributes["value"].Expr.Value(nil)
-		if _, err := convert.Convert(value, v.Default.Type()); !diagnostics.HasErrors() && (err == nil || !v.Default.Type().IsPrimitiveType()) {
+		if _, err := convert.Convert(value, v.Default.Type()); !diagnostics.HasErrors() &&
+			(err == nil || !v.Default.Type().IsPrimitiveType()) {
 			return value, nil
 		}
 	}
-	return cty.NilVal, mistake(v.Range, "Unsuitable --var", "%q is not a %s, as the default is.", text, v.Default.Type().FriendlyName())
+	return cty.NilVal, mistake(v.Range, "Unsuitable --var", "%q is not a %s, as the default is.",
+		text, v.Default.Type().FriendlyName())
 }
 
 // near makes a path relative to the spec.
@@ -141,7 +145,8 @@ func (r *reader) plugins() (plugins []host.Plugin) {
 func (r *reader) readData() hcl.Diagnostics {
 	b := r.file.Data
 	r.Data = dataset.Options{
-		Time: b.Time, Sequence: b.Sequence, Columns: b.Columns, Exclude: b.Exclude, Missing: b.Missing, Prepare: b.Prepare, Rate: b.Rate,
+		Time: b.Time, Sequence: b.Sequence, Columns: b.Columns, Exclude: b.Exclude, Missing: b.Missing,
+		Prepare: b.Prepare, Rate: b.Rate,
 		From: b.From, To: b.To, Tags: r.near(b.Tags), Sheet: b.Sheet, Variable: b.Variable, Table: b.Table, Split: b.Split,
 		Decimal: b.Decimal, DateOrder: b.DateOrder, KeepFlat: b.KeepFlat,
 	}
@@ -210,7 +215,8 @@ func (r *reader) readEvaluate() hcl.Diagnostics {
 	case e.Window != nil && *e.Window < 0:
 		return mistake(e.Range, "Invalid window", "window must be a number of rows.")
 	case e.Method == WalkForward && step != "":
-		return mistake(e.Range, "Future in the past", "%s reads each sequence to its end, so walk_forward cannot use it. Remove it from prepare.", step)
+		return mistake(e.Range, "Future in the past",
+			"%s reads each sequence to its end, so walk_forward cannot use it. Remove it from prepare.", step)
 	case r.file.Classify != nil && e.Method != LeaveOut:
 		return mistake(e.Range, "Unsuitable evaluation", "classify holds out whole recordings. Use leave_out.")
 	}
@@ -229,7 +235,8 @@ func (r *reader) readAnalyses() hcl.Diagnostics {
 	if b := r.Bootstrap; b != nil {
 		b.Count = cmp.Or(b.Count, 100)
 		if b.Count < 1 || b.Count > 10*maxVariants || b.Block < 0 {
-			return mistake(b.Range, "Invalid bootstrap", "count must be between 1 and %d, and block a number of rows.", 10*maxVariants)
+			return mistake(b.Range, "Invalid bootstrap", "count must be between 1 and %d, and block a number of rows.",
+				10*maxVariants)
 		}
 	}
 	if e := r.Events; e != nil {
@@ -239,7 +246,8 @@ func (r *reader) readAnalyses() hcl.Diagnostics {
 		if _, err := Lags([]string{e.Window}, r.rate); err != nil {
 			return mistake(e.Range, "Invalid window", "%v.", err)
 		}
-		if e.File != "" && e.Column != "" || e.Detect != nil && e.File+e.Column != "" || !(e.Threshold > 0 && e.Threshold < 1e6) {
+		if e.File != "" && e.Column != "" || e.Detect != nil && e.File+e.Column != "" ||
+			!(e.Threshold > 0 && e.Threshold < 1e6) {
 			return mistake(e.Range, "Invalid events", "Give at most one of file, column and detect, and a positive threshold.")
 		}
 	}

@@ -19,8 +19,10 @@ const referenceHead = `# Spec reference
 
 <!-- Generated from the schemas: DCBN_UPDATE=1 go test ./framework/spec -->
 
-A spec is an HCL file, and needs only ` + "`data { files = [\"x.csv\"] }`" + `. Expressions may use ` + "`var.NAME`, `range` and `concat`" + `,
-and inside a model ` + "`sweep.NAME`" + `. The examples are in [specs/](../specs). On the command line a family's options follow its
+A spec is an HCL file, and needs only ` + "`data { files = [\"x.csv\"] }`" + `. Expressions may use ` +
+	"`var.NAME`, `range` and `concat`" + `,
+and inside a model ` + "`sweep.NAME`" +
+	`. The examples are in [specs/](../specs). On the command line a family's options follow its
 name: ` + "`--marginal histogram:bins=30`" + `.
 
 ## Top level
@@ -64,13 +66,15 @@ func reference() string {
 	}
 	catalog := dcbn.NewCatalog(dcbn.Builtins())
 	b.WriteString("\n## Families\n")
-	for _, kind := range []sdk.Kind{sdk.KindMarginal, sdk.KindCopula, sdk.KindFilter, sdk.KindProcess, sdk.KindScorer, sdk.KindSearch} {
+	for _, kind := range []sdk.Kind{sdk.KindMarginal, sdk.KindCopula, sdk.KindFilter,
+		sdk.KindProcess, sdk.KindScorer, sdk.KindSearch} {
 		fmt.Fprintf(&b, "\n### %s\n\n| Name | What | Options, with their defaults |\n| --- | --- | --- |\n", kind)
 		for _, family := range catalog.Registry.Builtin() {
 			if info := family.Info(); info.Kind == kind {
 				var options []string
 				for _, o := range info.Options {
-					options = append(options, strings.TrimSuffix(fmt.Sprintf("`%s = %#v`: %s (%s)", o.Name, o.Default, o.Doc, strings.Join(o.Choices, ", ")), " ()"))
+					options = append(options, strings.TrimSuffix(fmt.Sprintf("`%s = %#v`: %s (%s)", o.Name, o.Default,
+						o.Doc, strings.Join(o.Choices, ", ")), " ()"))
 				}
 				fmt.Fprintf(&b, "| `%s` | %s | %s |\n", info.Name, info.Summary, strings.Join(options, "<br>"))
 			}

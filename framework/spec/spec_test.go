@@ -40,8 +40,10 @@ baseline "mvg" {}
 		counts = append(counts, len(m.Variants))
 	}
 	c := check.Must(s.Config("m/parents=2/bins=20"))
-	if !slices.Equal(counts, []int{6, 1, 3, 1}) || s.Horizon != 5 || s.History != 30 || !slices.Equal(c.Lags, []int{5, 7}) ||
-		c.Marginals[0].Options.Int("bins") != 20 || c.Marginals[1].Columns[0] != "a*" || c.Search.Options.Int("max_parents") != 2 {
+	if !slices.Equal(counts, []int{6, 1, 3, 1}) || s.Horizon != 5 || s.History != 30 ||
+		!slices.Equal(c.Lags, []int{5, 7}) ||
+		c.Marginals[0].Options.Int("bins") != 20 || c.Marginals[1].Columns[0] != "a*" ||
+		c.Search.Options.Int("max_parents") != 2 {
 		t.Errorf("variants %v, horizon %d, history %d, config %+v", counts, s.Horizon, s.History, c)
 	}
 	// A model's own lags set the horizon of the baselines too.
@@ -82,7 +84,8 @@ var mistakes = map[string]string{
 	"seed = " + strings.Repeat("[", 100000):                                    "Nested too deeply",
 	"seed = [for a in range(999) : [for b in range(999) : [for c in [] : 1]]]": "Nested too deeply",
 	"#" + strings.Repeat("x", 300000):                                          "larger than the limit",
-	"sweep \"a\" { values = range(1, 999) }\nsweep \"b\" { values = range(1, 999) }\nmodel \"m\" { lags = [sweep.a, sweep.b] }": "Sweep too large",
+	"sweep \"a\" { values = range(1, 999) }\nsweep \"b\" { values = range(1, 999) }\n" +
+		"model \"m\" { lags = [sweep.a, sweep.b] }": "Sweep too large",
 }
 
 func TestMistakesAreNamedWithTheirLine(t *testing.T) {

@@ -62,7 +62,8 @@ func unknown(at hcl.Range, what, name string, known []string) hcl.Diagnostics {
 			least = distance
 		}
 	}
-	return mistake(at, "Unknown "+what, "There is no %s named %q.%s The choices are: %s.", what, name, detail, strings.Join(known, ", "))
+	return mistake(at, "Unknown "+what, "There is no %s named %q.%s The choices are: %s.",
+		what, name, detail, strings.Join(known, ", "))
 }
 
 func readSource(path string) ([]byte, error) {
@@ -85,7 +86,8 @@ func parse(source []byte, path string) (*hclsyntax.Body, hcl.Diagnostics) {
 	depth, fors := 0, 0
 	for k, token := range tokens {
 		switch text := string(token.Bytes); token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp,
+			hclsyntax.TokenTemplateControl:
 			depth++
 		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
 			depth--
@@ -99,19 +101,24 @@ func parse(source []byte, path string) (*hclsyntax.Body, hcl.Diagnostics) {
 			}
 		case hclsyntax.TokenQuotedLit:
 			if strings.Contains(strings.NewReplacer(`\\`, "", `\"`, "", `\u`, "").Replace(text), `\`) {
-				return nil, mistake(token.Range, "Backslash in text", `A backslash starts an escape such as \t or \n. Write a path with forward slashes, or double each backslash.`)
+				return nil, mistake(token.Range, "Backslash in text",
+					`A backslash starts an escape such as \t or \n. Write a path with forward slashes, or double each backslash.`)
 			}
 		case hclsyntax.TokenNumberLit:
-			if x, err := strconv.ParseFloat(text, 64); err != nil || len(text) > 40 || x != 0 && math.Abs(math.Log10(x)) > 30 || x == 0 && strings.ContainsAny(text, "eE") {
+			if x, err := strconv.ParseFloat(text, 64); err != nil || len(text) > 40 || x != 0 && math.Abs(math.Log10(x)) > 30 ||
+				x == 0 && strings.ContainsAny(text, "eE") {
 				return nil, mistake(token.Range, "Number out of range", "A number must be 0, or between 1e-30 and 1e30.")
 			}
-			if len(text) == 4 && k+2 < len(tokens) && tokens[k+1].Range.Start == token.Range.End && len(tokens[k+2].Bytes) == 2 &&
+			if len(text) == 4 && k+2 < len(tokens) && tokens[k+1].Range.Start == token.Range.End &&
+				len(tokens[k+2].Bytes) == 2 &&
 				(tokens[k+1].Type == hclsyntax.TokenMinus || tokens[k+1].Type == hclsyntax.TokenSlash) {
-				return nil, mistake(token.Range, "Date without quotes", `This would be read as arithmetic. Write a date in quotes, as in "2020-01-15".`)
+				return nil, mistake(token.Range, "Date without quotes",
+					`This would be read as arithmetic. Write a date in quotes, as in "2020-01-15".`)
 			}
 		}
 		if depth > maxNesting || fors > maxFors {
-			return nil, mistake(token.Range, "Nested too deeply", "A spec may nest %d brackets, and hold %d for expressions in one value.", maxNesting, maxFors)
+			return nil, mistake(token.Range, "Nested too deeply",
+				"A spec may nest %d brackets, and hold %d for expressions in one value.", maxNesting, maxFors)
 		}
 	}
 	f, diagnostics := hclsyntax.ParseConfig(source, path, hcl.InitialPos)

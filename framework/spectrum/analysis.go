@@ -48,7 +48,8 @@ func DefaultBands(rate float64) []Band {
 	if rate < 80 {
 		return []Band{{"low", 0, 1.0 / 6}, {"middle", 1.0 / 6, 1.0 / 3}, {"high", 1.0 / 3, 0.5}}
 	}
-	return []Band{{"delta", 1 / rate, 4 / rate}, {"theta", 4 / rate, 8 / rate}, {"alpha", 8 / rate, 13 / rate}, {"beta", 13 / rate, 30 / rate}, {"gamma", 30 / rate, min(80/rate, 0.5)}}
+	return []Band{{"delta", 1 / rate, 4 / rate}, {"theta", 4 / rate, 8 / rate}, {"alpha", 8 / rate, 13 / rate},
+		{"beta", 13 / rate, 30 / rate}, {"gamma", 30 / rate, min(80/rate, 0.5)}}
 }
 
 // Analyze estimates the spectrum and learns its graphs. units holds the size of
@@ -110,7 +111,8 @@ func (a *Analysis) Tables() map[string]func(io.Writer) error {
 		"bands.csv":          file(a.bandRows, "a", "b", "band", "low", "high", "coherence", "partial_coherence"),
 		"independence.csv":   file(a.testRows, "a", "b", "p_marginal", "p_conditional", "joined"),
 		"autocovariance.csv": file(a.lagRows, "a", "b", "lag", "covariance"),
-		"covariance.csv":     file(a.covarianceRows, "a", "b", "covariance", "partial_covariance", "concentration", "A", "delta"),
+		"covariance.csv": file(a.covarianceRows, "a", "b", "covariance", "partial_covariance",
+			"concentration", "A", "delta"),
 	}
 }
 
@@ -131,7 +133,8 @@ func (a *Analysis) powerRows(t *table.Writer) {
 func (a *Analysis) coherenceRows(t *table.Writer) {
 	for _, p := range a.Pairs {
 		for h, frequency := range a.Frequencies {
-			t.Text(a.Names[p.A], a.Names[p.B]).Short(a.Hz(frequency), p.Coherence[h], p.Partial[h], math.Atan2(imag(p.Cross[h]), real(p.Cross[h]))).End()
+			t.Text(a.Names[p.A], a.Names[p.B]).Short(a.Hz(frequency), p.Coherence[h], p.Partial[h],
+				math.Atan2(imag(p.Cross[h]), real(p.Cross[h]))).End()
 		}
 	}
 }
@@ -139,7 +142,8 @@ func (a *Analysis) coherenceRows(t *table.Writer) {
 func (a *Analysis) bandRows(t *table.Writer) {
 	for _, p := range a.Pairs {
 		for _, b := range a.Bands {
-			t.Text(a.Names[p.A], a.Names[p.B], b.Name).Short(a.Hz(b.Low), a.Hz(b.High), b.Mean(p.Coherence), b.Mean(p.Partial)).End()
+			t.Text(a.Names[p.A], a.Names[p.B], b.Name).Short(a.Hz(b.Low), a.Hz(b.High),
+				b.Mean(p.Coherence), b.Mean(p.Partial)).End()
 		}
 	}
 }
@@ -168,7 +172,8 @@ func (a *Analysis) covarianceRows(t *table.Writer) {
 			if i == j {
 				delta = s.Delta[i]
 			}
-			t.Text(first, second).Float(a.Autocovariances[0].At(i, j), s.Partial.At(i, j), s.Concentration.At(i, j), s.A.At(i, j), delta).End()
+			t.Text(first, second).Float(a.Autocovariances[0].At(i, j), s.Partial.At(i, j),
+				s.Concentration.At(i, j), s.A.At(i, j), delta).End()
 		}
 	}
 }

@@ -53,8 +53,9 @@ func (e *Estimate) Learn(ctx context.Context, o Options) (*DAG, error) {
 	}
 	g := &DAG{likelihood: newLikelihood(o.Band, false, []*smoother{common})}
 	problem := &search.Problem{
-		Rules: rules, Likelihoods: []sdk.Likelihood{search.Memo(g.likelihood)}, Scorer: registry.Chosen[sdk.Scorer]{Family: aic{o.PlainAIC}},
-		Rows: e.rows, Seed: d.Seed, Costly: len(d.Names)*len(common.counts) > affordable,
+		Rules: rules, Likelihoods: []sdk.Likelihood{search.Memo(g.likelihood)},
+		Scorer: registry.Chosen[sdk.Scorer]{Family: aic{o.PlainAIC}},
+		Rows:   e.rows, Seed: d.Seed, Costly: len(d.Names)*len(common.counts) > affordable,
 	}
 	if g.parents, err = problem.Search(ctx, o.Search); err == nil && o.PerFamily {
 		var windows []*smoother
@@ -68,7 +69,9 @@ func (e *Estimate) Learn(ctx context.Context, o Options) (*DAG, error) {
 		g.parents, err = problem.Search(ctx, search.Greedy(o.Search.Options.Int("max_parents")))
 	}
 	if err == nil {
-		g.Edges, err = problem.Edges(g.parents, d, func(int) sdk.Likelihood { return problem.Likelihoods[0] }, slices.Repeat([]bool{true}, len(d.Names)))
+		g.Edges, err = problem.Edges(g.parents, d, func(int) sdk.Likelihood {
+			return problem.Likelihoods[0]
+		}, slices.Repeat([]bool{true}, len(d.Names)))
 	}
 	return g, err
 }

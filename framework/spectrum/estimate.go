@@ -28,7 +28,8 @@ func New(ctx context.Context, d *sdk.Design, prewhiten bool) (*Estimate, error) 
 	e, least := &Estimate{design: d}, math.Inf(1)
 	// A delay hides from every window that is too wide, so the search goes on to a
 	// narrow one even if the criterion rises at first.
-	for r, rises := max(float64(s.rows)/4, s.leastR(m/2)), 0; r >= s.leastR(m/2) && (rises < patience || r > float64(s.rows)/200); r /= math.Sqrt2 {
+	for r, rises := max(float64(s.rows)/4, s.leastR(m/2)), 0; r >= s.leastR(m/2) &&
+		(rises < patience || r > float64(s.rows)/200); r /= math.Sqrt2 {
 		sm := newSmoother(s, r)
 		if aic := sm.whittle() + m*m*sm.df/2; aic < least || e.smoother == nil {
 			e.smoother = sm

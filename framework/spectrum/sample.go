@@ -43,7 +43,8 @@ func newSample(d *sdk.Design, prewhiten bool) (*sample, error) {
 		}
 	}
 	if need := max(4*m, 32); 2*len(s.frequency) < need || s.longest < 8 {
-		return nil, fmt.Errorf("the spectrum of %d series needs at least %d rows, in sequences of at least 8, and there are %d; give more rows or fewer series", m, need+1, s.rows)
+		return nil, fmt.Errorf("the spectrum of %d series needs at least %d rows, in sequences of at least 8, and there "+
+			"are %d; give more rows or fewer series", m, need+1, s.rows)
 	}
 	if err := checkRank(d); err != nil {
 		return nil, err
@@ -85,7 +86,8 @@ func checkRank(d *sdk.Design) error {
 }
 
 func singular(name string) error {
-	return fmt.Errorf("the spectrum is singular: %q is a combination of other series, as a duplicated channel is, or any channel under an average reference; leave it out with --exclude", name)
+	return fmt.Errorf("the spectrum is singular: %q is a combination of other series, as a duplicated channel is, or "+
+		"any channel under an average reference; leave it out with --exclude", name)
 }
 
 // centred returns each stretch less its own mean.

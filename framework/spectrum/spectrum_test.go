@@ -21,7 +21,8 @@ import (
 )
 
 func try(t *testing.T, set *dataset.Set, options sdk.Options) (*spectrum.Analysis, error) {
-	return dcbn.Open(nil).Spectrum(t.Context(), set, dcbn.Config{Process: dcbn.Choice{Options: options}}, stability.Bootstrap{})
+	return dcbn.Open(nil).Spectrum(t.Context(), set, dcbn.Config{Process: dcbn.Choice{Options: options}},
+		stability.Bootstrap{})
 }
 
 func TestPeriodogramEqualsSciPy(t *testing.T) {
@@ -41,7 +42,10 @@ func TestPeriodogramEqualsSciPy(t *testing.T) {
 }
 
 // In chain, a(t) = 0.6·a(t−1) + noise, b(t) = 0.8·a(t−7) + noise and c(t) = 0.7·b(t−11) + noise.
-var chain = synth.Process{Variables: 3, Edges: []synth.Edge{{Lag: 1, Weight: 0.6}, {To: 1, Lag: 7, Weight: 0.8}, {From: 1, To: 2, Lag: 11, Weight: 0.7}}}
+var chain = synth.Process{
+	Variables: 3,
+	Edges:     []synth.Edge{{Lag: 1, Weight: 0.6}, {To: 1, Lag: 7, Weight: 0.8}, {From: 1, To: 2, Lag: 11, Weight: 0.7}},
+}
 
 // distance is the mean error of the chain's log spectrum, cross-spectrum and
 // partial coherence.
@@ -62,12 +66,15 @@ func TestAChainConvergesToItsClosedForm(t *testing.T) {
 	if distance(long) > 0.05 || distance(long) > distance(short)/2 {
 		t.Errorf("the error is %v, and with a 32nd of the rows %v", distance(long), distance(short))
 	}
-	pooled := check.Must(try(t, chain.Sample(40000, 2).Take(dataset.Span{End: 700}, dataset.Span{Start: 700, End: 9001}, dataset.Span{Start: 9001, End: 40000}), nil))
+	pooled := check.Must(try(t, chain.Sample(40000, 2).Take(dataset.Span{End: 700}, dataset.Span{Start: 700, End: 9001},
+		dataset.Span{Start: 9001, End: 40000}), nil))
 	check.Near(t, "the error of unequal sequences", distance(pooled), 0, 0.08)
 	for _, a := range []*spectrum.Analysis{short, long, pooled} {
 		ends, all := a.Pairs[1], spectrum.Band{}
-		if all.Mean(ends.Coherence) < 0.1 || all.Mean(ends.Partial) > 0.05 || a.Tests[1].Marginal > 1e-9 || a.Tests[1].Joined || !a.Tests[0].Joined || !a.Tests[2].Joined {
-			t.Errorf("a and c have coherence %v and partial coherence %v; tests %v", all.Mean(ends.Coherence), all.Mean(ends.Partial), a.Tests)
+		if all.Mean(ends.Coherence) < 0.1 || all.Mean(ends.Partial) > 0.05 || a.Tests[1].Marginal > 1e-9 ||
+			a.Tests[1].Joined || !a.Tests[0].Joined || !a.Tests[2].Joined {
+			t.Errorf("a and c have coherence %v and partial coherence %v; tests %v", all.Mean(ends.Coherence),
+				all.Mean(ends.Partial), a.Tests)
 		}
 		check.Near(t, "F1", chain.F1(a.Graph.Edges, false), 1, 0)
 	}
@@ -90,7 +97,8 @@ func TestASparseSkeletonIsRecovered(t *testing.T) {
 	for _, options := range []sdk.Options{nil, {"smoothing": "global", "prewhiten": false}} {
 		check.Near(t, "F1", truth.F1(check.Must(try(t, set, options)).Graph.Edges, false), 1, 0.05)
 	}
-	scores := check.Must(dcbn.Open(nil).Spectrum(t.Context(), synth.Distort(set), dcbn.Config{Marginals: dcbn.Marginal("smooth")}, stability.Bootstrap{}))
+	scores := check.Must(dcbn.Open(nil).Spectrum(t.Context(), synth.Distort(set),
+		dcbn.Config{Marginals: dcbn.Marginal("smooth")}, stability.Bootstrap{}))
 	check.Near(t, "F1 on normal scores", truth.F1(scores.Graph.Edges, false), 1, 0.1)
 }
 
@@ -108,7 +116,8 @@ func TestNoiseGivesNoEdgesAndUniformPValues(t *testing.T) {
 			t.Errorf("memory %v: %v", memory, a.Graph.Edges)
 		}
 	}
-	if plain := check.Must(try(t, synth.Independent(20, 0).Sample(4096, 1), sdk.Options{"penalty": "aic"})); len(plain.Graph.Edges) == 0 {
+	if plain := check.Must(try(t, synth.Independent(20, 0).Sample(4096, 1),
+		sdk.Options{"penalty": "aic"})); len(plain.Graph.Edges) == 0 {
 		t.Error("the plain AIC should join some white noises")
 	}
 }
@@ -118,8 +127,10 @@ func TestABandLimitsTheGraphAndChangesNoCoherence(t *testing.T) {
 	set := synth.Process{Variables: 2, Edges: []synth.Edge{{Lag: 1, Weight: 0.95}, {To: 1, Weight: 0.05}}}.Sample(8192, 1)
 	low := check.Must(try(t, set, sdk.Options{"high": 0.05}))
 	high := check.Must(try(t, set, sdk.Options{"low": 0.3}))
-	if len(low.Graph.Edges) != 1 || len(high.Graph.Edges) != 0 || !slices.Equal(low.Pairs[0].Coherence, high.Pairs[0].Coherence) {
-		t.Errorf("edges %v in the low band and %v in the high one, or the coherence differs", low.Graph.Edges, high.Graph.Edges)
+	if len(low.Graph.Edges) != 1 || len(high.Graph.Edges) != 0 ||
+		!slices.Equal(low.Pairs[0].Coherence, high.Pairs[0].Coherence) {
+		t.Errorf("edges %v in the low band and %v in the high one, or the coherence differs",
+			low.Graph.Edges, high.Graph.Edges)
 	}
 }
 
@@ -146,7 +157,8 @@ func TestTheFittedSpectrumPredicts(t *testing.T) {
 	bits := func(truth synth.Process, rows int, process dcbn.Choice, lags int) float64 {
 		config := dcbn.Config{Marginals: dcbn.Marginal("normal"), Process: process, Lags: num.Indices(lags + 1)[1:]}
 		held := truth.Sample(5000, 2)
-		return check.Must(check.Must(dcbn.Fit(t.Context(), truth.Sample(rows, 1), config)).Score(t.Context(), held)).Mean(model.Steps(held, 12)) / float64(truth.Variables)
+		return check.Must(check.Must(dcbn.Fit(t.Context(), truth.Sample(rows, 1), config)).Score(t.Context(),
+			held)).Mean(model.Steps(held, 12)) / float64(truth.Variables)
 	}
 	sparse := dcbn.Choice{Name: "spectral"}
 	check.Near(t, "bits of the chain", bits(chain, 30000, sparse, 12), -math.Log2(2*math.Pi*math.E)/2, 0.02)
@@ -164,7 +176,8 @@ func TestAssociation(t *testing.T) {
 	var inverse, delta mat.Dense
 	check.NoError(t, inverse.Inverse(cov))
 	delta.Product(a.A, cov, a.A.T())
-	if !mat.EqualApprox(a.Concentration, &inverse, 1e-12) || !mat.EqualApprox(&delta, mat.NewDiagDense(3, a.Delta), 1e-12) {
+	if !mat.EqualApprox(a.Concentration, &inverse, 1e-12) ||
+		!mat.EqualApprox(&delta, mat.NewDiagDense(3, a.Delta), 1e-12) {
 		t.Error("the concentration is not the inverse, or AΣAᵀ is not Δ")
 	}
 	check.Near(t, "Σ₀₁ − Σ₀₂Σ₂₂⁻¹Σ₂₁", a.Partial.At(0, 1), 2-1*1.5/2, 1e-12)

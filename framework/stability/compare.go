@@ -43,7 +43,8 @@ type Difference struct {
 }
 
 // Compare fits the config to each of the named sets.
-func Compare(ctx context.Context, catalog *model.Catalog, config model.Config, names []string, sets []*dataset.Set) (*Comparison, error) {
+func Compare(ctx context.Context, catalog *model.Catalog, config model.Config, names []string,
+	sets []*dataset.Set) (*Comparison, error) {
 	_, history, err := catalog.Resolve(config)
 	if err != nil {
 		return nil, err
@@ -75,7 +76,8 @@ func Compare(ctx context.Context, catalog *model.Catalog, config model.Config, n
 	}
 	union := slices.SortedFunc(maps.Values(edges), byEnds)
 	// The units are compared on plain normal scores of the config's margins.
-	config = model.Config{Filter: config.Filter, Marginals: config.Marginals, NoPointMasses: config.NoPointMasses, Horizon: config.Horizon, Seed: config.Seed,
+	config = model.Config{Filter: config.Filter, Marginals: config.Marginals, NoPointMasses: config.NoPointMasses,
+		Horizon: config.Horizon, Seed: config.Seed,
 		Lags: slices.DeleteFunc(append([]int{}, lags...), func(lag int) bool { return lag == 0 })}
 	values := make([][][]float64, len(union)) // by edge, condition and unit
 	for k := range values {
@@ -142,7 +144,9 @@ func partialCorrelations(d *sdk.Design, edges []sdk.Edge) []float64 {
 	m, correlations := d.Moments(), make([]float64, len(edges))
 	for k, e := range edges {
 		parent := column(e.From, e.Lag)
-		family := append(slices.DeleteFunc(slices.Clone(parents[e.To]), func(c int) bool { return c == parent }), parent, column(e.To, 0))
+		family := append(slices.DeleteFunc(slices.Clone(parents[e.To]), func(c int) bool {
+			return c == parent
+		}), parent, column(e.To, 0))
 		last := len(family) - 1
 		factor, _ := num.Cholesky(num.Submatrix(nil, m.Cov, len(m.Mean), family), len(family))
 		shared := factor.Row(last)[last-1]

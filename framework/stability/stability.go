@@ -157,7 +157,10 @@ func Consensus(graphs [][]sdk.Edge, least float64) []sdk.Edge {
 			if t.backward > t.forward {
 				l.from, l.to = l.to, l.from
 			}
-			edges = append(edges, sdk.Edge{From: l.from, To: l.to, Lag: l.lag, Strength: t.strength / n, Confidence: new(t.count / n), Undirected: 2*max(t.forward, t.backward) <= t.count})
+			edges = append(edges, sdk.Edge{
+				From: l.from, To: l.to, Lag: l.lag, Strength: t.strength / n, Confidence: new(t.count / n),
+				Undirected: 2*max(t.forward, t.backward) <= t.count,
+			})
 		}
 	}
 	slices.SortFunc(edges, byEnds)

@@ -23,7 +23,8 @@ func TestTheNullExposesFalseEdges(t *testing.T) {
 	check.NoError(t, stability.Bootstrap{Count: 40}.Run(t.Context(), trainer, m.Config, m.Edges()))
 	var spurious, confidence float64
 	for _, e := range m.Edges() {
-		if real := e.From == e.To || e.From == "v0000" && e.To == "v0001" && e.Lag == 1; real && (*e.Confidence < 1 || e.Q != nil && *e.Q > 0.05) || !real && *e.Q <= 0.05 {
+		if real := e.From == e.To || e.From == "v0000" && e.To == "v0001" && e.Lag == 1; real &&
+			(*e.Confidence < 1 || e.Q != nil && *e.Q > 0.05) || !real && *e.Q <= 0.05 {
 			t.Errorf("%s@%d -> %s has confidence %v and is judged wrongly", e.From, e.Lag, e.To, *e.Confidence)
 		} else if !real {
 			spurious, confidence = spurious+1, confidence+*e.Confidence
@@ -51,9 +52,11 @@ func TestCompareFindsTheEdgeThatDiffers(t *testing.T) {
 	rest := synth.Sparse(5, 1)
 	task := synth.Process{Variables: 5, Edges: slices.Clone(rest.Edges)}
 	task.Edges[2].Weight *= -1
-	c := check.Must(stability.Compare(t.Context(), catalog, dcbn.Config{}, []string{"rest", "task"}, []*dataset.Set{rest.Sample(8000, 1), task.Sample(8000, 2)}))
+	c := check.Must(stability.Compare(t.Context(), catalog, dcbn.Config{}, []string{"rest", "task"},
+		[]*dataset.Set{rest.Sample(8000, 1), task.Sample(8000, 2)}))
 	changed, first := task.Edges[2], c.Differences[0]
-	if first.From != synth.Name(changed.From) || first.To != synth.Name(changed.To) || first.Q > 0.001 || c.Differences[2].Q < 0.05 || first.Correlations[0]*first.Correlations[1] > 0 {
+	if first.From != synth.Name(changed.From) || first.To != synth.Name(changed.To) || first.Q > 0.001 ||
+		c.Differences[2].Q < 0.05 || first.Correlations[0]*first.Correlations[1] > 0 {
 		t.Errorf("changed %v, and found %v", changed, c.Differences[:3])
 	}
 	if c.Bits[0][0] <= c.Bits[1][0] || c.Bits[1][1] <= c.Bits[0][1] {

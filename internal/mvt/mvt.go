@@ -90,7 +90,8 @@ func LogLik(y [][]float64, factor num.Factor, given int, nu float64) float64 {
 	total := (nu+float64(given))/2*parents.Total() - (nu+float64(len(y)))/2*family.Total() + (nu+1)/2*alone.Total()
 	for m := given; m < len(y); m++ {
 		dof := nu + float64(m)
-		total += float64(len(y[0])) * (num.StudentConstant(dof) + math.Log(dof/nu)/2 - num.StudentConstant(nu) - math.Log(factor.Diagonal(m)))
+		total += float64(len(y[0])) * (num.StudentConstant(dof) + math.Log(dof/nu)/2 -
+			num.StudentConstant(nu) - math.Log(factor.Diagonal(m)))
 	}
 	return total
 }

@@ -103,7 +103,8 @@ func Resolution(x []float64) float64 {
 	} else if len(x) > len(sample) { // nothing is rounded, as far as a scale could tell
 		return (sample[len(sample)*3/4] - sample[(len(sample)-1)/4]) * 1e-6
 	}
-	if len(x) > len(sample) && sample[len(sample)/4] == sample[len(sample)/2] || sample[len(sample)/2] == sample[len(sample)*3/4] {
+	if len(x) > len(sample) && sample[len(sample)/4] == sample[len(sample)/2] ||
+		sample[len(sample)/2] == sample[len(sample)*3/4] {
 		sample = Sample(x, len(x)) // a point mass hides the other values
 	}
 	step := math.Inf(1)

@@ -97,7 +97,8 @@ func LaggedGram(columns [][]float64, d int, lags, starts []int) []float64 {
 // tile adds the dot products of a and b over rows from start up to end to out.
 type tile func(a *[tileHeight][]float64, b *[tileWidth][]float64, start, end int, out *[tileHeight * tileWidth]float64)
 
-func plainTile(a *[tileHeight][]float64, b *[tileWidth][]float64, start, end int, out *[tileHeight * tileWidth]float64) {
+func plainTile(a *[tileHeight][]float64, b *[tileWidth][]float64, start, end int,
+	out *[tileHeight * tileWidth]float64) {
 	for i := range a {
 		for j := range b {
 			out[i*tileWidth+j] += floats.Dot(a[i][start:end], b[j][start:end])
@@ -154,7 +155,8 @@ func gramPanel(g []float64, columns [][]float64, top, left, size int, multiply t
 	for start := 0; start < n; start += blockRows {
 		for k := range tiles {
 			t := &tiles[k]
-			multiply((*[tileHeight][]float64)(padded[t.i:]), (*[tileWidth][]float64)(padded[size+t.j:]), start, min(start+blockRows, n), &t.sum)
+			multiply((*[tileHeight][]float64)(padded[t.i:]), (*[tileWidth][]float64)(padded[size+t.j:]),
+				start, min(start+blockRows, n), &t.sum)
 		}
 	}
 	for k := range tiles {

@@ -23,7 +23,8 @@ func (s *LogSum) Add(x float64) {
 func (s *LogSum) AddKernels(q []float64, nu float64) {
 	w := 1 / nu
 	for ; len(q) >= 8; q = q[8:] {
-		eight := ((1 + w*q[0]) * (1 + w*q[1]) * ((1 + w*q[2]) * (1 + w*q[3]))) * ((1 + w*q[4]) * (1 + w*q[5]) * ((1 + w*q[6]) * (1 + w*q[7])))
+		eight := ((1 + w*q[0]) * (1 + w*q[1]) * ((1 + w*q[2]) * (1 + w*q[3]))) * ((1 + w*q[4]) * (1 +
+			w*q[5]) * ((1 + w*q[6]) * (1 + w*q[7])))
 		if !(eight < 1e150) {
 			break
 		}

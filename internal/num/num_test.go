@@ -24,7 +24,9 @@ func normals(count, n int, seed uint64) [][]float64 {
 
 func TestNormalTails(t *testing.T) {
 	// scipy.special.log_ndtr
-	for z, want := range map[float64]float64{-50: -1254.8313611394199, -36: -652.5032275937986, -5: -15.064998393988727, 3: -0.0013508099647481925} {
+	for z, want := range map[float64]float64{
+		-50: -1254.8313611394199, -36: -652.5032275937986, -5: -15.064998393988727, 3: -0.0013508099647481925,
+	} {
 		check.Near(t, "LogPhi", LogPhi(z), want, 1e-12*math.Abs(want))
 		check.Near(t, "LogQuantile", LogQuantile(want), z, 1e-10)
 	}
@@ -133,7 +135,9 @@ func TestMinimizers(t *testing.T) {
 	check.Near(t, "inner minimum", x, math.Ln2, 1e-5)
 	x, _ = Minimize(math.Exp, -5, 5, 1e-3)
 	check.Near(t, "minimum at a bound", x, -5, 1e-2)
-	v, _ := Descend(func(v []float64) float64 { return math.Pow(1-v[0], 2) + 5*math.Pow(v[1]-v[0]*v[0], 2) }, []float64{-1, 1}, 1e-12)
+	v, _ := Descend(func(v []float64) float64 {
+		return math.Pow(1-v[0], 2) + 5*math.Pow(v[1]-v[0]*v[0], 2)
+	}, []float64{-1, 1}, 1e-12)
 	check.Near(t, "Rosenbrock", floats.Distance(v, []float64{1, 1}, 2), 0, 1e-3)
 }
 

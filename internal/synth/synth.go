@@ -36,7 +36,8 @@ func Sparse(variables int, seed uint64) Process {
 		for _, parent := range random.Perm(j)[:min(j, 2)] {
 			p.Edges = append(p.Edges, Edge{parent, j, 0, weight()})
 		}
-		p.Edges = append(p.Edges, Edge{j, j, 1, math.Abs(weight())}, Edge{(j + 1 + random.IntN(variables-1)) % variables, j, 1, weight()})
+		p.Edges = append(p.Edges, Edge{j, j, 1, math.Abs(weight())},
+			Edge{(j + 1 + random.IntN(variables-1)) % variables, j, 1, weight()})
 	}
 	return p
 }

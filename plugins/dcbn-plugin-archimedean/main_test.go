@@ -62,7 +62,8 @@ func TestClaytonFindsItsRotation(t *testing.T) {
 		if p[1] != rotation || math.Abs(p[2]-2) > 0.15 {
 			t.Errorf("got the rotation %v and θ = %v, want %v and 2", p[1], p[2], rotation)
 		}
-		if p, err = c.Fit(sdk.Options{"rotate": false}, z[0], z[1:]); err != nil || p[1] != 0 || signs[0] != signs[1] && p[2] > 1e-3 {
+		if p, err = c.Fit(sdk.Options{"rotate": false}, z[0], z[1:]); err != nil || p[1] != 0 ||
+			signs[0] != signs[1] && p[2] > 1e-3 {
 			t.Errorf("without rotations, negative dependence must give independence: %v, %v", p, err)
 		}
 	}

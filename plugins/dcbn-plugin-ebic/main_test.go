@@ -15,7 +15,10 @@ func TestConformance(t *testing.T) {
 }
 
 func TestClosedForm(t *testing.T) {
-	e := sdk.Evidence{Fits: sdk.Fits{LogLik: []float64{0, 50}, Params: []float64{0, 4}}, Parents: []float64{0, 3}, Rows: 100, Candidates: 10}
+	e := sdk.Evidence{
+		Fits: sdk.Fits{LogLik: []float64{0, 50}, Params: []float64{0, 4}}, Parents: []float64{0, 3},
+		Rows: 100, Candidates: 10,
+	}
 	got := make([]float64, 2)
 	if err := (ebic{}).Score(sdk.Options{"gamma": 0.5}, e, got); err != nil {
 		t.Fatal(err)

@@ -60,7 +60,8 @@ func read(p sdk.Params) (distribution, error) {
 		lower := readTail(p)
 		upper := readTail(p[tailParams:])
 		heights := p[2*tailParams:]
-		if mass := 1 - lower.mass - upper.mass; lower.valid() && upper.valid() && mass > 0 && lower.threshold < upper.threshold && slices.Min(heights) > 0 {
+		if mass := 1 - lower.mass - upper.mass; lower.valid() && upper.valid() && mass > 0 &&
+			lower.threshold < upper.threshold && slices.Min(heights) > 0 {
 			return distribution{lower, upper, newCentre(lower.threshold, upper.threshold, mass, heights)}, nil
 		}
 	}

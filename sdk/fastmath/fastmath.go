@@ -33,7 +33,8 @@ func split(x float64) (t, r float64) {
 	k := x*(tableSize/math.Ln2) + round
 	n := math.Float64bits(k)
 	k -= round
-	return math.Float64frombits(math.Float64bits(powers[n%tableSize]) + n>>tableBits<<52), x - k*(high/tableSize) - k*(low/tableSize)
+	return math.Float64frombits(math.Float64bits(powers[n%tableSize]) + n>>tableBits<<52), x -
+		k*(high/tableSize) - k*(low/tableSize)
 }
 
 // smallExpm1 is Taylor's series, for the r of split.

@@ -10,7 +10,8 @@ import (
 
 func TestAgreesWithMath(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	points := []float64{0, 1, -1, 0.5, -0.5, 700, -700, 710, -746, 5e-324, math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN()}
+	points := []float64{0, 1, -1, 0.5, -0.5, 700, -700, 710, -746, 5e-324, math.MaxFloat64,
+		math.Inf(1), math.Inf(-1), math.NaN()}
 	for range 50_000 {
 		small := math.Ldexp(2*random.Float64()-1, 10-random.IntN(64))
 		points = append(points, small, 1+small, small-1, math.Float64frombits(random.Uint64()))

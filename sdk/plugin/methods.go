@@ -49,7 +49,9 @@ func (s *server) copula(c sdk.Copula) handler {
 			out := r.room()
 			return one(out, sdk.InvertCopula(c, a[0], a[1], a[2:], out))
 		case wire.Method_COPULA_BIND:
-			l, err := sdk.Bind(c, r.Options, &sdk.Design{Names: r.Names, Lags: r.Lags, Columns: a, Starts: r.Starts, Validation: r.Validation})
+			l, err := sdk.Bind(c, r.Options, &sdk.Design{
+				Names: r.Names, Lags: r.Lags, Columns: a, Starts: r.Starts, Validation: r.Validation,
+			})
 			if err == nil {
 				s.bound.Store(r.Handle, l)
 			}
@@ -113,7 +115,10 @@ func filter(f sdk.Filter) handler {
 			return one(f.Start(a[0]))
 		case wire.Method_FILTER_ADVANCE:
 			rows := len(a[len(a)-1])
-			run := &sdk.Run{States: a[1 : 1+r.Paths], X: a[1+r.Paths:], Mean: num.Columns(r.Variables, rows), Scale: num.Columns(r.Variables, rows)}
+			run := &sdk.Run{
+				States: a[1 : 1+r.Paths], X: a[1+r.Paths:], Mean: num.Columns(r.Variables, rows),
+				Scale: num.Columns(r.Variables, rows),
+			}
 			answer := slices.Concat(run.Mean, run.Scale, run.States)
 			if r.Simulate {
 				run.Residual, run.X = run.X, num.Columns(r.Variables, rows)

@@ -28,7 +28,8 @@ import (
 func Serve(families ...sdk.Family) {
 	handshake := wire.Handshake()
 	if os.Getenv(handshake.MagicCookieKey) != handshake.MagicCookieValue {
-		fail(fmt.Errorf("this is a plugin for dcbn: put its folder in DCBN_PLUGIN_PATH, or test it with `dcbn plugin check %s`", os.Args[0]))
+		fail(fmt.Errorf(
+			"this is a plugin for dcbn: put its folder in DCBN_PLUGIN_PATH, or test it with `dcbn plugin check %s`", os.Args[0]))
 	}
 	s, err := newServer(families)
 	if err != nil {
@@ -54,7 +55,8 @@ func Serve(families ...sdk.Family) {
 		Plugins:         goplugin.PluginSet{"families": service{server: s}},
 		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error, Output: stderr}),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(options, grpc.StaticStreamWindowSize(wire.Window), grpc.StaticConnWindowSize(wire.Window))...)
+			return grpc.NewServer(append(options, grpc.StaticStreamWindowSize(wire.Window),
+				grpc.StaticConnWindowSize(wire.Window))...)
 		},
 	})
 }

@@ -58,7 +58,10 @@ func newServer(families []sdk.Family) (*server, error) {
 			return nil, fmt.Errorf("%q is a pair: serve vine.New of it", d.Name)
 		}
 		if h == nil || kind != d.Kind {
-			return nil, fmt.Errorf("%q says that it is a %q but lacks the methods of one; a plugin serves marginals, copulas, scorers and filters", d.Name, d.Kind)
+			return nil,
+				fmt.Errorf(
+					"%q says that it is a %q but lacks the methods of one; a plugin serves marginals, copulas, scorers and filters",
+					d.Name, d.Kind)
 		}
 		s.handlers, descriptions[k] = append(s.handlers, h), d
 	}

@@ -81,7 +81,8 @@ func checkSaving(fit func() sdk.Params, other func(), use func(sdk.Params) []flo
 	other()
 	var loaded sdk.Params
 	must(json.Unmarshal(text, &loaded))
-	require(identical(use(loaded), want), "the same parameters gave other results after another fit; keep all that is fitted in the parameters, and no state in the family")
+	require(identical(use(loaded), want), "the same parameters gave other results after another fit; "+
+		"keep all that is fitted in the parameters, and no state in the family")
 
 	outcomes := make([]error, 3)
 	var wg sync.WaitGroup
@@ -89,7 +90,8 @@ func checkSaving(fit func() sdk.Params, other func(), use func(sdk.Params) []flo
 		wg.Go(func() {
 			outcomes[k] = catch(func() {
 				again := fit()
-				require(identical(again, p) && identical(use(again), want), "concurrent fits of the same data differ; use no unseeded random numbers and no shared buffers")
+				require(identical(again, p) && identical(use(again), want),
+					"concurrent fits of the same data differ; use no unseeded random numbers and no shared buffers")
 			})
 		})
 	}

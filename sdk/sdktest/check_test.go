@@ -154,7 +154,8 @@ func (a aic) Info() sdk.Info { return a.info(sdk.KindScorer) }
 func (a aic) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
 	for i := range out {
 		fit := a.pick("undeclared", e.Validation[i], a.pick("negated", -e.LogLik[i], e.LogLik[i]))
-		out[i] = fit - e.Params[i]*a.pick("reward", -1, 1) + a.pick("batch", float64(len(out)), 0) + a.pick("log", math.Log(e.Parents[i]), 0)
+		out[i] = fit - e.Params[i]*a.pick("reward", -1, 1) + a.pick("batch", float64(len(out)), 0) +
+			a.pick("log", math.Log(e.Parents[i]), 0)
 	}
 	return nil
 }
@@ -238,5 +239,6 @@ func TestFaultsAreNamed(t *testing.T) {
 
 func ExampleCheck() {
 	fmt.Println(sdktest.Check(aic{"reward"}))
-	// Output: scorer "subject": order: with 1000 rows and 60 candidates: a parent that explains nothing raises the score from 41 to 42; subtract the penalty
+	// Output: scorer "subject": order: with 1000 rows and 60 candidates: a parent that explains
+	// nothing raises the score from 41 to 42; subtract the penalty
 }

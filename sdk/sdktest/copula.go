@@ -63,7 +63,9 @@ func (c copula) checks() ([]check, error) {
 		checks = p.checks()
 	}
 	return append(checks,
-		check{"density", on(func(t table, p sdk.Params) { c.given(p, len(t.parents), []float64{-2.5, 0.3, 2}, law.checkMass) })},
+		check{"density", on(func(t table, p sdk.Params) {
+			c.given(p, len(t.parents), []float64{-2.5, 0.3, 2}, law.checkMass)
+		})},
 		check{"tails", on(func(t table, p sdk.Params) {
 			c.given(p, len(t.parents), farScores(), func(l law) { l.checkTails(farScores()) })
 		})},
@@ -76,7 +78,9 @@ func (c copula) checks() ([]check, error) {
 			checkSaving(func() sdk.Params { return c.fit(t) }, func() { c.fit(tables()[1]) }, func(p sdk.Params) []float64 {
 				return append(c.ratio(p, t), c.innovation(p, t)...)
 			})
-			checkDamage(c.fit(t), func(p sdk.Params) error { return c.LogDensity(p, t.child, t.parents, make([]float64, len(t.child))) })
+			checkDamage(c.fit(t), func(p sdk.Params) error {
+				return c.LogDensity(p, t.child, t.parents, make([]float64, len(t.child)))
+			})
 		}},
 	), nil
 }
@@ -90,8 +94,11 @@ func (c copula) fit(t table) sdk.Params {
 	return fitted(t.columns(), func() (sdk.Params, error) { return c.Fit(c.options, t.child, t.parents) })
 }
 
-func (t table) apply(name string, method func(sdk.Params, []float64, [][]float64, []float64) error, p sdk.Params) []float64 {
-	return column(name, len(t.child), append(t.columns(), p), func(out []float64) error { return method(p, t.child, t.parents, out) })
+func (t table) apply(name string, method func(sdk.Params, []float64, [][]float64, []float64) error,
+	p sdk.Params) []float64 {
+	return column(name, len(t.child), append(t.columns(), p), func(out []float64) error {
+		return method(p, t.child, t.parents, out)
+	})
 }
 
 func (c copula) ratio(p sdk.Params, t table) []float64 { return t.apply("LogDensity", c.LogDensity, p) }
@@ -132,28 +139,33 @@ func (c copula) given(p sdk.Params, parents int, scores []float64, test func(law
 
 func (c copula) checkRecovery(t table, p sdk.Params) {
 	gain := stat.Mean(c.ratio(p, t), nil)
-	require(gain > -0.005, "the fit is %.3g nats a row worse than independence; Fit must maximise the likelihood that LogDensity gives", -gain)
+	require(gain > -0.005,
+		"the fit is %.3g nats a row worse than independence; Fit must maximise the likelihood that LogDensity gives", -gain)
 
 	t.child = normals(len(t.child), 20)
 	t.child = c.draw(p, t)
 	loss := stat.Mean(c.ratio(p, t), nil) - stat.Mean(c.ratio(c.fit(t), t), nil)
 	// A refitted vine may order several parents differently.
-	require(loss < 0.01+0.04*float64(len(t.parents)-1), "refitted to its own samples, it is %.3g nats a row worse than the parameters that made them; Fit must estimate what the other methods describe", loss)
+	require(loss < 0.01+0.04*float64(len(t.parents)-1), "refitted to its own samples, it is %.3g nats a row worse than "+
+		"the parameters that made them; Fit must estimate what the other methods describe", loss)
 }
 
 func (c copula) checkCapabilities(t table, p sdk.Params) {
 	if c.Info().Linear {
-		require(len(p) == 2+len(t.parents), "it is declared linear, so its parameters must be an intercept, a deviation and a weight for each parent")
+		require(len(p) == 2+len(t.parents),
+			"it is declared linear, so its parameters must be an intercept, a deviation and a weight for each parent")
 		for i, w := range c.innovation(p, t) {
 			mean := p[0] + floats.Dot(p[2:], generate(len(t.parents), func(k int) float64 { return t.parents[k][i] }))
-			require(near(w, (t.child[i]-mean)/p[1], 1e-8), "it is declared linear, but Normalize is not the residual of its regression")
+			require(near(w, (t.child[i]-mean)/p[1], 1e-8),
+				"it is declared linear, but Normalize is not the residual of its regression")
 		}
 	}
 	if c.Info().Symmetric && len(t.parents) == 1 {
 		reversed := table{child: t.parents[0], parents: [][]float64{t.child}}
 		forth := stat.Mean(c.ratio(p, t), nil)
 		back := stat.Mean(c.ratio(c.fit(reversed), reversed), nil)
-		require(math.Abs(forth-back) < 0.01, "it is declared symmetric, but gains %.3g nats a row in one direction and %.3g in the other", forth, back)
+		require(math.Abs(forth-back) < 0.01,
+			"it is declared symmetric, but gains %.3g nats a row in one direction and %.3g in the other", forth, back)
 	}
 }
 
@@ -164,7 +176,8 @@ func (c copula) checkTies() {
 	t := table{child: mapped(normals(800, 21), round), parents: [][]float64{mapped(normals(800, 22), round)}}
 	for range 2 {
 		gain := stat.Mean(c.ratio(c.fit(t), t), nil)
-		require(gain < 0.1 && gain > -0.1, "on independent columns with many ties it gains %.3g nats a row; bound the parameters so that the density cannot spike", gain)
+		require(gain < 0.1 && gain > -0.1, "on independent columns with many ties it gains %.3g nats a row; "+
+			"bound the parameters so that the density cannot spike", gain)
 		t.parents = append(t.parents, t.parents[0])
 	}
 }
@@ -176,14 +189,16 @@ func (c copula) checkLikelihood() {
 	must(err)
 	defer l.Close()
 	train := d.Rows() - d.Validation
-	for _, q := range []sdk.Query{{Candidates: []int{2, 1}}, {Parents: []int{3, 1}, Candidates: []int{2}}, {Parents: []int{2}, Candidates: []int{1, 3}}} {
+	for _, q := range []sdk.Query{{Candidates: []int{2, 1}}, {Parents: []int{3, 1}, Candidates: []int{2}},
+		{Parents: []int{2}, Candidates: []int{1, 3}}} {
 		n := 1 + len(q.Candidates)
 		out := sdk.Fits{LogLik: constant(n, math.NaN()), Validation: constant(n, math.NaN()), Params: constant(n, math.NaN())}
 		unchanged("Extend", d.Columns, func() error { return l.Extend(q, out) })
 		for i := range n {
 			set := slices.Sorted(slices.Values(slices.Concat(q.Parents, q.Candidates[max(i-1, 0):i])))
 			if len(set) == 0 {
-				require(out.LogLik[i] == 0 && out.Validation[i] == 0 && out.Params[i] == 0, "the empty set of parents must have zero for all three results")
+				require(out.LogLik[i] == 0 && out.Validation[i] == 0 &&
+					out.Params[i] == 0, "the empty set of parents must have zero for all three results")
 				continue
 			}
 			p := c.fit(table{child: t.child[:train], parents: d.Pick(set, 0, train)})
@@ -192,13 +207,16 @@ func (c copula) checkLikelihood() {
 			validation := floats.Sum(ratio[train:])
 			// A search may approximate a fit.
 			require(near(out.LogLik[i]/100, logLik/100, 0.02) && near(out.Validation[i]/100, validation/100, 0.02),
-				"for the parents %v Extend gives %.5g on the fitted rows and %.5g on the validation rows, but Fit and LogDensity give %.5g and %.5g", set, out.LogLik[i], out.Validation[i], logLik, validation)
+				"for the parents %v Extend gives %.5g on the fitted rows and %.5g on the validation rows, but Fit and "+
+					"LogDensity give %.5g and %.5g", set, out.LogLik[i], out.Validation[i], logLik, validation)
 			require(out.Params[i] >= 0, "for the parents %v Extend counts %v parameters", set, out.Params[i])
 
 			whole := sdk.NewFits(1)
 			slices.Reverse(set)
 			must(l.Extend(sdk.Query{Parents: set}, whole))
-			require(near(whole.LogLik[0], out.LogLik[i], 1e-7), "the parents %v have the log likelihood %.10g or %.10g, depending on their order", set, whole.LogLik[0], out.LogLik[i])
+			require(near(whole.LogLik[0], out.LogLik[i], 1e-7),
+				"the parents %v have the log likelihood %.10g or %.10g, depending on their order",
+				set, whole.LogLik[0], out.LogLik[i])
 		}
 	}
 }

@@ -61,7 +61,9 @@ func (f filter) checks() []check {
 			within("after an outlier and a long run of zeros", func() { f.run(p, x) })
 		})},
 		{"save and load", on(func(p sdk.Params, x [][]float64) {
-			checkSaving(func() sdk.Params { return f.fit(x) }, func() { f.fit(series(4)) }, func(p sdk.Params) []float64 { return slices.Concat(f.run(p, x)...) })
+			checkSaving(func() sdk.Params {
+				return f.fit(x)
+			}, func() { f.fit(series(4)) }, func(p sdk.Params) []float64 { return slices.Concat(f.run(p, x)...) })
 			checkDamage(p, func(p sdk.Params) error {
 				state, err := f.Start(p)
 				if err != nil {
@@ -96,7 +98,9 @@ func (f filter) advance(p sdk.Params, r *sdk.Run) [][]float64 {
 	unchanged("Advance", append([][]float64{p}, rows...), func() error { return f.Advance(p, r) })
 	for j := range r.X {
 		for i, scale := range r.Scale[j] {
-			require(finite(r.Mean[j][i]) && finite(scale) && scale > 0, "row %d of variable %d has the mean %v and the scale %v; every cell, missing or not, needs a finite mean and a positive scale, and a NaN must not enter the state", i+1, j+1, r.Mean[j][i], scale)
+			require(finite(r.Mean[j][i]) && finite(scale) && scale > 0, "row %d of variable %d has the mean %v and the scale "+
+				"%v; every cell, missing or not, needs a finite mean and a positive scale, and a NaN must not enter the state",
+				i+1, j+1, r.Mean[j][i], scale)
 		}
 	}
 	return slices.Concat(r.Mean, r.Scale)
@@ -123,7 +127,8 @@ func (f filter) checkResiduals(p sdk.Params, x [][]float64) {
 	for j, r := range residuals(x, f.run(p, x)) {
 		slices.Sort(r)
 		spread := (r[len(r)-1] - r[0]) / (r[len(r)*3/4] - r[len(r)/4])
-		require(spread < 40, "the residuals of variable %d span %.3g times their interquartile range on well-behaved data; start the state from fitted values, in the data's units", j+1, spread)
+		require(spread < 40, "the residuals of variable %d span %.3g times their interquartile range on well-behaved "+
+			"data; start the state from fitted values, in the data's units", j+1, spread)
 	}
 }
 
@@ -133,7 +138,8 @@ func (f filter) checkCausality(p sdk.Params, x [][]float64) {
 	for j := range x {
 		copy(changed[j][:row], x[j])
 	}
-	require(agree(num.Rows(f.run(p, x), 0, row+1), num.Rows(f.run(p, changed), 0, row+1)), "a prediction changed with its own row or a later one; predict from the state before reading the row")
+	require(agree(num.Rows(f.run(p, x), 0, row+1), num.Rows(f.run(p, changed), 0, row+1)),
+		"a prediction changed with its own row or a later one; predict from the state before reading the row")
 }
 
 func (f filter) checkBlocks(p sdk.Params, x [][]float64) {
@@ -143,7 +149,9 @@ func (f filter) checkBlocks(p sdk.Params, x [][]float64) {
 	for _, end := range []int{1, 2, 130, filterRows} {
 		state = slices.Clone(state)
 		got := f.advance(p, newRun(num.Rows(x, start, end), state))
-		require(agree(got, num.Rows(want, start, end)), "rows %d to %d differ from those of one long run; keep all memory in the state, and update it in place", start+1, end)
+		require(agree(got, num.Rows(want, start, end)),
+			"rows %d to %d differ from those of one long run; keep all memory in the state, and update it in place",
+			start+1, end)
 		start = end
 	}
 }
@@ -158,7 +166,8 @@ func (f filter) checkPaths(p sdk.Params, x [][]float64) {
 	}
 	other := series(4)
 	got := f.advance(p, newRun(interleave(x, other), f.start(p), f.start(p)))
-	require(agree(got, interleave(f.run(p, x), f.run(p, other))), "two interleaved paths differ from the same paths run alone; take the state of each row anew")
+	require(agree(got, interleave(f.run(p, x), f.run(p, other))),
+		"two interleaved paths differ from the same paths run alone; take the state of each row anew")
 }
 
 func (f filter) checkSimulation(p sdk.Params, x [][]float64) {
@@ -167,5 +176,6 @@ func (f filter) checkSimulation(p sdk.Params, x [][]float64) {
 	r := newRun(num.Columns(len(x), len(x[0])), f.start(p))
 	r.Residual = residuals(x, f.run(p, x))
 	f.advance(p, r)
-	require(agree(r.X, x), "simulating from the data's own residuals does not give the data back; update the state with the value that Observe returns")
+	require(agree(r.X, x), "simulating from the data's own residuals does not give the data back; "+
+		"update the state with the value that Observe returns")
 }

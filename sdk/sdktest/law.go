@@ -23,7 +23,9 @@ func (l law) checkMass() {
 	scores := generate(2*reach*cellsPerUnit+1, func(i int) float64 { return float64(i)/cellsPerUnit - reach })
 	edges := l.invert(scores)
 	for i, z := range l.normalize(edges) {
-		require(near(z, scores[i], 1e-5), "the inverse takes the normal score %.4g to %.6g, which the distribution function takes to the score %.6g; the distribution function must rise steadily from 0 to 1, and the inverse undo it", scores[i], edges[i], z)
+		require(near(z, scores[i], 1e-5), "the inverse takes the normal score %.4g to %.6g, which the distribution "+
+			"function takes to the score %.6g; the distribution function must rise steadily from 0 to 1, and the "+
+			"inverse undo it", scores[i], edges[i], z)
 		require(i == 0 || edges[i] > edges[max(i-1, 0)], "the distribution function falls near %.6g; it must rise", edges[i])
 	}
 	width := func(i int) float64 { return (edges[i/points+1] - edges[i/points]) / points }
@@ -35,10 +37,13 @@ func (l law) checkMass() {
 		bands[i/points/cellsPerUnit] += mass
 		total += mass
 	}
-	require(math.Abs(total-1) < 0.004, "the density integrates to %.4g, not 1; check its constant factor, and that it is the derivative of the distribution function", total)
+	require(math.Abs(total-1) < 0.004, "the density integrates to %.4g, not 1; check its constant factor, and that it "+
+		"is the derivative of the distribution function", total)
 	for k, mass := range bands {
 		want := math.Exp(num.LogMass(float64(k-reach), float64(k-reach+1)))
-		require(math.Abs(mass/want-1) < 0.02, "between %.4g and %.4g the density has the mass %.4g and the distribution function %.4g; one must be the derivative of the other", edges[k*cellsPerUnit], edges[(k+1)*cellsPerUnit], mass, want)
+		require(math.Abs(mass/want-1) < 0.02, "between %.4g and %.4g the density has the mass %.4g and the distribution "+
+			"function %.4g; one must be the derivative of the other", edges[k*cellsPerUnit],
+			edges[(k+1)*cellsPerUnit], mass, want)
 	}
 }
 

@@ -21,8 +21,12 @@ type sample struct {
 func smoothSamples() []sample {
 	return []sample{
 		{"normal data", normals(1000, 1)},
-		{"heavy-tailed data in small units", mapped(normals(1000, 2), func(z float64) float64 { return 1e-6 * math.Sinh(0.8*z) })},
-		{"skewed data in large units", mapped(normals(1000, 3), func(z float64) float64 { return 1e6 * (20 + math.Exp(0.5*z)) })},
+		{"heavy-tailed data in small units", mapped(normals(1000, 2), func(z float64) float64 {
+			return 1e-6 * math.Sinh(0.8*z)
+		})},
+		{"skewed data in large units", mapped(normals(1000, 3), func(z float64) float64 {
+			return 1e6 * (20 + math.Exp(0.5*z))
+		})},
 	}
 }
 
@@ -30,7 +34,9 @@ func smoothSamples() []sample {
 func tiedSamples() []sample {
 	return []sample{
 		{"data rounded to whole numbers", mapped(normals(2000, 4), func(z float64) float64 { return math.Round(2 * z) })},
-		{"whole numbers, most of them zero", mapped(normals(2000, 5), func(z float64) float64 { return math.Round(3 * (z - min(max(z, -0.8), 0.8))) })},
+		{"whole numbers, most of them zero", mapped(normals(2000, 5), func(z float64) float64 {
+			return math.Round(3 * (z - min(max(z, -0.8), 0.8)))
+		})},
 		{"two values", []float64{0, 1}},
 	}
 }
@@ -75,7 +81,9 @@ func (m marginal) law(p sdk.Params) law {
 
 func checkFarValues(x []float64, l law) {
 	low, high := slices.Min(x), slices.Max(x)
-	l.checkTails(mapped([]float64{-1e9, -1e3, -10, -1, 0, 1, 2, 10, 1e3, 1e9}, func(t float64) float64 { return low + t*(high-low) }))
+	l.checkTails(mapped([]float64{-1e9, -1e3, -10, -1, 0, 1, 2, 10, 1e3, 1e9}, func(t float64) float64 {
+		return low + t*(high-low)
+	}))
 }
 
 // checkRecovery compares distributions, since not every family has parameters
@@ -83,17 +91,22 @@ func checkFarValues(x []float64, l law) {
 func (m marginal) checkRecovery(x []float64, l law) {
 	z := slices.Sorted(slices.Values(l.normalize(x)))
 	median, quartiles := z[len(z)/2], z[len(z)*3/4]-z[len(z)/4]
-	require(math.Abs(median) < 0.5 && quartiles > 0.7 && quartiles < 2.2, "the data's normal scores have the median %.3g and the interquartile range %.3g, far from 0 and 1.35; Fit must follow the data's location and scale, in any units", median, quartiles)
+	require(math.Abs(median) < 0.5 && quartiles > 0.7 && quartiles < 2.2, "the data's normal scores have the median "+
+		"%.3g and the interquartile range %.3g, far from 0 and 1.35; "+
+		"Fit must follow the data's location and scale, in any units", median, quartiles)
 
 	drawn := normals(4000, 6)
 	own := l.invert(drawn)
 	for i, z := range m.law(m.fit(own)).normalize(own) {
-		require(math.Abs(num.Phi(z)-num.Phi(drawn[i])) < 0.04, "refitted to %d of its own samples, the distribution function at %.4g went from %.3f to %.3f; Fit must estimate what the other methods describe", len(own), own[i], num.Phi(drawn[i]), num.Phi(z))
+		require(math.Abs(num.Phi(z)-num.Phi(drawn[i])) < 0.04, "refitted to %d of its own samples, the distribution "+
+			"function at %.4g went from %.3f to %.3f; Fit must estimate what the other methods describe",
+			len(own), own[i], num.Phi(drawn[i]), num.Phi(z))
 	}
 }
 
 func checkSpikes(x []float64, l law) {
 	for i, logDensity := range l.logDensity(x) {
-		require(logDensity <= 0, "the density at %v is %.3g, which would give that value a probability above 1; keep every scale and bandwidth above the data's resolution", x[i], math.Exp(logDensity))
+		require(logDensity <= 0, "the density at %v is %.3g, which would give that value a probability above 1; "+
+			"keep every scale and bandwidth above the data's resolution", x[i], math.Exp(logDensity))
 	}
 }

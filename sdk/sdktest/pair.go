@@ -18,10 +18,12 @@ type pair struct{ vine.Pair }
 func (p pair) checkDeclaration() {
 	require(len(p.Bounds()) > 0, "a pair needs bounds for at least one parameter")
 	for _, b := range p.Bounds() {
-		require(finite(b.High-b.Low) && b.Low < b.High, "the bounds of %s must be finite and ascending, not %v and %v", b.Name, b.Low, b.High)
+		require(finite(b.High-b.Low) && b.Low < b.High, "the bounds of %s must be finite and ascending, not %v and %v",
+			b.Name, b.Low, b.High)
 	}
 	for _, option := range p.Info().Options {
-		require(option.Name == vine.Rotate(true).Name, "the option %q would never reach the pair; a pair has no option but rotate", option.Name)
+		require(option.Name == vine.Rotate(true).Name,
+			"the option %q would never reach the pair; a pair has no option but rotate", option.Name)
 	}
 }
 
@@ -61,7 +63,8 @@ func (p pair) checkMass(theta []float64) {
 	for _, z := range []float64{-1, 0.5} {
 		w := c.innovation(params, table{child: constant(len(scores), z), parents: [][]float64{scores}})
 		mean := floats.Dot(weights, mapped(w, num.Phi))
-		require(math.Abs(mean-num.Phi(z)) < 0.002, "P(U ≤ %.4f | V) averages %.4f over V, so U is not uniform and this is not a copula", num.Phi(z), mean)
+		require(math.Abs(mean-num.Phi(z)) < 0.002,
+			"P(U ≤ %.4f | V) averages %.4f over V, so U is not uniform and this is not a copula", num.Phi(z), mean)
 	}
 }
 
@@ -73,7 +76,9 @@ func (p pair) checkTails(theta []float64) {
 	u, v := vine.FromScores(a), vine.FromScores(b)
 	inputs := [][]float64{theta, u.U, u.Rest, u.Log, u.LogRest, v.U, v.Rest, v.Log, v.LogRest}
 	density := column("LogDensity", n*n, inputs, func(out []float64) error { return p.LogDensity(theta, u, v, out) })
-	conditional := column("LogConditional", n*n, inputs, func(out []float64) error { return p.LogConditional(theta, u, v, out) })
+	conditional := column("LogConditional", n*n, inputs, func(out []float64) error {
+		return p.LogConditional(theta, u, v, out)
+	})
 	for i := range density {
 		where := vine.Place(theta, u, v, i) + "; use the logarithms and complements that come with u and v"
 		require(finite(density[i]), "the log density is %v %s", density[i], where)
@@ -87,5 +92,7 @@ func (p pair) checkRecovery(theta []float64) {
 	t.child = c.draw(params, t)
 	// Twice the gain of a maximum over the truth is χ², so small and not negative.
 	gain := float64(len(t.child)) * (stat.Mean(c.ratio(c.fit(t), t), nil) - stat.Mean(c.ratio(params, t), nil))
-	require(gain > -0.5 && gain < 8+2*float64(len(theta)), "on %d of its own samples the fitted θ scores %+.3g nats against the true one; the density must be that of the conditional distribution function, with one peak in θ", len(t.child), gain)
+	require(gain > -0.5 && gain < 8+2*float64(len(theta)), "on %d of its own samples the fitted θ scores %+.3g nats "+
+		"against the true one; the density must be that of the conditional distribution function, with one peak in θ",
+		len(t.child), gain)
 }

@@ -34,9 +34,10 @@ func evidence(rows, candidates float64) sdk.Evidence {
 }
 
 func (s scorer) score(e sdk.Evidence) []float64 {
-	return column("Score", len(e.LogLik), [][]float64{e.LogLik, e.Validation, e.Params, e.Parents}, func(out []float64) error {
-		return s.Score(s.options, e, out)
-	})
+	return column("Score", len(e.LogLik), [][]float64{e.LogLik, e.Validation, e.Params, e.Parents},
+		func(out []float64) error {
+			return s.Score(s.options, e, out)
+		})
 }
 
 func (s scorer) checks() []check {
@@ -52,22 +53,28 @@ func (s scorer) checks() []check {
 			for i, score := range scores[:unfitSet] {
 				require(finite(score), "a set of %v parents scores %v", e.Parents[i], score)
 			}
-			require(math.IsInf(scores[unfitSet], -1), "a set that cannot be fitted scores %v; its log likelihood of -Inf must carry through", scores[unfitSet])
+			require(math.IsInf(scores[unfitSet], -1),
+				"a set that cannot be fitted scores %v; its log likelihood of -Inf must carry through", scores[unfitSet])
 		})},
 		{"order", on(func(_ sdk.Evidence, scores []float64) {
-			require(scores[betterSet] > scores[plainSet], "a better fit scores %.4g against %.4g; the search maximises the score", scores[betterSet], scores[plainSet])
-			require(scores[largerSet] <= scores[plainSet], "a parent that explains nothing raises the score from %.4g to %.4g; subtract the penalty", scores[plainSet], scores[largerSet])
+			require(scores[betterSet] > scores[plainSet],
+				"a better fit scores %.4g against %.4g; the search maximises the score", scores[betterSet], scores[plainSet])
+			require(scores[largerSet] <= scores[plainSet],
+				"a parent that explains nothing raises the score from %.4g to %.4g; subtract the penalty",
+				scores[plainSet], scores[largerSet])
 		})},
 		{"batches", on(func(e sdk.Evidence, scores []float64) {
 			for i, score := range scores[:unfitSet] {
 				one := e
 				one.Fits, one.Parents = e.Slice(i, i+1), e.Parents[i:i+1]
-				require(near(s.score(one)[0], score, 1e-12), "a set scores differently alone than among others; each entry must depend on itself only")
+				require(near(s.score(one)[0], score, 1e-12),
+					"a set scores differently alone than among others; each entry must depend on itself only")
 			}
 		})},
 		{"capabilities", on(func(e sdk.Evidence, scores []float64) {
 			e.Validation = make([]float64, len(scores))
-			require(s.Info().NeedsValidation || identical(s.score(e), scores), "it reads the validation log likelihood, which is zero unless it declares that it needs it")
+			require(s.Info().NeedsValidation || identical(s.score(e), scores),
+				"it reads the validation log likelihood, which is zero unless it declares that it needs it")
 		})},
 	}
 }

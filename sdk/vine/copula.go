@@ -64,7 +64,8 @@ func (l *link) pack(position int) sdk.Params {
 func (c *Copula) unpack(p sdk.Params, parents [][]float64) ([]link, []Uniform, error) {
 	k, size := len(parents), len(c.bounds)
 	if len(p) != k*(3+size)+k*(k-1)/2 {
-		return nil, nil, fmt.Errorf("copula %q: %d parameters do not suit %d parents; fit the model again", c.pair.Info().Name, len(p), k)
+		return nil, nil, fmt.Errorf("copula %q: %d parameters do not suit %d parents; fit the model again",
+			c.pair.Info().Name, len(p), k)
 	}
 	links := make([]link, k)
 	given := make([]Uniform, k)
@@ -77,7 +78,8 @@ func (c *Copula) unpack(p sdk.Params, parents [][]float64) ([]link, []Uniform, e
 			valid = valid && l.theta[m] == b.clamp(l.theta[m])
 		}
 		if !valid {
-			return nil, nil, fmt.Errorf("copula %q: the parameters of pair %d are out of range; fit the model again", c.pair.Info().Name, j+1)
+			return nil, nil, fmt.Errorf("copula %q: the parameters of pair %d are out of range; fit the model again",
+				c.pair.Info().Name, j+1)
 		}
 		residuals[j] = l.residual(parents[position], residuals)
 		links[j] = l

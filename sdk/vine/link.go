@@ -90,7 +90,8 @@ func (l *link) condition(pair Pair, u, v Uniform) (Uniform, error) {
 
 func checkNaN(pair Pair, what string, theta []float64, u, v Uniform, out []float64) error {
 	if i := slices.IndexFunc(out, math.IsNaN); i >= 0 {
-		return fmt.Errorf("the %s of %q is NaN %s; the family must give a number there", what, pair.Info().Name, Place(theta, u, v, i))
+		return fmt.Errorf("the %s of %q is NaN %s; the family must give a number there", what,
+			pair.Info().Name, Place(theta, u, v, i))
 	}
 	return nil
 }

@@ -132,7 +132,9 @@ func (f *fitter) search(rotation int, start []float64) {
 	if len(f.bounds) == 1 {
 		b := f.bounds[0]
 		low, high := math.Asinh(b.Low), math.Asinh(b.High)
-		num.Minimize(func(t float64) float64 { return -f.try(rotation, []float64{b.clamp(math.Sinh(t))}) }, low, high, 1e-4*(high-low))
+		num.Minimize(func(t float64) float64 {
+			return -f.try(rotation, []float64{b.clamp(math.Sinh(t))})
+		}, low, high, 1e-4*(high-low))
 		return
 	}
 	// The simplex moves freely in t, and sin² t folds that into the bounds.

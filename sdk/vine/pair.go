@@ -33,5 +33,7 @@ type Starter interface {
 // It is on unless a Pair lists Rotate(false), as one that covers negative
 // dependence and treats both tails alike should.
 func Rotate(byDefault bool) sdk.Option {
-	return sdk.Option{Name: "rotate", Doc: "choose the best of the rotations by 0, 90, 180 and 270 degrees", Default: byDefault}
+	return sdk.Option{
+		Name: "rotate", Doc: "choose the best of the rotations by 0, 90, 180 and 270 degrees", Default: byDefault,
+	}
 }

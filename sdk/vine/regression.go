@@ -63,7 +63,9 @@ func (r *regression) strength(column int) float64 {
 // walk returns the root's stage, and one for each member of a set in the
 // vine's order. It shares what it can with known, an earlier result.
 func (r *regression) walk(set []int, known []*stage) ([]*stage, error) {
-	set = slices.SortedFunc(slices.Values(set), func(a, b int) int { return cmp.Or(cmp.Compare(r.strength(b), r.strength(a)), a-b) })
+	set = slices.SortedFunc(slices.Values(set), func(a, b int) int {
+		return cmp.Or(cmp.Compare(r.strength(b), r.strength(a)), a-b)
+	})
 	if known == nil {
 		known = []*stage{{
 			node:      &r.root,

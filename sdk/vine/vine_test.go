@@ -129,7 +129,8 @@ func (startedBlend) Start(tau float64) ([]float64, error) { return []float64{tau
 // maximum is inside the bounds or on them.
 func TestTwoParameters(t *testing.T) {
 	child, parents := sample(600)
-	inside := slices.Concat(parents[1][:400], floats.AddScaledTo(make([]float64, 200), floats.ScaleTo(make([]float64, 200), 0.9, child[400:]), 0.43, parents[2][:200]))
+	inside := slices.Concat(parents[1][:400], floats.AddScaledTo(make([]float64, 200),
+		floats.ScaleTo(make([]float64, 200), 0.9, child[400:]), 0.43, parents[2][:200]))
 	for k, parent := range append(parents, inside) {
 		ratio := make([]float64, len(child))
 		logLik := func(p sdk.Params) float64 {

@@ -89,7 +89,8 @@ func anchor(x, table Op) (c, logC Op) {
 
 func smallLog1p(r Op) Op {
 	square := mul(r, r)
-	return add(r, mul(square, add(line(r, 1.0/3, -0.5), mul(square, sub(line(r, 0.2, -0.25), mul(square, number(1.0/6)))))))
+	return add(r,
+		mul(square, add(line(r, 1.0/3, -0.5), mul(square, sub(line(r, 0.2, -0.25), mul(square, number(1.0/6)))))))
 }
 
 func lookUp(table, n Op) Op {

@@ -45,7 +45,8 @@ var ErrMalformed = errors.New("the frames of a message do not match the lengths 
 
 // Receive reads one message. It asks room for arrays of the lengths in the
 // head, and fills them.
-func Receive(receive func() (*Frame, error), room func(lengths []uint64) ([][]float64, error)) (*Head, [][]float64, error) {
+func Receive(receive func() (*Frame, error), room func(lengths []uint64) ([][]float64, error)) (*Head,
+	[][]float64, error) {
 	next := func() (*Frame, error) {
 		frame, err := receive()
 		if errors.Is(err, io.EOF) || err == nil && len(frame.Data)%8 != 0 {

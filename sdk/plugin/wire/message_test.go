@@ -29,7 +29,8 @@ func TestRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var arrays [][]float64
 		bits := rapid.Uint64().Draw(t, "bits")
-		for _, n := range rapid.SliceOfN(rapid.SampledFrom([]int{0, 1, 7, frameValues - 1, frameValues}), 0, 4).Draw(t, "lengths") {
+		for _, n := range rapid.SliceOfN(rapid.SampledFrom([]int{0, 1, 7, frameValues - 1, frameValues}),
+			0, 4).Draw(t, "lengths") {
 			array := make([]float64, n)
 			for i := range array {
 				bits += 0x9e3779b97f4a7c15

@@ -40,7 +40,8 @@ func Fill(f *frame.Frame, arrays []Array, o Options) error {
 	}
 	f.Detailf("array %s", data)
 	if len(data.Shape) == 3 && len(matrices) > 1 {
-		f.Notef("%s was read as %d sequences; if that axis is something else, save a matrix of steps by variables", data, len(matrices))
+		f.Notef("%s was read as %d sequences; if that axis is something else, save a matrix of steps by variables",
+			data, len(matrices))
 	}
 	var labels []string
 	others := beside(arrays, data)
@@ -144,7 +145,8 @@ func variableAxis(f *frame.Frame, matrices []matrix, labels int, o Options) int 
 	case labels == rows || varies(1):
 		return 0
 	case columns >= 10*rows:
-		f.Notef("the %d rows were taken for the variables, as there are %d columns; use --transpose to confirm it, or --transpose=false", rows, columns)
+		f.Notef("the %d rows were taken for the variables, as there are %d columns; "+
+			"use --transpose to confirm it, or --transpose=false", rows, columns)
 		return 0
 	case columns > rows:
 		f.Notef("there are more variables (%d) than steps (%d); if the variables are in rows, use --transpose", columns, rows)
@@ -162,8 +164,10 @@ func noteStacking(f *frame.Frame, others []*Array) {
 	}
 	for _, a := range counts {
 		for _, b := range counts {
-			if length, n := a.Type.At(a.Data, 0), b.Type.At(b.Data, 0); a != b && n > 1 && length >= n && length*n == float64(f.Rows) {
-				f.Notef("%q times %q is the number of rows; if they are %g recordings end to end, use --split %g", a.Name, b.Name, n, length)
+			if length, n := a.Type.At(a.Data, 0), b.Type.At(b.Data, 0); a != b && n > 1 &&
+				length >= n && length*n == float64(f.Rows) {
+				f.Notef("%q times %q is the number of rows; if they are %g recordings end to end, use --split %g",
+					a.Name, b.Name, n, length)
 				return
 			}
 		}

@@ -20,9 +20,14 @@ func TestEveryCellLandsInItsPlace(t *testing.T) {
 		integers[i] = int16(i)
 	}
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
-		for element, values := range map[Type]any{{'f', 8, order}: doubles, {'f', 4, order}: singles, {'i', 2, order}: integers} {
+		for element, values := range map[Type]any{
+			{'f', 8, order}: doubles, {'f', 4, order}: singles, {'i', 2, order}: integers,
+		} {
 			for fortran, stride := range map[bool][2]int{false: {width, 1}, true: {1, rows}} {
-				a := Array{Name: "x", Shape: []int{rows, width}, Fortran: fortran, Type: element, Data: check.Must(binary.Append(nil, order, values))}
+				a := Array{
+					Name: "x", Shape: []int{rows, width}, Fortran: fortran, Type: element,
+					Data: check.Must(binary.Append(nil, order, values)),
+				}
 				var f frame.Frame
 				check.NoError(t, Fill(&f, []Array{a}, Options{}))
 				for j := range width {

@@ -32,7 +32,8 @@ func ParseColumn(texts []string, order Order) ([]float64, Axis, error) {
 			continue
 		}
 		if s.Zoned != first.Zoned || s.Dated != first.Dated {
-			return nil, Axis{}, &RowError{row, fmt.Sprintf("%q differs from the first row in having a date or a time zone; write all times one way", texts[row])}
+			return nil, Axis{}, &RowError{row,
+				fmt.Sprintf("%q differs from the first row in having a date or a time zone; write all times one way", texts[row])}
 		}
 		daily = daily && (s == first || s.Wall != first.Wall && math.Mod(s.Wall-first.Wall, Day) == 0)
 	}
@@ -87,7 +88,8 @@ func parseInAnyOrder(texts []string, order Order) ([]Stamp, error) {
 		for row, text := range texts {
 			// Dates with points are written day first everywhere.
 			if date, _ := split(text); dayFirst[row] != monthFirst[row] && !strings.Contains(date, ".") {
-				return nil, &RowError{row, fmt.Sprintf("in %q, day and month cannot be told apart; use --date-order dmy or --date-order mdy", text)}
+				return nil, &RowError{row,
+					fmt.Sprintf("in %q, day and month cannot be told apart; use --date-order dmy or --date-order mdy", text)}
 			}
 		}
 	}
@@ -137,5 +139,8 @@ func badDate(texts []string, row int) error {
 	if row == len(texts) {
 		return nil
 	}
-	return &RowError{row, fmt.Sprintf("%.60q is not a date, or not in the order of the others; write it like 2024-01-31 13:45:00, or use --time none", texts[row])}
+	return &RowError{row,
+		fmt.Sprintf(
+			"%.60q is not a date, or not in the order of the others; write it like 2024-01-31 13:45:00, or use --time none",
+			texts[row])}
 }

@@ -74,7 +74,8 @@ func Read(file string, text io.Reader, o Options) (*frame.Frame, error) {
 			return nil, err
 		}
 		if l != nil && o.Table == 0 {
-			f.Notef("only the first table was read, and another starts at line %d; choose one with --table", r.source.line(r.record+l.top))
+			f.Notef("only the first table was read, and another starts at line %d; choose one with --table",
+				r.source.line(r.record+l.top))
 		}
 		if table >= o.Table {
 			return f, nil
@@ -85,7 +86,8 @@ func Read(file string, text io.Reader, o Options) (*frame.Frame, error) {
 	}
 }
 
-var errBinary = errors.New("this is not text in UTF-8, or UTF-16 with a byte order mark, nor a known binary format; save it as CSV in UTF-8")
+var errBinary = errors.New(
+	"this is not text in UTF-8, or UTF-16 with a byte order mark, nor a known binary format; save it as CSV in UTF-8")
 
 // isBinary reports whether over 2% of the bytes are codes that text lacks.
 func isBinary(start []byte) bool {
@@ -111,7 +113,8 @@ func whyNoTable(text []byte) error {
 
 // nextLayout fetches enough text for a sample, and finds the table in it.
 func (r *reader) nextLayout() (*layout, error) {
-	for !r.source.done && (len(r.text) < 8*sampleBytes || bytes.Count(r.text, newline) < sampleLines && len(r.text) < 4<<20) {
+	for !r.source.done &&
+		(len(r.text) < 8*sampleBytes || bytes.Count(r.text, newline) < sampleLines && len(r.text) < 4<<20) {
 		var err error
 		if r.text, err = r.source.next(r.text, max(8*sampleBytes+4096, len(r.text))); err != nil {
 			return nil, fmt.Errorf("%s: %w", r.file, err)
@@ -171,7 +174,8 @@ func (b *body) row(slot int) int { return slot - sort.SearchInts(b.skipped, slot
 func whyNoNumber(text string) string {
 	switch n := cell.Parse([]byte(text)); {
 	case n.Ambiguous():
-		return fmt.Sprintf("in %q, the decimal mark cannot be told from a thousands separator; use --decimal point or --decimal comma", text)
+		return fmt.Sprintf(
+			"in %q, the decimal mark cannot be told from a thousands separator; use --decimal point or --decimal comma", text)
 	case n.Valid != 0:
 		return fmt.Sprintf("%q has another decimal mark than the rest of the column; correct it, or use --decimal", text)
 	}
@@ -236,7 +240,8 @@ func (r *reader) describe(f *frame.Frame, l *layout, decimalCommas bool) {
 		f.Detailf("header on lines %d to %d", top, start-1)
 	}
 	if l.numericHeader {
-		f.Notef("line %d was taken for the header, though it has numbers: %s; if it is data, put a line of names above it", top, frame.List(l.header[0]))
+		f.Notef("line %d was taken for the header, though it has numbers: %s; if it is data, put a line of names above it",
+			top, frame.List(l.header[0]))
 	}
 	numeric := 0
 	for _, above := range l.records[:l.top] {
@@ -245,7 +250,8 @@ func (r *reader) describe(f *frame.Frame, l *layout, decimalCommas bool) {
 		}
 	}
 	if numeric > 0 {
-		f.Notef("the lines above line %d were passed over, though %d of them hold numbers; if they are data, give them the columns of the rest", top, numeric)
+		f.Notef("the lines above line %d were passed over, though %d of them hold numbers; "+
+			"if they are data, give them the columns of the rest", top, numeric)
 	}
 }
 

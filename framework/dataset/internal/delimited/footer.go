@@ -23,14 +23,16 @@ func (r *reader) readFooter(f *frame.Frame, b *body) (*layout, error) {
 	// A note starts with words; a row that was cut short, with a value.
 	first := bytes.TrimPrefix(fields[0], []byte(`"`))
 	prose := len(first) > 0 && !strings.ContainsRune("0123456789-+.\x00", rune(first[0]))
-	if !apart && (!prose || b.fits(fields) && (filled(fields) > 1 || len(b.columns) == 1) || b.columns[0].kind == word && b.hasValue(fields)) {
+	if !apart && (!prose || b.fits(fields) && (filled(fields) > 1 || len(b.columns) == 1) ||
+		b.columns[0].kind == word && b.hasValue(fields)) {
 		return nil, fault
 	}
 	next, err := r.nextLayout()
 	if err != nil {
 		return nil, err
 	}
-	if next != nil && apart && next.header != nil && (next.fault == nil || len(next.body) > 2) && next.separator == b.separator {
+	if next != nil && apart && next.header != nil && (next.fault == nil || len(next.body) > 2) &&
+		next.separator == b.separator {
 		return next, nil
 	}
 	if !prose && b.hasValue(fields) || b.hasRows(after) {
@@ -58,13 +60,16 @@ func (b *body) hasRows(text []byte) bool {
 // fault says why the line after the last row is no row.
 func (b *body) fault(f *frame.Frame, fields [][]byte) error {
 	if len(fields) < b.required {
-		return f.CellError(f.Rows, f.Columns[len(fields)], "the line ends after %d of %d fields; complete or remove it", len(fields), b.required)
+		return f.CellError(f.Rows, f.Columns[len(fields)], "the line ends after %d of %d fields; complete or remove it",
+			len(fields), b.required)
 	}
 	if !b.fits(fields) {
-		return fmt.Errorf("%s: the line has %d fields and the table %d; quote any cell that holds a separator", f.Where(f.Rows), filled(fields), len(b.columns))
+		return fmt.Errorf("%s: the line has %d fields and the table %d; quote any cell that holds a separator",
+			f.Where(f.Rows), filled(fields), len(b.columns))
 	}
 	if string(fields[0]) == f.Columns[0].Name {
-		return fmt.Errorf("%s: the header comes again; give each recording a file of its own, or remove the line", f.Where(f.Rows))
+		return fmt.Errorf("%s: the header comes again; give each recording a file of its own, or remove the line",
+			f.Where(f.Rows))
 	}
 	for j, field := range fields[:filled(fields)] {
 		if b.columns[j].kind == number && !b.marks.Has(field) {
@@ -78,7 +83,8 @@ func emptyRow(f *frame.Frame, row int) bool {
 	return !slices.ContainsFunc(f.Columns, func(c *frame.Column) bool { return !c.Empty(row) })
 }
 
-var summaryWords = []string{"total", "totals", "grand total", "sum", "subtotal", "mean", "average", "avg", "summe", "gesamt"}
+var summaryWords = []string{"total", "totals", "grand total", "sum", "subtotal",
+	"mean", "average", "avg", "summe", "gesamt"}
 
 func isSummary(text string) bool {
 	return slices.Contains(summaryWords, strings.ToLower(strings.TrimRight(text, ": ")))

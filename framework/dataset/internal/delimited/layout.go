@@ -31,7 +31,8 @@ type layout struct {
 func findLayout(text []byte, o Options, marks cell.Marks) *layout {
 	lines := firstLines(text, sampleBytes)
 	if len(lines) > 0 {
-		if hint := bytes.Trim(lines[0], "\"\r\n"); len(hint) == 5 && bytes.EqualFold(hint[:4], []byte("sep=")) && endsField(hint[4]) {
+		if hint := bytes.Trim(lines[0], "\"\r\n"); len(hint) == 5 && bytes.EqualFold(hint[:4], []byte("sep=")) &&
+			endsField(hint[4]) {
 			o.Separator = hint[4]
 		}
 	}
@@ -125,7 +126,8 @@ func (l *layout) namesColumns(i int) bool {
 		names = names[1:]
 	}
 	fractions := slices.ContainsFunc(l.body[1].fields, hasPoint)
-	return len(names) >= 2 && (counts(names, 0) && (fractions || len(names) > 3) || counts(names, 1) && fractions && len(names) > 2) ||
+	return len(names) >= 2 &&
+		(counts(names, 0) && (fractions || len(names) > 3) || counts(names, 1) && fractions && len(names) > 2) ||
 		len(r.fields[0]) == 0 && counts(names, 0)
 }
 
@@ -179,11 +181,14 @@ func (l *layout) takeHeader(last int) bool {
 	case len(row) == l.width-1 && l.hasRowNames():
 		row = slices.Insert(row, 0, "")
 	case len(row) == 1 && l.width == 2 && l.separator == ',' && l.kinds[0] == number:
-		l.fault = errors.New("the header has one name and the rows two fields; if the commas are decimal marks, use --decimal comma")
+		l.fault = errors.New(
+			"the header has one name and the rows two fields; if the commas are decimal marks, use --decimal comma")
 	case len(row) == 1:
 		return false
 	default:
-		l.fault = fmt.Errorf("the header has %d names and the rows %d fields; give each column one name, and quote any that holds a separator", len(row), l.width)
+		l.fault = fmt.Errorf(
+			"the header has %d names and the rows %d fields; give each column one name, and quote any that holds a separator",
+			len(row), l.width)
 	}
 	header, top := [][]string{l.pad(row)}, last
 	for ; top > 0 && l.fault == nil; top-- {
@@ -255,7 +260,8 @@ func joinHeader(header [][]string) []string {
 
 func isEmpty(text string) bool { return text == "" }
 
-var units = strings.Fields("- % s ms sec min h hz m cm mm km m/s km/h g kg v mv uv µv °c °f k pa hpa kpa ppm ppb $ usd eur gbp")
+var units = strings.Fields(
+	"- % s ms sec min h hz m cm mm km m/s km/h g kg v mv uv µv °c °f k pa hpa kpa ppm ppb $ usd eur gbp")
 
 // isUnits reports whether a row of the header holds only units.
 func isUnits(row []string) bool {

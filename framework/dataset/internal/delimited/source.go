@@ -68,7 +68,8 @@ func (s *source) next(block []byte, size int) ([]byte, error) {
 			return block[:start+end], nil
 		}
 		if len(text) >= frame.MaxLine {
-			return nil, frame.Limit(fmt.Sprintf("%d MB in a line, at line %d; save them as a table with a line for each step", frame.MaxLine>>20, s.line(s.records)))
+			return nil, frame.Limit(fmt.Sprintf("%d MB in a line, at line %d; save them as a table with a line for each step",
+				frame.MaxLine>>20, s.line(s.records)))
 		}
 		size = min(max(size, len(text)), frame.MaxLine-len(text))
 		block = slices.Grow(block, size+1)

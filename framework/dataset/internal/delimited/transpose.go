@@ -61,7 +61,8 @@ func (r *reader) variableLines(text []byte, s *sample) ([][]byte, error) {
 			width = len(fields)
 		}
 		if len(fields) != width {
-			return nil, fmt.Errorf("%s%s: the line has %d fields and the first %d; give every variable the same number of steps", r.file, r.place(record), len(fields), width)
+			return nil, fmt.Errorf("%s%s: the line has %d fields and the first %d; give every variable the same number of steps",
+				r.file, r.place(record), len(fields), width)
 		}
 		lines = append(lines, line)
 	}

@@ -41,7 +41,8 @@ type file struct {
 // header that has no line ends.
 func Is(start []byte) bool {
 	return bytes.HasPrefix(start, []byte("\xffBIOSEMI")) ||
-		bytes.HasPrefix(start, []byte("0       ")) && len(start) > 8 && !bytes.ContainsAny(start[:min(len(start), headerBytes)], "\r\n")
+		bytes.HasPrefix(start, []byte("0       ")) && len(start) > 8 &&
+			!bytes.ContainsAny(start[:min(len(start), headerBytes)], "\r\n")
 }
 
 // Fill puts the signals into f, after a column of seconds. Of signals with
@@ -142,7 +143,8 @@ func parse(data []byte) (*file, error) {
 	if records == -1 {
 		body = body[:len(body)/recordBytes*recordBytes]
 	} else if records*float64(recordBytes) != float64(len(body)) || len(body)%recordBytes != 0 {
-		return nil, fmt.Errorf("the header promises %g records of %d bytes, and %d bytes follow", records, recordBytes, len(body))
+		return nil, fmt.Errorf("the header promises %g records of %d bytes, and %d bytes follow",
+			records, recordBytes, len(body))
 	}
 	e.records = slices.Collect(slices.Chunk(body, recordBytes))
 	return e, nil
@@ -173,7 +175,8 @@ func (e *file) oneRate(f *frame.Frame, wanted []string) []signal {
 		}
 	}
 	if others != nil {
-		f.Notef("the signals %s were left out, as their rate is not %g Hz; to read them instead, name them with --columns", frame.List(others), float64(best)/e.seconds)
+		f.Notef("the signals %s were left out, as their rate is not %g Hz; to read them instead, name them with --columns",
+			frame.List(others), float64(best)/e.seconds)
 	}
 	return signals
 }
@@ -204,7 +207,9 @@ func (e *file) readAnnotations() (onsets []float64, events []annotation, err err
 		onsets = append(onsets, float64(k)*e.seconds)
 		first := true
 		for _, s := range e.annotations {
-			for list := range strings.FieldsFuncSeq(string(record[s.offset:][:s.samples*e.sampleBytes]), func(r rune) bool { return r == 0 }) {
+			for list := range strings.FieldsFuncSeq(string(record[s.offset:][:s.samples*e.sampleBytes]), func(r rune) bool {
+				return r == 0
+			}) {
 				parts := strings.Split(list, "\x14")
 				stamp, _, _ := strings.Cut(parts[0], "\x15")
 				onset, err := strconv.ParseFloat(stamp, 64)

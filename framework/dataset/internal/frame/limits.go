@@ -23,7 +23,8 @@ type Limit string
 func (l Limit) Error() string { return "the data are past the limit of " + string(l) }
 
 // ErrExpansion refuses compressed data that grow more than measurements do.
-const ErrExpansion = Limit("16 MB plus 200 times their compressed size; if the file is sound, save it without compression")
+const ErrExpansion = Limit(
+	"16 MB plus 200 times their compressed size; if the file is sound, save it without compression")
 
 // Damaged reports a fault in the structure of a file. A Limit stays as it is.
 func Damaged(cause error) error {

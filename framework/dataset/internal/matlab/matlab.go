@@ -61,7 +61,8 @@ type reader struct {
 // Read returns the variables of a file, with structs flattened into fields.
 func Read(data []byte) ([]array.Array, error) {
 	if bytes.HasPrefix(data, []byte("MATLAB 7.3")) {
-		return nil, errors.New("MATLAB v7.3 files are HDF5, which is not read; in MATLAB, load it and save it again with save('data.mat', '-v7')")
+		return nil, errors.New(
+			"MATLAB v7.3 files are HDF5, which is not read; in MATLAB, load it and save it again with save('data.mat', '-v7')")
 	}
 	if len(data) < headerBytes {
 		return nil, frame.Damaged(errors.New("the header is incomplete"))
@@ -164,7 +165,8 @@ func (r *reader) integers(data *[]byte) ([]int, error) {
 func (r *reader) value(data []byte, name string, depth int) ([]array.Array, error) {
 	r.values++
 	if depth > maxDepth || r.values > maxValues {
-		return nil, frame.Limit(fmt.Sprintf("%d levels and %d values in cells and structs; save the matrix alone", maxDepth, maxValues))
+		return nil,
+			frame.Limit(fmt.Sprintf("%d levels and %d values in cells and structs; save the matrix alone", maxDepth, maxValues))
 	}
 	if len(data) == 0 {
 		return nil, nil
@@ -270,7 +272,8 @@ func (r *reader) cells(data []byte, name string, depth int) ([]array.Array, erro
 	}
 	alike := func(axis int) bool {
 		return !slices.ContainsFunc(members, func(m array.Array) bool {
-			return len(m.Data) == 0 || len(m.Shape) != 2 || m.Shape[axis] != members[0].Shape[axis] || !strings.HasSuffix(m.Name, "}")
+			return len(m.Data) == 0 || len(m.Shape) != 2 || m.Shape[axis] != members[0].Shape[axis] ||
+				!strings.HasSuffix(m.Name, "}")
 		})
 	}
 	switch {

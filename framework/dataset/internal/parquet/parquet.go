@@ -70,10 +70,12 @@ func Fill(f *frame.Frame, data []byte) error {
 
 // open first checks the lengths by which the library allocates.
 func open(data []byte) (*parquet.File, error) {
-	if len(data) < 12 || !bytes.HasSuffix(data, []byte("PAR1")) || int64(binary.LittleEndian.Uint32(data[len(data)-8:])) > int64(len(data)) {
+	if len(data) < 12 || !bytes.HasSuffix(data, []byte("PAR1")) ||
+		int64(binary.LittleEndian.Uint32(data[len(data)-8:])) > int64(len(data)) {
 		return nil, errors.New("the footer is absent")
 	}
-	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true),
+		parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err
 	}
@@ -103,8 +105,10 @@ func checkPages(data []byte, chunk *format.ColumnMetaData) error {
 		if err := decoder.Decode(&page); err != nil {
 			return err
 		}
-		values := max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues, page.DictionaryPageHeader.V.NumValues)
-		if page.CompressedPageSize < 0 || int(page.CompressedPageSize) > pages.Len() || max(int64(page.UncompressedPageSize), int64(values)) > limit {
+		values := max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues,
+			page.DictionaryPageHeader.V.NumValues)
+		if page.CompressedPageSize < 0 || int(page.CompressedPageSize) > pages.Len() ||
+			max(int64(page.UncompressedPageSize), int64(values)) > limit {
 			return errors.New("a page is larger than the file allows")
 		}
 		if _, err := pages.Seek(int64(page.CompressedPageSize), io.SeekCurrent); err != nil {
@@ -272,6 +276,7 @@ func decimal(v parquet.Value, scale int) float64 {
 			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
 		}
 	}
-	x, _ := strconv.ParseFloat(fmt.Sprintf("%se%d", unscaled, -scale), 64) // out of range gives Inf, which is refused later
+	// out of range gives Inf, which is refused later
+	x, _ := strconv.ParseFloat(fmt.Sprintf("%se%d", unscaled, -scale), 64)
 	return x
 }

@@ -33,7 +33,8 @@ func Read(data []byte, name string) (sheet Sheet, err error) {
 	var book *excelize.File
 	err = frame.Guard(func() (err error) {
 		// Equal limits keep the library from writing temporary files.
-		book, err = excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
+		book, err = excelize.OpenReader(bytes.NewReader(data),
+			excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
 		return err
 	})
 	if err != nil {
@@ -49,7 +50,10 @@ func Read(data []byte, name string) (sheet Sheet, err error) {
 			continue
 		}
 		if sheet.Text == nil {
-			if err := frame.Guard(func() (err error) { sheet.Text, err = render(book, candidate, limit); return err }); err != nil {
+			if err := frame.Guard(func() (err error) {
+				sheet.Text, err = render(book, candidate, limit)
+				return err
+			}); err != nil {
 				return sheet, frame.Damaged(err)
 			}
 			if sheet.Text != nil {
@@ -60,7 +64,8 @@ func Read(data []byte, name string) (sheet Sheet, err error) {
 		}
 	}
 	if sheet.Text == nil {
-		return sheet, errors.New("no rows of numbers were found; if the cells are formulas, open and save the workbook so that it holds their values")
+		return sheet, errors.New("no rows of numbers were found; if the cells are formulas, open and save the workbook so " +
+			"that it holds their values")
 	}
 	return sheet, nil
 }
@@ -152,7 +157,8 @@ func writeDates(stored, shown [][]string, from1904 bool) {
 				continue
 			}
 			if sampled {
-				dated[j] = dated[j] || cell.Parse([]byte(shown[i][j])).Valid == 0 && (clock.Is(shown[i][j]) || strings.Contains(shown[i][j], ":"))
+				dated[j] = dated[j] || cell.Parse([]byte(shown[i][j])).Valid == 0 &&
+					(clock.Is(shown[i][j]) || strings.Contains(shown[i][j], ":"))
 			}
 			switch {
 			case !dated[j] || !(days >= 0 && days < 3e6):
