@@ -33,6 +33,19 @@ type Design struct {
 	Exogenous []bool
 	// Masses holds each variable's point masses.
 	Masses []Masses
+	// Steps holds each row's place on the clock, as in [Known], and Cycles the
+	// periods of the calendar.
+	Steps  []float64
+	Cycles []Cycle
+	// Recordings numbers the recording (a file, session or trial) of each stretch.
+	Recordings []int
+	// Missing marks, for each variable that has gaps, the rows of the current
+	// slice whose scores were drawn and not observed.
+	Missing [][]bool
+	// Values holds the current slice before the marginals made it normal scores.
+	Values [][]float64
+	// Plain asks for the published method: no adapting to the data.
+	Plain bool
 	// Initial marks the design of G0, whose rows are not a series.
 	Initial bool
 	Seed    uint64
@@ -94,11 +107,12 @@ func (d *Design) Moments() *Moments {
 	return d.moments
 }
 
-// With returns a design with the same settings and other rows.
+// With returns a design with the same settings and other rows, of which it knows
+// nothing else.
 func (d *Design) With(columns [][]float64, starts []int) *Design {
 	return &Design{
 		Names: d.Names, Lags: d.Lags, Columns: columns, Starts: starts, Horizon: d.Horizon,
-		Exogenous: d.Exogenous, Masses: d.Masses, Initial: d.Initial, Seed: d.Seed,
+		Exogenous: d.Exogenous, Masses: d.Masses, Plain: d.Plain, Initial: d.Initial, Seed: d.Seed,
 	}
 }
 

@@ -14,6 +14,45 @@ type Filter interface {
 	Advance(p Params, r *Run) error
 }
 
+// Adapter is a Filter that reads all that is known of the training rows, and
+// chooses the variables that need it. dcbn calls Adapt in place of Fit.
+type Adapter interface {
+	Adapt(o Options, t *Training) (Adapted, error)
+}
+
+// Training is the data of an Adapter: what the filters before it have left.
+type Training struct {
+	// Names, Supports and Tied describe the modelled variables. Tied is the share
+	// of a variable's rows at its point masses. A variable that is filtered loses
+	// those, and keeps its Support: its value is the nearest to mean +
+	// scale·residual that it can hold.
+	Names    []string
+	Supports []Support
+	Tied     []float64
+	// Exogenous names the series of Known.Exogenous.
+	Exogenous []string
+	// Cycles are those of the calendar, shortest first. Data without dates have
+	// none.
+	Cycles    []Cycle
+	Sequences []Sequence
+}
+
+// Sequence is an unbroken stretch of rows. X is indexed [variable][row].
+type Sequence struct {
+	X [][]float64
+	Known
+}
+
+// Adapted is a fitted Adapter.
+type Adapted struct {
+	// Variables are those that it applies to, ascending. Without any, it is left
+	// out of the model.
+	Variables []int
+	Params    Params
+	// Findings say what it found, in the field's words: "a trend in gdp".
+	Findings []string
+}
+
 // Run is a block of rows for a Filter. Its columns are indexed
 // [variable][row].
 type Run struct {
@@ -25,6 +64,10 @@ type Run struct {
 	Residual [][]float64
 	// Mean and Scale receive the predictions.
 	Mean, Scale [][]float64
+	// Known describes the rows.
+	Known Known
+	// Supports, if set, hold the values that Observe draws.
+	Supports []Support
 }
 
 // Rows returns the number of rows.
@@ -39,6 +82,9 @@ func (r *Run) Observe(j, i int, mean, scale float64) float64 {
 	r.Mean[j][i], r.Scale[j][i] = mean, scale
 	if r.Residual != nil {
 		r.X[j][i] = mean + scale*r.Residual[j][i]
+		if r.Supports != nil {
+			r.X[j][i] = r.Supports[j].Nearest(r.X[j][i])
+		}
 	}
 	return r.X[j][i]
 }

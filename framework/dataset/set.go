@@ -74,6 +74,8 @@ type Sequence struct {
 	Tags map[string]string
 	// Start is its first row, and End the row after its last.
 	Start, End int
+	// Offset counts the rows of its recording that come before it.
+	Offset int
 }
 
 // Span is the rows from Start up to End.
@@ -143,6 +145,7 @@ func (s *Set) Take(spans ...Span) *Set {
 			for j := range out.FirstLevels {
 				out.FirstLevels[j] = append(out.FirstLevels[j], s.levelBefore(j, k, start))
 			}
+			q.Offset += start - q.Start
 			q.Start, q.End = rows, rows+n
 			out.Sequences = append(out.Sequences, q)
 			rows += n
