@@ -12,16 +12,17 @@ import (
 // TestImportRules holds the layers of docs/architecture.md.
 func TestImportRules(t *testing.T) {
 	const module = "github.com/dcbn/dcbn/"
+	const imports = `{{.ImportPath}}/{{range .Imports}} {{.}}/{{end}}`
 	allowed := map[string][]string{
-		"sdk":       {"sdk", "internal/num", "internal/parallel"},
+		"sdk":       {"sdk", "internal/num", "internal/parallel", "internal/wire"},
 		"plugins":   {"sdk"},
+		"internal":  {"sdk", "framework", "internal"},
 		"framework": {"sdk", "framework", "internal"},
-		"families":  {"sdk", "internal", "framework/registry", "framework/search", "framework/spectrum"},
+		"families":  {"sdk", "internal", "framework/registry", "framework/spectrum"},
 		"cmd":       {"", "sdk", "framework", "internal", "specs"},
 	}
 	checked := 0
-	for line := range strings.Lines(string(check.Must(exec.Command("go", "list", "-f",
-		`{{.ImportPath}}/{{range .Imports}} {{.}}/{{end}}`, "./...").Output()))) {
+	for line := range strings.Lines(string(check.Must(exec.Command("go", "list", "-f", imports, "./...").Output()))) {
 		paths := strings.Fields(line)
 		layer, _, _ := strings.Cut(strings.TrimPrefix(paths[0], module), "/")
 		for _, path := range paths[1:] {
@@ -30,9 +31,8 @@ func TestImportRules(t *testing.T) {
 				continue
 			}
 			checked++
-			if !slices.ContainsFunc(allowed[layer], func(prefix string) bool {
-				return path == prefix || strings.HasPrefix(path, prefix+"/")
-			}) {
+			under := func(prefix string) bool { return path == prefix || strings.HasPrefix(path, prefix+"/") }
+			if !slices.ContainsFunc(allowed[layer], under) {
 				t.Errorf("%s imports %q", paths[0], path)
 			}
 		}

@@ -5,13 +5,13 @@ import (
 	"github.com/dcbn/dcbn/families/filters"
 	"github.com/dcbn/dcbn/families/gaussian"
 	"github.com/dcbn/dcbn/families/marginals"
+	"github.com/dcbn/dcbn/families/network"
 	"github.com/dcbn/dcbn/families/scorers"
 	"github.com/dcbn/dcbn/families/spectral"
 	"github.com/dcbn/dcbn/families/student"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/network"
 	"github.com/dcbn/dcbn/framework/registry"
-	"github.com/dcbn/dcbn/framework/search"
+	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -10,9 +10,9 @@ import (
 	"context"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/host"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/host"
 	"github.com/dcbn/dcbn/sdk"
 )
 

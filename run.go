@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/dcbn/dcbn/framework/experiment"
-	"github.com/dcbn/dcbn/framework/host"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/report"
-	"github.com/dcbn/dcbn/framework/spec"
+	"github.com/dcbn/dcbn/internal/host"
+	"github.com/dcbn/dcbn/internal/report"
+	"github.com/dcbn/dcbn/internal/spec"
 )
 
 const module = "github.com/dcbn/dcbn"

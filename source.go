@@ -6,7 +6,8 @@ import (
 )
 
 //go:embed LICENSE go.mod go.sum internal/num/*.go internal/num/*.s internal/parallel/*.go
-//go:embed sdk/*.go sdk/fastmath/*.go sdk/fastmath/*.s sdk/plugin/*.go sdk/plugin/wire/*.go sdk/sdktest/*.go sdk/vine/*.go
+//go:embed sdk/*.go sdk/fastmath/*.go sdk/fastmath/*.s
+//go:embed sdk/plugin/*.go internal/wire/*.go sdk/sdktest/*.go sdk/vine/*.go
 //go:embed sdk/python/dcbn_plugin/*.py sdk/python/dcbn_plugin/*.pyi sdk/python/dcbn_plugin/py.typed
 var source embed.FS
 

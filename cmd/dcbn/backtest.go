@@ -10,8 +10,8 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/report"
 	"github.com/dcbn/dcbn/framework/risk"
+	"github.com/dcbn/dcbn/internal/report"
 )
 
 func init() { commands = append(commands, backtestCommand) }

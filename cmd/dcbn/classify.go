@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn"
-	"github.com/dcbn/dcbn/framework/classify"
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/classify"
 	"github.com/dcbn/dcbn/internal/table"
 )
 

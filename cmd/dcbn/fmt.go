@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dcbn/dcbn/framework/spec"
+	"github.com/dcbn/dcbn/internal/spec"
 )
 
 func init() { commands = append(commands, fmtCommand) }

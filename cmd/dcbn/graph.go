@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dcbn/dcbn/framework/graph"
 	"github.com/dcbn/dcbn/framework/stability"
+	"github.com/dcbn/dcbn/internal/graph"
 	"github.com/dcbn/dcbn/sdk"
 )
 

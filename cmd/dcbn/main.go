@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dcbn/dcbn/framework/progress"
+	"github.com/dcbn/dcbn/internal/progress"
 )
 
 // commands holds a constructor from each command's file.

@@ -12,7 +12,7 @@ import (
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/registry"
-	"github.com/dcbn/dcbn/framework/spec"
+	"github.com/dcbn/dcbn/internal/spec"
 )
 
 // modelFlags build the same Config as a spec's model block.

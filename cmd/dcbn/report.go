@@ -9,7 +9,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/experiment"
-	"github.com/dcbn/dcbn/framework/report"
+	"github.com/dcbn/dcbn/internal/report"
 )
 
 func init() { commands = append(commands, reportCommand) }

@@ -15,9 +15,9 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/experiment"
-	"github.com/dcbn/dcbn/framework/slurm"
-	"github.com/dcbn/dcbn/framework/spec"
-	"github.com/dcbn/dcbn/framework/task"
+	"github.com/dcbn/dcbn/internal/slurm"
+	"github.com/dcbn/dcbn/internal/spec"
+	"github.com/dcbn/dcbn/internal/task"
 )
 
 const defaultSpec, defaultOut = "dcbn.hcl", "results"

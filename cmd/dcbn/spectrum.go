@@ -12,8 +12,8 @@ import (
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/experiment"
-	"github.com/dcbn/dcbn/framework/report"
 	"github.com/dcbn/dcbn/framework/spectrum"
+	"github.com/dcbn/dcbn/internal/report"
 )
 
 func init() { commands = append(commands, spectrumCommand) }

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn/framework/experiment"
-	"github.com/dcbn/dcbn/framework/slurm"
-	"github.com/dcbn/dcbn/framework/task"
+	"github.com/dcbn/dcbn/internal/slurm"
+	"github.com/dcbn/dcbn/internal/task"
 )
 
 func init() { commands = append(commands, statusCommand) }

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/registry"
-	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/framework/spectrum"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
 )
 

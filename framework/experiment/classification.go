@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/classify"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/task"
+	"github.com/dcbn/dcbn/internal/classify"
+	"github.com/dcbn/dcbn/internal/task"
 )
 
 // Classifier is the decisions of one model on all held-out recordings.

@@ -7,9 +7,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/assess"
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/spec"
+	"github.com/dcbn/dcbn/internal/assess"
+	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/internal/wildcard"
 )
 

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/dcbn/dcbn/framework/progress"
+	"github.com/dcbn/dcbn/internal/progress"
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/families/gaussian"

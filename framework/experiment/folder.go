@@ -16,9 +16,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/dcbn/dcbn/framework/task"
 	"github.com/dcbn/dcbn/internal/atomicfile"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/task"
 )
 
 // Folder is an output folder. It keeps a list of the files that dcbn wrote

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/spec"
+	"github.com/dcbn/dcbn/internal/spec"
 )
 
 // fold is one split of a group's rows.

@@ -11,13 +11,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dcbn/dcbn/framework/assess"
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/graph"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/stability"
-	"github.com/dcbn/dcbn/framework/task"
+	"github.com/dcbn/dcbn/internal/assess"
+	"github.com/dcbn/dcbn/internal/graph"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/task"
 	"github.com/dcbn/dcbn/sdk"
 )
 

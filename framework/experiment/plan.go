@@ -8,13 +8,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dcbn/dcbn/framework/assess"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/spec"
-	"github.com/dcbn/dcbn/framework/task"
+	"github.com/dcbn/dcbn/internal/assess"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/spec"
+	"github.com/dcbn/dcbn/internal/task"
 )
 
 // Plan is the tasks of a spec.

@@ -6,9 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/dcbn/dcbn/framework/assess"
-	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/framework/stability"
+	"github.com/dcbn/dcbn/internal/assess"
+	"github.com/dcbn/dcbn/internal/spec"
 )
 
 // Format is the version of results.json.

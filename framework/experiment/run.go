@@ -10,11 +10,11 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/dcbn/dcbn/framework/assess"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/task"
+	"github.com/dcbn/dcbn/internal/assess"
 	"github.com/dcbn/dcbn/internal/atomicfile"
+	"github.com/dcbn/dcbn/internal/task"
 )
 
 // Runner says where and how a plan is run.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dcbn/dcbn/framework/assess"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/framework/stability"
+	"github.com/dcbn/dcbn/internal/assess"
+	"github.com/dcbn/dcbn/internal/spec"
 )
 
 // drawsPerTask keeps a bootstrap task worth the fitting of its marginals.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dcbn/dcbn/framework/progress"
+	"github.com/dcbn/dcbn/internal/progress"
 )
 
 // Stage is one decision of Auto: changes to try on the best configs so far.

@@ -8,10 +8,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/dcbn/dcbn/families/network"
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/network"
 	"github.com/dcbn/dcbn/framework/registry"
-	"github.com/dcbn/dcbn/framework/search"
+	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
 )
 

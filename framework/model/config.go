@@ -2,7 +2,7 @@ package model
 
 import (
 	"github.com/dcbn/dcbn/framework/registry"
-	"github.com/dcbn/dcbn/framework/search"
+	"github.com/dcbn/dcbn/internal/search"
 )
 
 // Config declares a model. What it leaves out comes from the Catalog, so the

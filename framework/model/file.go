@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/network"
+	"github.com/dcbn/dcbn/families/network"
 	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/atomicfile"
 	"github.com/dcbn/dcbn/sdk"

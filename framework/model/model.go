@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/graph"
-	"github.com/dcbn/dcbn/framework/kalman"
+	"github.com/dcbn/dcbn/internal/graph"
+	"github.com/dcbn/dcbn/internal/kalman"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/progress"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/progress"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/num"

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dcbn/dcbn/framework/kalman"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/internal/kalman"
 	"github.com/dcbn/dcbn/internal/num"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/progress"
+	"github.com/dcbn/dcbn/internal/progress"
 
 	"gonum.org/v1/gonum/floats"
 

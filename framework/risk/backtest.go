@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/progress"
+	"github.com/dcbn/dcbn/internal/progress"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"

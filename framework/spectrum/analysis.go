@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/dcbn/dcbn/framework/graph"
+	"github.com/dcbn/dcbn/internal/graph"
 	"github.com/dcbn/dcbn/internal/table"
 	"github.com/dcbn/dcbn/sdk"
 )

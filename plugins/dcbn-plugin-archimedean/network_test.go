@@ -7,8 +7,8 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/host/hosttest"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/internal/host/hosttest"
 	"github.com/dcbn/dcbn/internal/shareddata"
 	"github.com/dcbn/dcbn/sdk"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/wire"
 	"github.com/dcbn/dcbn/sdk"
-	"github.com/dcbn/dcbn/sdk/plugin/wire"
 	"github.com/dcbn/dcbn/sdk/vine"
 )
 

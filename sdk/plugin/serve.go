@@ -18,8 +18,8 @@ import (
 	goplugin "github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
+	"github.com/dcbn/dcbn/internal/wire"
 	"github.com/dcbn/dcbn/sdk"
-	"github.com/dcbn/dcbn/sdk/plugin/wire"
 )
 
 // Serve answers dcbn's calls until dcbn is done or gone. Each family is a

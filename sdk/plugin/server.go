@@ -9,8 +9,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/dcbn/dcbn/internal/wire"
 	"github.com/dcbn/dcbn/sdk"
-	"github.com/dcbn/dcbn/sdk/plugin/wire"
 	"github.com/dcbn/dcbn/sdk/vine"
 )
 

@@ -238,7 +238,9 @@ func TestFaultsAreNamed(t *testing.T) {
 }
 
 func ExampleCheck() {
-	fmt.Println(sdktest.Check(aic{"reward"}))
-	// Output: scorer "subject": order: with 1000 rows and 60 candidates: a parent that explains
-	// nothing raises the score from 41 to 42; subtract the penalty
+	err := sdktest.Check(aic{"reward"})
+	fmt.Println(strings.Replace(err.Error(), "candidates: ", "candidates:\n", 1))
+	// Output:
+	// scorer "subject": order: with 1000 rows and 60 candidates:
+	// a parent that explains nothing raises the score from 41 to 42; subtract the penalty
 }

@@ -1,0 +1,202 @@
+package network
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+
+	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/search"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Name is the process's name in specs and model files.
+const Name = "network"
+
+// Process learns networks. Load needs only its Registry.
+type Process struct {
+	Registry *registry.Registry
+	// Copulas compete for each child.
+	Copulas     []registry.Chosen[sdk.Copula]
+	Scorer      registry.Chosen[sdk.Scorer]
+	Search      registry.Chosen[search.Method]
+	Constraints search.Constraints
+}
+
+// Info implements sdk.Family.
+func (Process) Info() sdk.Info {
+	return sdk.Info{
+		Kind: sdk.KindProcess, Name: Name, Version: "1",
+		Summary: "a sparse graph of local copulas, set by the copula, scorer and search",
+	}
+}
+
+// Searching implements search.Searcher.
+func (p Process) Searching(method registry.Chosen[search.Method], c search.Constraints) sdk.Process {
+	p.Search, p.Constraints = method, c
+	return p
+}
+
+// law is a fitted network. Its nodes have parents before children.
+type law struct {
+	Nodes []node     `json:"nodes"`
+	Graph []sdk.Edge `json:"edges"`
+
+	linear sdk.Linear
+}
+
+// node is a child with its local copula, which it lacks if it has no parents.
+type node struct {
+	Child   int        `json:"child"`
+	Parents []int      `json:"parents,omitempty"`
+	Copula  string     `json:"copula,omitempty"`
+	Version string     `json:"version,omitempty"`
+	Params  sdk.Params `json:"params,omitempty"`
+
+	copula sdk.Copula
+}
+
+// Load implements sdk.Process.
+func (p Process) Load(data []byte, variables, columns int) (sdk.Law, error) {
+	l := &law{}
+	if err := json.Unmarshal(data, l); err != nil {
+		return nil, err
+	}
+	for k := range l.Nodes {
+		if n := &l.Nodes[k]; len(n.Parents) > 0 {
+			var err error
+			if n.copula, err = registry.Restore[sdk.Copula](p.Registry, sdk.KindCopula, n.Copula, n.Version); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return l, l.finish().Check(variables, columns)
+}
+
+// finish notes the linear form if every copula has one. It returns the graph
+// in that form in any case, for checking.
+func (l *law) finish() sdk.Linear {
+	linear, all := make(sdk.Linear, len(l.Nodes)), true
+	for k, n := range l.Nodes {
+		r := sdk.Regression{Child: n.Child, Parents: n.Parents, Weights: make([]float64, len(n.Parents)), Deviation: 1}
+		switch {
+		case n.copula == nil:
+		case n.copula.Info().Linear && len(n.Params) >= 2:
+			r.Intercept = n.Params[0]
+			r.Deviation = n.Params[1]
+			r.Weights = n.Params[2:]
+		default:
+			all = false
+		}
+		linear[k] = r
+	}
+	if all {
+		l.linear = linear
+	}
+	return linear
+}
+
+func (*law) Start() []float64     { return nil }
+func (l *law) Linear() sdk.Linear { return l.linear }
+func (l *law) Edges() []sdk.Edge  { return l.Graph }
+
+func (l *law) Advance(r *sdk.Rows) error {
+	if l.linear != nil {
+		return l.linear.Advance(r)
+	}
+	for k := range l.Nodes {
+		if err := l.Nodes[k].advance(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// advance sorts the child's cells into drawn, tied and plain, and hands each
+// kind to the copula in one batch.
+func (n *node) advance(r *sdk.Rows) error {
+	z, masses := r.Z[n.Child], r.Masses[n.Child]
+	if n.copula == nil {
+		return sdk.Linear{{Child: n.Child, Deviation: 1}}.Advance(r)
+	}
+	var drawn, plain []int
+	for i, score := range z {
+		if math.IsNaN(score) {
+			drawn = append(drawn, i)
+		} else if masses.Find(score) == nil {
+			plain = append(plain, i)
+		}
+	}
+	if tied := tiedRows(z, masses); len(tied) > 0 {
+		low, high, err := n.bounds(r.Z, masses, tied)
+		if err != nil {
+			return err
+		}
+		for k, i := range tied {
+			r.Record(n.Child, i, masses.Find(z[i]), low[k], high[k])
+		}
+	}
+	if len(plain) > 0 {
+		child := num.Pick(z, plain)
+		parents := n.parents(r.Z, plain)
+		out := num.Columns(2, len(plain))
+		var err error
+		if r.Ratio != nil {
+			err = n.copula.LogDensity(n.Params, child, parents, out[0])
+		}
+		if r.Innovation != nil && err == nil {
+			err = n.copula.Normalize(n.Params, child, parents, out[1])
+		}
+		if err != nil {
+			return err
+		}
+		for k, i := range plain {
+			r.Set(n.Child, i, out[0][k], out[1][k])
+		}
+	}
+	if len(drawn) > 0 {
+		w := num.Pick(r.Noise[n.Child], drawn)
+		child := make([]float64, len(drawn))
+		if err := sdk.InvertCopula(n.copula, n.Params, w, n.parents(r.Z, drawn), child); err != nil {
+			return err
+		}
+		for k, i := range drawn {
+			z[i] = masses.Snap(child[k])
+			r.Set(n.Child, i, 0, w[k])
+		}
+	}
+	return nil
+}
+
+// tiedRows returns the rows in which z is at a point mass.
+func tiedRows(z []float64, masses sdk.Masses) (rows []int) {
+	for i := 0; len(masses) > 0 && i < len(z); i++ {
+		if masses.Find(z[i]) != nil {
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}
+
+// bounds returns the innovations of the ends of the child's intervals in the
+// tied rows.
+func (n *node) bounds(columns [][]float64, masses sdk.Masses, tied []int) (low, high []float64, err error) {
+	both := slices.Concat(tied, tied)
+	ends := make([]float64, len(both))
+	w := make([]float64, len(both))
+	for k, i := range tied {
+		m := masses.Find(columns[n.Child][i])
+		ends[k], ends[len(tied)+k] = m.Low, m.High
+	}
+	err = n.copula.Normalize(n.Params, ends, n.parents(columns, both), w)
+	return w[:len(tied)], w[len(tied):], err
+}
+
+func (n *node) parents(columns [][]float64, rows []int) [][]float64 {
+	parents := make([][]float64, len(n.Parents))
+	for k, parent := range n.Parents {
+		parents[k] = num.Pick(columns[parent], rows)
+	}
+	return parents
+}

@@ -1,0 +1,67 @@
+package network
+
+import (
+	"sync"
+
+	"github.com/dcbn/dcbn/internal/num"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/search"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// effectiveRows returns n/τ for each child, where τ = 1 + 2·Σ ρ(h)·ρ̄(h) up to
+// the first term that is not positive. ρ is the autocorrelation of the child's
+// residual in g, and ρ̄ the mean autocorrelation of the variables. A spurious
+// parent's gain in likelihood is τ times what independent rows would give it.
+func effectiveRows(d *sdk.Design, g search.Graph) []float64 {
+	// A term below negligible counts as not positive, and so many rows fix ρ.
+	const negligible, enough = 1e-3, 30000
+	m := d.Moments()
+	n := min(m.Rows, enough)
+
+	// The lags thin out as they grow; each stands for those up to the next.
+	lags := []int{1}
+	var typical []func() float64
+	for h := 1; h < n/4; h = lags[len(lags)-1] {
+		lags = append(lags, h+1+h/6)
+		typical = append(typical, sync.OnceValue(func() (mean float64) {
+			for j, column := range d.Columns[:len(g)] {
+				mean += autocorrelation(column[:m.Rows], m.Mean[j], m.Row(j)[j], h) / float64(len(g))
+			}
+			return mean
+		}))
+	}
+
+	residuals := sync.Pool{New: func() any { r := make([]float64, n); return &r }}
+	rows := make([]float64, len(g))
+	parallel.Each(len(g), func(child int) {
+		room := residuals.Get().(*[]float64)
+		defer residuals.Put(room)
+		residual := *room
+		copy(residual, d.Columns[child])
+		for k, weight := range sdk.Regress(m, child, g[child]).Weights {
+			floats.AddScaled(residual, -weight, d.Columns[g[child][k]][:n])
+		}
+		mean, deviation := num.MeanDeviation(residual)
+		tau := 1.0
+		for k := range typical {
+			term := autocorrelation(residual, mean, deviation*deviation, lags[k]) * typical[k]()
+			if !(term > negligible) {
+				break
+			}
+			tau += 2 * term * float64(lags[k+1]-lags[k])
+		}
+		rows[child] = float64(m.Rows) / tau
+	})
+	return rows
+}
+
+func autocorrelation(x []float64, mean, variance float64, lag int) float64 {
+	if !(variance > 1e-12) {
+		return 0
+	}
+	return (floats.Dot(x[lag:], x[:len(x)-lag])/float64(len(x)-lag) - mean*mean) / variance
+}

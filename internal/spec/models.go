@@ -1,0 +1,275 @@
+package spec
+
+import (
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/gohcl"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/search"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// resultColumns are the names that a sweep's column in results.csv cannot have.
+var resultColumns = []string{"model", "group", "fold", "steps", "bits_per_step", "gain", "edges", "seconds", "chosen"}
+
+func (r *reader) readModels() hcl.Diagnostics {
+	for _, s := range r.file.Sweeps {
+		if s.Values.IsNull() || !s.Values.CanIterateElements() || s.Values.LengthInt() == 0 {
+			return mistake(s.Range, "Invalid sweep", "values must be a list with at least one element.")
+		}
+		if slices.Contains(resultColumns, s.Name) {
+			return mistake(s.Range, "Reserved name", "results.csv already has a column %q. Rename the sweep.", s.Name)
+		}
+		r.Sweeps = append(r.Sweeps, s.Name)
+	}
+	var ranges []hcl.Range
+	variants := 0
+	for k, block := range slices.Concat(r.file.Models, r.file.Baselines) {
+		m := Model{Name: block.Name, Baseline: k >= len(r.file.Models)}
+		if strings.TrimSpace(m.Name) == "" {
+			return mistake(block.Range, "Empty name", "Give the model a name.")
+		}
+		points, diagnostics := r.points(block, maxVariants-variants)
+		for _, point := range points {
+			if point.Config, diagnostics = r.config(block, m.Baseline, point.values); diagnostics.HasErrors() {
+				break
+			}
+			m.Variants = append(m.Variants, point.Variant)
+		}
+		if diagnostics.HasErrors() {
+			return diagnostics
+		}
+		r.Models = append(r.Models, m)
+		ranges = append(ranges, block.Range)
+		variants = variants + len(points)
+	}
+	if len(r.file.Models) == 0 {
+		r.imply()
+	}
+	return r.harmonize(ranges)
+}
+
+// imply adds the default model and auto, and the baselines unless some are named.
+func (r *reader) imply() {
+	configs := map[string]model.Config{"default": {}, "auto": {Auto: true}}
+	names := []string{"default", "auto"}
+	if len(r.Models) == 0 {
+		maps.Copy(configs, r.catalog.Baselines)
+		names = append(names, slices.Sorted(maps.Keys(r.catalog.Baselines))...)
+	}
+	for k, name := range names {
+		r.Models = append(r.Models, Model{
+			Name: name, Baseline: k >= 2, Implied: true, Variants: []Variant{{Config: configs[name]}},
+		})
+	}
+}
+
+// harmonize gives all models one horizon, seed and set of exogenous columns, and
+// finds the history that they need.
+func (r *reader) harmonize(ranges []hcl.Range) hcl.Diagnostics {
+	horizon, shared := model.MaxLag, r.lags
+	if len(shared) == 0 {
+		shared = []int{1}
+	}
+	var exogenous []string
+	for _, m := range r.Models {
+		for _, v := range m.Variants {
+			exogenous = append(exogenous, v.Config.Exogenous...)
+			if len(r.lags) == 0 && len(v.Config.Lags) > 0 {
+				horizon = min(horizon, slices.Min(v.Config.Lags))
+			}
+		}
+	}
+	if horizon == model.MaxLag {
+		horizon = slices.Min(shared)
+	} else {
+		shared = []int{horizon}
+	}
+	r.Horizon = horizon
+	for k, m := range r.Models {
+		for i := range m.Variants {
+			c := &m.Variants[i].Config
+			if c.Lags == nil && (!c.Auto || len(shared) > 1) {
+				c.Lags = shared
+			}
+			c.Horizon = horizon
+			c.Seed = r.Seed
+			c.Exogenous = slices.Compact(slices.Sorted(slices.Values(exogenous)))
+			complete, history, err := r.catalog.Resolve(*c)
+			if err != nil {
+				return mistake(append(ranges, r.file.LagsRange)[min(k, len(ranges))], "Invalid model", "%v.", err)
+			}
+			*c, r.History = complete, max(r.History, history)
+		}
+	}
+	return nil
+}
+
+// point is one combination of sweep values.
+type point struct {
+	Variant
+	values map[string]cty.Value
+}
+
+// points returns the combinations of the sweeps that a block mentions.
+func (r *reader) points(block lateBlock, most int) ([]point, hcl.Diagnostics) {
+	mentioned := map[string]hcl.Range{}
+	_ = hclsyntax.VisitAll(block.Body.(*hclsyntax.Body), func(node hclsyntax.Node) hcl.Diagnostics {
+		if e, ok := node.(*hclsyntax.ScopeTraversalExpr); ok && e.Traversal.RootName() == "sweep" && len(e.Traversal) > 1 {
+			if attribute, ok := e.Traversal[1].(hcl.TraverseAttr); ok {
+				mentioned[attribute.Name] = e.Range()
+			}
+		}
+		return nil
+	})
+	for _, name := range slices.Sorted(maps.Keys(mentioned)) {
+		if !slices.Contains(r.Sweeps, name) {
+			return nil, unknown(mentioned[name], "sweep", name, r.Sweeps)
+		}
+	}
+	points := []point{{Variant{Sweep: map[string]string{}}, map[string]cty.Value{}}}
+	for _, s := range r.file.Sweeps {
+		if _, ok := mentioned[s.Name]; !ok {
+			continue
+		}
+		if len(points)*s.Values.LengthInt() > most {
+			return nil, mistake(block.Range, "Sweep too large", "The models' sweeps come to more than the limit of %d variants.",
+				maxVariants)
+		}
+		var wider []point
+		labels := map[string]bool{}
+		for _, p := range points {
+			for _, value := range s.Values.AsValueSlice() {
+				text, err := ctyjson.Marshal(value, value.Type())
+				q := point{Variant{Sweep: maps.Clone(p.Sweep)}, maps.Clone(p.values)}
+				q.values[s.Name] = value
+				q.Sweep[s.Name] = strings.Trim(string(text), `"`)
+				q.Label = strings.TrimPrefix(p.Label+"/"+s.Name+"="+q.Sweep[s.Name], "/")
+				if err != nil || labels[q.Label] {
+					return nil, mistake(s.Range, "Invalid sweep", "Each value must be finite, and listed once.")
+				}
+				wider, labels[q.Label] = append(wider, q), true
+			}
+		}
+		points = wider
+	}
+	return points, nil
+}
+
+func (r *reader) config(block lateBlock, baseline bool, sweep map[string]cty.Value) (c model.Config,
+	diagnostics hcl.Diagnostics) {
+	context := r.context.NewChild()
+	context.Variables = map[string]cty.Value{"sweep": cty.ObjectVal(sweep)}
+	var b modelBlock
+	named, what := r.catalog.Presets, "preset"
+	if baseline {
+		var own baselineBlock
+		diagnostics = gohcl.DecodeBody(block.Body, context, &own)
+		b = modelBlock{MaxParents: own.MaxParents, Preset: block.Name}
+		named = r.catalog.Baselines
+		what = "baseline"
+	} else {
+		diagnostics = gohcl.DecodeBody(block.Body, context, &b)
+	}
+	base, ok := named[b.Preset]
+	if diagnostics.HasErrors() {
+		return c, diagnostics
+	} else if !ok && b.Preset != "" {
+		return c, unknown(block.Range, what, b.Preset, slices.Sorted(maps.Keys(named)))
+	} else if baseline && b.MaxParents != nil && (base.Search.Name == "" || base.Search.Options != nil) {
+		return c, mistake(block.Range, "Unsupported argument", "The baseline %q takes no max_parents.", block.Name)
+	}
+
+	c = model.Config{
+		Auto: b.Auto, Exogenous: b.Exogenous,
+		Constraints: search.Constraints{Require: b.Require, Forbid: b.Forbid, Tiers: b.Tiers},
+	}
+	choose := func(kind sdk.Kind, block *lateBlock) model.MarginalChoice {
+		choice, more := r.choice(kind, block, context)
+		diagnostics = append(diagnostics, more...)
+		return choice
+	}
+	c.Filter = choose(sdk.KindFilter, b.Filter).Choice
+	c.Process = choose(sdk.KindProcess, b.Process).Choice
+	c.Scorer = choose(sdk.KindScorer, b.Scorer).Choice
+	c.Search = choose(sdk.KindSearch, b.Search).Choice
+	for k := range b.Marginals {
+		c.Marginals = append(c.Marginals, choose(sdk.KindMarginal, &b.Marginals[k]))
+		if len(c.Marginals[k].Columns) == 0 && slices.ContainsFunc(c.Marginals[:k], func(m model.MarginalChoice) bool {
+			return len(m.Columns) == 0
+		}) {
+			return c, mistake(b.Marginals[k].Range, "Two marginals for all columns",
+				"Give one of them columns = [...], or put them in separate models.")
+		}
+	}
+	for k := range b.Copulas {
+		c.Copulas = append(c.Copulas, choose(sdk.KindCopula, &b.Copulas[k]).Choice)
+	}
+	if b.MaxParents != nil {
+		c.Search = c.Search.Set("max_parents", *b.MaxParents)
+	}
+	if b.Lags != nil {
+		var err error
+		if c.Lags, err = Lags(*b.Lags, r.rate); err != nil {
+			return c, mistake(block.Range, "Invalid lag", "%v.", err)
+		}
+	}
+	c = c.Over(base)
+	if b.PointMasses != nil {
+		c.NoPointMasses = !*b.PointMasses
+	}
+	return c, diagnostics
+}
+
+// choice reads a family's block against the options that the family declares.
+func (r *reader) choice(kind sdk.Kind, block *lateBlock, context *hcl.EvalContext) (c model.MarginalChoice,
+	diagnostics hcl.Diagnostics) {
+	if block == nil {
+		return c, nil
+	}
+	c.Name = block.Name
+	if kind == sdk.KindFilter && c.Name == model.NoFilter {
+		return c, nil
+	}
+	family, err := r.catalog.Registry.Find(kind, block.Name)
+	if missing, ok := errors.AsType[*registry.UnknownError](err); ok {
+		diagnostics = unknown(block.Range, string(kind), block.Name, missing.Known)
+		diagnostics[0].Detail += " A plugin must be in DCBN_PLUGIN_PATH or in a plugin block."
+		return c, diagnostics
+	} else if err != nil {
+		return c, mistake(block.Range, "Plugin failed", "%v", err)
+	}
+	schema, options := &hcl.BodySchema{}, family.Info().Options
+	for _, o := range options {
+		schema.Attributes = append(schema.Attributes, hcl.AttributeSchema{Name: o.Name})
+	}
+	if kind == sdk.KindMarginal {
+		schema.Attributes = append(schema.Attributes, hcl.AttributeSchema{Name: "columns"})
+	}
+	content, diagnostics := block.Body.Content(schema)
+	if columns, ok := content.Attributes["columns"]; ok && kind == sdk.KindMarginal {
+		diagnostics = append(diagnostics, gohcl.DecodeExpression(columns.Expr, context, &c.Columns)...)
+	}
+	for _, o := range options {
+		if attribute, ok := content.Attributes[o.Name]; ok {
+			value := reflect.New(reflect.TypeOf(o.Default))
+			wrong := gohcl.DecodeExpression(attribute.Expr, context, value.Interface())
+			if err := o.Check(value.Elem().Interface()); err != nil && !wrong.HasErrors() {
+				wrong = mistake(attribute.Range, "Invalid option", "%v.", err)
+			}
+			c.Choice = c.Set(o.Name, value.Elem().Interface())
+			diagnostics = append(diagnostics, wrong...)
+		}
+	}
+	return c, diagnostics
+}
