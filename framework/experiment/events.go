@@ -56,7 +56,7 @@ func distances(s *spec.Spec, set *dataset.Set) (*assess.Distances, error) {
 	if e == nil {
 		return nil, nil
 	}
-	window, err := spec.Lags([]string{e.Window}, func() (float64, error) { return set.Rate, nil })
+	window, err := spec.Steps(e.Window, func() (float64, error) { return set.Rate, nil })
 	if err != nil {
 		return nil, err
 	}
@@ -69,10 +69,10 @@ func distances(s *spec.Spec, set *dataset.Set) (*assess.Distances, error) {
 		if err != nil {
 			return nil, fmt.Errorf("events: %w", err)
 		}
-		set.Events = assess.Transients(set, marked, s.Horizon, window[0], e.Threshold)
+		set.Events = assess.Transients(set, marked, s.Horizon, window, e.Threshold)
 	}
 	if len(set.Events) == 0 {
 		return nil, errors.New("events: there are none in the data; check the file or the column, or lower the threshold")
 	}
-	return assess.NewDistances(set, window[0]), nil
+	return assess.NewDistances(set, window), nil
 }

@@ -5,77 +5,120 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// The types here are the spec's grammar. Their doc tags are its manual.
+// The types here are the spec's grammar. The comments on their fields are its manual, docs/reference.md.
 
 // head is what must be known before the rest can be evaluated.
 type head struct {
-	Variables []variableBlock `hcl:"variable,block" doc:"A value that the spec reads as var.NAME, and that --var NAME=VALUE overrides."`
+	// A value that the spec reads as var.NAME, and that --var NAME=VALUE overrides.
+	Variables []variableBlock `hcl:"variable,block"`
 	Rest      hcl.Body        `hcl:",remain"`
 }
 
 type file struct {
-	Lags      []string      `hcl:"lags,optional" doc:"Lags of every model and baseline: steps, or durations such as \"500ms\" when the rate is known. The smallest is the horizon, and no model sees a newer past. Default [1]."`
-	LagsRange hcl.Range     `hcl:"lags,attr_range"`
-	Seed      uint64        `hcl:"seed,optional" doc:"Seed of all that is random. Default 0."`
-	Data      *dataBlock    `hcl:"data,block" doc:"The files, and how to read them."`
-	Plugins   []pluginBlock `hcl:"plugin,block" doc:"A plugin that is not on the plugin path, or that must have a checksum."`
-	Sweeps    []sweepBlock  `hcl:"sweep,block" doc:"Values that a model reads as sweep.NAME. A model is run for each value of the sweeps that it mentions."`
-	Models    []lateBlock   `hcl:"model,block" doc:"A model to compare. Without any, the spec runs the default model, auto and the baselines."`
-	Baselines []lateBlock   `hcl:"baseline,block" doc:"A baseline: independent, mvg, tmvg, dbn or dcc."`
-	Evaluate  *Evaluate     `hcl:"evaluate,block" doc:"How rows are held out: folds (the default), leave_out, holdout or walk_forward."`
-	Classify  *Classify     `hcl:"classify,block" doc:"Classify the held-out recordings, with one model for each class."`
-	Compare   *Compare      `hcl:"compare,block" doc:"Compare conditions with the first model: each one's model on the others' data, and the edges that differ."`
-	Bootstrap *Bootstrap    `hcl:"bootstrap,block" doc:"Give the edges of the saved networks a confidence and a false discovery rate."`
-	Events    *Events       `hcl:"events,block" doc:"Plot the held-out gain against the distance from events. An empty block takes the files' own annotations or else detects transients."`
-	Slurm     *Slurm        `hcl:"slurm,block" doc:"Resources for --executor slurm."`
+	// Lags of every model and baseline: steps, ranges such as 1..24, or durations such as "500ms" when the rate is
+	// known. No model sees a newer past than the smallest. Default [1].
+	Lags      []string  `hcl:"lags,optional"`
+	LagsRange hcl.Range `hcl:"lags,attr_range"`
+	// Seed of all that is random. Default 0.
+	Seed uint64 `hcl:"seed,optional"`
+	// The files, and how to read them.
+	Data *dataBlock `hcl:"data,block"`
+	// A plugin that is not on the plugin path, or that must have a checksum.
+	Plugins []pluginBlock `hcl:"plugin,block"`
+	// Values that a model reads as sweep.NAME. A model is run for each value of the sweeps that it mentions.
+	Sweeps []sweepBlock `hcl:"sweep,block"`
+	// A model to compare. Without any, the spec runs the default model, auto and the baselines.
+	Models []lateBlock `hcl:"model,block"`
+	// A baseline: independent, mvg, tmvg, dbn or dcc.
+	Baselines []lateBlock `hcl:"baseline,block"`
+	// How rows are held out: folds (the default), leave_out, holdout or walk_forward.
+	Evaluate *Evaluate `hcl:"evaluate,block"`
+	// Classify the held-out recordings, with one model for each class.
+	Classify *Classify `hcl:"classify,block"`
+	// Compare conditions with the first model: each one's model on the others' data, and the edges that differ.
+	Compare *Compare `hcl:"compare,block"`
+	// Give the edges of the saved networks a confidence and a false discovery rate.
+	Bootstrap *Bootstrap `hcl:"bootstrap,block"`
+	// Plot the held-out gain against the distance from events. An empty block takes the files' own annotations or
+	// else detects transients.
+	Events *Events `hcl:"events,block"`
+	// Resources for --executor slurm.
+	Slurm *Slurm `hcl:"slurm,block"`
 }
 
 type variableBlock struct {
-	Name        string    `hcl:"name,label"`
-	Default     cty.Value `hcl:"default,optional" doc:"The value unless --var gives one."`
-	Description string    `hcl:"description,optional" doc:"What it is for."`
+	Name string `hcl:"name,label"`
+	// The value unless --var gives one.
+	Default cty.Value `hcl:"default,optional"`
+	// What it is for.
+	Description string    `hcl:"description,optional"`
 	Range       hcl.Range `hcl:",def_range"`
 }
 
 type dataBlock struct {
-	Files     []string   `hcl:"files" doc:"Paths or globs, relative to the spec. {name} captures a tag."`
-	Prepare   []string   `hcl:"prepare,optional" doc:"Steps: log_returns, diff, standardize_each, detrend_each, downsample:N."`
-	Columns   []string   `hcl:"columns,optional" doc:"Names or globs of the columns to model. Default all that are numeric."`
-	Exclude   []string   `hcl:"exclude,optional" doc:"Names or globs of columns to leave out."`
-	Time      string     `hcl:"time,optional" doc:"The time column, or \"none\". Default: found."`
-	Sequence  string     `hcl:"sequence,optional" doc:"The column that tells recordings apart."`
-	Rate      float64    `hcl:"rate,optional" doc:"Rows per second."`
-	Missing   []string   `hcl:"missing,optional" doc:"Further marks of a missing cell."`
-	From      string     `hcl:"from,optional" doc:"The first time to keep, in quotes."`
-	To        string     `hcl:"to,optional" doc:"The last time to keep, in quotes."`
-	Transpose *bool      `hcl:"transpose,optional" doc:"Whether the variables are in rows."`
-	Tags      string     `hcl:"tags,optional" doc:"A CSV table of file names and their tags."`
-	Sheet     string     `hcl:"sheet,optional" doc:"The sheet of a workbook."`
-	Variable  string     `hcl:"variable,optional" doc:"The array of a MAT or NPZ file."`
-	Table     int        `hcl:"table,optional" doc:"Which of a file's tables to read, from 1."`
-	Split     int        `hcl:"split,optional" doc:"Rows in each sequence of a file that stacks them."`
-	Decimal   string     `hcl:"decimal,optional" doc:"\"point\" or \"comma\". Default: found."`
-	DateOrder string     `hcl:"date_order,optional" doc:"\"dmy\", \"mdy\" or \"ymd\". Default: found."`
-	KeepFlat  bool       `hcl:"keep_flat,optional" doc:"Keep long stretches in which no variable moves."`
-	Long      *longBlock `hcl:"long,block" doc:"The table is in long form."`
-	Range     hcl.Range  `hcl:",def_range"`
+	// Paths or globs, relative to the spec. {name} captures a tag.
+	Files []string `hcl:"files"`
+	// Steps: log_returns, diff, standardize_each, detrend_each, downsample:N.
+	Prepare []string `hcl:"prepare,optional"`
+	// Names or globs of the columns to model. Default all that are numeric.
+	Columns []string `hcl:"columns,optional"`
+	// Names or globs of columns to leave out.
+	Exclude []string `hcl:"exclude,optional"`
+	// The time column, or "none". Default: found.
+	Time string `hcl:"time,optional"`
+	// The column that tells recordings apart.
+	Sequence string `hcl:"sequence,optional"`
+	// Rows per second.
+	Rate float64 `hcl:"rate,optional"`
+	// Further marks of a missing cell.
+	Missing []string `hcl:"missing,optional"`
+	// The first time to keep, in quotes.
+	From string `hcl:"from,optional"`
+	// The last time to keep, in quotes.
+	To string `hcl:"to,optional"`
+	// Whether the variables are in rows.
+	Transpose *bool `hcl:"transpose,optional"`
+	// A CSV table of file names and their tags.
+	Tags string `hcl:"tags,optional"`
+	// The sheet of a workbook.
+	Sheet string `hcl:"sheet,optional"`
+	// The array of a MAT or NPZ file.
+	Variable string `hcl:"variable,optional"`
+	// Which of a file's tables to read, from 1.
+	Table int `hcl:"table,optional"`
+	// Rows in each sequence of a file that stacks them.
+	Split int `hcl:"split,optional"`
+	// "point" or "comma". Default: found.
+	Decimal string `hcl:"decimal,optional"`
+	// "dmy", "mdy" or "ymd". Default: found.
+	DateOrder string `hcl:"date_order,optional"`
+	// Keep long stretches in which no variable moves.
+	KeepFlat bool `hcl:"keep_flat,optional"`
+	// The table is in long form.
+	Long  *longBlock `hcl:"long,block"`
+	Range hcl.Range  `hcl:",def_range"`
 }
 
 type longBlock struct {
-	Name  string `hcl:"name" doc:"The column of variable names."`
-	Value string `hcl:"value" doc:"The column of values."`
+	// The column of variable names.
+	Name string `hcl:"name"`
+	// The column of values.
+	Value string `hcl:"value"`
 }
 
 type pluginBlock struct {
-	Name   string    `hcl:"name,label"`
-	Path   string    `hcl:"path,optional" doc:"The program, relative to the spec. Default: dcbn-plugin-NAME on the plugin path."`
-	SHA256 string    `hcl:"sha256,optional" doc:"The checksum that it must have."`
+	Name string `hcl:"name,label"`
+	// The program, relative to the spec. Default: dcbn-plugin-NAME on the plugin path.
+	Path string `hcl:"path,optional"`
+	// The checksum that it must have.
+	SHA256 string    `hcl:"sha256,optional"`
 	Range  hcl.Range `hcl:",def_range"`
 }
 
 type sweepBlock struct {
-	Name   string    `hcl:"name,label"`
-	Values cty.Value `hcl:"values" doc:"The list of values."`
+	Name string `hcl:"name,label"`
+	// The list of values.
+	Values cty.Value `hcl:"values"`
 	Range  hcl.Range `hcl:",def_range"`
 }
 
@@ -87,25 +130,41 @@ type lateBlock struct {
 }
 
 type modelBlock struct {
-	Auto        bool        `hcl:"auto,optional" doc:"Choose what the block leaves out by validation inside the training rows."`
-	Preset      string      `hcl:"preset,optional" doc:"Start from a preset: \"returns\" or \"paper\"."`
-	Lags        *[]string   `hcl:"lags,optional" doc:"Lags of its own, none below the horizon. [] is a model without a past."`
-	MaxParents  *float64    `hcl:"max_parents,optional" doc:"Short for the search's option."`
-	PointMasses *bool       `hcl:"point_masses,optional" doc:"Give heavily repeated values a probability of their own. Default true."`
-	Exogenous   []string    `hcl:"exogenous,optional" doc:"Columns that may be parents but are not modelled. All models of the run then condition on them."`
-	Require     []string    `hcl:"require,optional" doc:"Edges that the graph must have: \"FROM -> TO\" at every lag, or \"FROM@LAG -> TO\". * and ? are wildcards."`
-	Forbid      []string    `hcl:"forbid,optional" doc:"Edges that it must not have."`
-	Tiers       [][]string  `hcl:"tiers,optional" doc:"Lists of columns. Within a slice, no edge runs from a later list to an earlier one."`
-	Filter      *lateBlock  `hcl:"filter,block" doc:"The filter and its options. Default none."`
-	Marginals   []lateBlock `hcl:"marginal,block" doc:"A marginal and its options; with columns = [...], for those only. Default smooth."`
-	Process     *lateBlock  `hcl:"process,block" doc:"The process and its options. Default network."`
-	Copulas     []lateBlock `hcl:"copula,block" doc:"A network's local copula. With several, each variable takes the best. Default gaussian."`
-	Scorer      *lateBlock  `hcl:"scorer,block" doc:"A network's scorer. Default serial_bic."`
-	Search      *lateBlock  `hcl:"search,block" doc:"A network's search. Default auto."`
+	// Choose what the block leaves out by validation inside the training rows.
+	Auto bool `hcl:"auto,optional"`
+	// Start from a preset: "returns" or "paper".
+	Preset string `hcl:"preset,optional"`
+	// Lags of its own, none below the horizon. [] is a model without a past.
+	Lags *[]string `hcl:"lags,optional"`
+	// Short for the search's option.
+	MaxParents *float64 `hcl:"max_parents,optional"`
+	// Give heavily repeated values a probability of their own. Default true.
+	PointMasses *bool `hcl:"point_masses,optional"`
+	// Columns that may be parents but are not modelled. All models of the run then condition on them.
+	Exogenous []string `hcl:"exogenous,optional"`
+	// Edges that the graph must have: "FROM -> TO" at every lag, or "FROM@LAG -> TO". * and ? are wildcards.
+	Require []string `hcl:"require,optional"`
+	// Edges that it must not have.
+	Forbid []string `hcl:"forbid,optional"`
+	// Lists of columns. Within a slice, no edge runs from a later list to an earlier one.
+	Tiers [][]string `hcl:"tiers,optional"`
+	// The filter and its options. Default none.
+	Filter *lateBlock `hcl:"filter,block"`
+	// A marginal and its options; with columns = [...], for those only. Default smooth.
+	Marginals []lateBlock `hcl:"marginal,block"`
+	// The process and its options. Default network.
+	Process *lateBlock `hcl:"process,block"`
+	// A network's local copula. With several, each variable takes the best. Default gaussian.
+	Copulas []lateBlock `hcl:"copula,block"`
+	// A network's scorer. Default serial_bic.
+	Scorer *lateBlock `hcl:"scorer,block"`
+	// A network's search. Default auto.
+	Search *lateBlock `hcl:"search,block"`
 }
 
 type baselineBlock struct {
-	MaxParents *float64 `hcl:"max_parents,optional" doc:"Most parents of a variable, for dbn. Default 4."`
+	// Most parents of a variable, for dbn. Default 4.
+	MaxParents *float64 `hcl:"max_parents,optional"`
 }
 
 // The methods of Evaluate.
@@ -118,49 +177,70 @@ const (
 
 // Evaluate says how rows are held out.
 type Evaluate struct {
-	Method   string    `hcl:"method,label" json:"method"`
-	Count    *int      `hcl:"count,optional" json:"count,omitempty" doc:"Consecutive blocks, for folds and walk_forward. Default 5."`
-	Fraction *float64  `hcl:"fraction,optional" json:"fraction,omitempty" doc:"The last share of the rows that is scored: 0.2 for holdout, 0.5 for walk_forward."`
-	Window   *int      `hcl:"window,optional" json:"window,omitempty" doc:"Most training rows, for walk_forward. Default all earlier rows."`
-	Tag      *string   `hcl:"tag,optional" json:"tag,omitempty" doc:"The tag whose values leave_out holds out in turn. Default \"recording\", which every recording has."`
-	Per      string    `hcl:"per,optional" json:"per,omitempty" doc:"Run a separate experiment for each value of this tag."`
-	Range    hcl.Range `hcl:",def_range" json:"-"`
+	Method string `hcl:"method,label" json:"method"`
+	// Consecutive blocks, for folds and walk_forward. Default 5.
+	Count *int `hcl:"count,optional" json:"count,omitempty"`
+	// The last share of the rows that is scored: 0.2 for holdout, 0.5 for walk_forward.
+	Fraction *float64 `hcl:"fraction,optional" json:"fraction,omitempty"`
+	// Most training rows, for walk_forward. Default all earlier rows.
+	Window *int `hcl:"window,optional" json:"window,omitempty"`
+	// The tag whose values leave_out holds out in turn. Default "recording", which every recording has.
+	Tag *string `hcl:"tag,optional" json:"tag,omitempty"`
+	// Run a separate experiment for each value of this tag.
+	Per   string    `hcl:"per,optional" json:"per,omitempty"`
+	Range hcl.Range `hcl:",def_range" json:"-"`
 }
 
 // Classify asks for classification.
 type Classify struct {
-	Label  string `hcl:"label" json:"label" doc:"The tag that holds the class."`
-	Coarse string `hcl:"coarse,optional" json:"coarse,omitempty" doc:"A tag that groups the classes. It is decided from the same models."`
+	// The tag that holds the class.
+	Label string `hcl:"label" json:"label"`
+	// A tag that groups the classes. It is decided from the same models.
+	Coarse string `hcl:"coarse,optional" json:"coarse,omitempty"`
 }
 
 // Compare asks for a comparison of conditions.
 type Compare struct {
-	Tag string `hcl:"tag" json:"tag" doc:"The tag that holds the condition."`
+	// The tag that holds the condition.
+	Tag string `hcl:"tag" json:"tag"`
 }
 
 // Bootstrap asks for confidence in edges.
 type Bootstrap struct {
-	Count int       `hcl:"count,optional" json:"count" doc:"Draws. Default 100."`
-	Block int       `hcl:"block,optional" json:"block,omitempty" doc:"Rows in a block. Default twice the root of their number."`
+	// Draws. Default 100.
+	Count int `hcl:"count,optional" json:"count"`
+	// Rows in a block. Default twice the root of their number.
+	Block int       `hcl:"block,optional" json:"block,omitempty"`
 	Range hcl.Range `hcl:",def_range" json:"-"`
 }
 
 // Events says where events come from.
 type Events struct {
-	File      string    `hcl:"file,optional" json:"file,omitempty" doc:"A CSV table with a column time, seconds or row (from 1), and recording if there are several."`
-	Column    string    `hcl:"column,optional" json:"column,omitempty" doc:"A column that is not 0 at an event. It is not modelled."`
-	Detect    []string  `hcl:"detect,optional" json:"detect,omitempty" doc:"Names or globs of the columns in which to detect transients. Default all."`
-	Threshold float64   `hcl:"threshold,optional" json:"threshold" doc:"The rise, in robust deviations, that makes a transient. Default 4."`
-	Window    string    `hcl:"window,optional" json:"window" doc:"How far the curve reaches on each side: steps or a duration. Default 20."`
-	Range     hcl.Range `hcl:",def_range" json:"-"`
+	// A CSV table with a column time, seconds or row (from 1), and recording if there are several.
+	File string `hcl:"file,optional" json:"file,omitempty"`
+	// A column that is not 0 at an event. It is not modelled.
+	Column string `hcl:"column,optional" json:"column,omitempty"`
+	// Names or globs of the columns in which to detect transients. Default all.
+	Detect []string `hcl:"detect,optional" json:"detect,omitempty"`
+	// The rise, in robust deviations, that makes a transient. Default 4.
+	Threshold float64 `hcl:"threshold,optional" json:"threshold"`
+	// How far the curve reaches on each side: steps or a duration. Default 20.
+	Window string    `hcl:"window,optional" json:"window"`
+	Range  hcl.Range `hcl:",def_range" json:"-"`
 }
 
 // Slurm holds the resources of each job of an array.
 type Slurm struct {
-	Partition string `hcl:"partition,optional" doc:"Default: the cluster's."`
-	Account   string `hcl:"account,optional" doc:"Default: the user's."`
-	Time      string `hcl:"time,optional" doc:"Time limit, as sbatch reads it."`
-	Memory    string `hcl:"memory,optional" doc:"Memory, such as \"4G\"."`
-	Cores     int    `hcl:"cores,optional" doc:"Cores. Default 1."`
-	Array     int    `hcl:"array,optional" doc:"Most jobs that the tasks are packed into. Default 200."`
+	// Default: the cluster's.
+	Partition string `hcl:"partition,optional"`
+	// Default: the user's.
+	Account string `hcl:"account,optional"`
+	// Time limit, as sbatch reads it.
+	Time string `hcl:"time,optional"`
+	// Memory, such as "4G".
+	Memory string `hcl:"memory,optional"`
+	// Cores. Default 1.
+	Cores int `hcl:"cores,optional"`
+	// Most jobs that the tasks are packed into. Default 200.
+	Array int `hcl:"array,optional"`
 }

@@ -243,7 +243,7 @@ func (r *reader) readAnalyses() hcl.Diagnostics {
 		e.File = r.near(e.File)
 		e.Threshold = cmp.Or(e.Threshold, 4)
 		e.Window = cmp.Or(e.Window, "20")
-		if _, err := Lags([]string{e.Window}, r.rate); err != nil {
+		if _, err := Steps(e.Window, r.rate); err != nil {
 			return mistake(e.Range, "Invalid window", "%v.", err)
 		}
 		if e.File != "" && e.Column != "" || e.Detect != nil && e.File+e.Column != "" ||

@@ -2,11 +2,15 @@ package spec_test
 
 import (
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"maps"
 	"os"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/dcbn/dcbn"
@@ -29,13 +33,27 @@ name: ` + "`--marginal histogram:bins=30`" + `.
 
 `
 
+// comments holds the comment on each field in blocks.go, by "type.Field".
+var comments = sync.OnceValue(func() map[string]string {
+	all := map[string]string{}
+	file := check.Must(parser.ParseFile(token.NewFileSet(), "blocks.go", nil, parser.ParseComments))
+	for node := range ast.Preorder(file) {
+		if t, ok := node.(*ast.TypeSpec); ok {
+			for _, field := range t.Type.(*ast.StructType).Fields.List {
+				all[t.Name.Name+"."+field.Names[0].Name] = strings.Join(strings.Fields(field.Doc.Text()), " ")
+			}
+		}
+	}
+	return all
+})
+
 // entries writes the table of a block's attributes and inner blocks.
 func entries(b *strings.Builder, types ...reflect.Type) (blocks []reflect.StructField) {
 	b.WriteString("| Name | Meaning |\n| --- | --- |\n")
 	for _, t := range types {
 		for field := range t.Fields() {
 			name, kind, _ := strings.Cut(field.Tag.Get("hcl"), ",")
-			if doc := field.Tag.Get("doc"); doc != "" {
+			if doc := comments()[t.Name()+"."+field.Name]; doc != "" {
 				if kind == "block" {
 					blocks = append(blocks, field)
 					name += " {}"

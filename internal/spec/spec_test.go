@@ -57,6 +57,16 @@ baseline "mvg" {}
 	}
 }
 
+func TestLagsTakeRanges(t *testing.T) {
+	const data = "data {\nfiles = [\"x.csv\"]\nrate = 10\n}\nmodel \"m\" {}\n"
+	for _, lags := range []string{`[2..4, 24]`, `["2..4", 24]`, `["200ms..400ms", "24..24"]`} {
+		c := check.Must(check.Must(read(t, data+"lags = "+lags, nil)).Config("m"))
+		if !slices.Equal(c.Lags, []int{2, 3, 4, 24}) {
+			t.Errorf("%s gives %v", lags, c.Lags)
+		}
+	}
+}
+
 var mistakes = map[string]string{
 	`modell "m" {}`: `Did you mean "model"`,
 	"model \"m\" {\nmarginal \"histgram\" {}\n}":                               `s.hcl:3: Unknown marginal`,
@@ -72,6 +82,9 @@ var mistakes = map[string]string{
 	`baseline "mvg" { max_parents = 2 }`:                                       "takes no max_parents",
 	"lags = [5]\nmodel \"m\" { lags = [1] }":                                   "below the horizon",
 	"lags = [0]":                                                               "between 1 and",
+	"lags = [5..2]":                                                            "must run from the smaller",
+	"lags = [1..99999]":                                                        "limit of 256",
+	`events { window = "1..5" }`:                                               "neither a number",
 	`evaluate "fold" {}`:                                                       `Did you mean "folds"`,
 	`evaluate "folds" { tag = "x" }`:                                           "takes no tag",
 	`evaluate "folds" { count = 1 }`:                                           "between 2 and",

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -84,6 +85,9 @@ func readSource(path string) ([]byte, error) {
 func parse(source []byte, path string) (*hclsyntax.Body, hcl.Diagnostics) {
 	tokens, _ := hclsyntax.LexConfig(source, path, hcl.InitialPos) // the parser repeats its diagnostics
 	depth, fors := 0, 0
+	// HCL has no ranges. A bare 1..24 is parsed as zeros of its length, and then given its text as its value.
+	plain := bytes.Clone(source)
+	ranges := map[hcl.Range]string{}
 	for k, token := range tokens {
 		switch text := string(token.Bytes); token.Type {
 		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp,
@@ -105,6 +109,11 @@ func parse(source []byte, path string) (*hclsyntax.Body, hcl.Diagnostics) {
 					`A backslash starts an escape such as \t or \n. Write a path with forward slashes, or double each backslash.`)
 			}
 		case hclsyntax.TokenNumberLit:
+			if strings.Contains(text, "..") {
+				ranges[token.Range] = text
+				copy(plain[token.Range.Start.Byte:], strings.Repeat("0", len(text)))
+				continue
+			}
 			if x, err := strconv.ParseFloat(text, 64); err != nil || len(text) > 40 || x != 0 && math.Abs(math.Log10(x)) > 30 ||
 				x == 0 && strings.ContainsAny(text, "eE") {
 				return nil, mistake(token.Range, "Number out of range", "A number must be 0, or between 1e-30 and 1e30.")
@@ -121,8 +130,15 @@ func parse(source []byte, path string) (*hclsyntax.Body, hcl.Diagnostics) {
 				"A spec may nest %d brackets, and hold %d for expressions in one value.", maxNesting, maxFors)
 		}
 	}
-	f, diagnostics := hclsyntax.ParseConfig(source, path, hcl.InitialPos)
-	return f.Body.(*hclsyntax.Body), diagnostics
+	f, diagnostics := hclsyntax.ParseConfig(plain, path, hcl.InitialPos)
+	body := f.Body.(*hclsyntax.Body)
+	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
+		if e, ok := node.(*hclsyntax.LiteralValueExpr); ok && ranges[e.SrcRange] != "" {
+			e.Val = cty.StringVal(ranges[e.SrcRange])
+		}
+		return nil
+	})
+	return body, diagnostics
 }
 
 // Format returns a spec's text as it is, and laid out in the usual way.
