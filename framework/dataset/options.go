@@ -78,7 +78,7 @@ func (o Options) Check() error {
 	case o.Split > 0 && o.Sequence != "" && o.Sequence != None:
 		return errors.New("split and sequence both divide the rows; give one of them")
 	}
-	return CheckPrepare(o.Prepare)
+	return o.checkPrepare()
 }
 
 func (o Options) order() clock.Order { return clock.Order(o.DateOrder) }

@@ -5,196 +5,213 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
-	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/wildcard"
 )
 
-// The steps of Options.Prepare.
-const (
-	// StandardizeEach gives each variable mean 0 and deviation 1 in each
-	// recording.
-	StandardizeEach = "standardize_each"
-	// DetrendEach subtracts each variable's least-squares line in each recording.
-	DetrendEach = "detrend_each"
-	// LogReturns gives log(x / the last x seen), and Diff the difference. Both
-	// drop the first row of each sequence.
-	LogReturns = "log_returns"
-	Diff       = "diff"
-	// Downsample, written downsample:N, makes one row of each N: their mean, or
-	// their last value if LogReturns or Diff comes later.
-	Downsample = "downsample"
-)
-
-func isDifference(step string) bool { return step == LogReturns || step == Diff }
-
-// CheckPrepare reports the first step that is unknown or malformed.
-func CheckPrepare(steps []string) error {
-	for _, step := range steps {
-		switch name, _, _ := strings.Cut(step, ":"); {
-		case name == Downsample && blockLength(step) < 1:
-			return fmt.Errorf("prepare: %q needs a whole number of rows, as in downsample:4", step)
-		case name != Downsample && step != StandardizeEach && step != DetrendEach && !isDifference(step):
-			return fmt.Errorf(
-				"prepare: %q is not a step; the steps are standardize_each, detrend_each, log_returns, diff and downsample:N", step)
+// Prepared returns the set after the steps of Options.Prepare. A set that has
+// been through them is returned as it is.
+func (s *Set) Prepared() (*Set, error) {
+	if s.origin != nil {
+		return s, nil
+	}
+	steps, err := s.Options.steps()
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Clone(s.Names)
+	for _, left := range s.LeftOut {
+		names = append(names, left.Name)
+	}
+	for _, st := range steps {
+		if st.pattern != "" && wildcard.Match(st.pattern, names) == nil {
+			return nil, fmt.Errorf("prepare: %s@%s: %[2]q matches no column; the data have %[3]s",
+				st.kind, st.pattern, frame.List(s.Names))
 		}
+	}
+	return s.prepare(steps)
+}
+
+// PreparedAs returns the set as a model takes it whose data were read with o.
+// A set whose own Options.Prepare is nil goes through o's steps. Any other keeps
+// to its own, so that an empty list says that the values are in the model's units.
+func (s *Set) PreparedAs(o Options) (*Set, error) {
+	s = s.inherit(o)
+	own, err := s.Options.steps()
+	if err != nil {
+		return nil, err
+	}
+	wanted, _ := o.Changes(s.Names)
+	if made, _ := s.Options.Changes(s.Names); len(own) > 0 && len(o.Prepare) > 0 && !slices.Equal(made, wanted) {
+		return nil, fmt.Errorf("the model is of data prepared by %v, and these are prepared by %v; give them as they were read",
+			o.Prepare, s.Options.Prepare)
+	}
+	if s.origin != nil {
+		return s, nil
+	}
+	return s.prepare(own)
+}
+
+// inherit gives o's steps to a set that names none.
+func (s *Set) inherit(o Options) *Set {
+	if s.Options.Prepare != nil || o.Prepare == nil {
+		return s
+	}
+	heir := *s
+	heir.Options.Prepare = o.Prepare
+	return &heir
+}
+
+// preparer takes a set through the steps. A change leaves its first row in
+// place, as NaN, so that changes of different columns cost one row together.
+type preparer struct {
+	Set
+	*origin
+	// blank counts each column's first rows that changes have emptied.
+	blank []int
+	// stride is the number of rows as read that make one row.
+	stride int
+}
+
+func (s *Set) prepare(steps []step) (*Set, error) {
+	if len(steps) == 0 {
+		return s, nil
+	}
+	p := &preparer{Set: *s, origin: newOrigin(s), blank: make([]int, len(s.Names)), stride: 1}
+	p.Columns = slices.Clone(s.Columns)
+	p.places = rowNumbers(s.Rows())
+	for k, st := range steps {
+		var err error
+		switch chosen := st.columns(s.Names); st.kind {
+		case StandardizeEach:
+			p.rescale(chosen, standardizing)
+		case DetrendEach:
+			p.rescale(chosen, detrending)
+		case Downsample:
+			p.downsample(st.block, steps[k+1:])
+		default:
+			err = p.differences(chosen, st.change())
+		}
+		blank := slices.Max(append(p.blank, 0))
+		if err == nil && !slices.ContainsFunc(p.Sequences, func(q Sequence) bool { return q.End-q.Start > blank }) {
+			err = errors.New("no rows are left, as every sequence is too short")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("prepare: %s: %w", st.kind, err)
+		}
+	}
+	p.source, p.sequences = p.places, p.Sequences
+	p.places = rowNumbers(p.Rows())
+	p.dropBlank()
+	p.Set.origin, p.rows = p.origin, p.Rows()
+	return &p.Set, nil
+}
+
+func rowNumbers(n int) []float64 {
+	rows := make([]float64, n)
+	for i := range rows {
+		rows[i] = float64(i)
+	}
+	return rows
+}
+
+func (p *preparer) dropBlank() {
+	if blank := slices.Max(p.blank); blank > 0 {
+		p.Set = *p.where(func(q Sequence, row int) bool { return row >= q.Start+blank })
+		p.lead += blank * p.stride
+		clear(p.blank)
+	}
+}
+
+// rescale takes from each chosen column the line that fit finds in each recording.
+func (p *preparer) rescale(chosen []int, fit func([]float64) line) {
+	recordings := p.recordings()
+	parallel.Each(len(chosen), func(k int) {
+		j := chosen[k]
+		x, lines := slices.Clone(p.Columns[j]), make([]line, len(recordings))
+		for r, span := range recordings {
+			l := fit(x[span.Start:span.End])
+			l.middle += float64(span.Start)
+			l.end = span.End
+			for row := span.Start; row < span.End; row++ {
+				x[row] = (x[row] - l.at(row)) / l.scale
+			}
+			lines[r] = l
+		}
+		p.Columns[j] = x
+		v := p.variables[p.Names[j]]
+		v.lines = append(v.lines, lines)
+	})
+}
+
+func (p *preparer) differences(chosen []int, change Change) error {
+	for _, j := range chosen {
+		if row := slices.IndexFunc(p.Columns[j], func(x float64) bool { return x <= 0 }); row >= 0 && change == LogReturns {
+			return p.errNoLog(j, row)
+		}
+	}
+	parallel.Each(len(chosen), func(k int) {
+		j := chosen[k]
+		levels, x := p.Columns[j], make([]float64, p.Rows())
+		for _, q := range p.Sequences {
+			last := math.NaN()
+			for row := q.Start; row < q.End; row++ {
+				x[row] = change.Between(last, levels[row])
+				if !math.IsNaN(levels[row]) {
+					last = levels[row]
+				}
+			}
+		}
+		p.blank[j]++
+		*p.variables[p.Names[j]] = lineage{levels: levels, change: change, changes: x}
+	})
+	for _, j := range chosen {
+		p.Columns[j] = p.variables[p.Names[j]].changes
 	}
 	return nil
 }
 
-// blockLength returns the N of downsample:N, or 0.
-func blockLength(step string) int {
-	n, err := strconv.Atoi(strings.TrimPrefix(step, Downsample+":"))
-	if err != nil {
-		return 0
+func (s *Set) errNoLog(j, row int) error {
+	q := s.Sequences[s.sequenceAt(row)]
+	place := fmt.Sprintf("row %d", row-q.Start+1)
+	if s.times != nil {
+		place = s.TimeLabel(row)
 	}
-	return n
+	return fmt.Errorf("%s: column %q is %g at %s, and only a positive price has a log; "+
+		"leave it out, list the value as missing, or take its differences with diff@%[2]s and name the prices in log_returns@",
+		q.Name, s.Names[j], s.Columns[j][row], place)
 }
 
-// ReadsAhead returns the first step of Prepare that reads whole sequences, and
-// so their future, or "".
-func (o Options) ReadsAhead() string {
-	for _, step := range o.Prepare {
-		if step == StandardizeEach || step == DetrendEach {
-			return step
-		}
-	}
-	return ""
-}
-
-// Prepared returns the set after the steps of Options.Prepare.
-func (s *Set) Prepared() (*Set, error) {
-	steps := s.Options.Prepare
-	if err := CheckPrepare(steps); err != nil {
-		return nil, err
-	}
-	for k, step := range steps {
-		in := *s
-		in.Levels, in.FirstLevels = nil, nil
-		var err error
-		switch step {
-		case StandardizeEach:
-			s = in.mapRecordings(standardize)
-		case DetrendEach:
-			s = in.mapRecordings(detrend)
-		case LogReturns, Diff:
-			s, err = in.differences(step == LogReturns)
-		default:
-			s = in.downsample(blockLength(step), slices.ContainsFunc(steps[k:], isDifference))
-		}
-		if err == nil && s.Rows() == 0 {
-			err = errors.New("no rows are left, as every sequence is too short")
-		}
-		if err != nil {
-			return nil, fmt.Errorf("prepare: %s: %w", step, err)
-		}
-	}
-	return s, nil
-}
-
-// mapRecordings applies f to a copy of each variable in each recording.
-func (s *Set) mapRecordings(f func([]float64)) *Set {
-	out, recordings := *s, s.recordings()
-	out.Columns = make([][]float64, len(s.Columns))
-	parallel.Each(len(s.Columns), func(j int) {
-		out.Columns[j] = slices.Clone(s.Columns[j])
-		for _, r := range recordings {
-			f(out.Columns[j][r.Start:r.End])
-		}
-	})
-	return &out
-}
-
-// mean returns the mean of the values present: exactly, for a constant.
-func mean(x []float64) float64 {
-	x = num.Observed(x)
-	if len(x) == 0 {
-		return math.NaN()
-	}
-	sum := 0.0
-	for _, v := range x {
-		sum += v - x[0]
-	}
-	return x[0] + sum/float64(len(x))
-}
-
-// standardize divides by the deviation with n in the denominator. A constant
-// becomes zero.
-func standardize(x []float64) {
-	present := num.Observed(x)
-	centre, squares := mean(present), 0.0
-	for _, v := range present {
-		squares += (v - centre) * (v - centre)
-	}
-	scale := 1.0
-	if squares > 0 {
-		scale = math.Sqrt(squares / float64(len(present)))
-	}
-	for i := range x {
-		x[i] = (x[i] - centre) / scale
-	}
-}
-
-func detrend(x []float64) {
-	var n, middle, moment, squares float64
-	for i, v := range x {
-		if !math.IsNaN(v) {
-			n, middle = n+1, middle+float64(i)
-		}
-	}
-	middle /= n
-	centre := mean(x)
-	for i, v := range x {
-		if t := float64(i) - middle; !math.IsNaN(v) {
-			moment, squares = moment+t*(v-centre), squares+t*t
-		}
-	}
-	slope := 0.0
-	if squares > 0 {
-		slope = moment / squares
-	}
-	for i := range x {
-		x[i] -= centre + slope*(float64(i)-middle)
-	}
-}
-
-func (s *Set) differences(logs bool) (*Set, error) {
-	for j, column := range s.Columns {
-		if row := slices.IndexFunc(column, func(x float64) bool { return logs && x <= 0 }); row >= 0 {
-			q := s.Sequences[s.sequenceAt(row)]
-			place := fmt.Sprintf("row %d", row-q.Start+1)
-			if s.times != nil {
-				place = s.TimeLabel(row)
+// downsample gives each block the time of its last row, and drops the rows
+// after a sequence's last whole block.
+func (p *preparer) downsample(n int, later []step) {
+	p.dropBlank()
+	summaries := slices.Repeat([]func([]float64) float64{mean}, len(p.Names))
+	for _, st := range later {
+		for _, j := range st.columns(p.Names) {
+			if st.change() != "" {
+				summaries[j] = lastSeen
 			}
-			return nil, fmt.Errorf("%s: column %q is %g at %s, and only a positive price has a log; "+
-				"leave it out with --exclude, list the value under --missing, or use diff",
-				q.Name, s.Names[j], column[row], place)
 		}
 	}
-	out := *s.where(func(q Sequence, row int) bool { return row > q.Start })
-	out.Levels, out.Columns = out.Columns, num.Columns(len(s.Columns), out.Rows())
-	out.FirstLevels = num.Columns(len(s.Columns), len(out.Sequences))
-	long := slices.DeleteFunc(slices.Clone(s.Sequences), func(q Sequence) bool { return q.End-q.Start < 2 })
-	parallel.Each(len(s.Columns), func(j int) {
-		for k, q := range out.Sequences {
-			last := s.Columns[j][long[k].Start]
-			out.FirstLevels[j][k] = last
-			for row := q.Start; row < q.End; row++ {
-				level := out.Levels[j][row]
-				out.Columns[j][row] = level - last
-				if logs {
-					out.Columns[j][row] = math.Log(level / last)
-				}
-				if !math.IsNaN(level) {
-					last = level
-				}
+	fine := p.Set
+	p.Set = *fine.where(func(q Sequence, row int) bool { return (row-q.Start+1)%n == 0 })
+	p.Columns = make([][]float64, len(fine.Columns))
+	p.Rate = clock.Round(fine.Rate / float64(n))
+	p.rhythm = fine.rhythm.Every(n)
+	p.lead += (n - 1) * p.stride
+	p.stride *= n
+	parallel.Each(len(fine.Columns), func(j int) {
+		*p.variables[p.Names[j]] = lineage{}
+		for _, q := range fine.Sequences {
+			for start := q.Start; n <= q.End-start; start += n {
+				p.Columns[j] = append(p.Columns[j], summaries[j](fine.Columns[j][start:start+n]))
 			}
 		}
 	})
-	return &out, nil
 }
 
 // lastSeen returns the last value that is present, or NaN.
@@ -205,47 +222,4 @@ func lastSeen(x []float64) float64 {
 		}
 	}
 	return math.NaN()
-}
-
-// levelBefore returns the last level of variable j before a row of sequence k.
-func (s *Set) levelBefore(j, k, row int) float64 {
-	return lastSeen([]float64{s.FirstLevels[j][k], lastSeen(s.Levels[j][s.Sequences[k].Start:row])})
-}
-
-// LastLevels returns each variable's last level seen in the last recording, or
-// nil if the set has no Levels.
-func (s *Set) LastLevels() []float64 {
-	if s.Levels == nil {
-		return nil
-	}
-	levels := slices.Repeat([]float64{math.NaN()}, len(s.Levels))
-	for j := range levels {
-		for k, q := range slices.Backward(s.Sequences) {
-			if math.IsNaN(levels[j]) && q.Name == s.Sequences[len(s.Sequences)-1].Name {
-				levels[j] = s.levelBefore(j, k, q.End)
-			}
-		}
-	}
-	return levels
-}
-
-// downsample gives each block the time of its last row, and drops the rows
-// after a sequence's last whole block.
-func (s *Set) downsample(n int, last bool) *Set {
-	summary := mean
-	if last {
-		summary = lastSeen
-	}
-	out := *s.where(func(q Sequence, row int) bool { return (row-q.Start+1)%n == 0 })
-	out.Columns = make([][]float64, len(s.Columns))
-	out.Rate = clock.Round(s.Rate / float64(n))
-	out.rhythm = s.rhythm.Every(n)
-	parallel.Each(len(s.Columns), func(j int) {
-		for _, q := range s.Sequences {
-			for start := q.Start; n <= q.End-start; start += n {
-				out.Columns[j] = append(out.Columns[j], summary(s.Columns[j][start:start+n]))
-			}
-		}
-	})
-	return &out
 }

@@ -41,6 +41,9 @@ func TestPrepare(t *testing.T) {
 	}
 	run(t, []example{
 		{name: "typo", text: clean, options: options{Prepare: []string{"logreturns"}}, fault: "the steps are"},
+		{name: "no such column", text: clean, options: options{Prepare: []string{"diff@z*"}}, fault: "matches no column"},
+		{name: "no column", text: clean, options: options{Prepare: []string{"diff@"}}, fault: "after the @"},
+		{name: "some rows", text: clean, options: options{Prepare: []string{"downsample:2@a"}}, fault: "all columns"},
 		{name: "no length", text: clean, options: options{Prepare: []string{"downsample"}}, fault: "downsample:4"},
 		{name: "too short", text: clean, options: options{Prepare: []string{"downsample:5"}}, fault: "no rows are left"},
 		{
@@ -64,13 +67,33 @@ func TestLevelsFollowTakeAndSelect(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint(show(t, b), b.Levels,
-		b.FirstLevels); got != "date,b,a 2024-01-02,,1 2024-01-05,,2[[NaN NaN] [2 9]] [[10 30] [1 7]]" {
+	if got := fmt.Sprint(show(t, b), b.LastLevels(), show(t, b.AsRead())); got != "date,b,a 2024-01-02,,1 2024-01-05,,2"+
+		"[30 9]date,b,a 2024-01-01,10,1 2024-01-02,,2 2024-01-04,30,7 2024-01-05,,9" {
 		t.Errorf("got %s", got)
 	}
 	if s := read(t, path, options{Prepare: []string{"diff", "downsample:2"}}); s.LastLevels() != nil ||
 		s.FutureLabels(1)[0] != "2024-01-07" {
 		t.Errorf("after downsampling, got the levels %v and the future %v", s.LastLevels(), s.FutureLabels(1))
+	}
+}
+
+func TestStepsTakeTheirOwnColumnsAndCostOneRowTogether(t *testing.T) {
+	path := write(t, "d.csv", "SPY,DGS2,DGS10,vix\n100,1,-1,20\n110,3,2,10\n99,2,7,30\n")
+	s := read(t, path, options{Prepare: []string{"log_returns@SPY", "standardize_each@vix", "diff@DGS*"}})
+	deviation := math.Sqrt(200.0 / 3)
+	for j, want := range [][]float64{{math.Log(1.1), math.Log(0.9)}, {2, -1}, {3, 5}, {-10 / deviation, 10 / deviation}} {
+		if !near(s.Columns[j], want) {
+			t.Errorf("%s: got %v, want %v", s.Names[j], s.Columns[j], want)
+		}
+	}
+	if offset, scale := s.Unscale(3, 1); !near([]float64{offset, scale}, []float64{20, deviation}) {
+		t.Errorf("vix was %v + %v x", offset, scale)
+	}
+	if !near(s.LastLevels(), []float64{99, 2, 7, 0}) || !near(s.AsRead().Columns[0], []float64{100, 110, 99}) {
+		t.Errorf("got the levels %v, of %v", s.LastLevels(), s.AsRead().Columns)
+	}
+	if again, _ := s.Prepared(); again != s {
+		t.Error("the set was prepared twice")
 	}
 }
 

@@ -28,12 +28,6 @@ type Set struct {
 	TimeName, SequenceName string
 	// Events are the files' own annotations, in the order of their rows.
 	Events []Event
-	// Levels is set when the last step of Prepare is log_returns or diff. It
-	// is indexed as Columns is, and holds the values before that step.
-	Levels [][]float64
-	// FirstLevels is indexed [variable][sequence], and holds the last level
-	// seen before the sequence's first row, or NaN.
-	FirstLevels [][]float64
 
 	// Sources say how each file was read.
 	Sources []Source
@@ -48,6 +42,9 @@ type Set struct {
 	rhythm clock.Rhythm
 	// holidays counts the rows without values that were dropped.
 	holidays int
+	// origin is set once the set is prepared, and places then ties each row to it.
+	origin *origin
+	places []float64
 }
 
 // Event is an annotation: a Label at a Row.
@@ -116,8 +113,6 @@ func (s *Set) Select(names []string) (*Set, error) {
 	}
 	out := *s
 	out.Names, out.Columns = names, elements(s.Columns, positions)
-	out.Levels = elements(s.Levels, positions)
-	out.FirstLevels = elements(s.FirstLevels, positions)
 	return &out, nil
 }
 
@@ -126,8 +121,6 @@ func (s *Set) Take(spans ...Span) *Set {
 	out := *s
 	out.Sequences = nil
 	out.Events = nil
-	out.FirstLevels = slices.Clone(s.FirstLevels)
-	clear(out.FirstLevels)
 	rows := 0
 	for _, span := range spans {
 		for _, event := range s.Events {
@@ -141,9 +134,6 @@ func (s *Set) Take(spans ...Span) *Set {
 			n := min(q.End, span.End) - start
 			if n <= 0 {
 				break
-			}
-			for j := range out.FirstLevels {
-				out.FirstLevels[j] = append(out.FirstLevels[j], s.levelBefore(j, k, start))
 			}
 			q.Offset += start - q.Start
 			q.Start, q.End = rows, rows+n
@@ -164,11 +154,11 @@ func (s *Set) sequenceAt(row int) int {
 // mapRows replaces all that has an element for each row.
 func (s *Set) mapRows(f func([]float64) []float64) {
 	s.Columns = slices.Clone(s.Columns)
-	s.Levels = slices.Clone(s.Levels)
-	for _, columns := range [][][]float64{s.Columns, s.Levels} {
-		for j, column := range columns {
-			columns[j] = f(column)
-		}
+	for j, column := range s.Columns {
+		s.Columns[j] = f(column)
+	}
+	if s.places != nil {
+		s.places = f(s.places)
 	}
 	if s.times != nil {
 		s.times = f(s.times)
@@ -176,7 +166,7 @@ func (s *Set) mapRows(f func([]float64) []float64) {
 }
 
 // where returns the rows that keep accepts, without splitting any sequence. An
-// event moves to the next row that is kept. The set must have no Levels.
+// event moves to the next row that is kept.
 func (s *Set) where(keep func(q Sequence, row int) bool) *Set {
 	out := *s
 	out.Sequences, out.Events = nil, nil

@@ -65,7 +65,7 @@ func extremes(column []float64, but float64) (low, high float64) {
 }
 
 func (s *Set) notePrices() {
-	if s.Rate > 1 || slices.ContainsFunc(s.Options.Prepare, isDifference) {
+	if s.Rate > 1 || s.Options.differences() {
 		return
 	}
 	var names []string

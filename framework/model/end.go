@@ -100,17 +100,30 @@ type History struct {
 	Set, Prepared *dataset.Set
 }
 
-// History takes data as they were read, before any preparation. If they are too
-// short to stand alone but follow on from the training data, it continues from
-// the saved prices and state. Otherwise too few rows are an error.
-func (m *Model) History(raw *dataset.Set, seed uint64) (*History, error) {
+// Prepare returns the model's variables, in its order and its units, from data
+// that are as read or already prepared.
+func (m *Model) Prepare(set *dataset.Set) (*dataset.Set, error) {
+	set, err := set.Select(m.Names())
+	if err != nil {
+		return nil, err
+	}
+	return set.PreparedAs(m.Data)
+}
+
+// History takes data as read or prepared. If they are too short to stand alone but
+// follow on from the training data, it continues from the saved prices and state.
+// Otherwise too few rows are an error.
+func (m *Model) History(given *dataset.Set, seed uint64) (*History, error) {
+	raw, err := given.AsRead().Select(m.Names())
+	if err != nil {
+		return nil, err
+	}
+	if raw.Options.Prepare == nil {
+		raw.Options.Prepare = m.Data.Prepare
+	}
 	if step := raw.Options.ReadsAhead(); step != "" {
 		return nil,
 			fmt.Errorf("%s reads each sequence to its end, so nothing that predicts forward can use it; fit without it", step)
-	}
-	raw, err := raw.Select(m.Names())
-	if err != nil {
-		return nil, err
 	}
 	h := &History{From: m.Start(1, num.Random(seed, 0)), Set: raw}
 	need, have := m.Depth(), 0
@@ -120,7 +133,7 @@ func (m *Model) History(raw *dataset.Set, seed uint64) (*History, error) {
 			need = max(min(need, m.End.Rows), m.Depth())
 		}
 	}
-	if set, err := raw.Prepared(); err == nil && set.Rows() > 0 {
+	if set, err := m.Prepare(given); err == nil && set.Rows() > 0 {
 		q := set.Sequences[len(set.Sequences)-1]
 		have = q.End - q.Start
 		if have >= need {
@@ -149,7 +162,7 @@ func (m *Model) History(raw *dataset.Set, seed uint64) (*History, error) {
 	if fresh.Rows() == 0 || m.End.Levels != nil && fresh.Rows() == 1 {
 		return h, nil
 	}
-	if fresh, err = fresh.Prepared(); err != nil {
+	if fresh, err = m.Prepare(fresh); err != nil {
 		return nil, err
 	}
 	h.X = fresh.Columns
@@ -161,7 +174,9 @@ func (m *Model) History(raw *dataset.Set, seed uint64) (*History, error) {
 // sinceEnd returns the rows after the training data, led by the last prices if
 // there are any. It is false unless raw reaches back to the end of training.
 func (m *Model) sinceEnd(raw *dataset.Set) (*dataset.Set, bool) {
-	if m.End == nil || m.End.Time == "" || raw.TimeName == "" || len(raw.Options.Prepare) > min(len(m.End.Levels), 1) {
+	_, plain := raw.Options.Changes(raw.Names)
+	if m.End == nil || m.End.Time == "" || raw.TimeName == "" || !plain ||
+		(len(raw.Options.Prepare) > 0) != (m.End.Levels != nil) {
 		return nil, false
 	}
 	q := raw.Sequences[len(raw.Sequences)-1]

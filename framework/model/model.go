@@ -112,7 +112,7 @@ func (m *Model) unfiltered() *Model {
 
 // Fitted reports whether the set holds exactly the training data.
 func (m *Model) Fitted(set *dataset.Set) bool {
-	set, err := set.Select(m.Names())
+	set, err := m.Prepare(set)
 	return err == nil && slices.EqualFunc(m.Variables, set.Columns, func(v Variable, x []float64) bool {
 		return v.Checksum == checksum(x)
 	})

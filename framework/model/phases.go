@@ -22,6 +22,7 @@ func (m *Model) Phases(set *dataset.Set) (*Model, *dataset.Set, []int) {
 		return m, set, nil
 	}
 	thin, phases := *m, &dataset.Set{Names: set.Names}
+	thin.Data.Prepare = nil
 	thin.Config.Horizon = m.Config.Horizon / g
 	thin.Lags = make([]int, len(m.Lags))
 	for k, lag := range m.Lags {

@@ -41,7 +41,7 @@ func (m *Model) Diagnose(ctx context.Context, set *dataset.Set, seed uint64) (*S
 }
 
 func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, seed uint64) (*Scores, error) {
-	set, err := set.Select(m.Names())
+	set, err := m.Prepare(set)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 // Residuals returns what the marginals describe: the set's columns in the
 // model's order, standardised by the filter if there is one.
 func (m *Model) Residuals(set *dataset.Set) ([][]float64, error) {
-	set, err := set.Select(m.Names())
+	set, err := m.Prepare(set)
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,10 @@ type Trainer struct {
 
 // Trainer checks that the set can be modelled.
 func (c *Catalog) Trainer(set *dataset.Set) (*Trainer, error) {
+	set, err := set.Prepared()
+	if err != nil {
+		return nil, err
+	}
 	names := slices.Sorted(slices.Values(set.Names))
 	if len(names) == 0 || set.Rows() == 0 {
 		return nil, errors.New("there are no data to fit")

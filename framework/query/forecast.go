@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/kalman"
 	"github.com/dcbn/dcbn/internal/num"
@@ -81,7 +82,7 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	}
 	leveler := NewLeveler(h)
 	var fromPercent func(float64) float64
-	if leveler != nil && leveler.log {
+	if leveler != nil && slices.Contains(leveler.Changes, dataset.LogReturns) {
 		fromPercent = func(percent float64) float64 { return math.Log1p(percent / 100) }
 	}
 	if q.Changes {

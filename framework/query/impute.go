@@ -37,30 +37,24 @@ type Gap struct {
 }
 
 // Impute returns the distribution of each gap given the past, the future and the
-// other variables, in the order of the rows. It takes the data as they were read,
-// and answers in their units.
-func Impute(ctx context.Context, m *model.Model, raw *dataset.Set, ask Imputation) ([]*Gap, error) {
+// other variables, in the order of the rows. Its rows and units are those of the
+// data as read.
+func Impute(ctx context.Context, m *model.Model, data *dataset.Set, ask Imputation) ([]*Gap, error) {
 	ask.Level = cmp.Or(ask.Level, 0.9)
-	raw, err := raw.Select(m.Names())
+	set, err := m.Prepare(data.AsRead())
 	if err = cmp.Or(err, checkLevels([]float64{ask.Level})); err != nil {
 		return nil, err
 	}
-	if len(raw.Options.Prepare) == 0 {
-		return impute(ctx, m, raw, ask)
-	}
-	set, err := raw.Prepared()
-	if err != nil {
-		return nil, err
-	}
-	switch steps := raw.Options.Prepare; {
-	case set.Rows() == raw.Rows() && set.Levels == nil:
+	raw := set.AsRead()
+	switch changes, plain := set.Options.Changes(set.Names); {
+	case set.Rows() == raw.Rows():
 		gaps, err := impute(ctx, m, set, ask)
-		return gaps, cmp.Or(err, unstandardize(gaps, raw, set))
-	case len(steps) == 1 && set.Levels != nil:
-		return imputeLevels(ctx, m, raw, ask)
+		return gaps, cmp.Or(err, unscale(m, set, gaps))
+	case plain:
+		return imputeLevels(ctx, m, raw, changes, ask)
 	}
 	return nil, fmt.Errorf("imputed values cannot be taken back through the steps %v; "+
-		"fit a model with log_returns or diff alone, or without them", raw.Options.Prepare)
+		"fit a model with log_returns or diff alone, or without them", set.Options.Prepare)
 }
 
 func (ask Imputation) quantiles() []float64 {

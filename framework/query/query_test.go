@@ -207,6 +207,29 @@ func TestPricesComeBackAsPrices(t *testing.T) {
 	check.Error(t, err, "level at every earlier step")
 }
 
+func TestAModelTakesDataAsReadOrPrepared(t *testing.T) {
+	bare := prices(400, 3)
+	raw := *bare
+	raw.Options.Prepare = []string{"log_returns@v0000", "diff@*1"}
+	var want []float64
+	for _, set := range []*dataset.Set{&raw, check.Must(raw.Prepared()), bare} {
+		training := set
+		if set == bare {
+			training = &raw
+		}
+		m := check.Must(dcbn.Fit(t.Context(), training, engines[true]))
+		h := check.Must(m.History(set, 0))
+		s := check.Must(query.Forecast(t.Context(), m, h, query.Question{Horizon: 1, Samples: 200})).Summaries
+		check.Near(t, "tomorrow's price", s[0][0].Mean/bare.Columns[0][399], 1, 0.005)
+		check.Near(t, "tomorrow's rate", s[1][0].Mean/bare.Columns[1][399], 1, 0.005)
+		got := append(check.Must(m.Score(t.Context(), set)).Bits, s[0][0].Mean, s[1][0].Mean)
+		if want != nil && !slices.Equal(got, want) {
+			t.Error("the answers depend on the form of the data")
+		}
+		want = got
+	}
+}
+
 func TestTailProbabilitiesAreUniformAndFindAnAnomaly(t *testing.T) {
 	m := check.Must(dcbn.Fit(t.Context(), chain.Sample(20000, 1), dcbn.Config{}))
 	set := synth.Hide(chain.Sample(5000, 2), 0.05, 1)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/kalman"
 	"github.com/dcbn/dcbn/internal/num"
@@ -66,20 +67,20 @@ func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Level
 			return nil, fmt.Errorf("%s@%d: the step must be between 1 and the horizon, %d", a.Name, a.Step, horizon)
 		case !math.IsNaN(s.rows[j][a.Step-1]):
 			return nil, fmt.Errorf("%s@%d is assumed twice", a.Name, a.Step)
-		case a.Percent && fromPercent == nil:
+		case a.Percent && (fromPercent == nil || l != nil && l.Changes[j] != dataset.LogReturns):
 			return nil, fmt.Errorf("%s@%d: a percentage needs a model of returns; give the value itself", a.Name, a.Step)
 		case a.Percent:
 			value = fromPercent(a.Value)
-		case l != nil:
+		case l != nil && l.Changes[j] != "":
 			level := l.Levels[j]
 			for _, change := range s.rows[j][:a.Step-1] {
-				level = l.Next(level, change)
+				level = l.Changes[j].Next(level, change)
 			}
 			if math.IsNaN(level) {
 				return nil, fmt.Errorf("%s@%d: the model is of changes, so a level needs the level at every earlier step too; "+
 					"or give this step's change, as in %[1]s@%[2]d=-10%%", a.Name, a.Step)
 			}
-			value = l.change(level, a.Value)
+			value = l.Changes[j].Between(level, a.Value)
 		}
 		if math.IsNaN(value - value) {
 			return nil, fmt.Errorf("%s@%d: a price must stay above 0; give a price, or a change such as -10%%", a.Name, a.Step)

@@ -128,34 +128,18 @@ func Persistence(m *model.Model) float64 {
 
 // Leveler turns changes back into levels, such as returns into prices.
 type Leveler struct {
-	Levels []float64
-	log    bool
+	Levels  []float64
+	Changes []dataset.Change
 }
 
 // NewLeveler returns nil unless the history was made returns or differences.
-// Its Levels are in the model's order.
+// It is in the model's order.
 func NewLeveler(h *model.History) *Leveler {
 	if h == nil || h.Levels == nil {
 		return nil
 	}
-	steps := h.Set.Options.Prepare
-	return &Leveler{slices.Clone(h.Levels), steps[len(steps)-1] == dataset.LogReturns}
-}
-
-// Next returns the level after a change.
-func (l *Leveler) Next(level, change float64) float64 {
-	if l.log {
-		return level * math.Exp(change)
-	}
-	return level + change
-}
-
-// change is the inverse of Next.
-func (l *Leveler) change(from, to float64) float64 {
-	if l.log {
-		return math.Log(to / from)
-	}
-	return to - from
+	changes, _ := h.Set.Options.Changes(h.Set.Names)
+	return &Leveler{slices.Clone(h.Levels), changes}
 }
 
 // Accumulate turns the changes of variable j, on interleaved paths, into levels.
@@ -165,6 +149,6 @@ func (l *Leveler) Accumulate(j int, x []float64, paths int) {
 		if i >= paths {
 			level = x[i-paths]
 		}
-		x[i] = l.Next(level, change)
+		x[i] = l.Changes[j].Next(level, change)
 	}
 }
