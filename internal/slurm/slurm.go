@@ -1,25 +1,12 @@
 package slurm
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/dcbn/dcbn/internal/progress"
-
-	"github.com/dcbn/dcbn/internal/atomicfile"
 	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/internal/task"
 )
@@ -27,11 +14,17 @@ import (
 // ErrDetached says that the jobs are in the queue, and were not waited for.
 var ErrDetached = errors.New("the jobs were submitted")
 
-// attempts bounds the arrays submitted for one run.
-const attempts = 4
+const (
+	// attempts bounds the arrays submitted for one run.
+	attempts = 4
+	// The pauses between calls of squeue double from firstPause to longestPause.
+	firstPause, longestPause = 15 * time.Second, 2 * time.Minute
+	// patience is how long the controller may fail to answer.
+	patience = 15 * time.Minute
+)
 
 // Executor submits the tasks. A job runs Command with --pack FILE, and is to
-// hand that file to a Worker. The merge after a detached array runs Command with
+// hand that file to Work. The merge after a detached array runs Command with
 // --attempt N, and is to call Execute again with that Attempt.
 type Executor struct {
 	spec.Slurm
@@ -40,169 +33,89 @@ type Executor struct {
 	Command []string
 	Detach  bool
 	Attempt int
+
+	client client
 }
 
 // Execute implements task.Executor. It submits again what an array has lost to a
 // time limit, a dead node or scancel, and cancels the array when ctx ends.
 func (e Executor) Execute(ctx context.Context, store *task.Store, tasks []task.Task) error {
-	_, advance := progress.Start(ctx, len(tasks))
-	missing := tasks
-	look := func() {
-		before := len(missing)
-		missing = store.Missing(missing)
-		advance(before - len(missing))
+	if len(tasks) == 0 {
+		return nil
 	}
-	for attempt := e.Attempt; ; attempt++ {
-		queued, err := Queued(ctx, e.Dir)
+	if e.client == nil {
+		e.client = call
+	}
+	_, advance := progress.Start(ctx, len(tasks))
+	err := e.execute(ctx, &backlog{store, tasks, advance})
+	if ctx.Err() != nil {
+		return errors.Join(ctx.Err(), e.client.cancel(e.Dir))
+	}
+	return err
+}
+
+func (e Executor) execute(ctx context.Context, b *backlog) error {
+	attempt, pause := e.Attempt, firstPause
+	// A controller that has never answered is likelier set up wrongly than busy.
+	for limit := 30 * time.Second; ; limit = patience {
+		queued, err := e.client.queued(ctx, e.Dir, limit)
+		if b.done() {
+			return nil
+		}
 		if err != nil {
-			return err
+			return fmt.Errorf("%w\nany jobs are left in the queue, and the same command goes on from here", err)
 		}
 		if queued == 0 {
-			look()
-			if len(missing) == 0 {
-				return nil
-			}
 			if attempt >= attempts {
-				return e.giveUp(store, missing)
+				return b.fail(fmt.Errorf("it was lost in %d Slurm arrays; raise the time or the memory, and see the logs in %s",
+					attempts, e.Dir))
 			}
-			if err := e.submit(missing, attempt); err != nil {
+			if err := e.submit(ctx, b.missing, attempt); err != nil {
 				return err
 			}
+			attempt++
+			pause = firstPause
 		}
 		if e.Detach {
 			return ErrDetached
 		}
-		if err := e.wait(ctx, look); err != nil {
+		if err := b.watch(ctx, pause); err != nil || len(b.missing) == 0 {
 			return err
 		}
+		pause = min(2*pause, longestPause)
 	}
 }
 
-func (e Executor) giveUp(store *task.Store, lost []task.Task) error {
-	cause := fmt.Errorf("it was lost in %d Slurm arrays; raise the time or the memory, and see the logs in %s",
-		attempts, e.Dir)
-	for _, t := range lost {
-		if err := store.Put(t.Key, nil, cause); err != nil {
+// backlog is the tasks that have not ended. It reads the folder, which costs the controller nothing.
+type backlog struct {
+	store   *task.Store
+	missing []task.Task
+	advance func(units int)
+}
+
+func (b *backlog) done() bool {
+	before := len(b.missing)
+	b.missing = b.store.Missing(b.missing)
+	b.advance(before - len(b.missing))
+	return len(b.missing) == 0
+}
+
+// watch returns after the pause, or sooner if all is done.
+func (b *backlog) watch(ctx context.Context, pause time.Duration) error {
+	const looks = 20
+	for range looks {
+		if err := sleep(ctx, pause/looks); err != nil || b.done() {
 			return err
 		}
 	}
 	return nil
 }
 
-// wait polls less often as time goes by, to spare the controller, and bears with
-// one that does not answer for a while.
-func (e Executor) wait(ctx context.Context, tick func()) error {
-	const longest, patience = 15 * time.Second, 20
-	for pause, failures := 250*time.Millisecond, 0; ; pause = min(pause+pause/8, longest) {
-		select {
-		case <-ctx.Done():
-			return errors.Join(ctx.Err(), e.cancel())
-		case <-time.After(pause):
-		}
-		queued, err := Queued(ctx, e.Dir)
-		tick()
-		if err == nil && queued == 0 {
-			return nil
-		}
-		failures++
-		if err == nil {
-			failures = 0
-		} else if failures > patience {
+func (b *backlog) fail(cause error) error {
+	for _, t := range b.missing {
+		if err := b.store.Put(t.Key, nil, cause); err != nil {
 			return err
 		}
 	}
-}
-
-func (e Executor) cancel() error {
-	_, merge := call(context.Background(), "", "scancel", "--me", "--name="+jobName(e.Dir)+"-merge")
-	_, array := call(context.Background(), "", "scancel", "--me", "--name="+jobName(e.Dir))
-	return errors.Join(merge, array)
-}
-
-// jobName ties jobs to their folder, so that no job number need be kept.
-func jobName(dir string) string {
-	absolute, _ := filepath.Abs(dir)
-	if real, err := filepath.EvalSymlinks(filepath.Dir(absolute)); err == nil {
-		absolute = real
-	}
-	return "dcbn-" + task.Key(absolute)[:12]
-}
-
-// Queued returns the number of the folder's array jobs that wait or run.
-func Queued(ctx context.Context, dir string) (int, error) {
-	out, err := call(ctx, "", "squeue", "--me", "--all", "--array", "--noheader", "--format=%i", "--name="+jobName(dir),
-		"--states=PENDING,RUNNING,SUSPENDED,COMPLETING,CONFIGURING")
-	return len(strings.Fields(out)), err
-}
-
-var maxArraySize = regexp.MustCompile(`(?m)^MaxArraySize\s*=\s*(\d+)`)
-
-func (e Executor) submit(tasks []task.Task, attempt int) error {
-	ctx := context.Background() // a submission cut short could not be cancelled
-	size := min(len(tasks), cmp.Or(max(e.Array, 0), 200))
-	config, err := call(ctx, "", "scontrol", "show", "config")
-	if err != nil {
-		return err
-	}
-	if match := maxArraySize.FindStringSubmatch(config); match != nil {
-		limit, _ := strconv.Atoi(match[1])
-		size = max(min(size, limit), 1)
-	}
-	packs := make([][]string, size)
-	for k, t := range tasks {
-		packs[k%size] = append(packs[k%size], t.Key)
-	}
-	dir, err := filepath.Abs(e.Dir)
-	if err == nil {
-		err = os.MkdirAll(dir, 0o777)
-	}
-	list := filepath.Join(dir, "packs.json")
-	if err == nil {
-		err = atomicfile.Write(list, func(w io.Writer) error { return json.NewEncoder(w).Encode(packs) })
-	}
-	if err != nil {
-		return err
-	}
-	id, err := e.sbatch(ctx, dir, []string{"--pack", list}, "--job-name="+jobName(e.Dir),
-		fmt.Sprintf("--array=0-%d", size-1))
-	if err == nil && e.Detach {
-		_, err = e.sbatch(ctx, dir, []string{"--attempt", strconv.Itoa(attempt + 1)}, "--job-name="+jobName(e.Dir)+"-merge",
-			"--dependency=afterany:"+id)
-	}
-	return err
-}
-
-// sbatch submits Command with more arguments, and returns the job's number. The
-// script opens its own log, since sbatch reads % and \ in a path as patterns.
-func (e Executor) sbatch(ctx context.Context, dir string, more []string, options ...string) (string, error) {
-	cores := strconv.Itoa(max(e.Cores, 1))
-	options = append(options, "--parsable", "--no-requeue", "--export=ALL", "--output=/dev/null",
-		"--ntasks=1", "--cpus-per-task="+cores)
-	for _, option := range [][2]string{{"partition", e.Partition}, {"account", e.Account},
-		{"time", e.Time}, {"mem", e.Memory}} {
-		if option[1] != "" {
-			options = append(options, "--"+option[0]+"="+option[1])
-		}
-	}
-	script := "#!/bin/sh\nexec >" + quote(dir) + `/"$SLURM_JOB_ID".log 2>&1` + "\nexec"
-	for _, word := range slices.Concat(e.Command, more, []string{"--jobs", cores}) {
-		script += " " + quote(word)
-	}
-	out, err := call(ctx, script+"\n", "sbatch", options...)
-	id, _, _ := strings.Cut(strings.TrimSpace(out), ";") // a cluster's name may follow
-	return id, err
-}
-
-// quote makes one word of any text, for a POSIX shell.
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-
-func call(ctx context.Context, input, program string, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, program, args...)
-	var complaint bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &complaint
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("running Slurm's %s: %w %s", program, err, strings.TrimSpace(complaint.String()))
-	}
-	return string(out), nil
+	return nil
 }

@@ -22,6 +22,9 @@ func Work(ctx context.Context, store *task.Store, tasks []task.Task, list string
 		return err
 	}
 	index, err := strconv.Atoi(os.Getenv("SLURM_ARRAY_TASK_ID"))
+	if len(packs) == 1 {
+		index, err = 0, nil // one job is no array
+	}
 	if err != nil || index < 0 || index >= len(packs) {
 		return fmt.Errorf("SLURM_ARRAY_TASK_ID is not one of the %d packs of %s", len(packs), list)
 	}
