@@ -9,7 +9,9 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/classify"
-	"github.com/dcbn/dcbn/internal/task"
+	"github.com/dcbn/dcbn/internal/folds"
+	"github.com/dcbn/dcbn/internal/spec"
+	"github.com/dcbn/dcbn/internal/table"
 )
 
 // Classifier is the decisions of one model on all held-out recordings.
@@ -31,16 +33,14 @@ type Decision struct {
 	CoarsePredicted string  `json:"coarse_predicted,omitempty"`
 }
 
-// classification holds, for each fold, its recordings and its tasks.
-type classification []classFold
-
+// classFold is a fold's recordings and jobs.
 type classFold struct {
 	name        string
 	known, held []recording
 	// classes are those with a known recording, and coarse their coarse labels.
 	classes, coarse []string
-	// tasks is by model and class. Each leaves the evidence by variant and recording.
-	tasks [][]task.Task
+	// jobs is by model and class. Each leaves the evidence by variant and recording.
+	jobs [][]job[[][]float64]
 }
 
 type recording struct {
@@ -73,48 +73,71 @@ func (p *Plan) recordings() (all []recording, err error) {
 	return all, err
 }
 
-func (p *Plan) addClassification() error {
-	set := p.whole.set
+// planClassification classifies each fold's recordings, with a model for each class.
+func planClassification(p *Plan) (merge, error) {
+	if p.Spec.Classify == nil {
+		return nil, nil
+	}
 	recordings, err := p.recordings()
 	if err != nil {
+		return nil, err
+	}
+	splits, err := split(p.Spec.Evaluate, p.whole.set)
+	if err != nil {
+		return nil, err
+	}
+	var all []classFold
+	for _, split := range splits {
+		all = append(all, p.newClassFold(split, recordings))
+	}
+	return func(m *merger) error {
+		for k, candidate := range p.Spec.Models {
+			m.Classifiers = append(m.Classifiers, m.classifiers(candidate, k, all)...)
+		}
+		m.Classifiers = append(m.Classifiers, neighbours(p.whole.set, all))
+		for k := range m.Classifiers {
+			m.Classifiers[k].count(p.Spec.Classify.Coarse != "")
+		}
+		header := []string{"model", "fold", "sequence", "label", "predicted", "posterior", "coarse_label", "coarse_predicted"}
+		m.table("classification.csv", header, m.decisionRows)
+		return nil
+	}, nil
+}
+
+func (p *Plan) newClassFold(split folds.Fold, recordings []recording) classFold {
+	f := classFold{name: split.Name, jobs: make([][]job[[][]float64], len(p.Spec.Models))}
+	train := map[string][]dataset.Span{}
+	for _, r := range recordings {
+		if slices.Contains(split.Held, r.spans[0]) {
+			f.held = append(f.held, r)
+			continue
+		}
+		if train[r.label] == nil {
+			f.classes = append(f.classes, r.label)
+			f.coarse = append(f.coarse, r.coarse)
+		}
+		f.known = append(f.known, r)
+		train[r.label] = append(train[r.label], r.spans...)
+	}
+	for k, m := range p.Spec.Models {
+		for _, class := range f.classes {
+			depends := []any{p.whole.digest(), m.Variants, train[class], split.Held, p.Spec.History}
+			weigh := func(ctx context.Context) ([][]float64, error) { return p.evidence(ctx, m, train[class], split.Held) }
+			f.jobs[k] = append(f.jobs[k], newJob(p, "classify", m, []string{class, "fold " + f.name}, depends, weigh))
+		}
+	}
+	return f
+}
+
+// evidence returns the bits of each held-out recording under each variant.
+func (p *Plan) evidence(ctx context.Context, m spec.Model, train, held []dataset.Span) ([][]float64, error) {
+	set := p.whole.set
+	evidence := make([][]float64, len(m.Variants))
+	weigh := func(k int, learned *model.Model) (err error) {
+		evidence[k], err = classify.Evidence(ctx, learned, set.Take(held...), p.Spec.History)
 		return err
 	}
-	splits, err := folds(p.Spec.Evaluate, set)
-	p.classifying = &classification{}
-	for _, split := range splits {
-		f := classFold{name: split.Name}
-		train := map[string][]dataset.Span{}
-		for _, r := range recordings {
-			if slices.Contains(split.Held, r.spans[0]) {
-				f.held = append(f.held, r)
-				continue
-			}
-			if train[r.label] == nil {
-				f.classes = append(f.classes, r.label)
-				f.coarse = append(f.coarse, r.coarse)
-			}
-			f.known = append(f.known, r)
-			train[r.label] = append(train[r.label], r.spans...)
-		}
-		for _, m := range p.Spec.Models {
-			var tasks []task.Task
-			for _, class := range f.classes {
-				tasks = append(tasks,
-					p.add([]string{"classify", m.Name, class, "fold " + f.name}, func(ctx context.Context) (any, error) {
-						held := set.Take(split.Held...)
-						evidence := make([][]float64, len(m.Variants))
-						return evidence, p.eachVariant(ctx, m, set.Take(train[class]...), (*model.Trainer).FitTransition,
-							func(k int, learned *model.Model) (err error) {
-								evidence[k], err = classify.Evidence(ctx, learned, held, p.Spec.History)
-								return err
-							})
-					}, p.whole.digest(), m.Variants, train[class], split.Held, p.Spec.History))
-			}
-			f.tasks = append(f.tasks, tasks)
-		}
-		*p.classifying = append(*p.classifying, f)
-	}
-	return err
+	return evidence, p.eachVariant(ctx, m, set.Take(train...), (*model.Trainer).FitTransition, weigh)
 }
 
 // decide adds the decision for a recording, from a weight for each label.
@@ -125,58 +148,61 @@ func (c *Classifier) decide(fold string, r recording, labels, coarse []string, w
 	c.Decisions = append(c.Decisions, d)
 }
 
-func (m *merger) classification() {
-	for k, candidate := range m.Spec.Models {
-		classifiers := make([]Classifier, len(candidate.Variants))
-		whole := true
-		for _, f := range *m.classifying {
-			evidence := make([][][]float64, len(f.classes))
-			for class, t := range f.tasks[k] {
-				whole = m.get(t, &evidence[class]) && whole
-			}
-			for v := 0; whole && v < len(classifiers); v++ {
-				classifiers[v].Model = candidate.Title(candidate.Variants[v])
-				for i, r := range f.held {
-					bits := make([]float64, len(f.classes))
-					for class := range bits {
-						bits[class] = evidence[class][v][i]
-					}
-					classifiers[v].decide(f.name, r, f.classes, f.coarse, classify.Posterior(bits))
-				}
-			}
+// classifiers returns the decisions of each variant of the kth model, or nil if a job failed.
+func (m *merger) classifiers(candidate spec.Model, k int, all []classFold) []Classifier {
+	classifiers := make([]Classifier, len(candidate.Variants))
+	whole := true
+	for _, f := range all {
+		evidence := make([][][]float64, len(f.classes))
+		for class, job := range f.jobs[k] {
+			var ok bool
+			evidence[class], ok = job.get(m)
+			whole = whole && ok
 		}
-		if whole {
-			m.results.Classifiers = append(m.results.Classifiers, classifiers...)
+		for v := 0; whole && v < len(classifiers); v++ {
+			classifiers[v].Model = candidate.Title(candidate.Variants[v])
+			for i, r := range f.held {
+				bits := make([]float64, len(f.classes))
+				for class := range bits {
+					bits[class] = evidence[class][v][i]
+				}
+				classifiers[v].decide(f.name, r, f.classes, f.coarse, classify.Posterior(bits))
+			}
 		}
 	}
-	m.results.Classifiers = append(m.results.Classifiers, m.neighbours())
-	for k := range m.results.Classifiers {
-		c := &m.results.Classifiers[k]
-		var fine, coarse float64
-		for _, d := range c.Decisions {
-			if d.Predicted == d.Label {
-				fine++
-			}
-			if d.CoarsePredicted == d.CoarseLabel {
-				coarse++
-			}
+	if !whole {
+		return nil
+	}
+	return classifiers
+}
+
+// count sets the accuracies.
+func (c *Classifier) count(hasCoarse bool) {
+	var fine, coarse float64
+	for _, d := range c.Decisions {
+		if d.Predicted == d.Label {
+			fine++
 		}
-		c.Accuracy = fine / float64(len(c.Decisions))
-		if m.Spec.Classify.Coarse != "" {
-			c.CoarseAccuracy = new(coarse / float64(len(c.Decisions)))
+		if d.CoarsePredicted == d.CoarseLabel {
+			coarse++
 		}
+	}
+	c.Accuracy = fine / float64(len(c.Decisions))
+	if hasCoarse {
+		c.CoarseAccuracy = new(coarse / float64(len(c.Decisions)))
 	}
 }
 
-func (m *merger) neighbours() Classifier {
+// neighbours is the baseline: the nearest recordings by their moments.
+func neighbours(set *dataset.Set, all []classFold) Classifier {
 	c, features := Classifier{Model: "knn"}, map[string][]float64{}
 	moments := func(r recording) []float64 {
 		if features[r.name] == nil {
-			features[r.name] = classify.Moments(m.whole.set.Take(r.spans...))
+			features[r.name] = classify.Moments(set.Take(r.spans...))
 		}
 		return features[r.name]
 	}
-	for _, f := range *m.classifying {
+	for _, f := range all {
 		var known [][]float64
 		var labels, coarse []string
 		for _, r := range f.known {
@@ -189,4 +215,13 @@ func (m *merger) neighbours() Classifier {
 		}
 	}
 	return c
+}
+
+func (r *Results) decisionRows(t *table.Writer) {
+	for _, c := range r.Classifiers {
+		for _, d := range c.Decisions {
+			t.Text(c.Model, d.Fold, d.Sequence, d.Label, d.Predicted).Float(d.Posterior).Text(d.CoarseLabel,
+				d.CoarsePredicted).End()
+		}
+	}
 }

@@ -1,4 +1,6 @@
-// Package experiment turns a spec into independent tasks (groups × folds ×
-// models), has an executor run those that are missing, and merges their results
-// into the files of the output folder.
+// Package experiment turns a spec into independent tasks, has an executor run those
+// that are missing, and merges their results into the files of the output folder.
+//
+// Each analysis is one file, with its tasks, its merge and its tables: scores.go,
+// models.go, classification.go and comparison.go. plan.go lists them.
 package experiment

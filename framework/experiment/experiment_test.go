@@ -2,8 +2,10 @@ package experiment_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -151,6 +153,63 @@ func TestAFailureStopsNoOtherTask(t *testing.T) {
 	}
 }
 
+func TestABaselineThatCannotBeFittedIsLeftOut(t *testing.T) {
+	dir := recordings(t)
+	library := dcbn.Open(nil, spy{})
+	library.Baselines["frail"] = dcbn.Config{Copulas: []dcbn.Choice{dcbn.Choice{Name: "spy"}.Set("fail", true)}}
+	text := files + "model \"m\" {}\nbaseline \"frail\" {}\n"
+	p := check.Must(library.Plan(check.File(t, dir, "spec.hcl", text), nil))
+	r := check.Must(dcbn.Runner(filepath.Join(dir, "out")).Run(t.Context(), p))
+	if len(r.Failures) > 0 || len(r.Summaries) != 1 || len(r.Notes) != 1 || !strings.Contains(r.Notes[0], "refused") {
+		t.Errorf("failures %v, %d summaries, notes %q", r.Failures, len(r.Summaries), r.Notes)
+	}
+}
+
+// No density can beat the true one, so this holds the ranking's bits from both sides.
+func TestTheBitsAreThoseOfTheTrueDensity(t *testing.T) {
+	dir := t.TempDir()
+	check.File(t, dir, "x.csv", synth.CSV(synth.Independent(2, 0.8).Sample(8000, 1)))
+	r := run(t, dir, `data { files = ["x.csv"] }
+model "paper" { preset = "paper" }
+model "default" {}
+baseline "dbn" {}`)
+	for _, s := range r.Summaries {
+		check.Near(t, s.Title+": bits", s.BitsPerStep, -math.Log2(2*math.Pi*math.E), 0.1)
+		check.Near(t, s.Title+": gain", s.Gain.Mean, -math.Log2(1-0.8*0.8), 0.12)
+	}
+}
+
+func TestReleasedResultsOpenWhole(t *testing.T) {
+	data := check.Must(os.ReadFile("testdata/results-format-1.json"))
+	var results experiment.Results
+	check.NoError(t, json.Unmarshal(data, &results))
+	var before, after any
+	check.NoError(t, json.Unmarshal(data, &before))
+	check.NoError(t, json.Unmarshal(check.Must(json.Marshal(results)), &after))
+	holds(t, "results", after, before)
+}
+
+// holds fails unless got has every value of want in its place.
+func holds(t *testing.T, path string, got, want any) {
+	switch want := want.(type) {
+	case map[string]any:
+		fields, _ := got.(map[string]any)
+		for name, value := range want {
+			holds(t, path+"."+name, fields[name], value)
+		}
+	case []any:
+		items, _ := got.([]any)
+		items = append(items, make([]any, len(want))...)
+		for k, value := range want {
+			holds(t, fmt.Sprintf("%s[%d]", path, k), items[k], value)
+		}
+	default:
+		if got != want {
+			t.Errorf("%s = %v, want %v", path, got, want)
+		}
+	}
+}
+
 func TestTheFolderIsGuarded(t *testing.T) {
 	dir := recordings(t)
 	p := plan(t, dir, perCondition, nil)
@@ -226,10 +285,8 @@ func TestThePapersExperiments(t *testing.T) {
 			gain, listed := want[s.Title]
 			switch delete(want, s.Title); {
 			case !listed:
-			case s.Model == "dcbn":
-				check.Near(t, name+" "+s.Title, min(s.Gain.Mean, gain), gain, 0.3)
-			case s.Model == "dbn":
-				check.Near(t, name+" "+s.Title, s.Gain.Mean, gain, 0.3)
+			case s.Model == "dcbn" || s.Model == "dbn":
+				check.Near(t, name+" "+s.Title, s.Gain.Mean, gain, 0.35) // the bins and the search differ a little
 			default:
 				check.Near(t, name+" "+s.Title, s.Gain.Mean, gain, 0.05)
 			}

@@ -2,20 +2,25 @@ package experiment
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/internal/assess"
-	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/internal/task"
 )
+
+// An analysis adds its tasks to a plan, and returns what puts their results
+// together, or nil if the spec does not ask for it. Merges run at the same time,
+// and each fills its own fields of the Results.
+type (
+	analysis func(*Plan) (merge, error)
+	merge    func(*merger) error
+)
+
+var analyses = []analysis{planScores, planModels, planClassification, planComparison}
 
 // Plan is the tasks of a spec.
 type Plan struct {
@@ -28,11 +33,7 @@ type Plan struct {
 	software Software
 	whole    *group
 	groups   []*group
-	// Each of these holds the tasks of one kind, for the merge to find.
-	scoring, drawing map[place][]task.Task
-	fitting          map[place]task.Task
-	classifying      *classification
-	comparing        *task.Task
+	merges   []merge
 }
 
 // Software is what results depend on beside the spec and the data.
@@ -41,33 +42,6 @@ type Software struct {
 	// Binary and Plugins are SHA-256 checksums.
 	Binary  string            `json:"binary"`
 	Plugins map[string]string `json:"plugins,omitempty"`
-}
-
-// place is a model in a group, by their positions.
-type place struct{ model, group int }
-
-// group is the rows of one experiment.
-type group struct {
-	name   string
-	set    *dataset.Set
-	events *assess.Distances
-	folds  []fold
-	// digest stands for the rows, their sequences and their events.
-	digest func() string
-}
-
-func newGroup(name string, set *dataset.Set, events *assess.Distances) *group {
-	return &group{name: name, set: set, events: events, digest: sync.OnceValue(func() string {
-		sums := make([][sha256.Size]byte, len(set.Columns))
-		ends := make([]int, len(set.Sequences))
-		parallel.Each(len(sums), func(j int) { sums[j] = sha256.Sum256(num.Bytes(set.Columns[j])) })
-		for k, q := range set.Sequences {
-			ends[k] = q.End
-		}
-		// Point masses and auto's validation depend on which rows share a recording.
-		recordings, _ := set.Groups(dataset.Recording)
-		return task.Key(set.Names, sums, ends, recordings, events)
-	})}
 }
 
 // NewPlan reads the spec's data and lists its tasks.
@@ -83,50 +57,24 @@ func NewPlan(s *spec.Spec, catalog *model.Catalog, software Software) (*Plan, er
 	if _, err := catalog.Trainer(set); err != nil {
 		return nil, err
 	}
-	p := &Plan{
-		Spec: s, Notes: set.Notes, catalog: catalog, software: software, whole: newGroup("", set, events),
-		scoring: map[place][]task.Task{}, drawing: map[place][]task.Task{}, fitting: map[place]task.Task{},
-	}
-	if err := p.split(); err != nil {
+	p := &Plan{Spec: s, Notes: set.Notes, catalog: catalog, software: software, whole: newGroup("", set, events)}
+	if p.groups, err = p.whole.divide(s.Evaluate); err != nil {
 		return nil, err
 	}
 	p.dropUnsuited()
 	if err := p.checkNames(); err != nil {
 		return nil, err
 	}
-	for m := range s.Models {
-		for g := range p.groups {
-			p.addModel(place{m, g})
-		}
-	}
-	if s.Classify != nil {
-		err = p.addClassification()
-	}
-	if s.Compare != nil && err == nil {
-		err = p.addComparison()
-	}
-	return p, err
-}
-
-// split makes the groups and their folds.
-func (p *Plan) split() (err error) {
-	p.groups = []*group{p.whole}
-	if per := p.Spec.Evaluate.Per; per != "" {
-		groups, err := p.whole.set.Groups(per)
+	for _, plan := range analyses {
+		merge, err := plan(p)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		p.groups = nil
-		for _, g := range groups {
-			p.groups = append(p.groups, newGroup(g.Value, p.whole.set.Take(g.Spans...), p.whole.events.Take(g.Spans...)))
-		}
-	}
-	for _, g := range p.groups {
-		if g.folds, err = folds(p.Spec.Evaluate, g.set); err != nil {
-			return fmt.Errorf("%s%w", strings.TrimPrefix(g.name+": ", ": "), err)
+		if merge != nil {
+			p.merges = append(p.merges, merge)
 		}
 	}
-	return nil
+	return p, nil
 }
 
 // dropUnsuited leaves out the dense baselines that the spec did not name and
@@ -162,11 +110,52 @@ func (p *Plan) checkNames() error {
 	return nil
 }
 
-// add appends a task, and returns it. depends lists what its result depends on,
-// beside the software.
-func (p *Plan) add(name []string, run func(context.Context) (any, error), depends ...any) task.Task {
-	t := task.Task{Name: strings.Join(slices.DeleteFunc(name, func(s string) bool { return s == "" }), " "), Run: run}
-	t.Key = task.Key(name[0], p.software, depends)
-	p.Tasks = append(p.Tasks, t)
-	return t
+// job is a task that leaves a T.
+type job[T any] struct {
+	task.Task
+	// baseline is the name of its model, if that is a baseline.
+	baseline string
+}
+
+// newJob adds a task to the plan. It is named by its kind, its model and the other
+// words that are not empty. depends lists what its result depends on, beside the
+// software.
+func newJob[T any](
+	p *Plan, kind string, m spec.Model, words []string, depends []any, run func(context.Context) (T, error),
+) job[T] {
+	words = slices.DeleteFunc(slices.Concat([]string{kind, m.Name}, words), func(word string) bool { return word == "" })
+	j := job[T]{Task: task.Task{
+		Name: strings.Join(words, " "),
+		Key:  task.Key(kind, p.software, depends),
+		Run:  func(ctx context.Context) (any, error) { return run(ctx) },
+	}}
+	if m.Baseline {
+		j.baseline = m.Name
+	}
+	p.Tasks = append(p.Tasks, j.Task)
+	return j
+}
+
+// fitter is Trainer.Fit or Trainer.FitTransition.
+type fitter func(*model.Trainer, context.Context, model.Config) (*model.Model, error)
+
+// eachVariant fits a model's variants to the set, and visits each. One task takes
+// them all, since they share their marginals and their Gram matrix.
+func (p *Plan) eachVariant(
+	ctx context.Context, m spec.Model, set *dataset.Set, fit fitter, visit func(k int, learned *model.Model) error,
+) error {
+	trainer, err := p.catalog.Trainer(set)
+	if err != nil {
+		return err
+	}
+	for k, variant := range m.Variants {
+		learned, err := fit(trainer, ctx, variant.Config)
+		if err != nil {
+			return err
+		}
+		if err := visit(k, learned); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,13 +1,16 @@
 package experiment
 
 import (
-	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"os"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/stability"
 	"github.com/dcbn/dcbn/internal/assess"
+	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/spec"
 )
 
@@ -52,125 +55,34 @@ type Input struct {
 type Failure struct {
 	Task  string `json:"task"`
 	Error string `json:"error"`
+
+	baseline string
 }
 
-// Row is a row of results.csv.
-type Row struct {
-	Model       string            `json:"model"`
-	Sweep       map[string]string `json:"sweep,omitempty"`
-	Group       string            `json:"group"`
-	Fold        string            `json:"fold"`
-	Steps       int               `json:"steps"`
-	BitsPerStep float64           `json:"bits_per_step"`
-	Gain        float64           `json:"gain"`
-	// Edges is nil for a dense process.
-	Edges   *int    `json:"edges"`
-	Seconds float64 `json:"seconds"`
-	// Chosen is what auto chose.
-	Chosen string `json:"chosen,omitempty"`
-}
-
-// Summary is a variant's result over all held-out rows.
-type Summary struct {
-	Title    string            `json:"title"`
-	Model    string            `json:"model"`
-	Sweep    map[string]string `json:"sweep,omitempty"`
-	Baseline bool              `json:"baseline"`
-	// MaxParents is nil unless the model is a network of a fixed bound.
-	MaxParents  *int            `json:"max_parents,omitempty"`
-	Steps       int             `json:"steps"`
-	BitsPerStep float64         `json:"bits_per_step"`
-	Gain        assess.Estimate `json:"gain"`
-	// Behind is the best model's lead, paired row by row.
-	Behind assess.Estimate `json:"behind"`
-	// TiedGain is the part of the gain from cells at a point mass.
-	TiedGain float64 `json:"tied_gain"`
-	// Edges is the mean over the folds, and nil if any was dense.
-	Edges   *float64 `json:"edges"`
-	Seconds float64  `json:"seconds"`
-	// ByGroup is the gain in each of the groups.
-	ByGroup []float64 `json:"by_group"`
-	// The rest is only for the last variant of each model.
-	Diagnostics *assess.Diagnostics `json:"diagnostics,omitempty"`
-	Events      []assess.Point      `json:"events,omitempty"`
-	// OverTime is the gain in equal parts of the held-out rows, in their order.
-	OverTime []float32 `json:"over_time,omitempty"`
-
-	sums, sizes []float64
-	groupSteps  []float64
-	curve       *assess.Curve
-	folds       int
-}
-
-// add takes in one fold of a group.
-func (s *Summary) add(group int, r scored) {
-	for len(s.ByGroup) <= group {
-		s.ByGroup = append(s.ByGroup, 0)
-		s.groupSteps = append(s.groupSteps, 0)
+func newResults(set *dataset.Set, software Software) (*Results, error) {
+	r := &Results{
+		Format: Format, Software: software, Variables: slices.Sorted(slices.Values(set.Names)),
+		Rate: set.Rate, Notes: set.Notes,
 	}
-	s.ByGroup[group] += r.Gain
-	s.groupSteps[group] += float64(r.Steps)
-	s.Steps = s.Steps + r.Steps
-	s.BitsPerStep = s.BitsPerStep + r.Bits
-	s.TiedGain = s.TiedGain + r.TiedGain
-	s.Seconds = s.Seconds + r.Seconds
-	s.folds++
-	if s.folds == 1 {
-		s.Edges = new(0.0)
-	}
-	if r.Edges < 0 {
-		s.Edges = nil
-	} else if s.Edges != nil {
-		*s.Edges += float64(r.Edges)
-	}
-	for _, sum := range r.Blocks {
-		s.sums = append(s.sums, float64(sum))
-	}
-	// Merging neighbours keeps memory bounded, and alike for every model.
-	s.sizes = append(s.sizes, r.Sizes()...)
-	if len(s.sums) > 4000 {
-		s.sums, s.sizes = coarsen(s.sums, 2000), coarsen(s.sizes, 2000)
-	}
-	if r.Diagnostics != nil {
-		s.Diagnostics = s.Diagnostics.Add(r.Diagnostics)
-	}
-	if r.Curve != nil {
-		s.curve = s.curve.Add(r.Curve)
-	}
-}
-
-// coarsen returns the sums of at most n runs of x.
-func coarsen(x []float64, n int) []float64 {
-	sums := make([]float64, min(n, len(x)))
-	for k := range sums {
-		sums[k] = floats.Sum(x[k*len(x)/len(sums) : (k+1)*len(x)/len(sums)])
-	}
-	return sums
-}
-
-// rank turns the summaries' sums into means, and compares them with the best.
-func (r *Results) rank() {
-	for _, s := range r.Summaries {
-		steps := float64(s.Steps)
-		floats.Div(s.ByGroup, s.groupSteps)
-		s.BitsPerStep = s.BitsPerStep / steps
-		s.TiedGain = s.TiedGain / steps
-		s.Gain = assess.NewEstimate(s.sums, s.sizes)
-		if s.Edges != nil {
-			*s.Edges /= float64(s.folds)
+	r.Inputs = make([]Input, len(set.Sources))
+	return r, parallel.For(len(r.Inputs), func(k int) (err error) {
+		input := &r.Inputs[k]
+		input.File = set.Sources[k].File
+		if info, missing := os.Stat(input.File); missing == nil && info.Mode().IsRegular() {
+			input.SHA256, err = Checksum(input.File)
 		}
-		if s.curve != nil {
-			s.Events = s.curve.Points(r.Rate)
-		}
-		if s.Diagnostics != nil {
-			sizes := coarsen(s.sizes, 100)
-			for k, sum := range coarsen(s.sums, 100) {
-				s.OverTime = append(s.OverTime, float32(sum/sizes[k]))
-			}
-		}
+		return err
+	})
+}
+
+// Checksum returns the SHA-256 of a file.
+func Checksum(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
 	}
-	slices.SortStableFunc(r.Summaries, func(a, b *Summary) int { return cmp.Compare(b.BitsPerStep, a.BitsPerStep) })
-	for _, s := range r.Summaries {
-		s.Behind = assess.NewEstimate(floats.SubTo(make([]float64, len(s.sums)), r.Summaries[0].sums, s.sums), s.sizes)
-	}
+	defer f.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, f)
+	return hex.EncodeToString(hash.Sum(nil)), err
 }

@@ -30,6 +30,42 @@ func TestATrueNullIsRejectedOneTimeInTwenty(t *testing.T) {
 	}
 }
 
+func TestAConstantDifferenceIsCertain(t *testing.T) {
+	sizes := slices.Repeat([]float64{4}, 50)
+	check.Near(t, "p of a constant lead", NewEstimate(slices.Repeat([]float64{2}, 50), sizes).P, 0, 0)
+	check.Near(t, "p of no lead", NewEstimate(make([]float64, 50), sizes).P, 1, 0)
+	check.Near(t, "p of one block", NewEstimate([]float64{2}, sizes[:1]).P, 1, 0)
+}
+
+func TestTheChanceBandHoldsAroundPeriodicEvents(t *testing.T) {
+	const rows, period, trials = 4000, 50, 60 // 40 even shifts would all be whole periods
+	set := synth.Independent(trials, 0.7).Sample(rows, 1)
+	for row := period / 2; row < rows; row += period {
+		set.Events = append(set.Events, dataset.Event{Row: row})
+	}
+	distances := NewDistances(set, 10)
+	outside, width := 0.0, 0.0
+	for _, gains := range set.Columns {
+		for _, p := range distances.curve(num.Indices(rows), gains).Points(0) {
+			if p.Gain < p.Low || p.Gain > p.High {
+				outside++
+			}
+			width += p.High - p.Low
+		}
+	}
+	check.Near(t, "share outside the band", outside/(21*trials), 0.05, 0.03)
+	// The range of 39 normal draws is 4.3 deviations, and a mean of 80 has the deviation 1/√(80·0.51).
+	check.Near(t, "width of the band", width/(21*trials), 0.67, 0.07)
+
+	gains := set.Columns[0]
+	for _, e := range set.Events {
+		gains[e.Row+2] += 2
+	}
+	if p := distances.curve(num.Indices(rows), gains).Points(0)[12]; p.High > p.Gain/2 {
+		t.Errorf("the response is in its own chance band: %+v", p)
+	}
+}
+
 func TestTransientsAndTheCurveAroundThem(t *testing.T) {
 	set := synth.Independent(1, 0).Sample(3000, 1)
 	want := []int{410, 1190, 1750, 2620}

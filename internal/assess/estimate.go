@@ -41,7 +41,8 @@ func NewEstimate(sums, sizes []float64) Estimate {
 	e := Estimate{
 		Mean: mean, Low: mean - t.Quantile(0.975)*standardError, High: mean + t.Quantile(0.975)*standardError, P: 1,
 	}
-	if standardError > 0 {
+	// A difference that never varies has an infinite t. A single block says nothing of its variance.
+	if mean != 0 && n > 1 {
 		e.P = 2 * t.CDF(-math.Abs(mean)/standardError)
 	}
 	return e

@@ -99,18 +99,62 @@ type Curve struct {
 	Gains [][]float64 `json:"gains"`
 }
 
+// curve sums the gains of the steps by bin. A chance curve moves all events by one
+// random shift, which keeps their clusters, and each by up to their usual spacing
+// more: a common shift alone would put periodic events back in step with themselves.
 func (d *Distances) curve(steps []int, gains []float64) *Curve {
 	c := &Curve{d.Width, make([]float64, 2*d.Reach+1), num.Columns(1+shifts, 2*d.Reach+1)}
 	n := len(steps)
-	for k, row := range steps {
-		if bin := d.Bin[row]; bin >= 0 {
-			c.Counts[bin]++
-			for shift := range c.Gains {
-				c.Gains[shift][bin] += gains[(k+shift*n/len(c.Gains))%n]
+	windows := d.windows(steps)
+	for _, w := range windows {
+		for _, row := range steps[w.Start:w.End] {
+			c.Counts[d.Bin[row]]++
+		}
+	}
+	spacing := usualSpacing(windows, n)
+	random := num.Random(uint64(n), len(windows))
+	for shift, sums := range c.Gains {
+		common := random.IntN(n)
+		for _, w := range windows {
+			offset := 0
+			if shift > 0 {
+				offset = common + random.IntN(spacing)
+			}
+			for k := w.Start; k < w.End; k++ {
+				sums[d.Bin[steps[k]]] += gains[(k+offset)%n]
 			}
 		}
 	}
 	return c
+}
+
+// windows returns the positions among the steps that are near each event.
+func (d *Distances) windows(steps []int) (windows []dataset.Span) {
+	previous := int8(-1)
+	for k, row := range steps {
+		bin := d.Bin[row]
+		if bin >= 0 {
+			if previous < 0 || bin < previous {
+				windows = append(windows, dataset.Span{Start: k})
+			}
+			windows[len(windows)-1].End = k + 1
+		}
+		previous = bin
+	}
+	return windows
+}
+
+// usualSpacing is the median distance between windows, or n if there is none.
+func usualSpacing(windows []dataset.Span, n int) int {
+	if len(windows) < 2 {
+		return n
+	}
+	spacings := make([]int, len(windows)-1)
+	for k := range spacings {
+		spacings[k] = windows[k+1].Start - windows[k].Start
+	}
+	slices.Sort(spacings)
+	return spacings[len(spacings)/2]
 }
 
 // Add returns the curve of both trials. c may be nil, and is reused.

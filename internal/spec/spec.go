@@ -51,6 +51,9 @@ type Variant struct {
 	Config model.Config `json:"config"`
 }
 
+// Last returns the variant that stands for the model where only one can.
+func (m Model) Last() Variant { return m.Variants[len(m.Variants)-1] }
+
 // Title names a variant of the model, as in "dcbn/parents=4".
 func (m Model) Title(v Variant) string { return strings.TrimSuffix(m.Name+"/"+v.Label, "/") }
 
