@@ -55,11 +55,13 @@ func (d *draft) findTime() error {
 		s.TimeName = "time"
 	}
 	switch {
+	case c.Axis != nil && len(columns) == 1:
+		s.times, s.axis = c.Numbers, *c.Axis
 	case c.Text == nil && len(columns) == 1:
 		s.times, s.axis = numericTimes(c)
 	case c.Text == nil && key(c.Name) == "year":
 		s.TimeName = "time"
-		s.axis = clock.Axis{Dated: true, Unit: clock.Second}
+		s.axis = clock.Dates
 		s.times, err = timesFromParts(columns)
 	default:
 		s.times, s.axis, err = d.textTimes(columns)
@@ -70,9 +72,10 @@ func (d *draft) findTime() error {
 	if row := firstInfinite(s.times); row >= 0 {
 		return d.CellError(row, c, "%g is not a time", s.times[row])
 	}
-	s.axis.Timed = s.axis.Dated && slices.ContainsFunc(s.times, func(t float64) bool {
-		return t > math.Floor(t/clock.Day)*clock.Day
-	})
+	if err != nil {
+		return err
+	}
+	s.axis = clock.Settle(s.times, s.axis)
 	return d.requireFilled(c, func(row int) bool { return math.IsNaN(s.times[row]) })
 }
 
@@ -92,7 +95,7 @@ func (d *draft) timeColumns() ([]*frame.Column, error) {
 		}
 		return d.withTimeOfDay(columns), nil
 	}
-	dated := func(c *frame.Column) bool { return mostly(c, isDate) }
+	dated := func(c *frame.Column) bool { return c.Dated() || mostly(c, isDate) }
 	for _, test := range []func(*frame.Column) bool{
 		func(c *frame.Column) bool { return dated(c) && slices.Contains(timeKeys, key(c.Name)) },
 		dated,
@@ -226,7 +229,7 @@ func numericTimes(c *frame.Column) ([]float64, clock.Axis) {
 					times[row], _ = convert(x)
 				}
 			}
-			return times, clock.Axis{Dated: true, Unit: clock.Second}
+			return times, clock.Dates
 		}
 	}
 	return c.Numbers, clock.Axis{Unit: timeUnit(c.Name)}

@@ -30,7 +30,7 @@ func (s *Set) followClock() (*Set, error) {
 	if err := s.checkSteps(); err != nil {
 		return nil, err
 	}
-	s.Rate = cmp.Or(o.Rate, s.Rate, s.rhythm.Rate(s.axis))
+	s.Rate = cmp.Or(o.Rate, s.Rate, s.rhythm.Rate())
 	if s.rhythm.Step > 0 && !s.rhythm.Regular {
 		s.notef("the steps of %q are uneven, but each row counts as one step; "+
 			"resample the data if that matters, or use --time none", s.TimeName)
@@ -61,7 +61,7 @@ func (s *Set) followClock() (*Set, error) {
 				s.axis.Label(slices.Min(all.times)), s.axis.Label(slices.Max(all.times)))
 		}
 	}
-	if s.rhythm.Business() {
+	if s.rhythm.Business() && s.rhythm.Step == clock.Day {
 		open := s.withoutEmptyRows()
 		open.holidays = s.Rows() - open.Rows()
 		return open, nil
@@ -96,7 +96,7 @@ func (s *Set) checkSteps() error {
 		if own.Regular && math.Abs(math.Log(own.Step/s.rhythm.Step)) > 0.15 {
 			return fmt.Errorf(
 				"the time step of %s is %s, unlike that of the other recordings; model them apart, or use --time none",
-				q.Name, own.Describe(s.axis))
+				q.Name, own)
 		}
 	}
 	return nil
@@ -111,9 +111,10 @@ func (s *Set) splitAtHoles() (*Set, error) {
 	firstHole, firstClosure := 0, 0
 	for _, q := range s.Sequences {
 		for row := q.Start + 1; row < q.End; row++ {
-			if s.rhythm.Hole(s.times[row-1], s.times[row]) {
+			if s.rhythm.Absent(s.times[row-1], s.times[row], s.axis) > 0 {
 				piece := q
 				piece.End = row
+				q.Offset += row - q.Start
 				q.Start = row
 				firstHole = cmp.Or(firstHole, row)
 				pieces = append(pieces, piece)

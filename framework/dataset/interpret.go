@@ -126,6 +126,8 @@ func texts(c *frame.Column) []string {
 	for row, x := range c.Numbers {
 		if row > 0 && x == c.Numbers[row-1] {
 			cells[row] = cells[row-1]
+		} else if c.Axis != nil && !math.IsNaN(x) {
+			cells[row] = c.Axis.Label(x)
 		} else if !math.IsNaN(x) {
 			cells[row] = strconv.FormatFloat(x, 'f', -1, 64)
 		}

@@ -17,6 +17,12 @@ func join(parts []*Set) (*Set, error) {
 		return first, nil
 	}
 	s := &Set{Options: first.Options, TimeName: first.TimeName, axis: first.axis}
+	// Files that hold no change of the clocks take the zone of one that does.
+	for _, part := range parts {
+		if zone := part.axis.Zone; zone != nil && (s.axis.Zone == nil || s.axis.Zone.String() == "") {
+			s.axis.Zone, s.axis.Naive = zone, part.axis.Naive
+		}
+	}
 	position := map[string]int{}
 	// owners[j] is the first file in which variable j has values.
 	var owners []*Set
@@ -79,8 +85,12 @@ func (s *Set) add(part, first *Set, row int) error {
 	s.Rate = cmp.Or(s.Rate, part.Rate)
 	s.SequenceName = cmp.Or(s.SequenceName, part.SequenceName)
 	s.axis.Timed = s.axis.Timed || part.axis.Timed
-	s.axis.UTC = s.axis.UTC || part.axis.UTC
-	s.times = append(s.times, part.times...)
+	for _, t := range part.times {
+		if part.axis.Zone == nil || part.axis.Naive && part.axis.Zone.String() != s.axis.Zone.String() {
+			t = s.axis.Instant(part.axis.Wall(t))
+		}
+		s.times = append(s.times, t)
+	}
 	s.Sources = append(s.Sources, part.Sources...)
 	s.Notes = append(s.Notes, part.Notes...)
 	for _, q := range part.Sequences {

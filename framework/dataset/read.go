@@ -41,6 +41,11 @@ func ReadRaw(patterns []string, o Options) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	return assemble(parts)
+}
+
+// assemble joins the sets of the files, and puts them on their clock.
+func assemble(parts []*Set) (*Set, error) {
 	s, err := join(parts)
 	if err != nil {
 		return nil, err
@@ -48,7 +53,7 @@ func ReadRaw(patterns []string, o Options) (*Set, error) {
 	for _, stage := range []func(*Set) (*Set, error){(*Set).followClock, (*Set).screen,
 		(*Set).cutFlat, (*Set).splitAtHoles} {
 		if s, err = stage(s); err != nil {
-			return nil, fmt.Errorf("%s: %w", describeFiles(parts[0].Sources[0].File, len(inputs)), err)
+			return nil, fmt.Errorf("%s: %w", describeFiles(parts[0].Sources[0].File, len(parts)), err)
 		}
 	}
 	return s, nil

@@ -186,8 +186,9 @@ func (s *Set) where(keep func(q Sequence, row int) bool) *Set {
 			}
 			rows = append(rows, row)
 		}
-		q.Start, q.End = start, len(rows)
-		if q.End > q.Start {
+		if len(rows) > start {
+			q.Offset += rows[start] - q.Start
+			q.Start, q.End = start, len(rows)
 			out.Sequences = append(out.Sequences, q)
 		}
 	}
@@ -195,6 +196,19 @@ func (s *Set) where(keep func(q Sequence, row int) bool) *Set {
 		return s
 	}
 	out.mapRows(func(column []float64) []float64 { return elements(column, rows) })
+	return &out
+}
+
+// every returns the last row of each whole block of n rows, on a clock that is n
+// times slower. The set must have no Levels.
+func (s *Set) every(n int) *Set {
+	out := *s.where(func(q Sequence, row int) bool { return (row-q.Start+1)%n == 0 })
+	out.Sequences = slices.Clone(out.Sequences)
+	for k := range out.Sequences {
+		out.Sequences[k].Offset /= n
+	}
+	out.Rate = clock.Round(s.Rate / float64(n))
+	out.rhythm = s.rhythm.Every(n)
 	return &out
 }
 

@@ -1,47 +1,50 @@
 package dataset
 
-import (
-	"math"
+import "github.com/dcbn/dcbn/sdk"
 
-	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
-	"github.com/dcbn/dcbn/sdk"
-)
-
-// Steps returns each row's place on the clock, in steps from a fixed origin.
-// Without a regular clock it is the row's position in its recording.
+// Steps returns each row's place on the clock, in steps from a fixed origin. It
+// follows the local clock, so it skips a holiday, and skips or repeats an hour when
+// the clocks change. Without a regular clock it is the row's position in its
+// recording.
 func (s *Set) Steps() []float64 {
 	steps := make([]float64, s.Rows())
-	if s.times != nil && s.rhythm.Regular {
-		for row, t := range s.times {
-			steps[row] = math.Round(t / s.rhythm.Step)
-		}
-		return steps
-	}
 	for _, q := range s.Sequences {
 		for row := q.Start; row < q.End; row++ {
-			steps[row] = float64(q.Offset + row - q.Start)
+			if s.onClock() {
+				steps[row] = s.rhythm.Place(s.times[row], s.axis)
+			} else {
+				steps[row] = float64(q.Offset + row - q.Start)
+			}
 		}
 	}
 	return steps
 }
+
+func (s *Set) onClock() bool { return s.times != nil && s.rhythm.Counts() }
 
 // FutureSteps returns the Steps of the n rows after the last.
 func (s *Set) FutureSteps(n int) []float64 {
-	last := s.Take(Span{s.Rows() - 1, s.Rows()}).Steps()[0]
+	var last Sequence
+	if len(s.Sequences) > 0 {
+		last = s.Sequences[len(s.Sequences)-1]
+	}
 	steps := make([]float64, n)
 	for k := range steps {
-		steps[k] = last + float64(k+1)
+		if s.onClock() && last.End > 0 {
+			steps[k] = s.rhythm.Place(s.rhythm.After(s.times[last.End-1], k+1, s.axis), s.axis)
+		} else {
+			steps[k] = float64(last.Offset + last.End - last.Start + k)
+		}
 	}
 	return steps
 }
 
-// Cycles returns the periods that the calendar suggests, shortest first.
+// Cycles returns the periods that the calendar suggests, shortest first. They may
+// be longer than the data.
 func (s *Set) Cycles() (cycles []sdk.Cycle) {
-	if s.times == nil || !s.rhythm.Regular || !s.axis.Dated {
-		return nil
-	}
-	for _, c := range []sdk.Cycle{{Name: "daily", Steps: 1}, {Name: "weekly", Steps: 7}, {Name: "yearly", Steps: 365.25}} {
-		if c.Steps *= clock.Day / s.rhythm.Step; c.Steps >= 2 {
+	day, week, year := s.rhythm.Periods()
+	for _, c := range []sdk.Cycle{{Name: "daily", Steps: day}, {Name: "weekly", Steps: week}, {Name: "yearly", Steps: year}} {
+		if c.Steps >= 2 {
 			cycles = append(cycles, c)
 		}
 	}

@@ -55,5 +55,5 @@ func (s *Set) Clock() string {
 	if s.times == nil {
 		return ""
 	}
-	return s.rhythm.Describe(s.axis)
+	return s.rhythm.String()
 }

@@ -44,6 +44,8 @@ func (d *draft) chooseVariables() error {
 			d.leaveOut(c, "not among the columns asked for")
 		case c.RowNames && !literal:
 			d.leaveOut(c, "row names")
+		case c.Dated():
+			d.leaveOut(c, "a time")
 		case c.Text != nil:
 			if err := d.leaveOutText(c, literal); err != nil {
 				return err

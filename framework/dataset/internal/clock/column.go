@@ -26,7 +26,6 @@ func ParseColumn(texts []string, order Order) ([]float64, Axis, error) {
 		return nil, Axis{}, err
 	}
 	first := stamps[max(0, slices.IndexFunc(texts, func(text string) bool { return text != "" }))]
-	daily := true
 	for row, s := range stamps {
 		if texts[row] == "" {
 			continue
@@ -35,10 +34,11 @@ func ParseColumn(texts []string, order Order) ([]float64, Axis, error) {
 			return nil, Axis{}, &RowError{row,
 				fmt.Sprintf("%q differs from the first row in having a date or a time zone; write all times one way", texts[row])}
 		}
-		daily = daily && (s == first || s.Wall != first.Wall && math.Mod(s.Wall-first.Wall, Day) == 0)
 	}
-	// Rows at one local time each day keep that time through daylight saving.
-	axis := Axis{Dated: first.Dated, UTC: first.Zoned && !daily, Unit: Second}
+	axis := Axis{Dated: first.Dated, Unit: Second}
+	if first.Zoned && first.Dated {
+		axis.Zone = zoneOf(stamps)
+	}
 	times := make([]float64, len(texts))
 	for row, s := range stamps {
 		times[row] = axis.place(s)
@@ -107,9 +107,9 @@ func unbroken(stamps []Stamp) bool {
 	}
 	slices.Sort(times)
 	times = slices.Compact(times)
-	r := Infer([][]float64{times}, Axis{Dated: true})
+	r := Infer([][]float64{times}, Dates)
 	for i := 1; i < len(times); i++ {
-		if r.Hole(times[i-1], times[i]) {
+		if r.Absent(times[i-1], times[i], Dates) > 0 {
 			return false
 		}
 	}

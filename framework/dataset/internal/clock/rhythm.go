@@ -8,37 +8,47 @@ import (
 	"time"
 )
 
-// longestClosure is the longest that a market's holiday lasts.
-const longestClosure = 14 * Day
-
-// Rhythm is how time moves from one row to the next.
+// Rhythm is how time moves from one row to the next: by even steps, through the
+// months, or through the open times of each week. Model files hold it.
 type Rhythm struct {
+	// Dated and Unit are those of the Axis.
+	Dated bool    `json:"dated,omitempty"`
+	Unit  float64 `json:"unit,omitempty"`
 	// Step is the usual difference, or 0 if there is no pair of rows.
-	Step float64
+	Step float64 `json:"step,omitempty"`
+	// Phase is the time of step 0.
+	Phase float64 `json:"phase,omitempty"`
 	// Regular says that most rows are one step apart.
-	Regular bool
-	// Months is the step of a monthly, quarterly or yearly series, else 0.
-	Months int
-	// Closed marks the weekdays that a daily series leaves out.
-	Closed [7]bool
-	// monthEnd and weekdays say where in the month the rows fall.
-	monthEnd, weekdays bool
-	// rounded says that uneven steps come from rounding the times.
-	rounded bool
+	Regular bool `json:"regular,omitempty"`
+	// Rounded says that uneven steps come from rounding the times.
+	Rounded bool `json:"rounded,omitempty"`
+	// Months is the step of a series that follows the months, and Days says where
+	// in each of its months the rows fall.
+	Months int        `json:"months,omitempty"`
+	Days   []monthDay `json:"days,omitempty"`
+	// Open lists the steps of the week that have rows, unless all have.
+	Open week `json:"open,omitempty"`
+	// Skip counts the steps that lie between two rows of a thinned series.
+	Skip int `json:"skip,omitempty"`
 }
 
 // Infer finds the rhythm of recordings, each with its times in rising order.
 func Infer(recordings [][]float64, axis Axis) Rhythm {
+	r := Rhythm{Dated: axis.Dated, Unit: axis.Unit}
 	steps := differences(recordings, func(t float64) float64 { return t })
 	if len(steps) == 0 {
-		return Rhythm{}
-	}
-	r := Rhythm{Step: steps[(len(steps)-1)/2]}
-	if axis.Dated && r.Step >= 28*Day && r.inferMonths(recordings) {
 		return r
 	}
-	if axis.Dated && near(steps[0], Day) && r.Step < 3.5*Day && r.inferWeek(recordings) {
+	r.Step = median(steps)
+	if axis.Dated && r.inferMonths(recordings, steps, axis) {
 		return r
+	}
+	if axis.Dated && near(steps[0], Day) && r.Step < 3.5*Day {
+		daily := Rhythm{Dated: true, Unit: axis.Unit, Step: Day, Regular: true}
+		daily.align(recordings, axis)
+		if daily.inferWeek(recordings, axis) {
+			return daily
+		}
 	}
 	count, sum := 0.0, 0.0
 	for _, step := range steps {
@@ -49,13 +59,32 @@ func Infer(recordings [][]float64, axis Axis) Rhythm {
 	r.Regular = count >= 0.5*float64(len(steps)) && steps[len(steps)/10] > r.Step/2
 	if len(recordings) == 1 && len(steps) >= 20 && count < 0.9*float64(len(steps)) {
 		if step, even := evenButRounded(recordings[0], steps[0]); even {
-			return Rhythm{Step: step, Regular: true, rounded: true}
+			r.Step, r.Regular, r.Rounded = step, true, true
+			return r
 		}
 	}
-	if r.Regular && !(axis.Dated && r.Step >= Day) {
+	if !r.Regular {
+		return r
+	}
+	if !axis.Dated || r.Step < Day {
 		r.Step = Round(sum / count)
 	}
+	// A logger that is late now and then still means whole seconds.
+	if whole := math.Round(r.Step/Second) * Second; axis.Dated && math.Abs(whole-r.Step) < 1e-3*r.Step {
+		r.Step = whole
+	}
+	r.align(recordings, axis)
+	if axis.Dated && r.Step >= Second && r.Step < Day && math.Mod(Day, r.Step) == 0 && int(count) < len(steps) {
+		r.inferWeek(recordings, axis)
+	}
 	return r
+}
+
+// align sets the phase by the last row. A row just before a whole step belongs to it.
+func (r *Rhythm) align(recordings [][]float64, axis Axis) {
+	times := recordings[len(recordings)-1]
+	last := axis.Wall(times[len(times)-1])
+	r.Phase = last - r.Step*math.Floor(last/r.Step+1.0/32)
 }
 
 // Round removes the noise that sums and differences leave in the last digits.
@@ -65,6 +94,8 @@ func Round(x float64) float64 {
 }
 
 func near(step, usual float64) bool { return math.Abs(step-usual) < usual/2 }
+
+func median(sorted []float64) float64 { return sorted[(len(sorted)-1)/2] }
 
 // differences returns the sorted steps of a function of time.
 func differences(recordings [][]float64, f func(float64) float64) []float64 {
@@ -90,135 +121,143 @@ func evenButRounded(times []float64, resolution float64) (step float64, even boo
 	return step, true
 }
 
-func monthNumber(t float64) float64 {
-	year, month, _ := ToTime(t).Date()
-	return float64(year*12 + int(month))
-}
-
-func weekend(t time.Time) bool { return t.Weekday() == time.Saturday || t.Weekday() == time.Sunday }
-
-func (r *Rhythm) inferMonths(recordings [][]float64) bool {
-	steps := differences(recordings, monthNumber)
-	if steps[0] == 0 {
-		return false
-	}
-	r.Months = int(steps[(len(steps)-1)/2])
-	r.Regular = true
-	r.monthEnd = true
-	for _, t := range slices.Concat(recordings...) {
-		date := ToTime(t)
-		r.monthEnd = r.monthEnd && date.AddDate(0, 0, 5).Month() != date.Month()
-		r.weekdays = r.weekdays || date.AddDate(0, 0, 1).Day() != 1
-	}
-	return true
-}
-
-// inferWeek finds the weekdays that the last year of rows passes over.
-func (r *Rhythm) inferWeek(recordings [][]float64) bool {
-	var seen, passed [7]int
-	for _, times := range recordings {
-		for i := max(1, len(times)-260); i < len(times); i++ {
-			seen[ToTime(times[i]).Weekday()]++
-			for t := times[i-1] + Day; t < times[i]-Day/2 && times[i]-times[i-1] <= longestClosure; t += Day {
-				passed[ToTime(t).Weekday()]++
-			}
-		}
-	}
-	var closed [7]bool
-	count := 0
-	for day := range closed {
-		// One absence makes a closed day of Saturday and Sunday only.
-		usual := min(passed[time.Saturday], passed[time.Sunday]) > 0 && (day == int(time.Saturday) || day == int(time.Sunday))
-		closed[day] = passed[day] > 10*seen[day] && (usual || passed[day] >= 3)
-		if closed[day] {
-			count++
-		}
-	}
-	if count == 0 || count > 3 {
-		return false
-	}
-	r.Step = Day
-	r.Regular = true
-	r.Closed = closed
-	return true
-}
-
 // Every returns the rhythm of every nth row.
 func (r Rhythm) Every(n int) Rhythm {
-	r.Step, r.Months = r.Step*float64(n), r.Months*n
+	r.Skip = n*r.stride() - 1
 	return r
 }
 
-// Business reports whether the series skips weekends, and so holidays too.
-func (r Rhythm) Business() bool { return r.Closed != [7]bool{} }
+func (r Rhythm) stride() int { return r.Skip + 1 }
 
-// Hole reports whether a row is absent between two times.
-func (r Rhythm) Hole(before, after float64) bool {
+// Business reports whether the series skips weekends or nights, and so holidays too.
+func (r Rhythm) Business() bool { return r.Open != nil }
+
+// Counts reports whether Place tells the steps of times.
+func (r Rhythm) Counts() bool { return r.Regular && !r.Rounded }
+
+// Place returns the number of steps from a fixed origin to a time, by the local
+// clock.
+func (r Rhythm) Place(t float64, axis Axis) float64 {
+	return math.Floor(r.place(axis.Wall(t)) / float64(r.stride()))
+}
+
+func (r Rhythm) place(wall float64) float64 {
 	switch {
-	case !r.Regular || r.rounded:
-		return false
 	case r.Months > 0:
-		return monthNumber(after)-monthNumber(before) > float64(r.Months)
+		return r.placeInMonths(wall)
 	case r.Business():
-		return after-before > longestClosure
+		return r.Open.before(r.slot(wall), r.slotsInWeek())
 	}
-	return after-before >= 1.5*r.Step
+	return r.slot(wall)
 }
 
-// Rate returns the rows per second, or 0 if that is not constant and known.
-func (r Rhythm) Rate(axis Axis) float64 {
-	if !r.Regular || r.Months > 0 || r.Business() {
-		return 0
-	}
-	return Round(axis.Unit / r.Step)
-}
+// slot counts the steps up to a time, open or not.
+func (r Rhythm) slot(wall float64) float64 { return math.Floor((wall-r.Phase)/r.Step + 0.5) }
 
 // After returns the time some steps after t. Holidays are not foreseen.
 func (r Rhythm) After(t float64, steps int, axis Axis) float64 {
+	steps *= r.stride()
 	switch {
 	case r.Months > 0:
-		from := ToTime(t)
-		date := from.AddDate(0, 0, 1-from.Day()).AddDate(0, steps*r.Months+1, -1)
-		if !r.monthEnd {
-			return FromTime(date.AddDate(0, 0, min(0, from.Day()-date.Day())))
-		}
-		for r.weekdays && weekend(date) {
-			date = date.AddDate(0, 0, -1)
-		}
-		return FromTime(date)
+		return axis.Instant(r.afterMonths(axis.Wall(t), steps))
 	case r.Business():
-		for steps *= int(r.Step / Day); steps > 0; {
-			t += Day
-			if !r.Closed[ToTime(t).Weekday()] {
-				steps--
-			}
-		}
-		return t
-	case axis.Dated:
+		slot := r.slot(axis.Wall(t))
+		next := r.Open.slot(r.Open.before(slot+1, r.slotsInWeek())+float64(steps-1), r.slotsInWeek())
+		return axis.Instant(axis.Wall(t) + (next-slot)*r.Step)
+	case r.Dated:
 		return t + math.Round(float64(steps)*r.Step)
 	}
 	return Round(t + float64(steps)*r.Step)
 }
 
-// Describe puts the rhythm in words.
-func (r Rhythm) Describe(axis Axis) string {
+// Absent returns the number of rows that are absent between two times. A
+// holiday is no absence.
+func (r Rhythm) Absent(before, after float64, axis Axis) int {
+	if !r.Counts() || r.Months == 0 && after-before < 1.5*r.Step {
+		return 0
+	}
+	steps := math.Round((after - before) / r.Step)
+	if r.Months > 0 || r.Business() {
+		before, after = axis.Wall(before), axis.Wall(after)
+		if r.Business() && after-before <= longestClosure && math.Floor(before/Day) != math.Floor(after/Day) {
+			return 0
+		}
+		steps = r.place(after) - r.place(before)
+	}
+	return max(0, int(min(steps, math.MaxInt32))/r.stride()-1)
+}
+
+// Rate returns the rows per second, or 0 if that is not constant and known.
+func (r Rhythm) Rate() float64 {
+	if !r.Regular || r.Months > 0 || r.Business() {
+		return 0
+	}
+	return Round(r.Unit / r.Step / float64(r.stride()))
+}
+
+// Periods returns the steps in a day, a week and a year: 0 for those that the
+// rhythm does not follow.
+func (r Rhythm) Periods() (day, week, year float64) {
+	const daysInYear = 365.25
+	switch {
+	case !r.Counts():
+	case r.Months > 0:
+		year = float64(12*len(r.Days)) / float64(r.Months)
+	case r.Business():
+		day, week = r.Open.inDay(Day/r.Step), r.Open.size()
+		year = week * daysInYear / 7
+	case r.Dated:
+		day = Day / r.Step
+		week, year = 7*day, daysInYear*day
+	case r.Step >= 60*r.Unit:
+		day = Day / Second * r.Unit / r.Step
+	}
+	n := float64(r.stride())
+	return day / n, week / n, year / n
+}
+
+// Holds reports whether recordings, whose own rhythm is given, can be a stretch of
+// a series with this one. A few rows may well suggest another.
+func (r Rhythm) Holds(recordings [][]float64, own Rhythm, axis Axis) bool {
+	const enough = 20
+	steps := differences(recordings, func(t float64) float64 { return r.place(axis.Wall(t)) })
+	switch {
+	case len(steps) == 0:
+		return true
+	case len(steps) < enough:
+		return steps[0] == 1 || steps[0] == 0 && median(steps) == 1 && !r.Business() || len(steps) == 1 && steps[0] > 0
+	case own.Business() && !r.Business():
+		return false
+	case r.Months == 0 && own.Regular && math.Abs(own.Step/r.Step-1) > 0.01:
+		return false
+	}
+	return steps[len(steps)/10] == 1
+}
+
+// String puts the rhythm in words.
+func (r Rhythm) String() string {
+	step, months := r.Step*float64(r.stride()), r.Months*r.stride()
 	switch {
 	case !r.Regular:
 		return "irregular"
-	case r.Months == 1:
+	case len(r.Days) > 1:
+		return fmt.Sprintf("%.3g times a month", float64(len(r.Days))/float64(months))
+	case months == 1:
 		return "monthly"
-	case r.Months > 0:
-		return fmt.Sprintf("every %d months", r.Months)
-	case r.Business() && r.Step > Day:
-		return fmt.Sprintf("every %g business days", r.Step/Day)
+	case months > 0:
+		return fmt.Sprintf("every %d months", months)
+	case r.Business() && r.Step < Day:
+		return fmt.Sprintf("every %v in business hours", time.Duration(step*1e3))
+	case r.Business() && step > Day:
+		return fmt.Sprintf("every %g business days", step/Day)
 	case r.Business():
 		return "business days"
-	case axis.Dated && r.Step == Day:
+	case r.Dated && step == Day:
 		return "daily"
-	case axis.Dated && r.Step > Day:
-		return fmt.Sprintf("every %g days", r.Step/Day)
-	case axis.Unit > 0:
-		return "every " + time.Duration(math.Round(r.Step/axis.Unit*1e9)).String()
+	case r.Dated && step > Day:
+		return fmt.Sprintf("every %g days", step/Day)
+	case r.Unit > 0:
+		return "every " + time.Duration(math.Round(step/r.Unit*1e9)).String()
 	}
-	return fmt.Sprintf("every %g", r.Step)
+	return fmt.Sprintf("every %g", step)
 }

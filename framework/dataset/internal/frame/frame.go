@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/internal/table"
 )
 
@@ -36,6 +37,8 @@ type Column struct {
 	Name    string
 	Numbers []float64
 	Text    []string
+	// Axis is set if the numbers are dates or durations, and says how.
+	Axis *clock.Axis
 	// RowNames marks a first column that has no name in the header.
 	RowNames bool
 	// Bad reports the first cell that is no number. It matters only if the
@@ -50,6 +53,9 @@ type Event struct {
 	Row   int    `json:"row"`
 	Label string `json:"label"`
 }
+
+// Dated reports whether the format says that the column holds dates.
+func (c *Column) Dated() bool { return c.Axis != nil && c.Axis.Dated }
 
 // Empty reports whether a cell is missing.
 func (c *Column) Empty(row int) bool {
