@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/wildcard"
@@ -198,10 +197,8 @@ func (p *preparer) downsample(n int, later []step) {
 		}
 	}
 	fine := p.Set
-	p.Set = *fine.where(func(q Sequence, row int) bool { return (row-q.Start+1)%n == 0 })
+	p.Set = *fine.every(n)
 	p.Columns = make([][]float64, len(fine.Columns))
-	p.Rate = clock.Round(fine.Rate / float64(n))
-	p.rhythm = fine.rhythm.Every(n)
 	p.lead += (n - 1) * p.stride
 	p.stride *= n
 	parallel.Each(len(fine.Columns), func(j int) {
