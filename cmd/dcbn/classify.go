@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"slices"
 	"strings"
 
@@ -9,11 +8,7 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/classify"
-	"github.com/dcbn/dcbn/internal/table"
 )
-
-func init() { commands = append(commands, classifyCommand) }
 
 func classifyCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -25,10 +20,10 @@ func classifyCommand(a *app) *cobra.Command {
   dcbn classify new.txt --class calm=sit.json --class calm=stand.json --class active=run.json`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	data, out := addDataFlags(cmd), addOutputFlag(cmd)
-	classes := cmd.Flags().StringArray("class", nil, "a class, as `LABEL=MODEL.json`")
+	data, out := addDataFlags(cmd), addTableOutput(cmd)
+	classes := cmd.Flags().StringArray("class", nil, "a class, as `LABEL=file` with the file of its model")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		var labels, distinct, files []string
+		var labels []string
 		var models []*dcbn.Model
 		for _, class := range *classes {
 			label, path, ok := strings.Cut(class, "=")
@@ -40,38 +35,20 @@ func classifyCommand(a *app) *cobra.Command {
 				return err
 			}
 			labels = append(labels, label)
-			files = append(files, path)
 			models = append(models, m)
-			if !slices.Contains(distinct, label) {
-				distinct = append(distinct, label)
-			}
 		}
-		if len(distinct) < 2 {
+		if len(slices.Compact(slices.Clone(labels))) < 2 {
 			return misusef("give at least two labels with --class")
-		}
-		if err := notAnInput(*out, slices.Concat(paths, files)); err != nil {
-			return err
 		}
 		set, err := data.readFor(models[0], paths, dataset.Read)
 		if err != nil {
 			return err
 		}
-		names, posteriors, err := classify.Recordings(cmd.Context(), models, set)
+		t, err := dcbn.Classify(cmd.Context(), models, labels, set)
 		if err != nil {
 			return err
 		}
-		return output(*out, func(w io.Writer) error {
-			t := table.NewWriter(w, slices.Concat([]string{"sequence", "predicted"}, distinct)...)
-			for k, posterior := range posteriors {
-				predicted, _ := classify.Decide(labels, posterior)
-				totals := make([]float64, len(distinct))
-				for c, p := range posterior {
-					totals[slices.Index(distinct, labels[c])] += p
-				}
-				t.Text(names[k], predicted).Float(totals...).End()
-			}
-			return t.Flush()
-		})
+		return out.table(t)
 	}
 	return cmd
 }

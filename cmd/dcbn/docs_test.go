@@ -39,9 +39,7 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 			visit(sub)
 		}
 	}
-	for _, command := range commands {
-		visit(command(&app{}))
-	}
+	visit(rootCommand(&app{}))
 }
 
 func runPage(t *testing.T, root, page string) {

@@ -4,13 +4,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn/sdk"
 )
-
-func init() { commands = append(commands, familiesCommand) }
 
 func familiesCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -24,7 +21,7 @@ func familiesCommand(a *app) *cobra.Command {
 		registry := a.library().Registry
 		families, failure := registry.All()
 		var infos []sdk.Info
-		var rows []table.Row
+		var rows [][]string
 		for _, kind := range []sdk.Kind{sdk.KindMarginal, sdk.KindCopula, sdk.KindFilter,
 			sdk.KindProcess, sdk.KindScorer, sdk.KindSearch} {
 			for k, family := range families {
@@ -36,16 +33,16 @@ func familiesCommand(a *app) *cobra.Command {
 				if k >= len(registry.Builtin()) {
 					info.Summary += " (plugin)"
 				}
-				rows = append(rows, table.Row{kind, info.Name, info.Summary})
+				rows = append(rows, []string{string(kind), info.Name, info.Summary})
 				for _, o := range info.Options {
-					rows = append(rows, table.Row{"", "", fmt.Sprintf("  %s = %v: %s", o.Name, o.Default, o.Doc)})
+					rows = append(rows, []string{"", "", fmt.Sprintf("  %s = %v: %s", o.Name, o.Default, o.Doc)})
 				}
 			}
 		}
 		if *asJSON {
 			return errors.Join(printJSON(infos), failure)
 		}
-		printTable(3, table.Row{"kind", "name", "summary and options"}, rows)
+		printTable(3, []string{"kind", "name", "summary and options"}, rows)
 		return failure
 	}
 	return cmd

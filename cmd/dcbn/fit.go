@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -11,8 +10,6 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/stability"
 )
-
-func init() { commands = append(commands, fitCommand) }
 
 func fitCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -24,7 +21,7 @@ func fitCommand(a *app) *cobra.Command {
   dcbn fit --spec dow.hcl --model dcbn -o model.json`,
 	}
 	data, flags := addDataFlags(cmd), addModelFlags(cmd)
-	out := cmd.Flags().StringP("output", "o", "", "the model `file` to write")
+	out := addOutput(cmd, "output", "", "the model `file` to write")
 	bootstrap := addBootstrapFlags(cmd)
 	specPath := cmd.Flags().String("spec", "", "take the model, and the data unless given, from this spec `file`")
 	name := cmd.Flags().String("model", "", "the `name` of the spec's model, with sweep values as in dcbn/parents=4")
@@ -36,6 +33,9 @@ func fitCommand(a *app) *cobra.Command {
 		if *specPath != "" {
 			s, err := a.library().ReadSpec(*specPath, *variables)
 			if err != nil {
+				return err
+			}
+			if err := protectSpec(cmd, s); err != nil {
 				return err
 			}
 			if base, err = s.Config(*name); err != nil {
@@ -52,9 +52,6 @@ func fitCommand(a *app) *cobra.Command {
 		if len(paths) == 0 {
 			return misusef("give the data files, or a --spec")
 		}
-		if err := notAnInput(*out, paths); err != nil {
-			return err
-		}
 		read := sync.OnceValues(func() (*dataset.Set, error) { return data.read(paths, options) })
 		config, err := flags.resolve(a.library().Catalog, base, rateOf(read))
 		if err != nil {
@@ -64,18 +61,11 @@ func fitCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		trainer, err := a.library().Trainer(set)
+		m, err := a.library().FitWithConfidence(cmd.Context(), set, config, *bootstrap)
 		if err != nil {
 			return err
 		}
-		m, err := trainer.Fit(cmd.Context(), config)
-		if err != nil {
-			return err
-		}
-		if err := bootstrap.Run(cmd.Context(), trainer, m.Config, m.Edges()); err != nil {
-			return err
-		}
-		if err := output(*out, m.Write); err != nil {
+		if err := out.write(m.Write); err != nil {
 			return err
 		}
 		summarize(m)
@@ -113,9 +103,9 @@ func summarize(m *dcbn.Model) {
 	if len(m.Trials) > 0 {
 		verb = fmt.Sprintf("Of %d candidates, auto chose", len(m.Trials))
 	}
-	fmt.Fprintf(os.Stderr, "%s %s.\n%d variables, %d rows", verb, m.Config, len(m.Variables), m.Rows)
+	size := fmt.Sprintf("%d variables, %d rows", len(m.Variables), m.Rows)
 	if edges := m.Edges(); edges != nil {
-		fmt.Fprintf(os.Stderr, ", %d edges", len(edges))
+		size += fmt.Sprintf(", %d edges", len(edges))
 	}
-	fmt.Fprintln(os.Stderr, ".")
+	note("%s %s.\n%s.", verb, m.Config, size)
 }

@@ -3,15 +3,13 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/dcbn/dcbn/internal/atomicfile"
 	"github.com/dcbn/dcbn/internal/spec"
 )
-
-func init() { commands = append(commands, fmtCommand) }
 
 func fmtCommand(*app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -28,10 +26,10 @@ func fmtCommand(*app) *cobra.Command {
 		for _, path := range paths {
 			source, formatted, err := spec.Format(path)
 			if err == nil && !bytes.Equal(source, formatted) {
-				fmt.Println(path)
+				printf("%s\n", path)
 				changed++
 				if !*check {
-					err = output(path, func(w io.Writer) error { _, err := w.Write(formatted); return err })
+					err = atomicfile.Write(path, contents(formatted))
 				}
 			}
 			if err != nil {

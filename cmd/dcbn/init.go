@@ -12,11 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/atomicfile"
 	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/specs"
 )
-
-func init() { commands = append(commands, initCommand) }
 
 func initCommand(*app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -25,13 +24,13 @@ func initCommand(*app) *cobra.Command {
 		Example: "  dcbn init && dcbn run\n  dcbn init prices.csv\n  dcbn init 'emg/{subject}/*.txt' -o emg.hcl",
 	}
 	data := addDataFlags(cmd)
-	out := cmd.Flags().StringP("output", "o", defaultSpec, "the spec `file` to write")
+	out := addOutput(cmd, "output", defaultSpec, "the spec `file` to write")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
-		if _, err := os.Lstat(*out); !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("%s exists; remove it, or choose another name with -o", *out)
+		if _, err := os.Lstat(out.path); !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%s exists; remove it, or choose another name with -o", out.path)
 		}
 		if len(paths) == 0 {
-			paths = []string{filepath.Join(filepath.Dir(*out), specs.WeatherName)}
+			paths = []string{filepath.Join(filepath.Dir(out.path), specs.WeatherName)}
 			if err := create(paths[0], specs.Weather); err != nil {
 				return err
 			}
@@ -40,10 +39,10 @@ func initCommand(*app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := create(*out, spec.Draft(*out, paths, set)); err != nil {
+		if err := out.write(contents(spec.Draft(out.path, paths, set))); err != nil || out.printed() {
 			return err
 		}
-		fmt.Printf("Wrote %s. Run it with: dcbn run %[1]s\n", *out)
+		printf("Wrote %s. Run it with: dcbn run %[1]s\n", out.path)
 		return nil
 	}
 	return cmd
@@ -54,5 +53,12 @@ func create(path string, data []byte) error {
 	if old, err := os.ReadFile(path); err == nil && !bytes.Equal(old, data) {
 		return fmt.Errorf("%s exists; move it first", path)
 	}
-	return output(path, func(w io.Writer) error { _, err := w.Write(data); return err })
+	return atomicfile.Write(path, contents(data))
+}
+
+func contents(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
 }

@@ -12,8 +12,6 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 )
 
-func init() { commands = append(commands, inspectCommand) }
-
 func inspectCommand(*app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect DATA...",
@@ -41,25 +39,25 @@ func inspectCommand(*app) *cobra.Command {
 func printInspection(s dataset.Summary) {
 	const mostFiles = 5
 	for _, file := range s.Files[:min(len(s.Files), mostFiles)] {
-		fmt.Printf("file       %s: %s\n", file.File, strings.Join(file.Details, "; "))
+		printf("file       %s: %s\n", file.File, strings.Join(file.Details, "; "))
 	}
 	if len(s.Files) > mostFiles {
-		fmt.Printf("           and %d more files\n", len(s.Files)-mostFiles)
+		printf("           and %d more files\n", len(s.Files)-mostFiles)
 	}
-	fmt.Printf("rows       %d\nsequences  %d\nvariables  %d\n", s.Rows, s.Sequences, len(s.Columns))
+	printf("rows       %d\nsequences  %d\nvariables  %d\n", s.Rows, s.Sequences, len(s.Columns))
 	if t := s.Time; t != nil {
-		fmt.Printf("time       %s: %s to %s, %s\n", t.Name, t.First, t.Last, t.Clock)
+		printf("time       %s: %s to %s, %s\n", t.Name, t.First, t.Last, t.Clock)
 		if t.Holidays > 0 {
-			fmt.Printf("holidays   %d rows without values, dropped\n", t.Holidays)
+			printf("holidays   %d rows without values, dropped\n", t.Holidays)
 		}
 	}
 	if s.Rate >= 1 || s.Rate > 0 && s.Time == nil {
-		fmt.Printf("rate       %g Hz\n", s.Rate)
+		printf("rate       %g Hz\n", s.Rate)
 	}
 	if len(s.Events) > 0 {
-		fmt.Printf("events     %d\n", len(s.Events))
+		printf("events     %d\n", len(s.Events))
 	}
-	fmt.Printf("\n%s\n", inspectionTable(s.Columns))
+	printf("\n%s\n", inspectionTable(s.Columns))
 
 	var reasons []string
 	names := map[string][]string{}
@@ -70,10 +68,10 @@ func printInspection(s dataset.Summary) {
 		names[left.Reason] = append(names[left.Reason], strconv.Quote(left.Name))
 	}
 	if reasons != nil {
-		fmt.Println("\nleft out")
+		printf("\nleft out\n")
 	}
 	for _, reason := range reasons {
-		fmt.Printf("  %s: %s\n", reason, strings.Join(names[reason], ", "))
+		printf("  %s: %s\n", reason, strings.Join(names[reason], ", "))
 	}
 }
 

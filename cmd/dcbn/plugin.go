@@ -15,8 +15,6 @@ import (
 	"github.com/dcbn/dcbn/sdk/sdktest"
 )
 
-func init() { commands = append(commands, pluginCommand) }
-
 func pluginCommand(*app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "plugin",
@@ -49,7 +47,7 @@ func pluginNewCommand() *cobra.Command {
 			if err := project.Write(dir, dcbn.SDKSource()); err != nil {
 				return err
 			}
-			fmt.Printf("Wrote %s. Next:\n\n  cd %[1]s\n  %s\n", dir, strings.Join(project.Commands(), "\n  "))
+			printf("Wrote %s. Next:\n\n  cd %[1]s\n  %s\n", dir, strings.Join(project.Commands(), "\n  "))
 			return nil
 		},
 	}
@@ -81,18 +79,18 @@ func pluginCheckCommand() *cobra.Command {
 					return cmd.Context().Err()
 				}
 				if err == nil {
-					fmt.Printf("ok    %s %s\n", info.Kind, info.Name)
+					printf("ok    %s %s\n", info.Kind, info.Name)
 					continue
 				}
 				failed++
-				fmt.Printf("FAIL  %s %s\n      %s\n", info.Kind, info.Name, strings.ReplaceAll(err.Error(), "\n", "\n      "))
+				printf("FAIL  %s %s\n      %s\n", info.Kind, info.Name, strings.ReplaceAll(err.Error(), "\n", "\n      "))
 			}
 			if failed > 0 {
 				return fmt.Errorf("%s: %d of %d families failed", args[0], failed, len(families))
 			}
 			sums, err := plugin.Checksums()
 			for _, sum := range sums {
-				fmt.Printf("sha256 = %q\n", sum)
+				printf("sha256 = %q\n", sum)
 			}
 			return err
 		},

@@ -1,18 +1,13 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/experiment"
-	"github.com/dcbn/dcbn/internal/report"
 )
-
-func init() { commands = append(commands, reportCommand) }
 
 func reportCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -22,27 +17,21 @@ func reportCommand(a *app) *cobra.Command {
 		Args:    cobra.MinimumNArgs(2),
 	}
 	data := addDataFlags(cmd)
-	out := cmd.Flags().StringP("output", "o", "report.html", "the HTML `file` to write")
+	out := addOutput(cmd, "output", "report.html", "the HTML `file` to write")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		m, set, err := a.open(args, data, *out, dataset.Read)
+		m, set, err := a.open(args, data, dataset.Read)
 		if err != nil {
 			return err
 		}
-		software, err := a.library().Software()
-		if err != nil {
+		err = out.write(func(w io.Writer) error {
+			warnings, err := a.library().Report(cmd.Context(), w, filepath.Base(args[0]), m, set)
+			warnOf(warnings)
+			return err
+		})
+		if err != nil || out.printed() {
 			return err
 		}
-		results, err := experiment.Examine(cmd.Context(), filepath.Base(args[0]), m, set, software)
-		if err != nil {
-			return err
-		}
-		if results.InSample {
-			warn("the model was fitted on these data, so its scores are flattering")
-		}
-		if err := output(*out, func(w io.Writer) error { return report.Results(w, results) }); err != nil || *out == "-" {
-			return err
-		}
-		fmt.Println("The report is", *out)
+		printf("The report is %s\n", out.path)
 		return nil
 	}
 	return cmd

@@ -1,16 +1,12 @@
 package main
 
 import (
-	"fmt"
-
-	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/spf13/cobra"
 
+	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/risk"
 )
-
-func init() { commands = append(commands, riskCommand) }
 
 // addPortfolioFlags returns the function that reads them.
 func addPortfolioFlags(cmd *cobra.Command) func(dataset.Options) (risk.Portfolio, error) {
@@ -46,44 +42,52 @@ func riskCommand(a *app) *cobra.Command {
 	asJSON := addJSONFlag(cmd)
 	portfolio := addPortfolioFlags(cmd)
 	assumptions := addAssumptionFlags(cmd)
-	var q risk.Question
+	out := addOutput(cmd, "output", "", "write each asset's parts of the VaR and the ES to this `file`")
+	var q dcbn.RiskOptions
 	cmd.Flags().IntVar(&q.Horizon, "horizon", 1, "the number of `steps`")
 	cmd.Flags().IntVar(&q.Samples, "samples", 0, "paths to draw (default 50000, or fewer for a large model)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if q.Assumptions, err = assumptions(); err != nil {
 			return err
 		}
-		m, h, err := a.history(args, data, "", *seed)
+		m, set, err := a.open(args, data, dataset.ReadRaw)
 		if err != nil {
 			return err
 		}
-		if q.Portfolio, err = portfolio(h.Set.Options); err != nil {
+		if q.Portfolio, err = portfolio(set.Options); err != nil {
 			return err
 		}
 		q.Seed = *seed
-		r, err := risk.Assess(cmd.Context(), m, h, q)
+		r, err := dcbn.Risk(cmd.Context(), m, set, q)
 		if err != nil {
 			return err
 		}
 		warnOf(r.Warnings)
+		if err := out.table(r.Table()); err != nil || out.printed() {
+			return err
+		}
 		if *asJSON {
 			return printJSON(r)
 		}
-		fmt.Printf("As of %s, over %d steps, at %v%%:\n", r.AsOf, r.Horizon, float32(100*r.Level))
-		fmt.Printf("  value at risk       %s ± %s\n  expected shortfall  %s ± %s\n  mean loss           %s\n\n",
-			percent(r.VaR, 2), percent(r.VaRError, 2), percent(r.ES, 2), percent(r.ESError, 2), percent(r.MeanLoss, 2))
-		var rows []table.Row
-		for _, c := range r.Contributions {
-			if c.Weight != 0 {
-				rows = append(rows, table.Row{c.Name, percent(c.Weight, 1), percent(c.VaR, 3), percent(c.ES, 3)})
-			}
-		}
-		printTable(1, table.Row{"asset", "weight", "part of VaR", "part of ES"}, rows)
-		fmt.Printf("\nLosses are shares of the portfolio's value; ± is the Monte Carlo error of %d paths.\n", r.Samples)
-		if r.Calibration != 1 {
-			fmt.Printf("They include the factor %.3f from the model's backtest.\n", r.Calibration)
-		}
+		printRisk(r)
 		return nil
 	}
 	return cmd
+}
+
+func printRisk(r *dcbn.RiskMeasure) {
+	printf("As of %s, over %d steps, at %v%%:\n", r.AsOf, r.Horizon, float32(100*r.Level))
+	printf("  value at risk       %s ± %s\n  expected shortfall  %s ± %s\n  mean loss           %s\n\n",
+		percent(r.VaR, 2), percent(r.VaRError, 2), percent(r.ES, 2), percent(r.ESError, 2), percent(r.MeanLoss, 2))
+	var rows [][]string
+	for _, c := range r.Contributions {
+		if c.Weight != 0 {
+			rows = append(rows, []string{c.Name, percent(c.Weight, 1), percent(c.VaR, 3), percent(c.ES, 3)})
+		}
+	}
+	printTable(1, []string{"asset", "weight", "part of VaR", "part of ES"}, rows)
+	printf("\nLosses are shares of the portfolio's value; ± is the Monte Carlo error of %d paths.\n", r.Samples)
+	if r.Calibration != 1 {
+		printf("They include the factor %.3f from the model's backtest.\n", r.Calibration)
+	}
 }

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn"
@@ -21,8 +20,6 @@ import (
 )
 
 const defaultSpec, defaultOut = "dcbn.hcl", "results"
-
-func init() { commands = append(commands, runCommand) }
 
 func specPath(args []string) string { return append(args, defaultSpec)[0] }
 
@@ -37,10 +34,11 @@ func runCommand(a *app) *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	flags, variables := cmd.Flags(), addVarFlag(cmd)
-	out := flags.String("out", defaultOut, "the output `folder`")
+	out := addOutputFolder(cmd, defaultOut)
 	dry := flags.Bool("dry-run", false, "list the tasks, and run none")
 	executor := flags.String("executor", "local", "local or slurm")
 	var cluster slurm.Executor
+	endGroup := groupFlags(cmd, "On a Slurm cluster")
 	flags.StringVar(&cluster.Partition, "partition", "", "Slurm's `partition`")
 	flags.StringVar(&cluster.Account, "account", "", "Slurm's `account`")
 	flags.StringVar(&cluster.Time, "time", "", "the time `limit` of each Slurm job")
@@ -51,6 +49,7 @@ func runCommand(a *app) *cobra.Command {
 	flags.IntVar(&cluster.Attempt, "attempt", 0, "set in a Slurm job that merges")
 	pack := flags.String("pack", "", "set in a Slurm job that runs tasks")
 	_, _ = flags.MarkHidden("attempt"), flags.MarkHidden("pack")
+	endGroup()
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *executor != "slurm" && (*executor != "local" || cluster.Detach || cluster.Slurm != spec.Slurm{}) {
@@ -58,6 +57,9 @@ func runCommand(a *app) *cobra.Command {
 		}
 		plan, err := a.library().Plan(specPath(args), *variables)
 		if err != nil {
+			return err
+		}
+		if err := protectSpec(cmd, plan.Spec); err != nil {
 			return err
 		}
 		if *pack != "" {
@@ -83,13 +85,13 @@ func runCommand(a *app) *cobra.Command {
 		}
 		results, err := runner.Run(cmd.Context(), plan)
 		if errors.Is(err, slurm.ErrDetached) {
-			fmt.Printf("The jobs are in Slurm's queue. See: dcbn status %s\n", *out)
+			printf("The jobs are in Slurm's queue. See: dcbn status %s\n", *out)
 			return nil
 		} else if err != nil {
 			return err
 		}
 		printResults(results)
-		fmt.Printf("\nRan %d of %d tasks. The report is %s\n", results.Ran, results.Tasks, filepath.Join(*out, "report.html"))
+		printf("\nRan %d of %d tasks. The report is %s\n", results.Ran, results.Tasks, filepath.Join(*out, "report.html"))
 		return failures(results.Failures)
 	}
 	return cmd
@@ -115,15 +117,15 @@ var stateNames = map[task.State]string{task.Missing: "to do", task.Done: "done",
 
 func listTasks(tasks []task.Task, out string) {
 	_, store, _ := experiment.ReadStatus(out) // without a run there, all is to do
-	rows := make([]table.Row, len(tasks))
+	rows := make([][]string, len(tasks))
 	for k, t := range tasks {
 		state := task.Missing
 		if store != nil {
 			state = store.State(t.Key)
 		}
-		rows[k] = table.Row{stateNames[state], t.Name}
+		rows[k] = []string{stateNames[state], t.Name}
 	}
-	printTable(2, table.Row{"state", "task"}, rows)
+	printTable(2, []string{"state", "task"}, rows)
 }
 
 // failures prints each different error once, with the first task that met it.
@@ -137,7 +139,7 @@ func failures(all []experiment.Failure) error {
 		// Errors that differ only in their row counts or columns are one error.
 		if kind := numbers.ReplaceAllString(f.Error[max(strings.Index(f.Error, "plugin "), 0):], ""); !seen[kind] &&
 			len(seen) < most {
-			fmt.Fprintf(os.Stderr, "%s: %s\n", f.Task, f.Error)
+			note("%s: %s", f.Task, f.Error)
 			seen[kind] = true
 		}
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"path/filepath"
 	"strconv"
@@ -16,8 +15,6 @@ import (
 	"github.com/dcbn/dcbn/internal/report"
 )
 
-func init() { commands = append(commands, spectrumCommand) }
-
 func spectrumCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "spectrum DATA... --out FOLDER",
@@ -31,7 +28,7 @@ func spectrumCommand(a *app) *cobra.Command {
 	data := addDataFlags(cmd)
 	bootstrap := addBootstrapFlags(cmd)
 	flags := addSearchFlags(cmd)
-	out := cmd.Flags().String("out", "spectrum", "the output `folder`")
+	out := addOutputFolder(cmd, "spectrum")
 	band := cmd.Flags().String("band", "", "score the graph on the frequencies `LOW,HIGH` alone")
 	bands := cmd.Flags().StringArray("bands", nil, "a band to average over, as `NAME=LOW,HIGH` (default EEG's, or thirds)")
 	smoothing := cmd.Flags().String("smoothing", "family", "a window for each `family`, or one that is global")
@@ -76,7 +73,7 @@ func spectrumCommand(a *app) *cobra.Command {
 		if err := experiment.WriteFolder(cmd.Context(), *out, files); err != nil {
 			return err
 		}
-		fmt.Printf("%d series, window r = %.1f (df %.1f), %d edges; %s.\nThe report is %s\n",
+		printf("%d series, window r = %.1f (df %.1f), %d edges; %s.\nThe report is %s\n",
 			len(analysis.Names), analysis.R, analysis.DF, len(analysis.Graph.Edges), spectrum.Note,
 			filepath.Join(*out, "report.html"))
 		return nil

@@ -11,8 +11,6 @@ import (
 	"github.com/dcbn/dcbn/internal/task"
 )
 
-func init() { commands = append(commands, statusCommand) }
-
 func statusCommand(*app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "status [FOLDER]",
@@ -34,10 +32,10 @@ func statusCommand(*app) *cobra.Command {
 					failed = append(failed, experiment.Failure{Task: t.Name, Error: fmt.Sprint(store.Get(t.Key, nil))})
 				}
 			}
-			fmt.Printf("%d tasks: %d done, %d failed, %d to do.\n", len(status.Tasks), counts[task.Done],
+			printf("%d tasks: %d done, %d failed, %d to do.\n", len(status.Tasks), counts[task.Done],
 				counts[task.Failed], counts[task.Missing])
 			if status.Merged {
-				fmt.Println("The results are merged.")
+				printf("The results are merged.\n")
 				return failures(failed)
 			}
 			if _, err := os.Stat(experiment.Private(dir, "slurm")); err == nil {
@@ -45,9 +43,9 @@ func statusCommand(*app) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				fmt.Printf("%d array jobs are in Slurm's queue.\n", queued)
+				printf("%d array jobs are in Slurm's queue.\n", queued)
 			}
-			fmt.Println("The results are not yet merged. If nothing is running, dcbn run goes on from here.")
+			printf("The results are not yet merged. If nothing is running, dcbn run goes on from here.\n")
 			return failures(failed)
 		},
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/query"
 )
 
@@ -32,42 +31,15 @@ func (f *dataFlags) readFor(m *dcbn.Model, paths []string,
 	return set, err
 }
 
-// open loads the model of args[0], and reads the data of the other arguments.
-// out is a file that the command will write.
-func (a *app) open(args []string, f *dataFlags, out string,
+// open loads the model of args[0], and reads the data of the other arguments, if there are any.
+func (a *app) open(args []string, f *dataFlags,
 	read func([]string, dataset.Options) (*dataset.Set, error)) (*dcbn.Model, *dataset.Set, error) {
-	if err := notAnInput(out, args); err != nil {
-		return nil, nil, err
-	}
 	m, err := a.library().Load(args[0])
 	if err != nil || len(args) == 1 {
 		return m, nil, err
 	}
 	set, err := f.readFor(m, args[1:], read)
 	return m, set, err
-}
-
-// history is open for commands that go on from the data's last row.
-func (a *app) history(args []string, f *dataFlags, out string, seed uint64) (*dcbn.Model, *model.History, error) {
-	m, raw, err := a.open(args, f, out, dataset.ReadRaw)
-	if err != nil || raw == nil {
-		return m, nil, err
-	}
-	if recordings, _ := raw.Groups(dataset.Recording); len(recordings) > 1 {
-		warn("the data hold %d recordings; going on from the last, %q", len(recordings), recordings[len(recordings)-1].Value)
-	}
-	h, err := m.History(raw, seed)
-	return m, h, err
-}
-
-func warnOf(notes []string) {
-	const most = 10
-	for _, note := range notes[:min(len(notes), most)] {
-		warn("%s", note)
-	}
-	if len(notes) > most {
-		warn("and %d more", len(notes)-most)
-	}
 }
 
 func addSeedFlag(cmd *cobra.Command) *uint64 {

@@ -1,12 +1,8 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 )
-
-func init() { commands = append(commands, validateCommand) }
 
 func validateCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -22,7 +18,7 @@ func validateCommand(a *app) *cobra.Command {
 			return err
 		}
 		warnOf(plan.Notes)
-		fmt.Printf("%s is valid: %d models in %d tasks.\n", specPath(args), len(plan.Spec.Models), len(plan.Tasks))
+		printf("%s is valid: %d models in %d tasks.\n", specPath(args), len(plan.Spec.Models), len(plan.Tasks))
 		return nil
 	}
 	return cmd

@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/jedib0t/go-pretty/v6/table"
-
 	"github.com/dcbn/dcbn/framework/experiment"
 )
 
@@ -20,7 +18,7 @@ func decimal(x float64, places int) string {
 }
 
 func printResults(r *experiment.Results) {
-	var rows []table.Row
+	var rows [][]string
 	for k, s := range r.Summaries {
 		behind, edges := "best", ""
 		if k > 0 {
@@ -35,34 +33,34 @@ func printResults(r *experiment.Results) {
 		} else if s.Behind.P < 0.001 {
 			p = "<0.001"
 		}
-		rows = append(rows, table.Row{
+		rows = append(rows, []string{
 			s.Title, decimal(s.BitsPerStep, 3), decimal(s.Gain.Mean, 3) + " ± " + decimal(s.Gain.High-s.Gain.Mean, 3), behind, p,
 			decimal(s.TiedGain, 3), edges, decimal(s.Seconds, 2),
 		})
 	}
 	if len(rows) > 0 {
-		printTable(1, table.Row{"model", "bits/step", "gain", "behind", "p", "from ties", "edges", "seconds"}, rows)
-		fmt.Printf("\nGain is in bits per step over independent Gaussians, on %d rows; ± gives a 95%% interval.\n",
+		printTable(1, []string{"model", "bits/step", "gain", "behind", "p", "from ties", "edges", "seconds"}, rows)
+		printf("\nGain is in bits per step over independent Gaussians, on %d rows; ± gives a 95%% interval.\n",
 			r.Summaries[0].Steps)
 	}
 	printChoices(r.Rows)
 	rows = nil
 	if r.Classifiers != nil {
 		for _, c := range r.Classifiers {
-			rows = append(rows, table.Row{c.Model, percent(c.Accuracy, 1), ""})
+			rows = append(rows, []string{c.Model, percent(c.Accuracy, 1), ""})
 			if c.CoarseAccuracy != nil {
 				rows[len(rows)-1][2] = percent(*c.CoarseAccuracy, 1)
 			}
 		}
-		fmt.Println()
-		printTable(1, table.Row{"classifier", r.Spec.Classify.Label, r.Spec.Classify.Coarse}, rows)
+		printf("\n")
+		printTable(1, []string{"classifier", r.Spec.Classify.Label, r.Spec.Classify.Coarse}, rows)
 	}
 	if c := r.Comparison; c != nil {
 		sure := 0
 		for sure < len(c.Differences) && c.Differences[sure].Q <= 0.05 {
 			sure++
 		}
-		fmt.Printf("\n%d of %d edges differ between the conditions, at a false discovery rate of 5%%.\n",
+		printf("\n%d of %d edges differ between the conditions, at a false discovery rate of 5%%.\n",
 			sure, len(c.Differences))
 	}
 }
@@ -85,6 +83,6 @@ func printChoices(rows []experiment.Row) {
 		most := slices.MaxFunc(slices.Sorted(maps.Keys(counts[name])), func(a, b string) int {
 			return counts[name][a] - counts[name][b]
 		})
-		fmt.Printf("In %d of %d folds, %s chose %s.\n", counts[name][most], folds[name], name, most)
+		printf("In %d of %d folds, %s chose %s.\n", counts[name][most], folds[name], name, most)
 	}
 }

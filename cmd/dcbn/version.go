@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"runtime"
 
 	"github.com/spf13/cobra"
@@ -10,8 +9,6 @@ import (
 	"github.com/dcbn/dcbn/framework/model"
 )
 
-func init() { commands = append(commands, versionCommand) }
-
 func versionCommand(*app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",
@@ -19,7 +16,7 @@ func versionCommand(*app) *cobra.Command {
 		Example: "  dcbn version",
 		Args:    cobra.NoArgs,
 		Run: func(*cobra.Command, []string) {
-			fmt.Printf("dcbn %s, model format %d, %s %s/%s\n", dcbn.Version(), model.Format,
+			printf("dcbn %s, model format %d, %s %s/%s\n", dcbn.Version(), model.Format,
 				runtime.Version(), runtime.GOOS, runtime.GOARCH)
 		},
 	}

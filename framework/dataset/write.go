@@ -7,31 +7,24 @@ import (
 	"github.com/dcbn/dcbn/internal/table"
 )
 
-// WriteCSV writes the sequence and the time, if there are any, and then the
+// Table returns the sequence and the time, if there are any, and then the
 // variables. Several files get a sequence column too, which keeps them apart.
-func (s *Set) WriteCSV(w io.Writer) error {
-	var header []string
-	labelled := s.SequenceName != "" || len(s.recordings()) > 1
-	if labelled {
-		header = append(header, cmp.Or(s.SequenceName, sequenceTag))
+func (s *Set) Table() *table.Table {
+	t := table.New()
+	if s.SequenceName != "" || len(s.recordings()) > 1 {
+		names := make([]string, s.Rows())
+		for _, q := range s.Sequences {
+			for row := q.Start; row < q.End; row++ {
+				names[row] = q.Name
+			}
+		}
+		t.Add(table.Of(cmp.Or(s.SequenceName, sequenceTag), names))
 	}
 	if s.times != nil {
-		header = append(header, s.TimeName)
+		t.Add(table.By(s.TimeName, s.Rows(), s.TimeLabel).AsTime())
 	}
-	out := table.NewWriter(w, append(header, s.Names...)...)
-	for _, q := range s.Sequences {
-		for row := q.Start; row < q.End; row++ {
-			if labelled {
-				out.Text(q.Name)
-			}
-			if s.times != nil {
-				out.Text(s.TimeLabel(row))
-			}
-			for _, column := range s.Columns {
-				out.Float(column[row])
-			}
-			out.End()
-		}
-	}
-	return out.Flush()
+	return t.AddFloats(s.Names, s.Columns)
 }
+
+// WriteCSV writes the set's Table.
+func (s *Set) WriteCSV(w io.Writer) error { return s.Table().WriteCSV(w) }

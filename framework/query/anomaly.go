@@ -2,9 +2,7 @@ package query
 
 import (
 	"context"
-	"io"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -12,7 +10,6 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/table"
 )
 
 // Total is how likely a set is.
@@ -67,34 +64,4 @@ func TailProbability(s *model.Scores, row int) float64 {
 		return math.NaN()
 	}
 	return distuv.ChiSquared{K: count}.Survival(sum)
-}
-
-// WriteRows writes, for each row and then for each of its variables, the bits,
-// their marginal and dependence parts, and the tail probability.
-func WriteRows(w io.Writer, m *model.Model, s *model.Scores) error {
-	header := []string{"sequence", "time", "bits", "marginal", "dependence", "p"}
-	order := slices.DeleteFunc(columnOrder(m), func(j int) bool { return m.Variables[j].Exogenous })
-	for _, j := range order {
-		for _, part := range header[2:6] {
-			header = append(header, part+"/"+m.Variables[j].Name)
-		}
-	}
-	t := table.NewWriter(w, header...)
-	for _, q := range s.Set.Sequences {
-		for row := q.Start; row < q.End; row++ {
-			cells := []float64{s.Bits[row], 0, 0, TailProbability(s, row)}
-			for _, j := range order {
-				marginal := s.Marginal[j][row] * math.Log2E
-				dependence := s.Dependence[j][row] * math.Log2E
-				w := s.Innovation[j][row]
-				cells[1], cells[2] = cells[1]+marginal, cells[2]+dependence
-				if math.IsNaN(w) {
-					marginal, dependence = w, w
-				}
-				cells = append(cells, marginal+dependence, marginal, dependence, 2*num.Phi(-math.Abs(w)))
-			}
-			t.Text(q.Name, s.Set.TimeLabel(row)).Float(cells...).End()
-		}
-	}
-	return t.Flush()
 }

@@ -1,14 +1,12 @@
 package risk
 
 import (
-	"io"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/dcbn/dcbn/internal/table"
 )
 
 // Method is one way to forecast VaR, with its record.
@@ -118,21 +116,4 @@ func zone(hits []int, level float64) string {
 		return "yellow"
 	}
 	return "green"
-}
-
-// WriteDays writes each day's loss, and each method's VaR and ES.
-func (o *Outcome) WriteDays(w io.Writer) error {
-	header := []string{"time", "loss"}
-	for _, m := range o.Methods {
-		header = append(header, m.Name+"_var", m.Name+"_es")
-	}
-	t := table.NewWriter(w, header...)
-	for day, loss := range o.Losses {
-		t.Text(o.Times[day]).Float(loss)
-		for _, m := range o.Methods {
-			t.Float(m.VaR[day], m.ES[day])
-		}
-		t.End()
-	}
-	return t.Flush()
 }

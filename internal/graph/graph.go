@@ -31,15 +31,22 @@ func orNaN(x *float64) float64 {
 	return *x
 }
 
-// WriteCSV writes a row for each edge.
-func (g Graph) WriteCSV(w io.Writer) error {
-	t := table.NewWriter(w, "from", "to", "lag", "strength", "undirected", "family", "confidence", "q")
-	for _, e := range g.Edges {
-		t.Text(e.From,
-			e.To).Int(e.Lag).Float(e.Strength).Bool(e.Undirected).Text(e.Family).Optional(e.Confidence).Optional(e.Q).End()
-	}
-	return t.Flush()
+// Table has a row for each edge.
+func (g Graph) Table() *table.Table {
+	return table.New(
+		table.From("from", g.Edges, func(e sdk.Edge) string { return e.From }),
+		table.From("to", g.Edges, func(e sdk.Edge) string { return e.To }),
+		table.From("lag", g.Edges, func(e sdk.Edge) int { return e.Lag }),
+		table.From("strength", g.Edges, func(e sdk.Edge) float64 { return e.Strength }),
+		table.From("undirected", g.Edges, func(e sdk.Edge) bool { return e.Undirected }),
+		table.From("family", g.Edges, func(e sdk.Edge) string { return e.Family }),
+		table.From("confidence", g.Edges, func(e sdk.Edge) float64 { return orNaN(e.Confidence) }),
+		table.From("q", g.Edges, func(e sdk.Edge) float64 { return orNaN(e.Q) }),
+	)
 }
+
+// WriteCSV writes the graph's Table.
+func (g Graph) WriteCSV(w io.Writer) error { return g.Table().WriteCSV(w) }
 
 func (g Graph) index() map[string]int {
 	index := make(map[string]int, len(g.Names))

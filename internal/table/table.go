@@ -1,113 +1,158 @@
-// Package table writes CSV in which text stays text when a spreadsheet opens it.
 package table
 
 import (
-	"bufio"
+	"fmt"
 	"io"
-	"math"
-	"strconv"
-	"strings"
+	"reflect"
+	"slices"
+	"time"
 )
 
-// Writer writes one row at a time. Errors are reported by Flush.
-type Writer struct {
-	out    *bufio.Writer
-	inside bool
+// Cell is what a column can hold. NaN marks a missing number.
+type Cell interface {
+	float64 | int | string | bool
 }
 
-// NewWriter returns a Writer that has written the header.
-func NewWriter(w io.Writer, header ...string) *Writer {
-	t := &Writer{out: bufio.NewWriterSize(w, 1<<16)}
-	t.Text(header...).End()
-	return t
+// Column is a named slice of cells.
+type Column struct {
+	name   string
+	values any
+	// timed says that the values are labels of time, as a dataset.Set writes them.
+	timed bool
 }
 
-const formulaStarts = "=+-@\t\r"
+// Of returns a column that shares the values.
+func Of[T Cell](name string, values []T) Column { return Column{name: name, values: values} }
 
-// Escape puts an apostrophe before text that a spreadsheet would run as a
-// formula. A plain number is left alone.
-func Escape(text string) string {
-	bare := strings.TrimLeft(text, "'")
-	if bare == "" || !strings.Contains(formulaStarts, bare[:1]) {
-		return text
+// By returns a column whose cells are computed from their row.
+func By[T Cell](name string, rows int, cell func(row int) T) Column {
+	values := make([]T, rows)
+	for row := range values {
+		values[row] = cell(row)
 	}
-	if x, err := strconv.ParseFloat(text, 64); err == nil && !math.IsInf(x, 0) {
-		return text
-	}
-	return "'" + text
+	return Of(name, values)
 }
 
-// Unescape undoes Escape, so that dcbn reads back the names that it wrote.
-func Unescape(text string) string {
-	if rest, ok := strings.CutPrefix(text, "'"); ok && Escape(rest) == text {
-		return rest
-	}
-	return text
+// From returns a column with a cell for each item.
+func From[Item any, T Cell](name string, items []Item, cell func(Item) T) Column {
+	return By(name, len(items), func(row int) T { return cell(items[row]) })
 }
 
-func (t *Writer) cell() []byte {
-	b := t.out.AvailableBuffer()
-	if t.inside {
-		b = append(b, ',')
-	}
-	t.inside = true
-	return b
+// Repeat returns a column of one value.
+func Repeat[T Cell](name string, rows int, value T) Column {
+	return Of(name, slices.Repeat([]T{value}, rows))
 }
 
-// Text adds cells of text to the row.
-func (t *Writer) Text(cells ...string) *Writer {
-	for _, text := range cells {
-		text = Escape(text)
-		if strings.ContainsAny(text, ",;\"\t\r\n") {
-			text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+// AsTime marks a column of text as times: all in ISO 8601, or all plain numbers.
+func (c Column) AsTime() Column {
+	c.timed = true
+	return c
+}
+
+func (c Column) len() int { return reflect.ValueOf(c.values).Len() }
+
+// Table is named columns of equal length. Those that its methods return share
+// its storage, and are nil if it has no column of that name and type.
+type Table struct{ columns []Column }
+
+// New returns a table of the columns.
+func New(columns ...Column) *Table { return new(Table).Add(columns...) }
+
+// Add appends columns, and returns the table.
+func (t *Table) Add(columns ...Column) *Table {
+	for _, c := range columns {
+		if len(t.columns) > 0 && c.len() != t.Len() {
+			panic(fmt.Sprintf("table: column %q has %d rows, not %d", c.name, c.len(), t.Len()))
 		}
-		_, _ = t.out.Write(append(t.cell(), text...))
+		t.columns = append(t.columns, c)
 	}
 	return t
 }
 
-// Float adds numbers to the row, exactly. NaN is an empty cell.
-func (t *Writer) Float(cells ...float64) *Writer { return t.numbers(cells, 64) }
+// AddFloats appends a column of numbers for each name, and returns the table.
+func (t *Table) AddFloats(names []string, columns [][]float64) *Table {
+	for j, name := range names {
+		t.Add(Of(name, columns[j]))
+	}
+	return t
+}
 
-// Short is Float with about seven digits.
-func (t *Writer) Short(cells ...float64) *Writer { return t.numbers(cells, 32) }
+// Join appends the columns of another table, and returns the table.
+func (t *Table) Join(other *Table) *Table { return t.Add(other.columns...) }
 
-func (t *Writer) numbers(cells []float64, bits int) *Writer {
-	for _, x := range cells {
-		b, format := t.cell(), byte('g')
-		if size := math.Abs(x); size >= 1e5 && size < 1e15 {
-			format = 'f'
+// Len returns the number of rows.
+func (t *Table) Len() int {
+	if len(t.columns) == 0 {
+		return 0
+	}
+	return t.columns[0].len()
+}
+
+// Names returns the names of the columns, in order.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.columns))
+	for j, c := range t.columns {
+		names[j] = c.name
+	}
+	return names
+}
+
+func find[T Cell](t *Table, name string) []T {
+	for _, c := range t.columns {
+		if values, ok := c.values.([]T); ok && c.name == name {
+			return values
 		}
-		if !math.IsNaN(x) {
-			b = strconv.AppendFloat(b, x, format, -1, bits)
+	}
+	return nil
+}
+
+// Floats returns a column of numbers, in which NaN marks a missing one.
+func (t *Table) Floats(name string) []float64 { return find[float64](t, name) }
+
+// Ints returns a column of whole numbers, such as steps or lags.
+func (t *Table) Ints(name string) []int { return find[int](t, name) }
+
+// Texts returns a column of text, or one of times as CSV shows them.
+func (t *Table) Texts(name string) []string { return find[string](t, name) }
+
+// Bools returns a column of truth values.
+func (t *Table) Bools(name string) []bool { return find[bool](t, name) }
+
+// Times returns a column of dates. Those without a zone are given in UTC.
+func (t *Table) Times(name string) []time.Time {
+	var times []time.Time
+	for _, label := range t.Texts(name) {
+		instant, err := time.Parse(layoutOf(label), label)
+		if err != nil {
+			return nil
 		}
-		_, _ = t.out.Write(b)
+		times = append(times, instant)
 	}
-	return t
+	return times
 }
 
-// Optional adds a number, or an empty cell for nil.
-func (t *Writer) Optional(x *float64) *Writer {
-	if x == nil {
-		return t.Float(math.NaN())
+const wallClock = "2006-01-02T15:04:05"
+
+// layoutOf returns the layout of a date, or "" if the label is none.
+func layoutOf(label string) string {
+	for _, layout := range []string{time.DateOnly, wallClock, time.RFC3339} {
+		if _, err := time.Parse(layout, label); err == nil {
+			return layout
+		}
 	}
-	return t.Float(*x)
+	return ""
 }
 
-// Bool adds true or false to the row.
-func (t *Writer) Bool(b bool) *Writer { return t.Text(strconv.FormatBool(b)) }
-
-// Int adds a whole number to the row.
-func (t *Writer) Int(n int) *Writer {
-	_, _ = t.out.Write(strconv.AppendInt(t.cell(), int64(n), 10))
-	return t
+// Stream returns the table as a stream of one block.
+func (t *Table) Stream() Stream {
+	return func(emit func(*Table) error) error { return emit(t) }
 }
 
-// End ends the row.
-func (t *Writer) End() {
-	_ = t.out.WriteByte('\n')
-	t.inside = false
-}
+// WriteCSV writes the rows under a header, with every digit of each number.
+func (t *Table) WriteCSV(w io.Writer) error { return t.Stream().WriteCSV(w) }
 
-// Flush writes what is buffered, and returns the first error of any write.
-func (t *Writer) Flush() error { return t.out.Flush() }
+// WriteParquet writes the columns with their types.
+func (t *Table) WriteParquet(w io.Writer) error { return t.Stream().WriteParquet(w) }
+
+// Save writes a file, whole or not at all: Parquet if the path ends in .parquet, and otherwise CSV.
+func (t *Table) Save(path string) error { return t.Stream().Save(path) }

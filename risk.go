@@ -1,0 +1,51 @@
+package dcbn
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/risk"
+	"github.com/dcbn/dcbn/internal/table"
+)
+
+// RiskOptions give the portfolio, the horizon and any stress scenario.
+type RiskOptions = risk.Question
+
+// RiskMeasure is a portfolio's value at risk and expected shortfall.
+type RiskMeasure struct{ *risk.Measure }
+
+// Risk measures the risk of holding a portfolio over the steps after the data. By default that is one step, with
+// equal weights, at 99%.
+func Risk(ctx context.Context, m *Model, set *dataset.Set, o RiskOptions) (*RiskMeasure, error) {
+	h, warnings, err := history(m, set, o.Seed)
+	if err != nil {
+		return nil, err
+	}
+	if o.Portfolio, err = completePortfolio(o.Portfolio, h.Set); err != nil {
+		return nil, err
+	}
+	o.Horizon = cmp.Or(o.Horizon, 1)
+	measure, err := risk.Assess(ctx, m, h, o)
+	if err != nil {
+		return nil, err
+	}
+	measure.Warnings = append(warnings, measure.Warnings...)
+	return &RiskMeasure{measure}, nil
+}
+
+func completePortfolio(p risk.Portfolio, set *dataset.Set) (_ risk.Portfolio, err error) {
+	p.Level = cmp.Or(p.Level, 0.99)
+	p.Returns, err = risk.ReturnsOf(set.Options, string(p.Returns))
+	return p, err
+}
+
+// Table has a row for each asset: its weight, and its parts of the VaR and the ES.
+func (r *RiskMeasure) Table() *Table {
+	return table.New(
+		table.From("name", r.Contributions, func(c risk.Contribution) string { return c.Name }),
+		table.From("weight", r.Contributions, func(c risk.Contribution) float64 { return c.Weight }),
+		table.From("var", r.Contributions, func(c risk.Contribution) float64 { return c.VaR }),
+		table.From("es", r.Contributions, func(c risk.Contribution) float64 { return c.ES }),
+	)
+}

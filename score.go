@@ -1,0 +1,75 @@
+package dcbn
+
+import (
+	"context"
+	"math"
+
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/query"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/table"
+)
+
+// ScoreOptions say what to score besides the total.
+type ScoreOptions struct {
+	// PerRow asks for the table of rows.
+	PerRow bool
+}
+
+// Scores is how likely data are under a model.
+type Scores struct {
+	query.Total
+	// Rows has the bits, their marginal and dependence parts, and the tail probability: of each row, and then of each
+	// of its variables. It is nil without the option PerRow.
+	Rows *Table `json:"-"`
+}
+
+// Score says how likely the data are under the model.
+func Score(ctx context.Context, m *Model, set *dataset.Set, o ScoreOptions) (*Scores, error) {
+	total, scores, err := query.Score(ctx, m, set, o.PerRow)
+	if err != nil {
+		return nil, err
+	}
+	result := &Scores{Total: total}
+	if o.PerRow {
+		result.Rows = scoreTable(m, scores)
+	}
+	return result, nil
+}
+
+func scoreTable(m *Model, s *model.Scores) *Table {
+	rows := s.Set.Rows()
+	marginals := make([]float64, rows)
+	dependences := make([]float64, rows)
+	variables := table.New()
+	for _, name := range m.Columns {
+		j := m.Index(name)
+		if m.Variables[j].Exogenous {
+			continue
+		}
+		marginal := make([]float64, rows)
+		dependence := make([]float64, rows)
+		for row, innovation := range s.Innovation[j] {
+			marginal[row] = s.Marginal[j][row] * math.Log2E
+			dependence[row] = s.Dependence[j][row] * math.Log2E
+			marginals[row] += marginal[row]
+			dependences[row] += dependence[row]
+			if math.IsNaN(innovation) {
+				marginal[row], dependence[row] = math.NaN(), math.NaN()
+			}
+		}
+		variables.Add(
+			table.By("bits/"+name, rows, func(row int) float64 { return marginal[row] + dependence[row] }),
+			table.Of("marginal/"+name, marginal),
+			table.Of("dependence/"+name, dependence),
+			table.From("p/"+name, s.Innovation[j], func(w float64) float64 { return 2 * num.Phi(-math.Abs(w)) }),
+		)
+	}
+	return rowLabels(s.Set).Add(
+		table.Of("bits", s.Bits),
+		table.Of("marginal", marginals),
+		table.Of("dependence", dependences),
+		table.By("p", rows, func(row int) float64 { return query.TailProbability(s, row) }),
+	).Join(variables)
+}

@@ -1,0 +1,62 @@
+package dcbn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/query"
+	"github.com/dcbn/dcbn/internal/table"
+)
+
+// SimulateOptions give the number of Steps, of Sequences (default 1) and the Seed.
+type SimulateOptions = query.Simulation
+
+// Simulation is new sequences. They are drawn as the Stream is read, in constant memory.
+type Simulation struct {
+	Stream
+	Warnings []string
+}
+
+// Simulate draws sequences that continue the data or, if set is nil, start from G0. After a history of prices they
+// are prices, and otherwise in the model's units.
+func Simulate(ctx context.Context, m *Model, set *dataset.Set, o SimulateOptions) (*Simulation, error) {
+	o.Sequences = cmp.Or(o.Sequences, 1)
+	if o.Steps < 1 || o.Sequences < 1 {
+		return nil, errors.New("a simulation needs at least one step and one sequence")
+	}
+	var warnings, times []string
+	if set != nil {
+		var err error
+		if o.History, warnings, err = history(m, set, o.Seed); err != nil {
+			return nil, err
+		}
+	}
+	if o.History != nil {
+		times = o.History.Set.FutureLabels(o.Steps)
+	}
+	stream := func(emit func(*Table) error) error {
+		var leveler *query.Leveler
+		return query.Simulate(ctx, m, o, func(b query.Block) error {
+			if b.Start == 0 {
+				leveler = query.NewLeveler(o.History)
+			}
+			rows := len(b.Columns[0])
+			for k := 0; leveler != nil && k < len(b.Columns); k++ {
+				j := m.Index(m.Columns[k])
+				leveler.Accumulate(j, b.Columns[k], 1)
+				leveler.Levels[j] = b.Columns[k][rows-1]
+			}
+			t := table.New()
+			if o.Sequences > 1 {
+				t.Add(table.Repeat("sequence", rows, b.Sequence+1))
+			}
+			if times != nil {
+				t.Add(table.Of(o.History.Set.TimeName, times[b.Start:b.Start+rows]).AsTime())
+			}
+			return emit(t.AddFloats(m.Columns, b.Columns))
+		})
+	}
+	return &Simulation{Stream: stream, Warnings: append(warnings, explosive(m)...)}, nil
+}
