@@ -19,7 +19,7 @@ func Score(lower, upper float64) float64 { return num.Score(lower, upper) }
 func Resolution(x []float64) float64 { return num.Resolution(x) }
 
 // Solve sets x[i] so that f(x)[i] = target[i], where f is increasing in each
-// element. It calls f with whole columns, a few dozen times.
+// element. It calls f with whole columns, some ten times.
 func Solve(f func(x, y []float64) error, target, x []float64) error {
 	brackets := make([]bracket, len(x))
 	for i := range brackets {
@@ -48,45 +48,48 @@ func Solve(f func(x, y []float64) error, target, x []float64) error {
 	return nil
 }
 
-// bracket closes in on a root by the Illinois rule, with every fourth step a
-// bisection.
+// bracket closes in on a root by the secant rule. Where that leaves the bracket
+// or stops halving the error, it bisects, or widens a bracket that is still open.
 type bracket struct {
-	low, high, atLow, atHigh float64
-	side, steps              int
-	closed                   bool
+	low, high    float64
+	last, atLast float64
+	// least is the smallest error, and stalls counts the steps since it halved.
+	least         float64
+	steps, stalls int
+	closed        bool
 }
 
 // next takes the error at x and returns the point to try next.
 func (b *bracket) next(x, err float64) float64 {
 	if err < 0 {
-		if b.side < 0 {
-			b.atHigh /= 2
-		}
 		b.low = x
-		b.atLow = err
-		b.side = -1
 	} else {
-		if b.side > 0 {
-			b.atLow /= 2
-		}
 		b.high = x
-		b.atHigh = err
-		b.side = 1
 	}
-	b.steps++
 	width := b.high - b.low
 	b.closed = math.Abs(err) < 1e-11 || width <= 4e-16*math.Abs(x) || math.Abs(x) > 1e290
 	if b.closed {
 		return x
 	}
-	if math.IsInf(width, 0) {
-		return x - float64(b.side)*(1+math.Abs(x))*float64(b.steps)
+	secant := x - err // the slope is near 1 between normal scores
+	if b.steps > 0 {
+		secant = x - err*(x-b.last)/(err-b.atLast)
 	}
-	x = b.low + width*b.atLow/(b.atLow-b.atHigh)
-	if b.steps%4 == 0 || !(x > b.low && x < b.high) {
-		return b.low + width/2
+	b.last, b.atLast = x, err
+	b.steps++
+	b.stalls++
+	if b.steps == 1 || math.Abs(err) < b.least/2 {
+		b.least, b.stalls = math.Abs(err), 0
 	}
-	return x
+	reach := (1 + math.Abs(x)) * float64(b.steps)
+	trusted := b.stalls < 3 || b.stalls%4 == 0
+	switch {
+	case trusted && secant > b.low && secant < b.high && math.Abs(secant-x) < reach:
+		return secant
+	case math.IsInf(width, 0):
+		return x - math.Copysign(reach, err)
+	}
+	return b.low + width/2
 }
 
 func unsupported(err error) bool { return errors.Is(err, ErrUnsupported) }

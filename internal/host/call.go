@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"time"
@@ -23,8 +22,7 @@ type call struct {
 	handle   uint64
 	settings wire.Settings
 	in       [][]float64
-	// room is as for wire.Receive.
-	room func(lengths []uint64) ([][]float64, error)
+	room     wire.Room
 	// work counts the values that the call touches, besides those that it sends.
 	work int
 	// place, unless nil, describes the input behind value i of the answer.
@@ -35,7 +33,7 @@ type call struct {
 type misfit struct{ error }
 
 // into is the room for an answer whose shape is known.
-func into(out ...[]float64) func([]uint64) ([][]float64, error) {
+func into(out ...[]float64) wire.Room {
 	return func(lengths []uint64) ([][]float64, error) {
 		if len(lengths) != len(out) {
 			return nil, misfit{fmt.Errorf("%d arrays instead of %d", len(lengths), len(out))}
@@ -115,28 +113,8 @@ func (r *remote) exchange(c call) (*wire.Head, [][]float64, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	ctx, cancel := context.WithCancel(r.process.life)
-	defer cancel()
-	stream, err := r.process.rpc.Call(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
 	head := &wire.Head{Method: c.method, Family: uint32(r.index), Handle: c.handle, Json: settings}
-	// io.EOF means that the plugin has stopped listening; Recv says why.
-	if err := wire.Send(stream.Send, head, c.in); err != nil && !errors.Is(err, io.EOF) {
-		return nil, nil, err
-	}
-	_ = stream.CloseSend()
-	head, out, err := wire.Receive(stream.Recv, c.room)
-	if err != nil {
-		return nil, nil, err
-	}
-	if _, err = stream.Recv(); err == nil {
-		return nil, nil, wire.ErrMalformed
-	} else if !errors.Is(err, io.EOF) {
-		return nil, nil, err
-	}
-	return head, out, nil
+	return r.process.exchange(head, c.in, c.room)
 }
 
 // fill makes a call whose answer goes into out, and may hold no NaN.
@@ -155,8 +133,10 @@ func (r *remote) params(method wire.Method, settings wire.Settings, in ...[]floa
 	if err != nil {
 		return nil, err
 	}
-	return out[0], r.refuse(c, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }, out[0])
+	return out[0], r.refuse(c, notFinite, out[0])
 }
+
+func notFinite(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }
 
 func (r *remote) refuse(c call, bad func(float64) bool, arrays ...[]float64) error {
 	for _, array := range arrays {

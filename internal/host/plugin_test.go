@@ -49,6 +49,8 @@ func serve(behaviour string) {
 	case "future":
 		fmt.Println("1|2|unix|none|grpc")
 		os.Exit(wait())
+	case "filters":
+		plugin.Serve(clocked{}, plain{})
 	case "mislabelled":
 		plugin.Serve(described{Kind: sdk.KindFilter, Name: "idle"})
 	}

@@ -41,6 +41,8 @@ type process struct {
 	starting sync.Mutex
 	client   *goplugin.Client
 	rpc      wire.PluginClient
+	// idle holds the streams that the plugin keeps open, while they are not in use.
+	idle chan *stream
 
 	handles atomic.Uint64
 }

@@ -3,8 +3,7 @@ package host
 import (
 	"encoding/json"
 	"fmt"
-	"math"
-	"slices"
+	"runtime"
 
 	"github.com/dcbn/dcbn/internal/wire"
 	"github.com/dcbn/dcbn/sdk"
@@ -17,6 +16,7 @@ func (p *process) describe() ([]sdk.Family, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.keepStreams(min(int(head.Streams), runtime.GOMAXPROCS(0)))
 	var descriptions []wire.Description
 	if err := json.Unmarshal(head.Json, &descriptions); err != nil {
 		return nil, p.errorf("describes its families badly: %w", err)
@@ -40,8 +40,10 @@ func (p *process) describe() ([]sdk.Family, error) {
 			families[k] = copula{r}
 		case d.Kind == sdk.KindScorer:
 			families[k] = scorer{r}
+		case d.Kind == sdk.KindFilter && d.Adapter:
+			families[k] = adapter{filter{r, d.ReadsKnown}}
 		case d.Kind == sdk.KindFilter:
-			families[k] = filter{r}
+			families[k] = filter{r, d.ReadsKnown}
 		default:
 			return nil, p.errorf("offers %q as a %q; a plugin serves marginals, copulas, scorers and filters", d.Name, d.Kind)
 		}
@@ -159,36 +161,4 @@ type scorer struct{ *remote }
 func (s scorer) Score(o sdk.Options, e sdk.Evidence, out []float64) error {
 	in := [][]float64{{e.Rows, e.EffectiveRows, e.Candidates}, e.LogLik, e.Validation, e.Params, e.Parents}
 	return s.fill(call{method: wire.Method_SCORER_SCORE, settings: wire.Settings{Options: o}, in: in}, out)
-}
-
-type filter struct{ *remote }
-
-func (f filter) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
-	return f.params(wire.Method_FILTER_FIT, wire.Settings{Options: o, Variables: len(sequences[0])},
-		slices.Concat(sequences...)...)
-}
-
-// Start may return NaN, with which a filter can mark a row not yet seen.
-func (f filter) Start(p sdk.Params) ([]float64, error) {
-	_, out, err := f.do(call{method: wire.Method_FILTER_START, in: [][]float64{p}, room: anyArray})
-	if err != nil {
-		return nil, err
-	}
-	return out[0], nil
-}
-
-func (f filter) Advance(p sdk.Params, r *sdk.Run) error {
-	rows, out := r.X, slices.Concat(r.Mean, r.Scale, r.States)
-	if r.Residual != nil {
-		rows, out = r.Residual, append(out, r.X...)
-	}
-	c := call{
-		method: wire.Method_FILTER_ADVANCE, in: slices.Concat([][]float64{p}, r.States, rows), room: into(out...),
-		settings: wire.Settings{Variables: len(r.X), Paths: len(r.States), Simulate: r.Residual != nil},
-		place:    func(i int) string { return fmt.Sprintf("for row %d (a missing cell must not enter the state)", i+1) },
-	}
-	if _, _, err := f.do(c); err != nil {
-		return err
-	}
-	return f.refuse(c, math.IsNaN, out[:2*len(r.X)]...)
 }

@@ -46,6 +46,7 @@ const (
 	Method_FILTER_FIT           Method = 50
 	Method_FILTER_START         Method = 51
 	Method_FILTER_ADVANCE       Method = 52
+	Method_FILTER_ADAPT         Method = 53
 )
 
 // Enum value maps for Method.
@@ -70,6 +71,7 @@ var (
 		50: "FILTER_FIT",
 		51: "FILTER_START",
 		52: "FILTER_ADVANCE",
+		53: "FILTER_ADAPT",
 	}
 	Method_value = map[string]int32{
 		"DESCRIBE":             0,
@@ -91,6 +93,7 @@ var (
 		"FILTER_FIT":           50,
 		"FILTER_START":         51,
 		"FILTER_ADVANCE":       52,
+		"FILTER_ADAPT":         53,
 	}
 )
 
@@ -186,7 +189,10 @@ type Head struct {
 	// JSON: the settings in a request, the families in the answer to DESCRIBE.
 	Json []byte `protobuf:"bytes,4,opt,name=json,proto3" json:"json,omitempty"`
 	// The number of doubles in each array.
-	Lengths       []uint64 `protobuf:"varint,5,rep,packed,name=lengths,proto3" json:"lengths,omitempty"`
+	Lengths []uint64 `protobuf:"varint,5,rep,packed,name=lengths,proto3" json:"lengths,omitempty"`
+	// In the answer to DESCRIBE: so many calls may stay open, each for one message
+	// after another. Without it, a call carries one message each way.
+	Streams       uint32 `protobuf:"varint,6,opt,name=streams,proto3" json:"streams,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -256,6 +262,13 @@ func (x *Head) GetLengths() []uint64 {
 	return nil
 }
 
+func (x *Head) GetStreams() uint32 {
+	if x != nil {
+		return x.Streams
+	}
+	return 0
+}
+
 var File_dcbn_plugin_proto protoreflect.FileDescriptor
 
 const file_dcbn_plugin_proto_rawDesc = "" +
@@ -263,13 +276,14 @@ const file_dcbn_plugin_proto_rawDesc = "" +
 	"\x11dcbn_plugin.proto\x12\x0edcbn.plugin.v1\"E\n" +
 	"\x05Frame\x12(\n" +
 	"\x04head\x18\x01 \x01(\v2\x14.dcbn.plugin.v1.HeadR\x04head\x12\x12\n" +
-	"\x04data\x18\x02 \x01(\fR\x04data\"\x94\x01\n" +
+	"\x04data\x18\x02 \x01(\fR\x04data\"\xae\x01\n" +
 	"\x04Head\x12.\n" +
 	"\x06method\x18\x01 \x01(\x0e2\x16.dcbn.plugin.v1.MethodR\x06method\x12\x16\n" +
 	"\x06family\x18\x02 \x01(\rR\x06family\x12\x16\n" +
 	"\x06handle\x18\x03 \x01(\x04R\x06handle\x12\x12\n" +
 	"\x04json\x18\x04 \x01(\fR\x04json\x12\x18\n" +
-	"\alengths\x18\x05 \x03(\x04R\alengths*\xfe\x02\n" +
+	"\alengths\x18\x05 \x03(\x04R\alengths\x12\x18\n" +
+	"\astreams\x18\x06 \x01(\rR\astreams*\x90\x03\n" +
 	"\x06Method\x12\f\n" +
 	"\bDESCRIBE\x10\x00\x12\x10\n" +
 	"\fMARGINAL_FIT\x10\n" +
@@ -293,7 +307,8 @@ const file_dcbn_plugin_proto_rawDesc = "" +
 	"\n" +
 	"FILTER_FIT\x102\x12\x10\n" +
 	"\fFILTER_START\x103\x12\x12\n" +
-	"\x0eFILTER_ADVANCE\x1042B\n" +
+	"\x0eFILTER_ADVANCE\x104\x12\x10\n" +
+	"\fFILTER_ADAPT\x1052B\n" +
 	"\x06Plugin\x128\n" +
 	"\x04Call\x12\x15.dcbn.plugin.v1.Frame\x1a\x15.dcbn.plugin.v1.Frame(\x010\x01B-Z+github.com/dcbn/dcbn/internal/wireb\x06proto3"
 

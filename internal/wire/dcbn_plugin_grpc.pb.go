@@ -29,7 +29,7 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 type PluginClient interface {
-	// Call takes one message and answers with one. Status UNIMPLEMENTED asks the
+	// Call answers each message with one. Status UNIMPLEMENTED asks the
 	// host for its fallback, and UNKNOWN carries an error of the family's own.
 	Call(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[Frame, Frame], error)
 }
@@ -59,7 +59,7 @@ type Plugin_CallClient = grpc.BidiStreamingClient[Frame, Frame]
 // All implementations must embed UnimplementedPluginServer
 // for forward compatibility.
 type PluginServer interface {
-	// Call takes one message and answers with one. Status UNIMPLEMENTED asks the
+	// Call answers each message with one. Status UNIMPLEMENTED asks the
 	// host for its fallback, and UNKNOWN carries an error of the family's own.
 	Call(grpc.BidiStreamingServer[Frame, Frame]) error
 	mustEmbedUnimplementedPluginServer()

@@ -27,6 +27,11 @@ type Description struct {
 	// PairOnly marks one that answers no others, and leaves its vine to the
 	// host.
 	PairOnly bool `json:"pair_only,omitempty"`
+	// Adapter marks a filter that answers FILTER_ADAPT.
+	Adapter bool `json:"adapter,omitempty"`
+	// ReadsKnown marks a filter whose FILTER_ADVANCE takes Settings.Known and
+	// Settings.Supports.
+	ReadsKnown bool `json:"reads_known,omitempty"`
 }
 
 // Settings are the parts of a request that are not columns.
@@ -49,4 +54,33 @@ type Settings struct {
 	Variables int  `json:"variables,omitempty"`
 	Paths     int  `json:"paths,omitempty"`
 	Simulate  bool `json:"simulate,omitempty"`
+	// Known counts the arrays that follow the variables: see [PackKnown].
+	Known int `json:"known,omitempty"`
+
+	// Supports, Tied, Exogenous and Cycles are, with Names, those of an
+	// sdk.Training.
+	Supports  []sdk.Support `json:"supports,omitempty"`
+	Tied      []float64     `json:"tied,omitempty"`
+	Exogenous []string      `json:"exogenous,omitempty"`
+	Cycles    []sdk.Cycle   `json:"cycles,omitempty"`
+}
+
+// Adapted is the head of the answer to FILTER_ADAPT.
+type Adapted struct {
+	Variables []int    `json:"variables"`
+	Findings  []string `json:"findings"`
+}
+
+// PackKnown returns the steps, and then each exogenous series.
+func PackKnown(k sdk.Known) [][]float64 { return append([][]float64{k.Steps}, k.Exogenous...) }
+
+// UnpackKnown undoes PackKnown.
+func UnpackKnown(arrays [][]float64) (k sdk.Known) {
+	if len(arrays) > 0 && len(arrays[0]) > 0 {
+		k.Steps = arrays[0]
+	}
+	if len(arrays) > 1 {
+		k.Exogenous = arrays[1:]
+	}
+	return k
 }

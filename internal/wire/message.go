@@ -43,10 +43,11 @@ func Send(send func(*Frame) error, head *Head, arrays [][]float64) error {
 // ErrMalformed says that frames do not add up to the message in their head.
 var ErrMalformed = errors.New("the frames of a message do not match the lengths in its head")
 
-// Receive reads one message. It asks room for arrays of the lengths in the
-// head, and fills them.
-func Receive(receive func() (*Frame, error), room func(lengths []uint64) ([][]float64, error)) (*Head,
-	[][]float64, error) {
+// Room returns arrays of the lengths in a head, or says why it will not.
+type Room func(lengths []uint64) ([][]float64, error)
+
+// Receive reads one message into the arrays that room gives it.
+func Receive(receive func() (*Frame, error), room Room) (*Head, [][]float64, error) {
 	next := func() (*Frame, error) {
 		frame, err := receive()
 		if errors.Is(err, io.EOF) || err == nil && len(frame.Data)%8 != 0 {

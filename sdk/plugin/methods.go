@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"encoding/json"
 	"errors"
 	"slices"
 
@@ -114,18 +115,41 @@ func filter(f sdk.Filter) handler {
 		case wire.Method_FILTER_START:
 			return one(f.Start(a[0]))
 		case wire.Method_FILTER_ADVANCE:
-			rows := len(a[len(a)-1])
-			run := &sdk.Run{
-				States: a[1 : 1+r.Paths], X: a[1+r.Paths:], Mean: num.Columns(r.Variables, rows),
-				Scale: num.Columns(r.Variables, rows),
+			return advance(f, r)
+		case wire.Method_FILTER_ADAPT:
+			if adapter, ok := f.(sdk.Adapter); ok {
+				return adapt(adapter, r)
 			}
-			answer := slices.Concat(run.Mean, run.Scale, run.States)
-			if r.Simulate {
-				run.Residual, run.X = run.X, num.Columns(r.Variables, rows)
-				answer = append(answer, run.X...)
-			}
-			return answer, f.Advance(a[0], run)
 		}
 		return nil, sdk.ErrUnsupported
 	}
+}
+
+func advance(f sdk.Filter, r request) ([][]float64, error) {
+	params, states, columns := r.arrays[0], r.arrays[1:1+r.Paths], r.arrays[1+r.Paths:]
+	room := func() [][]float64 { return num.Columns(r.Variables, len(columns[0])) }
+	run := &sdk.Run{
+		States: states, X: columns[:r.Variables], Mean: room(), Scale: room(),
+		Known: wire.UnpackKnown(columns[r.Variables:]), Supports: r.Supports,
+	}
+	answer := slices.Concat(run.Mean, run.Scale, run.States)
+	if r.Simulate {
+		run.Residual, run.X = run.X, room()
+		answer = append(answer, run.X...)
+	}
+	return answer, f.Advance(params, run)
+}
+
+func adapt(a sdk.Adapter, r request) ([][]float64, error) {
+	t := &sdk.Training{Names: r.Names, Supports: r.Supports, Tied: r.Tied, Exogenous: r.Exogenous, Cycles: r.Cycles}
+	for columns := range slices.Chunk(r.arrays, max(r.Variables+r.Known, 1)) {
+		sequence := sdk.Sequence{X: columns[:r.Variables], Known: wire.UnpackKnown(columns[r.Variables:])}
+		t.Sequences = append(t.Sequences, sequence)
+	}
+	adapted, err := a.Adapt(r.Options, t)
+	if err != nil {
+		return nil, err
+	}
+	r.answer.Json, err = json.Marshal(wire.Adapted{Variables: adapted.Variables, Findings: adapted.Findings})
+	return one(adapted.Params, err)
 }

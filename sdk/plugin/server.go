@@ -29,6 +29,8 @@ type request struct {
 	*wire.Head
 	wire.Settings
 	arrays [][]float64
+	// answer is the head of the answer.
+	answer *wire.Head
 }
 
 // handler answers the methods of one family.
@@ -54,14 +56,14 @@ func newServer(families []sdk.Family) (*server, error) {
 			kind, h = sdk.KindScorer, scorer(f)
 		case sdk.Filter:
 			kind, h = sdk.KindFilter, filter(f)
+			_, d.Adapter = f.(sdk.Adapter)
+			d.ReadsKnown = true
 		case vine.Pair:
 			return nil, fmt.Errorf("%q is a pair: serve vine.New of it", d.Name)
 		}
 		if h == nil || kind != d.Kind {
-			return nil,
-				fmt.Errorf(
-					"%q says that it is a %q but lacks the methods of one; a plugin serves marginals, copulas, scorers and filters",
-					d.Name, d.Kind)
+			return nil, fmt.Errorf("%q says that it is a %q but lacks the methods of one; "+
+				"a plugin serves marginals, copulas, scorers and filters", d.Name, d.Kind)
 		}
 		s.handlers, descriptions[k] = append(s.handlers, h), d
 	}
@@ -80,7 +82,7 @@ func (s *server) Call(stream wire.Plugin_CallServer) error {
 	if head.Method == wire.Method_DESCRIBE {
 		return wire.Send(stream.Send, &wire.Head{Json: s.description}, nil)
 	}
-	r := request{Head: head, arrays: arrays}
+	r := request{Head: head, arrays: arrays, answer: &wire.Head{}}
 	if err := json.Unmarshal(head.Json, &r.Settings); err != nil {
 		return err
 	}
@@ -91,5 +93,5 @@ func (s *server) Call(stream wire.Plugin_CallServer) error {
 	case err != nil:
 		return status.Error(codes.Unknown, err.Error())
 	}
-	return wire.Send(stream.Send, &wire.Head{}, arrays)
+	return wire.Send(stream.Send, r.answer, arrays)
 }

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x11\x64\x63\x62n_plugin.proto\x12\x0e\x64\x63\x62n.plugin.v1\"9\n\x05\x46rame\x12\"\n\x04head\x18\x01 \x01(\x0b\x32\x14.dcbn.plugin.v1.Head\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"m\n\x04Head\x12&\n\x06method\x18\x01 \x01(\x0e\x32\x16.dcbn.plugin.v1.Method\x12\x0e\n\x06\x66\x61mily\x18\x02 \x01(\r\x12\x0e\n\x06handle\x18\x03 \x01(\x04\x12\x0c\n\x04json\x18\x04 \x01(\x0c\x12\x0f\n\x07lengths\x18\x05 \x03(\x04*\xfe\x02\n\x06Method\x12\x0c\n\x08\x44\x45SCRIBE\x10\x00\x12\x10\n\x0cMARGINAL_FIT\x10\n\x12\x18\n\x14MARGINAL_LOG_DENSITY\x10\x0b\x12\x16\n\x12MARGINAL_NORMALIZE\x10\x0c\x12\x13\n\x0fMARGINAL_INVERT\x10\r\x12\x0e\n\nCOPULA_FIT\x10\x14\x12\x16\n\x12\x43OPULA_LOG_DENSITY\x10\x15\x12\x14\n\x10\x43OPULA_NORMALIZE\x10\x16\x12\x11\n\rCOPULA_INVERT\x10\x17\x12\x0f\n\x0b\x43OPULA_BIND\x10\x18\x12\x11\n\rCOPULA_EXTEND\x10\x19\x12\x10\n\x0c\x43OPULA_CLOSE\x10\x1a\x12\x14\n\x10PAIR_LOG_DENSITY\x10\x1e\x12\x18\n\x14PAIR_LOG_CONDITIONAL\x10\x1f\x12\x0e\n\nPAIR_START\x10 \x12\x10\n\x0cSCORER_SCORE\x10(\x12\x0e\n\nFILTER_FIT\x10\x32\x12\x10\n\x0c\x46ILTER_START\x10\x33\x12\x12\n\x0e\x46ILTER_ADVANCE\x10\x34\x32\x42\n\x06Plugin\x12\x38\n\x04\x43\x61ll\x12\x15.dcbn.plugin.v1.Frame\x1a\x15.dcbn.plugin.v1.Frame(\x01\x30\x01\x42-Z+github.com/dcbn/dcbn/internal/wireb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x11\x64\x63\x62n_plugin.proto\x12\x0e\x64\x63\x62n.plugin.v1\"9\n\x05\x46rame\x12\"\n\x04head\x18\x01 \x01(\x0b\x32\x14.dcbn.plugin.v1.Head\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"~\n\x04Head\x12&\n\x06method\x18\x01 \x01(\x0e\x32\x16.dcbn.plugin.v1.Method\x12\x0e\n\x06\x66\x61mily\x18\x02 \x01(\r\x12\x0e\n\x06handle\x18\x03 \x01(\x04\x12\x0c\n\x04json\x18\x04 \x01(\x0c\x12\x0f\n\x07lengths\x18\x05 \x03(\x04\x12\x0f\n\x07streams\x18\x06 \x01(\r*\x90\x03\n\x06Method\x12\x0c\n\x08\x44\x45SCRIBE\x10\x00\x12\x10\n\x0cMARGINAL_FIT\x10\n\x12\x18\n\x14MARGINAL_LOG_DENSITY\x10\x0b\x12\x16\n\x12MARGINAL_NORMALIZE\x10\x0c\x12\x13\n\x0fMARGINAL_INVERT\x10\r\x12\x0e\n\nCOPULA_FIT\x10\x14\x12\x16\n\x12\x43OPULA_LOG_DENSITY\x10\x15\x12\x14\n\x10\x43OPULA_NORMALIZE\x10\x16\x12\x11\n\rCOPULA_INVERT\x10\x17\x12\x0f\n\x0b\x43OPULA_BIND\x10\x18\x12\x11\n\rCOPULA_EXTEND\x10\x19\x12\x10\n\x0c\x43OPULA_CLOSE\x10\x1a\x12\x14\n\x10PAIR_LOG_DENSITY\x10\x1e\x12\x18\n\x14PAIR_LOG_CONDITIONAL\x10\x1f\x12\x0e\n\nPAIR_START\x10 \x12\x10\n\x0cSCORER_SCORE\x10(\x12\x0e\n\nFILTER_FIT\x10\x32\x12\x10\n\x0c\x46ILTER_START\x10\x33\x12\x12\n\x0e\x46ILTER_ADVANCE\x10\x34\x12\x10\n\x0c\x46ILTER_ADAPT\x10\x35\x32\x42\n\x06Plugin\x12\x38\n\x04\x43\x61ll\x12\x15.dcbn.plugin.v1.Frame\x1a\x15.dcbn.plugin.v1.Frame(\x01\x30\x01\x42-Z+github.com/dcbn/dcbn/internal/wireb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,12 +32,12 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'dcbn_plugin_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z+github.com/dcbn/dcbn/internal/wire'
-  _globals['_METHOD']._serialized_start=208
-  _globals['_METHOD']._serialized_end=590
+  _globals['_METHOD']._serialized_start=225
+  _globals['_METHOD']._serialized_end=625
   _globals['_FRAME']._serialized_start=37
   _globals['_FRAME']._serialized_end=94
   _globals['_HEAD']._serialized_start=96
-  _globals['_HEAD']._serialized_end=205
-  _globals['_PLUGIN']._serialized_start=592
-  _globals['_PLUGIN']._serialized_end=658
+  _globals['_HEAD']._serialized_end=222
+  _globals['_PLUGIN']._serialized_start=627
+  _globals['_PLUGIN']._serialized_end=693
 # @@protoc_insertion_point(module_scope)

@@ -28,6 +28,7 @@ class Method(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     FILTER_FIT: _ClassVar[Method]
     FILTER_START: _ClassVar[Method]
     FILTER_ADVANCE: _ClassVar[Method]
+    FILTER_ADAPT: _ClassVar[Method]
 DESCRIBE: Method
 MARGINAL_FIT: Method
 MARGINAL_LOG_DENSITY: Method
@@ -47,6 +48,7 @@ SCORER_SCORE: Method
 FILTER_FIT: Method
 FILTER_START: Method
 FILTER_ADVANCE: Method
+FILTER_ADAPT: Method
 
 class Frame(_message.Message):
     __slots__ = ("head", "data")
@@ -57,15 +59,17 @@ class Frame(_message.Message):
     def __init__(self, head: _Optional[_Union[Head, _Mapping]] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class Head(_message.Message):
-    __slots__ = ("method", "family", "handle", "json", "lengths")
+    __slots__ = ("method", "family", "handle", "json", "lengths", "streams")
     METHOD_FIELD_NUMBER: _ClassVar[int]
     FAMILY_FIELD_NUMBER: _ClassVar[int]
     HANDLE_FIELD_NUMBER: _ClassVar[int]
     JSON_FIELD_NUMBER: _ClassVar[int]
     LENGTHS_FIELD_NUMBER: _ClassVar[int]
+    STREAMS_FIELD_NUMBER: _ClassVar[int]
     method: Method
     family: int
     handle: int
     json: bytes
     lengths: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, method: _Optional[_Union[Method, str]] = ..., family: _Optional[int] = ..., handle: _Optional[int] = ..., json: _Optional[bytes] = ..., lengths: _Optional[_Iterable[int]] = ...) -> None: ...
+    streams: int
+    def __init__(self, method: _Optional[_Union[Method, str]] = ..., family: _Optional[int] = ..., handle: _Optional[int] = ..., json: _Optional[bytes] = ..., lengths: _Optional[_Iterable[int]] = ..., streams: _Optional[int] = ...) -> None: ...

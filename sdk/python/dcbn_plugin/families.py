@@ -1,10 +1,12 @@
 """The contracts that a family implements."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .numeric import Array
@@ -143,4 +145,77 @@ class Filter(Family):
 
     @abstractmethod
     def update(self, params: Array, states: Array, x: Array) -> ArrayLike:
+        """Return the states after x has been seen."""
+
+
+@dataclass(frozen=True)
+class Known:
+    """What is known of some rows, past or future, without seeing the modelled variables."""
+
+    steps: Array
+    """Each row's place on the data's clock, in steps from a fixed origin."""
+    exogenous: Array
+    """A column for each series that is conditioned on."""
+
+
+@dataclass(frozen=True)
+class Support:
+    """The values that a variable can hold."""
+
+    low: float = -math.inf
+    high: float = math.inf
+    whole: bool = False
+
+    def nearest(self, x: Array) -> Array:
+        """Return the nearest values that it holds. Halves are rounded away from zero."""
+        if self.whole:
+            x = np.trunc(x + np.copysign(np.nextafter(0.5, 0), x)) + 0.0
+        return np.clip(x, self.low, self.high)
+
+
+@dataclass(frozen=True)
+class Training:
+    """The data of an Adapter: what the filters before it have left."""
+
+    names: Sequence[str]
+    supports: Sequence[Support]
+    tied: Sequence[float]
+    """The share of each variable's rows at its point masses, which a filtered variable loses."""
+    exogenous: Sequence[str]
+    cycles: Mapping[str, float]
+    """The calendar's periods in steps, such as {"daily": 24, "weekly": 168}."""
+    sequences: Sequence[Array]
+    known: Sequence[Known]
+    """An entry for each sequence."""
+
+
+@dataclass(frozen=True)
+class Adapted:
+    """A fitted Adapter: the positions of its variables, ascending, and what it found, as in "a trend in gdp"."""
+
+    variables: Sequence[int]
+    params: ArrayLike
+    findings: Sequence[str] = ()
+
+
+class Adapter(Family):
+    """A filter that reads the clock and the exogenous series, and chooses the variables that need it.
+
+    predict and update are as for a Filter, and see the chosen variables alone.
+    """
+
+    @abstractmethod
+    def adapt(self, options: Options, training: Training) -> Adapted:
+        """Fit the filter. Without any variables, it is left out of the model."""
+
+    @abstractmethod
+    def start(self, params: Array) -> ArrayLike:
+        """Return the state of one path before its first step."""
+
+    @abstractmethod
+    def predict(self, params: Array, states: Array, known: Known) -> tuple[ArrayLike, ArrayLike]:
+        """Return the means and the scales, with a column for each variable."""
+
+    @abstractmethod
+    def update(self, params: Array, states: Array, x: Array, known: Known) -> ArrayLike:
         """Return the states after x has been seen."""

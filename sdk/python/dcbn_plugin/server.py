@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate, pairwise
 from typing import NoReturn
 
 import grpc
@@ -21,20 +22,38 @@ _VERSION = 1
 _FRAME_BYTES = 1 << 20
 
 
-def _receive(frames: Iterator[wire.Frame]) -> tuple[wire.Head, list[Array]]:
-    first = next(frames)
-    values = np.frombuffer(b"".join([first.data, *(frame.data for frame in frames)]), dtype="<f8")
-    return first.head, np.split(values, np.cumsum(first.head.lengths, dtype=np.int64))[:-1]
+def _receive(first: wire.Frame, frames: Iterator[wire.Frame]) -> list[Array]:
+    ends = [0, *accumulate(first.head.lengths)]
+    parts = [first.data]
+    left = 8 * ends[-1] - len(parts[0])
+    while left > 0:
+        parts.append(next(frames).data)
+        left -= len(parts[-1])
+    values = np.frombuffer(b"".join(parts), dtype="<f8")
+    return [values[start:end] for start, end in pairwise(ends)]
 
 
-def _send(arrays: Sequence[ArrayLike], text: str = "") -> list[wire.Frame]:
+def _send(arrays: Sequence[ArrayLike], text: object = None, streams: int = 0) -> list[wire.Frame]:
     columns = [np.asarray(array, dtype="<f8") for array in arrays]
     data = b"".join(column.tobytes() for column in columns)
-    head = wire.Head(json=text.encode(), lengths=[column.size for column in columns])
+    head = wire.Head(json=json.dumps(text).encode(), lengths=[column.size for column in columns], streams=streams)
     return [
         wire.Frame(head=None if at else head, data=data[at : at + _FRAME_BYTES])
         for at in range(0, max(len(data), 1), _FRAME_BYTES)
     ]
+
+
+def _health() -> grpc.GenericRpcHandler:
+    """Return grpc.health.v1.Health, which go-plugin requires. Its two messages have one field each."""
+    anything, plugin, serving = b"", b"\x0a\x06plugin", b"\x08\x01"
+
+    def check(request: bytes, context: grpc.ServicerContext) -> bytes:
+        if request not in (anything, plugin):
+            context.abort(grpc.StatusCode.NOT_FOUND, "unknown service")
+        return serving
+
+    methods = {"Check": grpc.unary_unary_rpc_method_handler(check)}
+    return grpc.method_handlers_generic_handler("grpc.health.v1.Health", methods)
 
 
 def serve(*families: Family) -> NoReturn:
@@ -44,25 +63,30 @@ def serve(*families: Family) -> NoReturn:
             "this is a plugin for dcbn: put its folder in DCBN_PLUGIN_PATH, "
             f"or test it with `dcbn plugin check {sys.argv[0]}`"
         )
-    description = json.dumps([describe(family) for family in families])
+    description = [describe(family) for family in families]
+    streams = int(os.environ.get("GOMAXPROCS", "1"))
+    # Once it has freed a large block, the C library keeps smaller ones for reuse, and does not map each anew.
+    np.empty(1 << 21)
 
     def call(frames: Iterator[wire.Frame], context: grpc.ServicerContext) -> Iterator[wire.Frame]:
-        head, arrays = _receive(frames)
-        if head.method == wire.DESCRIBE:
-            return iter(_send([], description))
         try:
-            return iter(_send(answer(families[head.family], head.method, json.loads(head.json), arrays)))
+            for first in frames:
+                head, arrays = first.head, _receive(first, frames)
+                if head.method == wire.DESCRIBE:
+                    yield from _send([], description, streams)
+                else:
+                    yield from _send(*answer(families[head.family], head.method, json.loads(head.json), arrays))
+            return
         except NotImplementedError:
             code, details = grpc.StatusCode.UNIMPLEMENTED, "not supported by this family"
         except Exception:
             # gRPC drops a status of more than a few kilobytes.
             code, details = grpc.StatusCode.UNKNOWN, traceback.format_exc(limit=-3).strip()[-2000:]
         context.abort(code, details)
-        return iter(())
 
     handler = grpc.stream_stream_rpc_method_handler(call, wire.Frame.FromString, wire.Frame.SerializeToString)
     service = grpc.method_handlers_generic_handler("dcbn.plugin.v1.Plugin", {"Call": handler})
-    server = grpc.server(ThreadPoolExecutor(int(os.environ.get("GOMAXPROCS", "1"))), [service])
+    server = grpc.server(ThreadPoolExecutor(streams + 2), [service, _health()])  # an open stream holds a thread
     if os.name == "posix":
         network, address = "unix", os.path.join(os.environ["PLUGIN_UNIX_SOCKET_DIR"], "socket")
         server.add_insecure_port(f"unix:{address}")
