@@ -57,7 +57,7 @@ func execute() int {
 	if errors.Is(err, context.Canceled) {
 		text = strings.Replace(text, context.Canceled.Error(), "interrupted", 1)
 	}
-	if _, wrong := errors.AsType[misuse](err); !wrong && a.started {
+	if _, wrong := errors.AsType[misuse](err); !wrong && a.started || stdout.err != nil {
 		message{Kind: "error", Text: text}.send()
 		return 1
 	}

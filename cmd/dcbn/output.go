@@ -73,7 +73,9 @@ func addOutput(cmd *cobra.Command, name, path, usage string) *output {
 
 // addTableOutput adds -o to a command whose result is a table.
 func addTableOutput(cmd *cobra.Command) *output {
-	return addOutput(cmd, "output", standard, "write to this `file`, as Parquet if it ends in .parquet")
+	o := addOutput(cmd, "output", "", "write to this `file`, as Parquet if it ends in .parquet (default standard output)")
+	o.path = standard
+	return o
 }
 
 func addJSONFlag(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "print JSON") }
