@@ -12,7 +12,6 @@ import (
 
 // dataFlags are the flags of every command that reads data.
 type dataFlags struct {
-	cmd   *cobra.Command
 	flags *pflag.FlagSet
 	// overrides copy each flag's value into the options.
 	overrides map[string]func(*dataset.Options)
@@ -30,7 +29,7 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 	defer groupFlags(cmd, "Reading the data")()
 	type options = dataset.Options
 	flags := cmd.Flags()
-	f := &dataFlags{cmd: cmd, flags: flags, overrides: map[string]func(*options){}}
+	f := &dataFlags{flags: flags, overrides: map[string]func(*options){}}
 	bind(f, flags.String, "time", "the time `column`, DATE,TIME for two, or none (default: found)",
 		func(o *options) *string {
 			return &o.Time
@@ -105,7 +104,7 @@ func (f *dataFlags) options(base dataset.Options) (dataset.Options, error) {
 	if err := base.Check(); err != nil {
 		return base, misuse{err}
 	}
-	return base, protect(f.cmd, base.Tags) // a model or a spec may have named them
+	return base, nil
 }
 
 // read reads the data and prints their warnings.
