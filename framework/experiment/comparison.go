@@ -2,11 +2,9 @@ package experiment
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/stability"
+	"github.com/dcbn/dcbn/internal/compare"
 	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/internal/table"
 )
@@ -16,26 +14,21 @@ func planComparison(p *Plan) (merge, error) {
 	if p.Spec.Compare == nil {
 		return nil, nil
 	}
-	set, tag := p.whole.set, p.Spec.Compare.Tag
-	groups, err := set.Groups(tag)
-	if err != nil {
+	set := p.whole.set
+	question := compare.Question{Tag: p.Spec.Compare.Tag, Unit: p.Spec.Compare.Unit}
+	if err := question.Check(set); err != nil {
 		return nil, err
-	}
-	if len(groups) < 2 {
-		return nil, fmt.Errorf("compare needs two values of the tag %q, and there is only %q", tag, groups[0].Value)
 	}
 	first := p.Spec.Models[slices.IndexFunc(p.Spec.Models, func(m spec.Model) bool { return !m.Baseline })]
 	config := first.Last().Config
-	compare := func(ctx context.Context) (*stability.Comparison, error) {
-		var names []string
-		var sets []*dataset.Set
-		for _, g := range groups {
-			names = append(names, g.Value)
-			sets = append(sets, set.Take(g.Spans...))
-		}
-		return stability.Compare(ctx, p.catalog, config, names, sets)
+	depends := []any{p.whole.digest(), config, question}
+	for _, q := range set.Sequences {
+		depends = append(depends, q.Tags)
 	}
-	job := newJob(p, "compare", first, []string{"by " + tag}, []any{p.whole.digest(), config, groups}, compare)
+	answer := func(ctx context.Context) (*compare.Comparison, error) {
+		return question.Answer(ctx, p.catalog, config, set)
+	}
+	job := newJob(p, "compare", first, []string{"by " + question.Tag}, depends, answer)
 	return func(m *merger) error {
 		c, ok := job.get(m)
 		if !ok {
@@ -58,6 +51,6 @@ func (r *Results) conditionRows(t *table.Writer) {
 
 func (r *Results) differenceRows(t *table.Writer) {
 	for _, d := range r.Comparison.Differences {
-		t.Text(d.From, d.To).Int(d.Lag).Float(d.P, d.Q).Float(d.Correlations...).End()
+		t.Text(d.From, d.To).Int(d.Lag).Optional(d.P).Optional(d.Q).Float(d.Correlations...).End()
 	}
 }

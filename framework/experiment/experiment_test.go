@@ -238,7 +238,10 @@ func TestClassificationComparisonBootstrapAndEvents(t *testing.T) {
 	r := run(t, dir, perCondition+`
 model "m" {}
 classify { label = "condition" }
-compare { tag = "condition" }
+compare {
+  tag  = "condition"
+  unit = "subject"
+}
 bootstrap { count = 12 }
 events {
   file   = "events.csv"
@@ -252,7 +255,7 @@ events {
 		t.Errorf("events %+v", points)
 	}
 	if m := check.Must(dcbn.Load(filepath.Join(dir, "out/models/c1/m.json"))); m.Edges()[0].Confidence == nil ||
-		r.Comparison.Differences[0].P > 0.01 {
+		*r.Comparison.Differences[0].P > 0.02 {
 		t.Errorf("edges %v, differences %v", m.Edges(), r.Comparison.Differences)
 	}
 	for _, name := range []string{"classification.csv", "compare.csv", "differences.csv",

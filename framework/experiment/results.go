@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/stability"
 	"github.com/dcbn/dcbn/internal/assess"
+	"github.com/dcbn/dcbn/internal/compare"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/spec"
 )
@@ -29,12 +29,12 @@ type Results struct {
 	Rate      float64  `json:"rate,omitempty"`
 	Horizon   int      `json:"horizon"`
 	// Summaries has the best model first. It lacks a model with a failed fold.
-	Summaries   []*Summary            `json:"summaries"`
-	Rows        []Row                 `json:"rows"`
-	Classifiers []Classifier          `json:"classification,omitempty"`
-	Comparison  *stability.Comparison `json:"comparison,omitempty"`
-	Failures    []Failure             `json:"failures,omitempty"`
-	Notes       []string              `json:"notes,omitempty"`
+	Summaries   []*Summary          `json:"summaries"`
+	Rows        []Row               `json:"rows"`
+	Classifiers []Classifier        `json:"classification,omitempty"`
+	Comparison  *compare.Comparison `json:"comparison,omitempty"`
+	Failures    []Failure           `json:"failures,omitempty"`
+	Notes       []string            `json:"notes,omitempty"`
 
 	// InSample says that a single model was fitted on the data that it is scored on.
 	InSample bool `json:"in_sample,omitempty"`

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
-
 )
 
 // Method is one way to forecast VaR, with its record.

@@ -1,3 +1,3 @@
 // Package stability says how sure a graph's edges are: by a block bootstrap,
-// against a null of shifted series, across recordings, and between conditions.
+// against a null of shifted series, and across recordings.
 package stability

@@ -166,3 +166,7 @@ func Consensus(graphs [][]sdk.Edge, least float64) []sdk.Edge {
 	slices.SortFunc(edges, byEnds)
 	return edges
 }
+
+func byEnds(a, b sdk.Edge) int {
+	return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Lag, b.Lag), cmp.Compare(a.From, b.From))
+}

@@ -1,11 +1,9 @@
 package stability_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/dcbn/dcbn"
-	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/stability"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/synth"
@@ -45,21 +43,5 @@ func TestConsensus(t *testing.T) {
 	}
 	if got := stability.Consensus([][]sdk.Edge{{ab}, {ba}}, 0.5); !got[0].Undirected {
 		t.Error("graphs that disagree gave a direction")
-	}
-}
-
-func TestCompareFindsTheEdgeThatDiffers(t *testing.T) {
-	rest := synth.Sparse(5, 1)
-	task := synth.Process{Variables: 5, Edges: slices.Clone(rest.Edges)}
-	task.Edges[2].Weight *= -1
-	c := check.Must(stability.Compare(t.Context(), catalog, dcbn.Config{}, []string{"rest", "task"},
-		[]*dataset.Set{rest.Sample(8000, 1), task.Sample(8000, 2)}))
-	changed, first := task.Edges[2], c.Differences[0]
-	if first.From != synth.Name(changed.From) || first.To != synth.Name(changed.To) || first.Q > 0.001 ||
-		c.Differences[2].Q < 0.05 || first.Correlations[0]*first.Correlations[1] > 0 {
-		t.Errorf("changed %v, and found %v", changed, c.Differences[:3])
-	}
-	if c.Bits[0][0] <= c.Bits[1][0] || c.Bits[1][1] <= c.Bits[0][1] {
-		t.Errorf("a condition's own model is not the best: %v", c.Bits)
 	}
 }

@@ -203,6 +203,9 @@ type Classify struct {
 type Compare struct {
 	// The tag that holds the condition.
 	Tag string `hcl:"tag" json:"tag"`
+	// The tag of the animals or subjects, whose recordings count as one replicate. Units in several conditions are
+	// paired. Default: the tag whose recordings resemble one another, or else "recording".
+	Unit string `hcl:"unit,optional" json:"unit,omitempty"`
 }
 
 // Bootstrap asks for confidence in edges.
