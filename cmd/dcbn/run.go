@@ -90,6 +90,7 @@ func runCommand(a *app) *cobra.Command {
 		} else if err != nil {
 			return err
 		}
+		warnOf(results.Notes[len(plan.Notes):])
 		printResults(results)
 		printf("\nRan %d of %d tasks. The report is %s\n", results.Ran, results.Tasks, filepath.Join(*out, "report.html"))
 		return failures(results.Failures)

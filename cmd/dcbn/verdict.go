@@ -5,8 +5,11 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/dcbn/dcbn/framework/experiment"
+	"github.com/dcbn/dcbn/internal/assess"
+	"github.com/dcbn/dcbn/internal/compare"
 )
 
 // decimal formats a number that may be huge, as a bad model's score can be.
@@ -18,50 +21,85 @@ func decimal(x float64, places int) string {
 }
 
 func printResults(r *experiment.Results) {
+	printRanking(r.Summaries)
+	printChoices(r.Rows)
+	if r.Classifiers != nil {
+		printClassifiers(r)
+	}
+	if r.Comparison != nil {
+		printComparison(r.Comparison)
+	}
+}
+
+func pValue(p float64) string {
+	if p < 0.001 {
+		return "<0.001"
+	}
+	return decimal(p, 3)
+}
+
+func withInterval(e assess.Estimate, places int) string {
+	return decimal(e.Mean, places) + " ± " + decimal(e.High-e.Mean, places)
+}
+
+func printRanking(summaries []*experiment.Summary) {
+	if len(summaries) == 0 {
+		return
+	}
 	var rows [][]string
-	for k, s := range r.Summaries {
-		behind, edges := "best", ""
+	for k, s := range summaries {
+		behind, p, edges := "best", "", ""
 		if k > 0 {
-			behind = decimal(s.Behind.Mean, 3) + " ± " + decimal(s.Behind.High-s.Behind.Mean, 3)
+			behind, p = withInterval(s.Behind, 3), pValue(s.Behind.P)
 		}
 		if s.Edges != nil {
 			edges = decimal(*s.Edges, 0)
 		}
-		p := fmt.Sprintf("%.3f", s.Behind.P)
-		if k == 0 {
-			p = ""
-		} else if s.Behind.P < 0.001 {
-			p = "<0.001"
-		}
 		rows = append(rows, []string{
-			s.Title, decimal(s.BitsPerStep, 3), decimal(s.Gain.Mean, 3) + " ± " + decimal(s.Gain.High-s.Gain.Mean, 3), behind, p,
-			decimal(s.TiedGain, 3), edges, decimal(s.Seconds, 2),
+			s.Title, decimal(s.BitsPerStep, 3), withInterval(s.Gain, 3), behind, p, decimal(s.TiedGain, 3), edges,
+			decimal(s.Seconds, 2),
 		})
 	}
-	if len(rows) > 0 {
-		printTable(1, []string{"model", "bits/step", "gain", "behind", "p", "from ties", "edges", "seconds"}, rows)
-		printf("\nGain is in bits per step over independent Gaussians, on %d rows; ± gives a 95%% interval.\n",
-			r.Summaries[0].Steps)
-	}
-	printChoices(r.Rows)
-	rows = nil
-	if r.Classifiers != nil {
-		for _, c := range r.Classifiers {
-			rows = append(rows, []string{c.Model, percent(c.Accuracy, 1), ""})
-			if c.CoarseAccuracy != nil {
-				rows[len(rows)-1][2] = percent(*c.CoarseAccuracy, 1)
-			}
+	printTable(1, []string{"model", "bits/step", "gain", "behind", "p", "from ties", "edges", "seconds"}, rows)
+	printf("\nGain is in bits per step over independent Gaussians, on %d rows; ± gives a 95%% interval.\n",
+		summaries[0].Steps)
+}
+
+func printClassifiers(r *experiment.Results) {
+	var rows [][]string
+	for _, c := range r.Classifiers {
+		coarse := ""
+		if c.CoarseAccuracy != nil {
+			coarse = percent(*c.CoarseAccuracy, 1)
 		}
-		printf("\n")
-		printTable(1, []string{"classifier", r.Spec.Classify.Label, r.Spec.Classify.Coarse}, rows)
+		rows = append(rows, []string{c.Model, percent(c.Accuracy, 1), coarse})
 	}
-	if c := r.Comparison; c != nil {
+	printf("\n")
+	printTable(1, []string{"classifier", r.Spec.Classify.Label, r.Spec.Classify.Coarse}, rows)
+}
+
+func printComparison(c *compare.Comparison) {
+	if c.Design == compare.Unreplicated {
+		printf("\nA condition has a single %s, so the differences of %d edges are described and not tested.\n",
+			c.Unit, len(c.Differences))
+	} else {
 		sure := 0
-		for sure < len(c.Differences) && c.Differences[sure].Q <= 0.05 {
-			sure++
+		for _, d := range c.Differences {
+			if d.Q != nil && *d.Q <= 0.05 {
+				sure++
+			}
 		}
 		printf("\n%d of %d edges differ between the conditions, at a false discovery rate of 5%%.\n",
 			sure, len(c.Differences))
+		printf("The unit of replication is the %s: %s, with %v in the conditions.\n", c.Unit, c.Design, c.Units)
+	}
+	if c.NoiseDiffers {
+		shares := make([]string, len(c.Noise))
+		for a, share := range c.Noise {
+			shares[a] = fmt.Sprintf("%s in %q", percent(share, 0), c.Conditions[a])
+		}
+		printf("The conditions differ in noise level (%s), which alone changes partial correlations.\n",
+			strings.Join(shares, ", "))
 	}
 }
 

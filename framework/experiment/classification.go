@@ -98,8 +98,7 @@ func planClassification(p *Plan) (merge, error) {
 		for k := range m.Classifiers {
 			m.Classifiers[k].count(p.Spec.Classify.Coarse != "")
 		}
-		header := []string{"model", "fold", "sequence", "label", "predicted", "posterior", "coarse_label", "coarse_predicted"}
-		m.table("classification.csv", header, m.decisionRows)
+		m.tables["classification"] = decisionTable(m.Classifiers)
 		return nil
 	}, nil
 }
@@ -217,11 +216,21 @@ func neighbours(set *dataset.Set, all []classFold) Classifier {
 	return c
 }
 
-func (r *Results) decisionRows(t *table.Writer) {
-	for _, c := range r.Classifiers {
-		for _, d := range c.Decisions {
-			t.Text(c.Model, d.Fold, d.Sequence, d.Label, d.Predicted).Float(d.Posterior).Text(d.CoarseLabel,
-				d.CoarsePredicted).End()
-		}
+func decisionTable(classifiers []Classifier) *table.Table {
+	var models []string
+	var all []Decision
+	for _, c := range classifiers {
+		models = append(models, slices.Repeat([]string{c.Model}, len(c.Decisions))...)
+		all = append(all, c.Decisions...)
 	}
+	return table.New(
+		table.Of("model", models),
+		table.From("fold", all, func(d Decision) string { return d.Fold }),
+		table.From("sequence", all, func(d Decision) string { return d.Sequence }),
+		table.From("label", all, func(d Decision) string { return d.Label }),
+		table.From("predicted", all, func(d Decision) string { return d.Predicted }),
+		table.From("posterior", all, func(d Decision) float64 { return d.Posterior }),
+		table.From("coarse_label", all, func(d Decision) string { return d.CoarseLabel }),
+		table.From("coarse_predicted", all, func(d Decision) string { return d.CoarsePredicted }),
+	)
 }

@@ -1,7 +1,9 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/dcbn/dcbn/internal/compare"
@@ -35,22 +37,32 @@ func planComparison(p *Plan) (merge, error) {
 			return nil
 		}
 		m.Comparison = c
-		m.table("compare.csv", []string{"fitted_on", "scored_on", "bits_per_step"}, m.conditionRows)
-		m.table("differences.csv", slices.Concat([]string{"from", "to", "lag", "p", "q"}, c.Conditions), m.differenceRows)
+		m.tables["compare"] = conditionTable(c)
+		m.tables["differences"] = differenceTable(c)
 		return nil
 	}, nil
 }
 
-func (r *Results) conditionRows(t *table.Writer) {
-	for a, row := range r.Comparison.Bits {
-		for b, bits := range row {
-			t.Text(r.Comparison.Conditions[a], r.Comparison.Conditions[b]).Float(bits).End()
-		}
-	}
+func conditionTable(c *compare.Comparison) *table.Table {
+	n := len(c.Conditions)
+	return table.New(
+		table.By("fitted_on", n*n, func(row int) string { return c.Conditions[row/n] }),
+		table.By("scored_on", n*n, func(row int) string { return c.Conditions[row%n] }),
+		table.Of("bits_per_step", slices.Concat(c.Bits...)),
+	)
 }
 
-func (r *Results) differenceRows(t *table.Writer) {
-	for _, d := range r.Comparison.Differences {
-		t.Text(d.From, d.To).Int(d.Lag).Optional(d.P).Optional(d.Q).Float(d.Correlations...).End()
+func differenceTable(c *compare.Comparison) *table.Table {
+	all, untested := c.Differences, new(math.NaN())
+	t := table.New(
+		table.From("from", all, func(d compare.Difference) string { return d.From }),
+		table.From("to", all, func(d compare.Difference) string { return d.To }),
+		table.From("lag", all, func(d compare.Difference) int { return d.Lag }),
+		table.From("p", all, func(d compare.Difference) float64 { return *cmp.Or(d.P, untested) }),
+		table.From("q", all, func(d compare.Difference) float64 { return *cmp.Or(d.Q, untested) }),
+	)
+	for a, condition := range c.Conditions {
+		t.Add(table.From(condition, all, func(d compare.Difference) float64 { return d.Correlations[a] }))
 	}
+	return t
 }

@@ -2,7 +2,6 @@ package experiment
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 
@@ -15,7 +14,7 @@ import (
 type merger struct {
 	*Results
 	folder   *Folder
-	files    map[string]func(io.Writer) error
+	tables   map[string]*table.Table
 	failures []Failure
 }
 
@@ -32,20 +31,11 @@ func (j job[T]) get(m *merger) (result T, ok bool) {
 	return result, err == nil
 }
 
-// table adds a CSV file to the output.
-func (m *merger) table(name string, header []string, rows func(*table.Writer)) {
-	m.files[name] = func(w io.Writer) error {
-		t := table.NewWriter(w, header...)
-		rows(t)
-		return t.Flush()
-	}
-}
-
-// merge returns the results, and the writers of their tables by name.
-func (p *Plan) merge(folder *Folder) (*Results, map[string]func(io.Writer) error, error) {
+// merge returns the results, and writes the models.
+func (p *Plan) merge(folder *Folder) (*Results, error) {
 	results, err := newResults(p.whole.set, p.software)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	results.Spec = p.Spec
 	results.Notes = slices.Clone(p.Notes)
@@ -55,16 +45,16 @@ func (p *Plan) merge(folder *Folder) (*Results, map[string]func(io.Writer) error
 	}
 	mergers := make([]merger, len(p.merges))
 	err = parallel.For(len(mergers), func(k int) error {
-		mergers[k] = merger{Results: results, folder: folder, files: map[string]func(io.Writer) error{}}
+		mergers[k] = merger{Results: results, folder: folder, tables: map[string]*table.Table{}}
 		return p.merges[k](&mergers[k])
 	})
-	files := map[string]func(io.Writer) error{}
+	results.Tables = map[string]*table.Table{}
 	for _, m := range mergers {
-		maps.Copy(files, m.files)
+		maps.Copy(results.Tables, m.tables)
 		results.Failures = append(results.Failures, m.failures...)
 	}
 	results.excuseBaselines()
-	return results, files, err
+	return results, err
 }
 
 // excuseBaselines turns the failures of each baseline into one note, provided that

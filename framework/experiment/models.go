@@ -141,7 +141,7 @@ func (p *Plan) saveModels(m *merger, candidate spec.Model, fittings []fitting) e
 		Title: title, Group: "consensus", Config: "the edges that at least half of the groups' graphs hold",
 		Graph: &consensus,
 	})
-	m.files[path.Join("consensus", fileName(candidate.Name)+".csv")] = consensus.WriteCSV
+	m.tables[path.Join("consensus", fileName(candidate.Name))] = consensus.Table()
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/dcbn/dcbn/internal/compare"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/spec"
+	"github.com/dcbn/dcbn/internal/table"
 )
 
 // Format is the version of results.json.
@@ -39,6 +40,8 @@ type Results struct {
 	// InSample says that a single model was fitted on the data that it is scored on.
 	InSample bool `json:"in_sample,omitempty"`
 
+	// Tables holds the CSV files of the output folder, by their names without the extension.
+	Tables map[string]*table.Table `json:"-"`
 	// Portraits are for the report.
 	Portraits []*assess.Portrait `json:"-"`
 	// Ran counts the tasks that this run did, of Tasks.

@@ -49,11 +49,15 @@ func (r Runner) Run(ctx context.Context, p *Plan) (*Results, error) {
 	if err := r.Executor.Execute(ctx, folder.Store, missing); err != nil {
 		return nil, err
 	}
-	results, files, err := p.merge(folder)
+	results, err := p.merge(folder)
 	if err != nil {
 		return nil, err
 	}
 	results.Ran, results.Tasks = len(missing), len(p.Tasks)
+	files := map[string]func(io.Writer) error{}
+	for name, t := range results.Tables {
+		files[name+".csv"] = t.WriteCSV
+	}
 	if r.Report != nil {
 		files["report.html"] = func(w io.Writer) error { return r.Report(w, results) }
 	}

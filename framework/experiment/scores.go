@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/dcbn/dcbn/framework/model"
@@ -56,11 +55,9 @@ func planScores(p *Plan) (merge, error) {
 			m.scores(candidate, p.groups, jobs[k])
 		}
 		m.rank()
-		header := []string{"group", "fold", "steps", "bits_per_step", "gain", "edges", "seconds", "chosen"}
-		m.table("results.csv", slices.Concat([]string{"model"}, p.Spec.Sweeps, header), m.scoreRows)
+		m.tables["results"] = scoreTable(m.Rows, p.Spec.Sweeps)
 		if p.Spec.Events != nil {
-			header := []string{"model", "steps", "seconds", "rows", "gain", "shifted_low", "shifted_high"}
-			m.table("events.csv", header, m.eventRows)
+			m.tables["events"] = eventTable(m.Summaries, m.Rate)
 		}
 		return nil
 	}, nil
@@ -130,28 +127,48 @@ func (m *merger) scores(candidate spec.Model, groups []*group, jobs [][]job[[]sc
 	}
 }
 
-func (r *Results) scoreRows(t *table.Writer) {
-	for _, row := range r.Rows {
-		t.Text(row.Model)
-		for _, sweep := range r.Spec.Sweeps {
-			t.Text(row.Sweep[sweep])
-		}
-		edges := math.NaN()
-		if row.Edges != nil {
-			edges = float64(*row.Edges)
-		}
-		t.Text(row.Group, row.Fold).Int(row.Steps).Float(row.BitsPerStep, row.Gain, edges,
-			math.Round(row.Seconds*1e4)/1e4).Text(row.Chosen).End()
+func scoreTable(rows []Row, sweeps []string) *table.Table {
+	t := table.New(table.From("model", rows, func(r Row) string { return r.Model }))
+	for _, sweep := range sweeps {
+		t.Add(table.From(sweep, rows, func(r Row) string { return r.Sweep[sweep] }))
 	}
+	edges := func(r Row) float64 {
+		if r.Edges == nil {
+			return math.NaN()
+		}
+		return float64(*r.Edges)
+	}
+	return t.Add(
+		table.From("group", rows, func(r Row) string { return r.Group }),
+		table.From("fold", rows, func(r Row) string { return r.Fold }),
+		table.From("steps", rows, func(r Row) int { return r.Steps }),
+		table.From("bits_per_step", rows, func(r Row) float64 { return r.BitsPerStep }),
+		table.From("gain", rows, func(r Row) float64 { return r.Gain }),
+		table.From("edges", rows, edges),
+		table.From("seconds", rows, func(r Row) float64 { return math.Round(r.Seconds*1e4) / 1e4 }),
+		table.From("chosen", rows, func(r Row) string { return r.Chosen }),
+	)
 }
 
-func (r *Results) eventRows(t *table.Writer) {
-	for _, s := range r.Summaries {
+func eventTable(summaries []*Summary, rate float64) *table.Table {
+	var models []string
+	var points []assess.Point
+	for _, s := range summaries {
 		for _, p := range s.Events {
-			if r.Rate == 0 {
+			if rate == 0 {
 				p.Seconds = math.NaN()
 			}
-			t.Text(s.Title).Int(p.Steps).Float(p.Seconds).Int(p.Rows).Float(p.Gain, p.Low, p.High).End()
+			models = append(models, s.Title)
+			points = append(points, p)
 		}
 	}
+	return table.New(
+		table.Of("model", models),
+		table.From("steps", points, func(p assess.Point) int { return p.Steps }),
+		table.From("seconds", points, func(p assess.Point) float64 { return p.Seconds }),
+		table.From("rows", points, func(p assess.Point) int { return p.Rows }),
+		table.From("gain", points, func(p assess.Point) float64 { return p.Gain }),
+		table.From("shifted_low", points, func(p assess.Point) float64 { return p.Low }),
+		table.From("shifted_high", points, func(p assess.Point) float64 { return p.High }),
+	)
 }
