@@ -50,12 +50,12 @@ type Library struct {
 // beside the program. It starts them only when a family is not built in.
 func Open(dirs []string, own ...sdk.Family) *Library {
 	l := &Library{dirs: dirs, own: own}
-	l.connect(nil)
+	l.connect(host.New(dirs, nil))
 	return l
 }
 
-func (l *Library) connect(declared []host.Plugin) {
-	l.host = host.New(l.dirs, declared)
+func (l *Library) connect(plugins *host.Host) {
+	l.host = plugins
 	l.Catalog = NewCatalog(Builtins().With(l.own...).WithExternal(l.host.Families))
 }
 

@@ -45,12 +45,11 @@ func Run(ctx context.Context, path, out string) (*experiment.Results, error) {
 // Runner returns the runner that Run uses, for a program to adjust.
 func Runner(out string) experiment.Runner { return experiment.Runner{Out: out, Report: report.Results} }
 
-// ReadSpec reads and checks a spec, and adds its plugins to the library.
+// ReadSpec reads and checks a spec, and adds its plugins to the library. Earlier models keep theirs.
 func (l *Library) ReadSpec(path string, variables map[string]string) (*spec.Spec, error) {
 	return spec.Read(path, variables, func(declared []host.Plugin) *model.Catalog {
 		if len(declared) > 0 {
-			l.Close()
-			l.connect(declared)
+			l.connect(l.host.With(l.dirs, declared))
 		}
 		return l.Catalog
 	})

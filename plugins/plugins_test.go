@@ -2,6 +2,7 @@ package plugins
 
 import (
 	"encoding/csv"
+	"fmt"
 	"math"
 	"os"
 	"os/exec"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/host/hosttest"
 	"github.com/dcbn/dcbn/sdk"
 	"github.com/dcbn/dcbn/sdk/sdktest"
@@ -22,6 +25,34 @@ func TestArchimedean(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	testCopulas(t, filepath.Join(dir, "dcbn-plugin-archimedean"))
+	t.Run("a later spec", func(t *testing.T) { testLaterSpec(t, dir) })
+}
+
+// testLaterSpec wants a model to keep its plugin when the library reads a spec with another.
+func testLaterSpec(t *testing.T, dir string) {
+	t.Setenv("DCBN_PLUGIN_PATH", "")
+	check.Must(exec.Command("go", "build", "-o", dir, "./dcbn-plugin-ebic").Output())
+	weather := check.Must(filepath.Abs("../specs/seattle-weather.csv"))
+	library := dcbn.Open(nil)
+	defer library.Close()
+	declare := func(name string) {
+		text := fmt.Sprintf("plugin %q { path = \"./dcbn-plugin-%[1]s\" }\ndata { files = [%q] }\n", name, weather)
+		check.Must(library.ReadSpec(check.File(t, dir, name+".hcl", text), nil))
+	}
+	declare("archimedean")
+	clayton := check.Must(library.Registry.Find(sdk.KindCopula, "clayton")).(sdk.Copula)
+	density := func() error {
+		return clayton.LogDensity(vine.Params(0, []float64{2}), []float64{0}, [][]float64{{0}}, []float64{0})
+	}
+	declare("ebic")
+	check.NoError(t, density())
+	check.Must(library.Registry.Find(sdk.KindCopula, "frank"))
+	check.Must(library.Registry.Find(sdk.KindScorer, "ebic"))
+	if plugins := check.Must(library.Software()).Plugins; len(plugins) != 2 {
+		t.Errorf("the checksums are %v", plugins)
+	}
+	library.Close()
+	check.Error(t, density(), "closed")
 }
 
 func TestBB1(t *testing.T) {

@@ -185,4 +185,5 @@ func TestSlurm(t *testing.T) {
 	if left := jobs("PENDING,RUNNING"); len(left) > 0 {
 		t.Errorf("Ctrl-C left the jobs %v", left)
 	}
+	s.await("the cancelled jobs to leave the folder", func() bool { return len(jobs("COMPLETING")) == 0 })
 }

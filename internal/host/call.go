@@ -102,7 +102,7 @@ func (r *remote) do(c call) (*wire.Head, [][]float64, error) {
 		return nil, nil, p.errorf("declined %v: %w", what, sdk.ErrUnsupported)
 	case s.Code() == codes.Unknown:
 		return nil, nil, p.errorf("failed in %v: %s", what, s.Message())
-	case p.ended(2 * time.Second):
+	case !p.running && p.ended(2*time.Second):
 		return nil, nil, p.abort("crashed in %v (%v)", what, p.cmd.ProcessState)
 	}
 	return nil, nil, p.abort("broke off %v: %s", what, s.Message())

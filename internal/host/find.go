@@ -49,11 +49,12 @@ func find(dirs []string, declared []Plugin) ([]Plugin, error) {
 	}
 	for _, p := range plugins {
 		if p.Path == "" {
-			return nil,
-				fmt.Errorf(
-					"plugin %q is missing: there is no executable %s%s in %s; put its folder in DCBN_PLUGIN_PATH, or give its path",
-					p.Name, Prefix, p.Name, strings.Join(dirs, ", "))
+			return nil, fmt.Errorf("plugin %q is missing: there is no executable %s%s in %s; "+
+				"put its folder in DCBN_PLUGIN_PATH, or give its path", p.Name, Prefix, p.Name, strings.Join(dirs, ", "))
 		}
+	}
+	if plugin, ok := server(); ok {
+		plugins = append(plugins, plugin)
 	}
 	return plugins, nil
 }

@@ -3,6 +3,8 @@ package host
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/dcbn/dcbn/sdk"
@@ -15,12 +17,18 @@ type Plugin struct {
 	Path string
 	// SHA256, if set, is the checksum that the program must have, in hex.
 	SHA256 string
+
+	// running says that Path is the address of a server.
+	running bool
 }
 
 // Host runs plugins. It and the families that it returns are safe for
 // concurrent use.
 type Host struct {
 	load func() ([]sdk.Family, error)
+	// earlier is the host that this one extends, and declares whether this one has plugins that a later one might lack.
+	earlier  *Host
+	declares bool
 
 	mu        sync.Mutex
 	processes []*process
@@ -30,12 +38,26 @@ type Host struct {
 // New returns a host of the declared plugins, and of all that are in dirs, in
 // DCBN_PLUGIN_PATH or beside this program. It starts none of them.
 func New(dirs []string, declared []Plugin) *Host {
-	return newHost(func() ([]Plugin, error) { return find(dirs, declared) })
+	h := newHost(func() ([]Plugin, error) { return find(dirs, declared) })
+	h.declares = len(declared) > 0
+	return h
 }
 
-// Only returns a host of the one program at path.
+// With returns a host like New's, which also offers and closes what h has declared. The families that h has handed out
+// go on working.
+func (h *Host) With(dirs []string, declared []Plugin) *Host {
+	later := New(dirs, declared)
+	later.earlier = h
+	return later
+}
+
+// Only returns a host of the one program at path, or of the server if path is DCBN_PLUGIN_SERVER.
 func Only(path string) *Host {
-	return newHost(func() ([]Plugin, error) { return []Plugin{{Name: nameOf(path), Path: path}}, nil })
+	plugin, ok := server()
+	if !ok || plugin.Path != path {
+		plugin = Plugin{Name: nameOf(path), Path: path}
+	}
+	return newHost(func() ([]Plugin, error) { return []Plugin{plugin}, nil })
 }
 
 func newHost(list func() ([]Plugin, error)) *Host {
@@ -51,7 +73,24 @@ func newHost(list func() ([]Plugin, error)) *Host {
 }
 
 // Families starts the plugins, the first time, and returns what they offer.
-func (h *Host) Families() ([]sdk.Family, error) { return h.load() }
+// Of two with one name, that of the later host counts.
+func (h *Host) Families() ([]sdk.Family, error) {
+	families, err := h.load()
+	for older := h.earlier; older != nil && err == nil; older = older.earlier {
+		if !older.declares {
+			continue
+		}
+		offer, _ := older.load() // its failure concerns those who declared it
+		for _, family := range offer {
+			if !slices.ContainsFunc(families, func(f sdk.Family) bool { return title(f) == title(family) }) {
+				families = append(slices.Clip(families), family)
+			}
+		}
+	}
+	return families, err
+}
+
+func title(f sdk.Family) string { return fmt.Sprintf("%s %q", f.Info().Kind, f.Info().Name) }
 
 func (h *Host) start(plugins []Plugin) ([]sdk.Family, error) {
 	limit, err := timeout()
@@ -85,7 +124,7 @@ func (h *Host) start(plugins []Plugin) ([]sdk.Family, error) {
 	owners := map[string]string{}
 	for k, offer := range offers {
 		for _, family := range offer {
-			what := fmt.Sprintf("%s %q", family.Info().Kind, family.Info().Name)
+			what := title(family)
 			if owner, taken := owners[what]; taken {
 				return nil, fmt.Errorf("the plugins %s and %s both offer the %s; remove one, or rename its family",
 					owner, plugins[k].Path, what)
@@ -101,7 +140,11 @@ func (h *Host) start(plugins []Plugin) ([]sdk.Family, error) {
 func (h *Host) Checksums() (map[string]string, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	sums := make(map[string]string, len(h.processes))
+	sums := map[string]string{}
+	if h.earlier != nil {
+		older, _ := h.earlier.Checksums() // as in Families
+		maps.Copy(sums, older)
+	}
 	for _, p := range h.processes {
 		sum, err := p.checksum()
 		if err != nil {
@@ -121,6 +164,9 @@ func (h *Host) Close() {
 	var wg sync.WaitGroup
 	for _, p := range h.processes {
 		wg.Go(p.close)
+	}
+	if h.earlier != nil {
+		wg.Go(h.earlier.Close)
 	}
 	wg.Wait()
 }

@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -20,7 +21,6 @@ import (
 	"github.com/hashicorp/go-hclog"
 	goplugin "github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
-	"google.golang.org/grpc"
 
 	"github.com/dcbn/dcbn/internal/wire"
 	"github.com/dcbn/dcbn/sdk"
@@ -67,7 +67,12 @@ func newProcess(plugin Plugin, timeout time.Duration) *process {
 	if os.Getenv("DCBN_PLUGIN_LOG") != "" {
 		p.stderr.echo = os.Stderr
 	}
-	p.checksum = sync.OnceValues(func() (string, error) { return checksum(p.Path) })
+	p.checksum = sync.OnceValues(func() (string, error) {
+		if p.running {
+			return rand.Text(), nil // its code is unknown, so no stored result may pass for its own
+		}
+		return checksum(p.Path)
+	})
 	return p
 }
 
@@ -103,6 +108,9 @@ func (p *process) start() ([]sdk.Family, error) {
 	if p.life.Err() != nil {
 		return nil, errClosed
 	}
+	if p.running {
+		return p.attach()
+	}
 	path, err := program(p.Path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -129,9 +137,7 @@ func (p *process) start() ([]sdk.Family, error) {
 		StartTimeout:     p.timeout,
 		Logger:           hclog.NewNullLogger(),
 		UnixSocketConfig: &goplugin.UnixSocketConfig{TempDir: shortTempDir()},
-		GRPCDialOptions: []grpc.DialOption{
-			grpc.WithIdleTimeout(0), grpc.WithStaticStreamWindowSize(wire.Window), grpc.WithStaticConnWindowSize(wire.Window),
-		},
+		GRPCDialOptions:  dialOptions(),
 		RunnerFunc: func(_ hclog.Logger, template *exec.Cmd, dir string) (runner.Runner, error) {
 			socketDir, p.cmd = dir, exec.Command(path)
 			p.cmd.Env = append(template.Env, "GOMAXPROCS="+strconv.Itoa(runtime.GOMAXPROCS(0)))

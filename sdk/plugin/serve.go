@@ -28,8 +28,8 @@ import (
 func Serve(families ...sdk.Family) {
 	handshake := wire.Handshake()
 	if os.Getenv(handshake.MagicCookieKey) != handshake.MagicCookieValue {
-		fail(fmt.Errorf(
-			"this is a plugin for dcbn: put its folder in DCBN_PLUGIN_PATH, or test it with `dcbn plugin check %s`", os.Args[0]))
+		fail(fmt.Errorf("this is a plugin for dcbn: put its folder in DCBN_PLUGIN_PATH, "+
+			"or test it with `dcbn plugin check %s`", os.Args[0]))
 	}
 	s, err := newServer(families)
 	if err != nil {

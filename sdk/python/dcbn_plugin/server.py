@@ -56,15 +56,9 @@ def _health() -> grpc.GenericRpcHandler:
     return grpc.method_handlers_generic_handler("grpc.health.v1.Health", methods)
 
 
-def serve(*families: Family) -> NoReturn:
-    """Answer dcbn's calls until it is done or gone. Print nothing to stdout before this."""
-    if os.environ.get("DCBN_PLUGIN") != "family":
-        sys.exit(
-            "this is a plugin for dcbn: put its folder in DCBN_PLUGIN_PATH, "
-            f"or test it with `dcbn plugin check {sys.argv[0]}`"
-        )
+def listen(families: Sequence[Family], folder: str, streams: int) -> tuple[grpc.Server, str]:
+    """Serve from threads of this process, with a socket in a private folder. Return the server and its address."""
     description = [describe(family) for family in families]
-    streams = int(os.environ.get("GOMAXPROCS", "1"))
     # Once it has freed a large block, the C library keeps smaller ones for reuse, and does not map each anew.
     np.empty(1 << 21)
 
@@ -88,12 +82,25 @@ def serve(*families: Family) -> NoReturn:
     service = grpc.method_handlers_generic_handler("dcbn.plugin.v1.Plugin", {"Call": handler})
     server = grpc.server(ThreadPoolExecutor(streams + 2), [service, _health()])  # an open stream holds a thread
     if os.name == "posix":
-        network, address = "unix", os.path.join(os.environ["PLUGIN_UNIX_SOCKET_DIR"], "socket")
-        server.add_insecure_port(f"unix:{address}")
+        address = "unix:" + os.path.join(folder, "socket")
+        server.add_insecure_port(address)
     else:
-        network, address = "tcp", f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
+        address = f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
     server.start()
-    print(f"1|{_VERSION}|{network}|{address}|grpc", flush=True)
+    return server, address
+
+
+def serve(*families: Family) -> NoReturn:
+    """Answer dcbn's calls until it is done or gone. Print nothing to stdout before this."""
+    if os.environ.get("DCBN_PLUGIN") != "family":
+        sys.exit(
+            "this is a plugin for dcbn: put its folder in DCBN_PLUGIN_PATH, "
+            f"or test it with `dcbn plugin check {sys.argv[0]}`"
+        )
+    folder, cores = os.environ.get("PLUGIN_UNIX_SOCKET_DIR", ""), int(os.environ.get("GOMAXPROCS", "1"))
+    _server, address = listen(families, folder, cores)
+    network = "unix" if address.startswith("unix:") else "tcp"
+    print(f"1|{_VERSION}|{network}|{address.removeprefix('unix:')}|grpc", flush=True)
     sys.stdout = sys.stderr
 
     # The host holds standard input open, so it ends however the host does.
