@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -46,6 +45,33 @@ func (p Process) law(row int) sdk.Linear {
 		return p.Initial
 	}
 	return p.Transition
+}
+
+// column returns some rows of a column of the design of z.
+func (p Process) column(z [][]float64, column, start, end int) []float64 {
+	j, lag := sdk.Source(column, len(z), p.Lags)
+	return z[j][start-lag : end-lag]
+}
+
+// eachError calls visit with the errors of each regression in a block of rows of z,
+// which has no gaps.
+func (p Process) eachError(z [][]float64, visit func(n sdk.Regression, start int, errors []float64)) {
+	const block = 512
+	var errors []float64
+	for start, end := 0, 0; start < len(z[0]); start = end {
+		end = min(start+block, len(z[0]))
+		if start < p.depth() {
+			end = min(end, p.depth())
+		}
+		for _, n := range p.law(start) {
+			errors = append(errors[:0], z[n.Child][start:end]...)
+			floats.AddConst(-n.Intercept, errors)
+			for k, column := range n.Parents {
+				floats.AddScaled(errors, -n.Weights[k], p.column(z, column, start, end))
+			}
+			visit(n, start, errors)
+		}
+	}
 }
 
 // source says where a column of the design comes from.
@@ -168,26 +194,4 @@ func (b *belief) drop(count int) {
 	for k := range b.cov {
 		b.cov[k] = b.cov[k][count:]
 	}
-}
-
-// regressions returns each of the oldest count cells regressed
-// on all cells newer than itself.
-func (b *belief) regressions(count int) []link {
-	n := len(b.mean)
-	reversed, mean := make([]float64, n*n), slices.Clone(b.mean)
-	slices.Reverse(mean)
-	for i := range n {
-		for j := range i + 1 {
-			reversed[i*n+j] = b.cov[n-1-i][n-1-j]
-		}
-	}
-	factor, _ := num.Cholesky(reversed, n)
-	links := make([]link, count)
-	for k := range links {
-		i := n - count + k
-		weights := factor.Weights(i, i)
-		links[count-1-k] = link{b.cells[n-1-i], mean[i] - num.Dot(weights, mean), factor.Diagonal(i), weights}
-		slices.Reverse(weights)
-	}
-	return links
 }

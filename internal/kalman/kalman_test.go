@@ -95,5 +95,75 @@ func TestEqualsConditioningTheWholeNormal(t *testing.T) {
 		mean, deviation := num.MeanDeviation(sums)
 		check.Near(t, "mean of the sum", mean, num.Sum(want.Mean(nil)), 0.07*deviation)
 		check.Near(t, "deviation of the sum", deviation, math.Sqrt(mat.Sum(&cov)), 0.05*deviation)
+
+		sampler, cells := process.Sampler(), Unknown(z)
+		for k := range sums[:1000] {
+			sampler.Sweep(drawn, cells, 3, random)
+			sums[k] = 0
+			for c := range position {
+				sums[k] += drawn[c.Variable][c.Row]
+			}
+		}
+		mean, deviation = num.MeanDeviation(sums[:1000])
+		check.Near(t, "mean of the sampler's sum", mean, num.Sum(want.Mean(nil)), 0.15*deviation)
+		check.Near(t, "deviation of the sampler's sum", deviation, math.Sqrt(mat.Sum(&cov)), 0.1*deviation)
 	}
+}
+
+// With scores z = Jx, the values x are normal too, and can be conditioned whole.
+func TestAFieldOfFilteredValuesEqualsConditioningTheWholeNormal(t *testing.T) {
+	const n = variables * rows
+	random := num.Random(1, 0)
+	responses := []Response{{Kernel: []float64{1, -1}}, {Kernel: []float64{1}}, {Kernel: []float64{1, -0.3, 0, -0.5}}}
+	jacobian := mat.NewDense(n, n, nil)
+	for j := range responses {
+		for row := range rows {
+			responses[j].Gain = append(responses[j].Gain, 0.5+random.Float64())
+			for lag := range min(len(responses[j].Kernel), row+1) {
+				jacobian.Set(row*variables+j, (row-lag)*variables+j, responses[j].at(row, lag))
+			}
+		}
+	}
+	var inverse, product mat.Dense
+	var cov mat.SymDense
+	var mean, scores mat.VecDense
+	check.NoError(t, inverse.Inverse(jacobian))
+	joint().CovarianceMatrix(&cov)
+	product.Product(&inverse, &cov, inverse.T())
+	mean.MulVec(&inverse, mat.NewVecDense(n, joint().Mean(nil)))
+	all, _ := distmv.NewNormal(mean.RawVector().Data, mat.NewSymDense(n, product.RawMatrix().Data), nil)
+
+	x, gaps, z := mat.NewVecDense(n, nil), num.Unknown(variables, rows), num.Columns(variables, rows)
+	var known []int
+	for at := range n {
+		if random.Float64() < 0.5 {
+			known = append(known, at)
+			x.SetVec(at, random.NormFloat64())
+			gaps[at%variables][at/variables] = 0
+		}
+	}
+	scores.MulVec(jacobian, x)
+	for at := range n {
+		z[at%variables][at/variables] = scores.AtVec(at)
+	}
+	want, _ := all.ConditionNormal(known, num.Pick(x.RawVector().Data, known), nil)
+	var posterior mat.SymDense
+	want.CovarianceMatrix(&posterior)
+	f := process.Field(Evidence{Z: gaps}, responses, nil)
+	step, _ := f.Step(z)
+	for k, deviation := range f.Deviations() {
+		check.Near(t, "mean", step[k], want.Mean(nil)[k], 1e-8)
+		check.Near(t, "deviation", deviation, math.Sqrt(posterior.At(k, k)), 1e-8)
+	}
+}
+
+func TestAValueThatWasSetSaysNothingOfItsParents(t *testing.T) {
+	p := Process{Transition: sdk.Linear{{Child: 0, Deviation: 1},
+		{Child: 1, Parents: []int{0}, Weights: []float64{2}, Deviation: 1},
+		{Child: 2, Parents: []int{0, 1}, Weights: []float64{1, 1}, Deviation: 1}}}
+	e := Evidence{Z: [][]float64{{math.NaN()}, {3}, {5}}, Set: map[Cell]bool{{1, 0}: true}}
+	p.Condition(e).Marginals(func(_ Cell, mean, deviation float64) {
+		check.Near(t, "mean", mean, 1, 1e-12)
+		check.Near(t, "deviation", deviation, math.Sqrt(0.5), 1e-12)
+	})
 }

@@ -3,28 +3,18 @@ package kalman
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// link is an unknown cell regressed on the unknown cells that came after it
-// while it could be a parent. Given those, later evidence says nothing of it.
-type link struct {
-	Cell
-	intercept, deviation float64
-	weights              []float64
-}
-
 // Posterior is the distribution of the unknown cells given all known ones.
 type Posterior struct {
 	process  Process
 	evidence Evidence
-	// links cover the first informed rows. No evidence comes after those.
-	links    []link
+	// field and means cover the first informed rows. No evidence comes after those.
+	field    *Field
+	means    []float64
 	informed int
 }
 
@@ -38,28 +28,22 @@ func (p Process) Condition(e Evidence) *Posterior {
 			}
 		}
 	}
-	p.forward(Evidence{num.Rows(e.Z, 0, post.informed), e.Set}, func(Cell, float64, float64) {},
-		func(_ int, b *belief, count int) {
-			post.links = append(post.links, b.regressions(count)...)
-		})
+	informed := num.Rows(e.Z, 0, post.informed)
+	post.field = p.Field(Evidence{informed, e.Set}, nil, nil)
+	if len(post.field.Cells) > 0 {
+		z := num.Clone(informed)
+		for _, c := range post.field.Cells {
+			z[c.Variable][c.Row] = 0
+		}
+		post.means, _ = post.field.Step(z)
+	}
 	return post
 }
 
 // Marginals calls visit with the mean and the deviation of each unknown cell.
 func (post *Posterior) Marginals(visit func(c Cell, mean, deviation float64)) {
-	// The belief here holds the later cells, newest first.
-	b := &belief{}
-	for _, l := range slices.Backward(post.links) {
-		b.drop(len(b.mean) - len(l.weights))
-		weights, joint := slices.Clone(l.weights), make([]float64, len(l.weights))
-		slices.Reverse(weights)
-		for k, weight := range weights {
-			floats.AddScaled(joint, weight, b.cov[k])
-		}
-		mean := l.intercept + num.Dot(weights, b.mean)
-		variance := l.deviation*l.deviation + num.Dot(weights, joint)
-		visit(l.Cell, mean, math.Sqrt(variance))
-		b.add(l.Cell, mean, variance, joint)
+	for k, deviation := range post.field.Deviations() {
+		visit(post.field.Cells[k], post.means[k], deviation)
 	}
 	if post.informed < len(post.evidence.Z[0]) {
 		post.process.forward(post.evidence, func(Cell, float64, float64) {}, func(_ int, b *belief, count int) {
@@ -74,10 +58,9 @@ func (post *Posterior) Marginals(visit func(c Cell, mean, deviation float64)) {
 
 // Draw fills the unknown cells of z, a copy of the evidence, with a joint draw.
 func (post *Posterior) Draw(z [][]float64, random *rand.Rand) {
-	values := make([]float64, len(post.links))
-	for k, l := range slices.Backward(post.links) {
-		values[k] = l.intercept + num.Dot(l.weights, values[k+1:]) + l.deviation*random.NormFloat64()
-		z[l.Variable][l.Row] = values[k]
+	for k, distance := range post.field.Draw(random) {
+		c := post.field.Cells[k]
+		z[c.Variable][c.Row] = post.means[k] + distance
 	}
 	p := post.process
 	for row := post.informed; row < len(z[0]); row++ {
