@@ -152,25 +152,35 @@ func (p *preparer) differences(chosen []int, change Change) error {
 			return p.errNoLog(j, row)
 		}
 	}
-	parallel.Each(len(chosen), func(k int) {
+	c := changer{change, elements(p.Columns, chosen), p.Sequences}
+	if change == LogReturns && !p.Options.KeepFlat {
+		p.dropStale(chosen, c.levels)
+	}
+	for k, changes := range c.changes() {
 		j := chosen[k]
-		levels, x := p.Columns[j], make([]float64, p.Rows())
-		for _, q := range p.Sequences {
-			last := math.NaN()
-			for row := q.Start; row < q.End; row++ {
-				x[row] = change.Between(last, levels[row])
-				if !math.IsNaN(levels[row]) {
-					last = levels[row]
-				}
-			}
-		}
+		p.Columns[j] = changes
 		p.blank[j]++
-		*p.variables[p.Names[j]] = lineage{levels: levels, change: change, changes: x}
-	})
-	for _, j := range chosen {
-		p.Columns[j] = p.variables[p.Names[j]].changes
+		*p.variables[p.Names[j]] = lineage{change: change, levels: c.levels[k]}
 	}
 	return nil
+}
+
+// dropStale makes gaps of the chosen columns' prices that were filled forward.
+func (p *preparer) dropStale(chosen []int, prices [][]float64) {
+	var names []string
+	total := 0
+	for k, j := range chosen {
+		var stale int
+		if prices[k], stale = withoutStale(prices[k]); stale > 0 {
+			names = append(names, p.Names[j])
+			total += stale
+		}
+	}
+	if total > 0 {
+		p.Notes = slices.Clip(p.Notes)
+		p.notef("%d prices of %s only repeat the one before, in long runs, and count as gaps; use --keep-flat if they are real",
+			total, frame.List(names))
+	}
 }
 
 func (s *Set) errNoLog(j, row int) error {

@@ -1,6 +1,9 @@
 package dataset
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // origin is what a prepared set remembers in order to undo its steps. It counts
 // in places: the rows after the last step, before the blank ones were dropped.
@@ -19,9 +22,9 @@ type origin struct {
 
 // lineage is the making of one column since its last change or downsampling.
 type lineage struct {
-	// levels and changes are the input and the output of the change, by place.
-	change          Change
-	levels, changes []float64
+	// levels are the input of the change, by place.
+	change Change
+	levels []float64
 	// lines are those of each later step, by recording.
 	lines [][]line
 }
@@ -78,24 +81,65 @@ func (s *Set) Unscale(j, row int) (offset, scale float64) {
 	return offset, scale
 }
 
+// Levels returns what a column of changes was made from, row for row, with NaN for
+// a price that was filled forward. lead holds the row before each sequence. Both
+// are nil for any other column.
+func (s *Set) Levels(j int) (levels, lead []float64) {
+	all := s.levels(j)
+	if all == nil {
+		return nil, nil
+	}
+	for _, q := range s.Sequences {
+		lead = append(lead, all[int(s.places[q.Start])-1])
+	}
+	levels = make([]float64, s.Rows())
+	for row, place := range s.places {
+		levels[row] = all[int(place)]
+	}
+	return levels, lead
+}
+
+// levels returns those of a column whose last step took changes, by place, or nil.
+func (s *Set) levels(j int) []float64 {
+	if s.origin == nil {
+		return nil
+	}
+	if v := s.origin.variables[s.Names[j]]; v != nil && v.lines == nil {
+		return v.levels
+	}
+	return nil
+}
+
 // LastLevels returns the last level seen, in the last recording, of each column
 // that holds changes, and 0 for any other. It returns nil if none does.
 func (s *Set) LastLevels() []float64 {
-	if s.origin == nil || s.Rows() == 0 {
-		return nil
-	}
-	end := int(s.places[s.Rows()-1]) + 1
-	start := s.origin.recordingStart(end - 1)
-	var levels []float64
-	for j, name := range s.Names {
-		if v := s.origin.variables[name]; v.change != "" && v.lines == nil {
-			if levels == nil {
-				levels = make([]float64, len(s.Names))
-			}
-			levels[j] = lastSeen(v.levels[start:end])
-		}
-	}
+	levels, _ := s.lastLevels()
 	return levels
+}
+
+// Ages returns the number of rows after each of the LastLevels.
+func (s *Set) Ages() []int {
+	_, ages := s.lastLevels()
+	return ages
+}
+
+func (s *Set) lastLevels() (levels []float64, ages []int) {
+	for j := 0; j < len(s.Names) && s.Rows() > 0; j++ {
+		all := s.levels(j)
+		if all == nil {
+			continue
+		}
+		if levels == nil {
+			levels, ages = make([]float64, len(s.Names)), make([]int, len(s.Names))
+		}
+		last := int(s.places[s.Rows()-1])
+		start := s.origin.recordingStart(last)
+		for last-ages[j] > start && math.IsNaN(all[last-ages[j]]) {
+			ages[j]++
+		}
+		levels[j] = all[last-ages[j]]
+	}
+	return levels, ages
 }
 
 // recordingStart returns the first place of the recording that holds a place.

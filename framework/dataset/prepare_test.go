@@ -6,7 +6,11 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/num"
 )
 
 var nan = math.NaN()
@@ -14,6 +18,7 @@ var nan = math.NaN()
 // The values are from scipy.stats.zscore, scipy.signal.detrend and pandas.
 func TestPrepare(t *testing.T) {
 	path := write(t, "d.csv", "sequence,a\n1,1\n1,2\n1,4\n1,9\n2,5\n2,\n2,10\n")
+	drift := math.Log(18) / 9
 	for _, c := range []struct {
 		steps   []string
 		want    []float64
@@ -22,7 +27,7 @@ func TestPrepare(t *testing.T) {
 		{[]string{"standardize_each"}, []float64{-0.9733285267845753, -0.6488856845230502, 0, 1.6222142113076254, -1, nan, 1},
 			[]int{4, 3}},
 		{[]string{"detrend_each"}, []float64{0.9, -0.7, -1.3, 1.1, 0, nan, 0}, []int{4, 3}},
-		{[]string{"log_returns"}, []float64{math.Ln2, math.Ln2, 0.8109302162163288, nan, math.Ln2}, []int{3, 2}},
+		{[]string{"log_returns"}, []float64{math.Ln2, math.Ln2, 0.8109302162163288, nan, drift + (math.Ln2-2*drift)/math.Sqrt2}, []int{3, 2}},
 		{[]string{"diff", "diff"}, []float64{1, 3, nan}, []int{2, 1}},
 		{[]string{"downsample:2"}, []float64{1.5, 6.5, 5}, []int{2, 1}},
 		{[]string{"downsample:2", "diff"}, []float64{7}, []int{1}},
@@ -94,6 +99,59 @@ func TestStepsTakeTheirOwnColumnsAndCostOneRowTogether(t *testing.T) {
 	}
 	if again, _ := s.Prepared(); again != s {
 		t.Error("the set was prepared twice")
+	}
+}
+
+// market returns the prices of an index, and of a fund that has 0.8 of its moves.
+func market(rows int) *dataset.Set {
+	random := num.Random(1, 0)
+	index, fund := []float64{100}, []float64{50}
+	for i := range rows - 1 {
+		move := random.NormFloat64()
+		index = append(index, index[i]*math.Exp(move/100))
+		fund = append(fund, fund[i]*math.Exp((1+0.8*move+0.6*random.NormFloat64())/100))
+	}
+	s := dataset.New([]string{"index", "fund"}, [][]float64{index, fund})
+	s.Options.Prepare = []string{dataset.LogReturns}
+	return s
+}
+
+func TestAWeeksChangeBecomesOneOfADay(t *testing.T) {
+	for _, filled := range []bool{false, true} {
+		s := market(5001)
+		for i := range s.Columns[1] {
+			if i%5 != 0 && filled {
+				s.Columns[1][i] = s.Columns[1][i-1]
+			} else if i%5 != 0 {
+				s.Columns[1][i] = nan
+			}
+		}
+		seen := num.Thin(check.Must(s.Prepared()).Columns, 4, 5)
+		mean, deviation := num.MeanDeviation(seen[1])
+		check.Near(t, "mean", mean, 0.01, 0.001)
+		check.Near(t, "deviation", deviation, 0.01, 0.0006)
+		check.Near(t, "correlation", stat.Correlation(seen[0], seen[1], nil), 0.8, 0.04)
+
+		early := check.Must(s.Take(dataset.Span{End: 1001}).Prepared())
+		if !slices.Equal(num.Thin(early.Columns, 4, 5)[1], seen[1][:200]) {
+			t.Error("a change depends on later rows")
+		}
+	}
+}
+
+func TestOnlyRepeatsBeyondChanceAreGaps(t *testing.T) {
+	s := market(600)
+	num.Fill(s.Columns[1][540:], s.Columns[1][539])
+	for i, price := range s.Columns[0] { // a coarse price repeats by itself
+		s.Columns[0][i] = math.Round(price / 2)
+	}
+	prepared := check.Must(s.Prepared())
+	if num.HasNaN(prepared.Columns[0]) || !slices.Equal(prepared.Ages(), []int{0, 60}) || len(prepared.Notes) != 1 {
+		t.Errorf("got the ages %v and the notes %q", prepared.Ages(), prepared.Notes)
+	}
+	s.Options.Prepare = []string{dataset.Diff}
+	if num.HasNaN(check.Must(s.Prepared()).Columns[1]) {
+		t.Error("a rate may stay put")
 	}
 }
 

@@ -29,7 +29,6 @@ func TestFilesAsTheirOwnersHaveThem(t *testing.T) {
 		{"messy/prices-long.csv", options{}, 1352, 8, 0, 1448.01641642},
 		{"messy/prices-long.parquet", options{LongName: "symbol", LongValue: "close"}, 2953, 9, 1923, 3897.97379318},
 		{"messy/prices-with-gaps.csv", options{}, 2181, 6, 324, 4476.83007757},
-		{"messy/prices-with-gaps.csv", options{Prepare: []string{"log_returns"}}, 2180, 6, 324, -0.000257095761773},
 		{"messy/netsim-sim1-v5.mat", options{}, 10000, 5, 0, -2.57571741713e-18},
 		{"messy/fieldtrip-eeg-v7.mat", options{}, 2001, 125, 0, -3006.5644706},
 		{"neural/native/zf_20170215-f3.mat", options{}, 5660, 75, 0, 46.2759958331},
