@@ -17,16 +17,16 @@ func TestLeftOut(t *testing.T) {
 	s := read(t, path, options{Exclude: []string{"b"}})
 	want := []dataset.LeftOut{
 		{Name: "word", Reason: "text"}, {Name: "b", Reason: "excluded"}, {Name: "n", Reason: "an index"},
-		{Name: "same", Reason: "constant"}, {Name: "none", Reason: "empty"}, {Name: "subject_id", Reason: "an identifier"},
+		{Name: "none", Reason: "empty"}, {Name: "subject_id", Reason: "an identifier"},
 	}
-	if !slices.Equal(s.Names, []string{"a"}) || !slices.Equal(s.LeftOut, want) || len(s.Notes) != 1 {
+	if !slices.Equal(s.Names, []string{"a", "same"}) || !slices.Equal(s.LeftOut, want) || len(s.Notes) != 1 {
 		t.Errorf("got %v, leaving out %v, with the notes %q", s.Names, s.LeftOut, s.Notes)
 	}
 	named := []string{"n", "same", "none", "subject_id"}
 	if s := read(t, path, options{Columns: named}); !slices.Equal(s.Names, named) {
 		t.Errorf("named columns: got %v", s.Names)
 	}
-	if s := read(t, path, options{Columns: []string{"*"}}); !slices.Equal(s.Names, []string{"a", "b"}) {
+	if s := read(t, path, options{Columns: []string{"*"}}); !slices.Equal(s.Names, []string{"a", "same", "b"}) {
 		t.Errorf("a glob: got %v", s.Names)
 	}
 }
@@ -43,7 +43,7 @@ func TestColumns(t *testing.T) {
 			fault: `d.csv:2: column "b": "x" is not a number`,
 		},
 		{name: "one new row", text: "a,b\n1,\n", options: options{Columns: []string{"a", "b"}}, want: "a,b 1,"},
-		{name: "nothing left", text: "a,b\n1,x\n1,y\n", fault: `"a" is constant`},
+		{name: "nothing left", text: "id,b\n1,x\n1,y\n", fault: `"id" is an identifier`},
 		{name: "sentinel", text: "a,b\n1,2\n-999,1\n4,5\n", note: `in "a"; if it is, use --missing=-999`},
 		{name: "no sentinel", text: "a\n-200\n-190\n150\n", want: "a -200 -190 150"},
 		{name: "index with a hole", text: lines("n,a", 30, func(i int) string {

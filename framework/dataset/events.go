@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 )
 
 // ReadEvents reads a table of events in the set. It has a column time (as the
@@ -26,8 +28,13 @@ func (s *Set) ReadEvents(path string) ([]Event, error) {
 			fmt.Errorf("%s: the header must name a column time, seconds or row, and recording if there are several", path)
 	}
 	views := make([]*Set, len(recordings))
+	unit := strings.ToLower(records[0][when])
+	places, err := s.eventPlaces(records[1:], when, unit)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	var events []Event
-	for _, record := range records[1:] {
+	for i, record := range records[1:] {
 		k := 0
 		if which >= 0 {
 			k = slices.IndexFunc(recordings, func(g Group) bool {
@@ -42,7 +49,7 @@ func (s *Set) ReadEvents(path string) ([]Event, error) {
 		if views[k] == nil {
 			views[k] = s.Take(Span{spans[0].Start, spans[len(spans)-1].End})
 		}
-		row, err := views[k].eventRow(strings.ToLower(records[0][when]), record[when])
+		row, err := views[k].eventRow(unit, places[i])
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -52,11 +59,20 @@ func (s *Set) ReadEvents(path string) ([]Event, error) {
 	return events, nil
 }
 
+// eventPlaces reads the column that says when, and writes it in the plain way.
+func (s *Set) eventPlaces(records Table, when int, unit string) ([]string, error) {
+	numbers, err := records.Numbers(when)
+	if err != nil && (unit == "time" || unit == "date") {
+		return records.Dates(when, s.Options)
+	}
+	return texts(&frame.Column{Numbers: numbers}), err
+}
+
 func (s *Set) eventRow(unit, text string) (int, error) {
 	if unit == "time" || unit == "date" {
 		return s.Locate(text)
 	}
-	at, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	at, err := strconv.ParseFloat(text, 64)
 	switch {
 	case err != nil:
 		return 0, fmt.Errorf("%q is not a number", text)

@@ -3,7 +3,6 @@ package dataset
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -88,7 +87,7 @@ func match(pattern string) ([]input, error) {
 	case pattern == stdin || err == nil && !info.IsDir():
 		return []input{{path: pattern, tags: map[string]string{}}}, nil
 	case err == nil:
-		return nil, fmt.Errorf("%s is a folder; name its files, as in %s", pattern, filepath.Join(pattern, "*.csv"))
+		return dataFiles(pattern)
 	case !strings.ContainsAny(pattern, "*?[{"):
 		return nil, fmt.Errorf("%s: %w", pattern, errors.Unwrap(err))
 	}
@@ -168,17 +167,4 @@ func capture(captures *regexp.Regexp, path string) (map[string]string, bool) {
 		tags[name] = values[i]
 	}
 	return tags, values != nil
-}
-
-// sequence describes a recording of the file, which has a label if the file
-// holds several.
-func (in input) sequence(label string, alone bool) Sequence {
-	q := Sequence{Name: in.name, File: in.path, Tags: maps.Clone(in.tags)}
-	if label != "" {
-		q.Name, q.Tags[sequenceTag] = in.name+":"+label, label
-		if alone {
-			q.Name = label
-		}
-	}
-	return q
 }

@@ -50,7 +50,7 @@ func (d *draft) findTime() error {
 		}
 		d.leaveOut(part, "the time")
 	}
-	s.TimeName = c.Name
+	s.TimeName, d.timeColumn = c.Name, c
 	if c.RowNames {
 		s.TimeName = "time"
 	}

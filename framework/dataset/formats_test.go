@@ -85,7 +85,7 @@ func TestEDF(t *testing.T) {
 			want: "time (s),Pulse 0,0 1,1",
 		},
 	})
-	path := write(t, "d.edf", recordEDF(0, 1, 5))
+	path := write(t, "d.edf", recordEDF(0, 1, 9))
 	rows := func(s *dataset.Set) (rows []int) {
 		for _, event := range s.Events {
 			rows = append(rows, event.Row)

@@ -24,24 +24,41 @@ func (q Sequence) Tag(name string) (value string, ok bool) {
 	return value, ok
 }
 
-// Groups splits the rows by a tag, with the values in order of first appearance.
+// Groups splits the rows by a tag, or else by a column of the Header, with the values
+// in order of first appearance. A row without a value goes with the one before.
 func (s *Set) Groups(tag string) ([]Group, error) {
 	var groups []Group
 	index := map[string]int{}
-	for _, q := range s.Sequences {
-		value, ok := q.Tag(tag)
-		if !ok {
-			known := append(slices.Sorted(maps.Keys(q.Tags)), Recording)
-			return nil,
-				fmt.Errorf(
-					"%q has no tag %q, only %s; capture it in the path, as in data/{%s}/*.csv, or list it in a table of tags",
-					q.Name, tag, strings.Join(known, ", "), tag)
-		}
+	add := func(value string, span Span) {
 		if _, seen := index[value]; !seen {
 			index[value] = len(groups)
 			groups = append(groups, Group{Value: value})
 		}
-		groups[index[value]].Spans = append(groups[index[value]].Spans, Span{q.Start, q.End})
+		groups[index[value]].Spans = append(groups[index[value]].Spans, span)
+	}
+	cell := s.cellsOf(tag)
+	for _, q := range s.Sequences {
+		if value, ok := q.Tag(tag); ok {
+			add(value, Span{q.Start, q.End})
+			continue
+		}
+		value, start := "", q.Start
+		for row := q.Start; row < q.End && cell != nil; row++ {
+			if text := cell(row); text != "" && text != value {
+				if value != "" {
+					add(value, Span{start, row})
+					start = row
+				}
+				value = text
+			}
+		}
+		if value == "" {
+			known := append(slices.Sorted(maps.Keys(q.Tags)), Recording)
+			return nil, fmt.Errorf("%q has no tag %q, only %s; give it a column of that name, "+
+				"capture it in the path, as in data/{%[2]s}/*.csv, or list it in a table of tags",
+				q.Name, tag, strings.Join(known, ", "))
+		}
+		add(value, Span{start, q.End})
 	}
 	return groups, nil
 }

@@ -1,190 +1,153 @@
 package dataset
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/num"
 )
 
-// followClock finds the rhythm, drops the holidays, and keeps the rows between
-// Options.From and Options.To.
-func (s *Set) followClock() (*Set, error) {
-	o := s.Options
+// fewRows is the length of a hole that is short in any series.
+const fewRows = 12
+
+// hole is a number of rows that a regular clock skips before a row.
+type hole struct{ row, absent int }
+
+// mendHoles makes missing cells of a few absent rows, and starts a new sequence
+// after many.
+func (s *Set) mendHoles() (*Set, error) {
 	if s.times == nil {
-		if o.From != "" || o.To != "" {
-			return nil, fmt.Errorf("--from and --to: %w", errNoTime)
-		}
-		s.Rate = cmp.Or(o.Rate, s.Rate)
 		return s, nil
 	}
-	// Empty rows may stand for the weekends, so these are judged without them.
-	s.rhythm = s.inferRhythm()
-	if s.axis.Dated && s.rhythm.Step >= clock.Day {
-		if open := s.withoutEmptyRows().inferRhythm(); open.Business() {
-			s.rhythm = open
-		}
+	s.noteClosure()
+	short, long := s.holes()
+	if long != nil {
+		s.notef("many rows are absent from %q (%s), first after %s; no step is modelled across these holes (%d in all), "+
+			"unless you use --time none", s.TimeName, s.Clock(), s.TimeLabel(long[0].row-1), len(long))
 	}
-	if err := s.checkSteps(); err != nil {
+	absent := absentRows(short)
+	if absent > 0 {
+		s.notef("rows that are absent from %q (%s) were taken for missing cells: %d in all, first after %s",
+			s.TimeName, s.Clock(), absent, s.TimeLabel(short[0].row-1))
+	}
+	if err := frame.CheckSize(s.Rows()+absent, len(s.Columns)); err != nil {
 		return nil, err
 	}
-	s.Rate = cmp.Or(o.Rate, s.Rate, s.rhythm.Rate())
-	if s.rhythm.Step > 0 && !s.rhythm.Regular {
-		s.notef("the steps of %q are uneven, but each row counts as one step; "+
-			"resample the data if that matters, or use --time none", s.TimeName)
-	}
-	from, to := math.Inf(-1), math.Inf(1)
-	var err error
-	if o.From != "" {
-		if from, _, err = s.axis.Period(o.From, o.order()); err != nil {
-			return nil, fmt.Errorf("--from: %w", err)
-		}
-	}
-	if o.To != "" {
-		if _, to, err = s.axis.Period(o.To, o.order()); err != nil {
-			return nil, fmt.Errorf("--to: %w", err)
-		}
-	}
-	if o.From != "" || o.To != "" {
-		spans := make([]Span, len(s.Sequences))
-		for k, q := range s.Sequences {
-			start, _ := slices.BinarySearch(s.times[q.Start:q.End], from)
-			end, _ := slices.BinarySearch(s.times[q.Start:q.End], math.Nextafter(to, math.Inf(1)))
-			spans[k] = Span{q.Start + start, q.Start + max(start, end)}
-		}
-		all := s
-		s = s.Take(spans...)
-		if s.Rows() == 0 {
-			return nil, fmt.Errorf("no rows lie between --from and --to; the data run from %s to %s",
-				s.axis.Label(slices.Min(all.times)), s.axis.Label(slices.Max(all.times)))
-		}
-	}
-	if s.rhythm.Business() && s.rhythm.Step == clock.Day {
-		open := s.withoutEmptyRows()
-		open.holidays = s.Rows() - open.Rows()
-		return open, nil
-	}
-	return s, nil
+	return s.splitAt(long).fill(short), nil
 }
 
-func (s *Set) hasValues(row int) bool {
-	return slices.ContainsFunc(s.Columns, func(column []float64) bool { return !math.IsNaN(column[row]) })
+func absentRows(holes []hole) (n int) {
+	for _, h := range holes {
+		n += h.absent
+	}
+	return n
 }
 
-func (s *Set) withoutEmptyRows() *Set {
-	return s.where(func(_ Sequence, row int) bool { return s.hasValues(row) })
-}
-
-func (s *Set) inferRhythm() clock.Rhythm {
-	recordings := make([][]float64, len(s.Sequences))
-	for k, q := range s.Sequences {
-		recordings[k] = s.times[q.Start:q.End]
+// holes parts the holes into short and long. In a series by the calendar a short one
+// may last a month, if that is little of its recording and all of them are fewer rows
+// than the data.
+func (s *Set) holes() (short, long []hole) {
+	month := 0
+	if s.axis.Dated && s.rhythm.Step >= 60*clock.Second {
+		month = int(31 * clock.Day / s.rhythm.Step)
 	}
-	return clock.Infer(recordings, s.axis)
-}
-
-// checkSteps refuses recordings that run at different rates.
-func (s *Set) checkSteps() error {
-	const enoughRows = 10
-	for _, q := range s.Sequences {
-		if len(s.Sequences) == 1 || q.End-q.Start < enoughRows {
-			continue
-		}
-		own := clock.Infer([][]float64{s.times[q.Start:q.End]}, s.axis)
-		if own.Regular && math.Abs(math.Log(own.Step/s.rhythm.Step)) > 0.15 {
-			return fmt.Errorf(
-				"the time step of %s is %s, unlike that of the other recordings; model them apart, or use --time none",
-				q.Name, own)
-		}
-	}
-	return nil
-}
-
-// splitAtHoles starts a new sequence wherever a regular clock skips a row.
-func (s *Set) splitAtHoles() (*Set, error) {
-	if s.times == nil {
-		return s, nil
-	}
-	var pieces []Sequence
-	firstHole, firstClosure := 0, 0
-	for _, q := range s.Sequences {
-		for row := q.Start + 1; row < q.End; row++ {
-			if s.rhythm.Absent(s.times[row-1], s.times[row], s.axis) > 0 {
-				piece := q
-				piece.End = row
-				q.Offset += row - q.Start
-				q.Start = row
-				firstHole = cmp.Or(firstHole, row)
-				pieces = append(pieces, piece)
-			} else if s.rhythm.Business() && s.times[row]-s.times[row-1] > 7.5*clock.Day {
-				firstClosure = cmp.Or(firstClosure, row)
-			}
-		}
-		pieces = append(pieces, q)
-	}
-	if holes := len(pieces) - len(s.Sequences); holes > 0 {
-		s.notef("rows are absent from %q (%s), first after %s; no step is modelled across these holes (%d in all), unless "+
-			"you use --time none",
-			s.TimeName, s.Clock(), s.TimeLabel(firstHole-1), holes)
-	}
-	if firstClosure > 0 {
-		s.notef("more than a week between %s and %s was taken for a holiday; "+
-			"if rows are absent, cut the data there with --from or --to",
-			s.TimeLabel(firstClosure-1), s.TimeLabel(firstClosure))
-	}
-	s.Sequences = pieces
-	return s, nil
-}
-
-// cutFlat removes long stretches in which no variable moves, as recorders
-// leave when they pad or lose the signal. Data whose rows often repeat, as
-// counts do, are left alone.
-func (s *Set) cutFlat() (*Set, error) {
-	const shortestFlat = 50
-	if len(s.Columns) < 2 || s.Options.KeepFlat {
-		return s, nil
-	}
-	var keep []Span
-	start := 0
-	flat := 0
-	firstFlat := 0
-	repeats := 0
-	for _, q := range s.Sequences {
-		for row := q.Start; row < q.End; {
-			end := row + 1
-			for end < q.End && s.repeats(end) {
-				end++
-			}
-			if end-row < shortestFlat {
-				repeats += end - row - 1
-			} else {
-				if flat == 0 {
-					firstFlat = row
+	for _, longest := range []int{month, 0} {
+		short, long = nil, nil
+		for _, q := range s.Sequences {
+			for row := q.Start + 1; row < q.End; row++ {
+				h := hole{row, s.rhythm.Absent(s.times[row-1], s.times[row], s.axis)}
+				if h.absent > max(fewRows, min(longest, (q.End-q.Start)/20)) {
+					long = append(long, h)
+				} else if h.absent > 0 {
+					short = append(short, h)
 				}
-				keep = append(keep, Span{start, row})
-				start = end
-				flat = flat + end - row
 			}
-			row = end
+		}
+		if absentRows(short) <= s.Rows() {
+			break
 		}
 	}
-	if flat == 0 || 2*flat > s.Rows() || 20*repeats > s.Rows()-flat {
-		return s, nil
-	}
-	q := s.Sequences[s.sequenceAt(firstFlat)]
-	s.notef("%d rows in which no variable moves were left out as a hole, the first at row %d of %s; "+
-		"use --keep-flat to keep them", flat, firstFlat-q.Start+1, q.Name)
-	return s.Take(append(keep, Span{start, s.Rows()})...), nil
+	return short, long
 }
 
-// repeats reports whether a row has values, and the same as the row before.
-func (s *Set) repeats(row int) bool {
-	for _, column := range s.Columns {
-		if a, b := column[row-1], column[row]; a != b && !(math.IsNaN(a) && math.IsNaN(b)) {
-			return false
+// splitAt starts a new sequence after each hole.
+func (s *Set) splitAt(holes []hole) *Set {
+	out := *s
+	out.Sequences = nil
+	for _, q := range s.Sequences {
+		for ; len(holes) > 0 && holes[0].row < q.End; holes = holes[1:] {
+			piece := q
+			piece.End = holes[0].row
+			out.Sequences = append(out.Sequences, piece)
+			q.Offset += piece.End - piece.Start + holes[0].absent
+			q.Start = piece.End
+		}
+		out.Sequences = append(out.Sequences, q)
+	}
+	return &out
+}
+
+// fill inserts a row of missing cells at each absent time.
+func (s *Set) fill(holes []hole) *Set {
+	if holes == nil {
+		return s
+	}
+	// inserted[k] counts the rows of the holes before hole k.
+	inserted := make([]int, len(holes)+1)
+	for k, h := range holes {
+		inserted[k+1] = inserted[k] + h.absent
+	}
+	moved := func(row int) int {
+		return row + inserted[sort.Search(len(holes), func(k int) bool { return holes[k].row > row })]
+	}
+	out := *s
+	out.mapRows(func(column []float64) []float64 {
+		filled, start := make([]float64, len(column)+inserted[len(holes)]), 0
+		num.Fill(filled, math.NaN())
+		for k, h := range holes {
+			copy(filled[start+inserted[k]:], column[start:h.row])
+			start = h.row
+		}
+		copy(filled[start+inserted[len(holes)]:], column[start:])
+		return filled
+	})
+	for k, h := range holes {
+		for step := range h.absent {
+			out.times[h.row+inserted[k]+step] = s.rhythm.After(s.times[h.row-1], step+1, s.axis)
 		}
 	}
-	return s.hasValues(row)
+	out.Sequences, out.Events = slices.Clone(s.Sequences), slices.Clone(s.Events)
+	// grown counts the rows inserted into the earlier pieces of a recording.
+	grown := 0
+	for k, q := range s.Sequences {
+		out.Sequences[k].Start, out.Sequences[k].End = moved(q.Start), moved(q.End-1)+1
+		if k > 0 && q.Name == s.Sequences[k-1].Name {
+			first := s.Sequences[k-1].Start
+			grown += moved(q.Start) - moved(first) - (q.Start - first)
+		} else {
+			grown = 0
+		}
+		out.Sequences[k].Offset += grown
+	}
+	for k, event := range s.Events {
+		out.Events[k].Row = moved(event.Row)
+	}
+	return &out
+}
+
+// noteClosure points out the first holiday of more than a week.
+func (s *Set) noteClosure() {
+	for _, times := range s.sequenceTimes() {
+		for k := 1; k < len(times) && s.rhythm.Business(); k++ {
+			if times[k]-times[k-1] > 7.5*clock.Day && s.rhythm.Absent(times[k-1], times[k], s.axis) == 0 {
+				s.notef("more than a week between %s and %s was taken for a holiday; "+
+					"if rows are absent, cut the data there with --from or --to",
+					s.axis.Label(times[k-1]), s.axis.Label(times[k]))
+				return
+			}
+		}
+	}
 }

@@ -3,13 +3,9 @@ package dataset
 import (
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/cell"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
@@ -21,6 +17,9 @@ type draft struct {
 	*frame.Frame
 	o     Options
 	marks cell.Marks
+	// all lists the columns as the file has them, and timeColumn is that of the time.
+	all        []*frame.Column
+	timeColumn *frame.Column
 	// labels gives the recording of each row, or is nil if there is one.
 	labels []string
 	set    Set
@@ -39,22 +38,23 @@ func interpret(f *frame.Frame, in input, alone bool, o Options) (*Set, error) {
 		return nil, fmt.Errorf("%s: the table has no rows", f.File)
 	}
 	d := &draft{Frame: f, o: o, marks: cell.NewMarks(o.Missing), set: Set{Options: o, Rate: f.Rate, Events: f.Events}}
+	d.all = slices.Clone(f.Columns)
 	if err := d.findSequence(); err != nil {
 		return nil, err
 	}
+	tags := d.findTags()
 	if err := d.findTime(); err != nil {
 		return nil, err
 	}
-	// Dates as text outweigh the numbers. Left to itself, the collector would
-	// let the heap grow to twice both.
-	if d.set.axis.Dated && d.Rows > 1<<20 {
-		runtime.GC()
+	if tags != nil && d.set.times == nil {
+		d.numberRuns()
 	}
 	d.markMissing()
 	recordings, err := d.arrange()
 	if err != nil {
 		return nil, err
 	}
+	candidates := slices.Clone(d.Columns)
 	if err := d.chooseVariables(); err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func interpret(f *frame.Frame, in input, alone bool, o Options) (*Set, error) {
 		rows = make([]int, 0, d.Rows)
 	}
 	for _, r := range recordings {
-		q := in.sequence(r.label, alone)
+		q := in.sequence(r.label, tags, alone)
 		q.Start, rows = len(rows), append(rows, r.rows...)
 		q.End = len(rows)
 		if r.rows == nil {
@@ -74,9 +74,38 @@ func interpret(f *frame.Frame, in input, alone bool, o Options) (*Set, error) {
 	}
 	if rows != nil && (len(rows) < d.Rows || !slices.IsSorted(rows)) {
 		s.mapRows(func(column []float64) []float64 { return elements(column, rows) })
+	} else {
+		rows = nil
 	}
+	d.keepRest(candidates, rows)
 	s.Sources, s.Notes = []Source{{f.File, f.Details}}, f.Notes
 	return s, nil
+}
+
+// keepRest lists the header, and keeps the candidates that did not become variables.
+// The set has the given rows of the frame, or else all.
+func (d *draft) keepRest(candidates []*frame.Column, rows []int) {
+	s, isCandidate, taken := &d.set, map[*frame.Column]bool{}, map[string]bool{}
+	for _, name := range slices.Concat(s.Names, []string{s.TimeName, s.SequenceName}) {
+		taken[name] = true
+	}
+	for _, c := range candidates {
+		isCandidate[c] = true
+	}
+	for _, c := range candidates {
+		// Of two columns with one name, the first is kept. Row numbers are not.
+		if !taken[c.Name] && (c.Text != nil || !c.RowNames) {
+			taken[c.Name] = true
+			s.rest.add(c.Name, piece{Column: c, rows: s.Rows(), order: rows})
+		}
+	}
+	for _, c := range d.all {
+		if c == d.timeColumn {
+			s.rest.header = append(s.rest.header, s.TimeName)
+		} else if taken[c.Name] && (isCandidate[c] || c.Name == s.SequenceName) {
+			s.rest.header = append(s.rest.header, c.Name)
+		}
+	}
 }
 
 // key is a name as it is compared with the usual names of roles.
@@ -126,36 +155,11 @@ func texts(c *frame.Column) []string {
 	for row, x := range c.Numbers {
 		if row > 0 && x == c.Numbers[row-1] {
 			cells[row] = cells[row-1]
-		} else if c.Axis != nil && !math.IsNaN(x) {
-			cells[row] = c.Axis.Label(x)
-		} else if !math.IsNaN(x) {
-			cells[row] = strconv.FormatFloat(x, 'f', -1, 64)
+		} else {
+			cells[row] = c.Cell(row)
 		}
 	}
 	return cells
-}
-
-// labelsOf returns the cells of a column of labels, and warns of two that
-// differ only as a slip of the hand would make them.
-func (d *draft) labelsOf(c *frame.Column) []string {
-	labels := slices.Clone(texts(c))
-	clean, spellings := map[string]string{}, map[string]string{}
-	for row, text := range labels {
-		label, known := clean[text]
-		if !known {
-			label = frame.CleanName(text)
-			bare := strings.TrimFunc(strings.ToLower(norm.NFKC.String(label)), func(r rune) bool {
-				return r == '.' || unicode.IsControl(r)
-			})
-			if other, ok := spellings[bare]; ok && other != label {
-				d.Notes = append(d.Notes, d.CellError(row, c,
-					"%.60q and %.60q were kept apart; if they are the same, spell them alike", other, label).Error())
-			}
-			clean[text], spellings[bare] = label, label
-		}
-		labels[row] = label
-	}
-	return labels
 }
 
 // requireFilled refuses a row that has numbers but nothing in a key column.
@@ -165,41 +169,6 @@ func (d *draft) requireFilled(c *frame.Column, empty func(row int) bool) error {
 			return c.Text == nil && !c.RowNames && !c.Empty(row)
 		}) {
 			return d.CellError(row, c, "the cell is empty, but the row has values; fill it in, or remove the row")
-		}
-	}
-	return nil
-}
-
-func (d *draft) findSequence() (err error) {
-	var c *frame.Column
-	switch {
-	case d.o.Split > 0:
-		if d.Rows%d.o.Split != 0 {
-			return fmt.Errorf("%s: --split: %d rows do not divide into sequences of %d", d.File, d.Rows, d.o.Split)
-		}
-		d.Starts = nil
-		for start := 0; start < d.Rows; start += d.o.Split {
-			d.Starts = append(d.Starts, start)
-		}
-	case d.o.Sequence == "":
-		c = d.findByKey(sequenceTag)
-	case d.o.Sequence != None:
-		if c, err = d.named("--sequence", d.o.Sequence); err != nil {
-			return err
-		}
-	}
-	if c != nil {
-		if c.Bad != nil {
-			return c.Bad
-		}
-		d.leaveOut(c, "the sequence")
-		d.labels, d.set.SequenceName = d.labelsOf(c), c.Name
-		return d.requireFilled(c, c.Empty)
-	}
-	if len(d.Starts) > 1 {
-		d.labels = make([]string, 0, d.Rows)
-		for k, end := range append(d.Starts[1:], d.Rows) {
-			d.labels = append(d.labels, slices.Repeat([]string{strconv.Itoa(k + 1)}, end-d.Starts[k])...)
 		}
 	}
 	return nil

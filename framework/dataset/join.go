@@ -97,6 +97,11 @@ func (s *Set) add(part, first *Set, row int) error {
 		q.Start, q.End = q.Start+row, q.End+row
 		s.Sequences = append(s.Sequences, q)
 	}
+	s.rest.header = append(s.rest.header, part.rest.header...)
+	for name, pieces := range part.rest.pieces {
+		pieces[0].start = row
+		s.rest.add(name, pieces[0])
+	}
 	for _, event := range part.Events {
 		s.Events = append(s.Events, Event{Row: event.Row + row, Label: event.Label})
 	}

@@ -22,8 +22,15 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset/internal/workbook"
 )
 
+// reading says how to read one file.
+type reading struct {
+	Options
+	// verbatim reads every line of a text as cells of text.
+	verbatim bool
+}
+
 // load reads the table in a file.
-func load(path string, o Options) (*frame.Frame, error) {
+func load(path string, o reading) (*frame.Frame, error) {
 	file := os.Stdin
 	if path == stdin {
 		path = "stdin"
@@ -43,7 +50,7 @@ func load(path string, o Options) (*frame.Frame, error) {
 
 // decode reads a stream, whose first bytes tell its format. Its size is 0 if
 // unknown.
-func decode(name string, stream io.Reader, size int64, o Options) (*frame.Frame, error) {
+func decode(name string, stream io.Reader, size int64, o reading) (*frame.Frame, error) {
 	const bufferBytes = 64 << 10
 	r := bufio.NewReaderSize(stream, bufferBytes)
 	if start, _ := r.Peek(2); string(start) == "\x1f\x8b" {
@@ -86,13 +93,13 @@ func filled(name, format string, fill func(*frame.Frame) error) (*frame.Frame, e
 
 const zipFormat = "ZIP"
 
-type filler func(*frame.Frame, []byte, Options) error
+type filler func(*frame.Frame, []byte, reading) error
 
 // binaryFormat names the format, or returns "" for text. An archive has no
 // filler, nor has a format that is known but not read.
 func binaryFormat(start []byte) (string, filler) {
 	if edf.Is(start) {
-		return "EDF", func(f *frame.Frame, data []byte, o Options) error { return edf.Fill(f, data, o.Columns) }
+		return "EDF", func(f *frame.Frame, data []byte, o reading) error { return edf.Fill(f, data, o.Columns) }
 	}
 	for _, format := range []struct {
 		magic, name string
@@ -118,14 +125,14 @@ func binaryFormat(start []byte) (string, filler) {
 	return "", nil
 }
 
-func fillParquet(f *frame.Frame, data []byte, o Options) error {
+func fillParquet(f *frame.Frame, data []byte, o reading) error {
 	if o.Transpose {
 		return errors.New("--transpose does not apply to Parquet; save the variables in columns")
 	}
 	return parquet.Fill(f, data)
 }
 
-func fillNumpy(f *frame.Frame, data []byte, o Options) error {
+func fillNumpy(f *frame.Frame, data []byte, o reading) error {
 	a, err := numpy.Read(cmp.Or(o.Variable, "data"), data)
 	if err != nil {
 		return err
@@ -133,7 +140,7 @@ func fillNumpy(f *frame.Frame, data []byte, o Options) error {
 	return array.Fill(f, []array.Array{a}, o.arrayOptions())
 }
 
-func fillMatlab(f *frame.Frame, data []byte, o Options) error {
+func fillMatlab(f *frame.Frame, data []byte, o reading) error {
 	arrays, err := matlab.Read(data)
 	if err != nil {
 		return err
@@ -143,7 +150,7 @@ func fillMatlab(f *frame.Frame, data []byte, o Options) error {
 	return array.Fill(f, arrays, options)
 }
 
-func readWorkbook(name string, data []byte, o Options) (*frame.Frame, error) {
+func readWorkbook(name string, data []byte, o reading) (*frame.Frame, error) {
 	sheet, err := workbook.Read(data, o.Sheet)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -162,13 +169,14 @@ func readWorkbook(name string, data []byte, o Options) (*frame.Frame, error) {
 	return f, nil
 }
 
-func (o Options) textOptions(size int64) delimited.Options {
+func (o reading) textOptions(size int64) delimited.Options {
 	return delimited.Options{
-		Decimal: decimalMarks[o.Decimal], Missing: o.Missing, Labels: []string{o.Sequence, o.LongName},
-		Table: o.Table, Transpose: o.Transpose, Size: size,
+		Decimal: decimalMarks[o.Decimal], Missing: o.Missing,
+		Labels: append([]string{o.Sequence, o.LongName}, o.TagColumns...),
+		Table:  o.Table, Transpose: o.Transpose, Size: size, Verbatim: o.verbatim,
 	}
 }
 
-func (o Options) arrayOptions() array.Options {
+func (o reading) arrayOptions() array.Options {
 	return array.Options{Variable: o.Variable, Transpose: o.Transpose, Upright: o.Upright, Split: o.Split > 0}
 }

@@ -41,6 +41,9 @@ type Options struct {
 	// Tags is the path of a table with file names in its first column, and a
 	// tag in each other.
 	Tags string `json:"tags,omitempty"`
+	// TagColumns names the columns that hold tags, such as a subject or a condition.
+	// Their values part the recordings. A file need not have them.
+	TagColumns []string `json:"-"`
 	// Sheet names a sheet of a workbook, and Variable an array in a MAT or NPZ
 	// file.
 	Sheet    string `json:"sheet,omitempty"`

@@ -3,6 +3,7 @@ package dataset
 import (
 	"fmt"
 
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
@@ -32,8 +33,9 @@ func ReadRaw(patterns []string, o Options) (*Set, error) {
 	}
 	parts := make([]*Set, len(inputs))
 	err = parallel.For(len(inputs), func(i int) error {
-		f, err := load(inputs[i].path, o)
+		f, err := load(inputs[i].path, reading{Options: o})
 		if err == nil {
+			addPartitions(f, inputs[i])
 			parts[i], err = interpret(f, inputs[i], len(inputs) == 1, o)
 		}
 		return err
@@ -50,8 +52,15 @@ func assemble(parts []*Set) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, stage := range []func(*Set) (*Set, error){(*Set).followClock, (*Set).screen,
-		(*Set).cutFlat, (*Set).splitAtHoles} {
+	s.ids = rowNumbers(s.Rows())
+	// Any variable may yet be left out.
+	for j, name := range s.Names {
+		delete(s.rest.pieces, name)
+		s.rest.add(name, piece{Column: &frame.Column{Numbers: s.Columns[j]}, rows: s.Rows()})
+	}
+	for _, stage := range []func(*Set) (*Set, error){
+		(*Set).chain, (*Set).followClock, (*Set).screen, (*Set).tagByColumns, (*Set).cutFlat, (*Set).mendHoles,
+	} {
 		if s, err = stage(s); err != nil {
 			return nil, fmt.Errorf("%s: %w", describeFiles(parts[0].Sources[0].File, len(parts)), err)
 		}

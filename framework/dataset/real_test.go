@@ -19,7 +19,7 @@ func TestFilesAsTheirOwnersHaveThem(t *testing.T) {
 		{"messy/AirQualityUCI.csv", options{Missing: []string{"-200"}}, 9357, 13, 16701, 6013.26408996},
 		{"messy/AirQualityUCI.xlsx", options{}, 9357, 13, 0, 5182.26341185},
 		{"messy/yahoo-aapl.csv", options{}, 6081, 6, 0, 13640074.8154},
-		{"messy/yfinance-eurusd.csv", options{}, 1301, 4, 0, 4.42627516464},
+		{"messy/yfinance-eurusd.csv", options{}, 1301, 5, 0, 4.42627516464},
 		{"messy/yfinance-8-tickers.csv", options{Columns: []string{"Adj Close/*"}}, 2888, 8, 0, 1192.90944908},
 		{"messy/F-F_Research_Data_Factors.CSV", options{}, 1182, 4, 0, 1.47114213198},
 		{"messy/F-F_Research_Data_Factors.CSV", options{Table: 2}, 98, 4, 0, 18.9432653061},

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
@@ -26,6 +27,7 @@ func (s *Set) screen() (*Set, error) {
 	for j, name := range s.Names {
 		if reasons[j] == "" {
 			names = append(names, name)
+			delete(s.rest.pieces, name)
 			if s.times == nil && onlyRises(s.Columns[j]) && !slices.Contains(s.Options.Columns, name) {
 				s.notef("column %q only rises; if it is the time, use --time %[1]q", name)
 			}
@@ -64,12 +66,9 @@ func (s *Set) errNoVariables() error {
 const identifier = "an identifier"
 
 func (s *Set) whyNoVariable(name string, column []float64) string {
-	first := slices.IndexFunc(column, func(x float64) bool { return !math.IsNaN(x) })
 	switch {
-	case first < 0:
+	case frame.AllMissing(column):
 		return "empty"
-	case !slices.ContainsFunc(column, func(x float64) bool { return x != column[first] && !math.IsNaN(x) }):
-		return "constant"
 	case indexStep(column) != 0:
 		return "an index"
 	case isIdentifier(name) && isWhole(column):
@@ -79,6 +78,11 @@ func (s *Set) whyNoVariable(name string, column []float64) string {
 		return "a time"
 	}
 	return ""
+}
+
+func isConstant(column []float64) bool {
+	first := lastSeen(column)
+	return !slices.ContainsFunc(column, func(x float64) bool { return x != first && !math.IsNaN(x) })
 }
 
 var (

@@ -40,6 +40,12 @@ type Set struct {
 	times  []float64
 	axis   clock.Axis
 	rhythm clock.Rhythm
+	// byPosition says that Steps are positions, whatever the rhythm.
+	byPosition bool
+	// rest holds the columns that are not variables, and ids gives each row's number
+	// in it: NaN for a row that stands for an absent time.
+	rest rest
+	ids  []float64
 	// holidays counts the rows without values that were dropped.
 	holidays int
 	// origin is set once the set is prepared, and places then ties each row to it.
@@ -157,11 +163,10 @@ func (s *Set) mapRows(f func([]float64) []float64) {
 	for j, column := range s.Columns {
 		s.Columns[j] = f(column)
 	}
-	if s.places != nil {
-		s.places = f(s.places)
-	}
-	if s.times != nil {
-		s.times = f(s.times)
+	for _, column := range []*[]float64{&s.places, &s.times, &s.ids} {
+		if *column != nil {
+			*column = f(*column)
+		}
 	}
 }
 

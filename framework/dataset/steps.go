@@ -20,7 +20,7 @@ func (s *Set) Steps() []float64 {
 	return steps
 }
 
-func (s *Set) onClock() bool { return s.times != nil && s.rhythm.Counts() }
+func (s *Set) onClock() bool { return s.times != nil && s.rhythm.Counts() && !s.byPosition }
 
 // FutureSteps returns the Steps of the n rows after the last.
 func (s *Set) FutureSteps(n int) []float64 {
@@ -44,7 +44,7 @@ func (s *Set) FutureSteps(n int) []float64 {
 func (s *Set) Cycles() (cycles []sdk.Cycle) {
 	day, week, year := s.rhythm.Periods()
 	for _, c := range []sdk.Cycle{{Name: "daily", Steps: day}, {Name: "weekly", Steps: week}, {Name: "yearly", Steps: year}} {
-		if c.Steps >= 2 {
+		if c.Steps >= 2 && s.onClock() {
 			cycles = append(cycles, c)
 		}
 	}

@@ -2,6 +2,7 @@ package dataset_test
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"testing"
@@ -150,5 +151,43 @@ func TestFromColumns(t *testing.T) {
 	columns[2].Numbers = columns[2].Numbers[:3]
 	if _, err := dataset.FromColumns(columns, options{}); err == nil {
 		t.Error("a short column was accepted")
+	}
+}
+
+func TestOnAModelsCalendar(t *testing.T) {
+	const day = 24 * time.Hour
+	business := ticks(80, time.UTC, day, weekday)
+	trained := onTimes(t, business[:40], time.DateOnly)
+	var calendar dataset.Calendar
+	stored, _ := json.Marshal(trained.Calendar())
+	if err := json.Unmarshal(stored, &calendar); err != nil {
+		t.Fatal(err)
+	}
+	for start := 40; start < 45; start++ {
+		for _, n := range []int{1, 2, 3, 6, 30} {
+			s, err := onTimes(t, business[start:start+n], time.DateOnly).On(calendar)
+			if err != nil || !slices.Equal(s.Steps(), trained.FutureSteps(40)[start-40:][:n]) ||
+				s.FutureLabels(1)[0] != business[start+n].Format(time.DateOnly) {
+				t.Fatalf("%d rows from %v: %v", n, business[start], err)
+			}
+		}
+	}
+	for name, times := range map[string][]time.Time{
+		"days": ticks(30, time.UTC, day, nil), "a week of days": ticks(8, time.UTC, day, nil),
+		"three weeks": ticks(3, time.UTC, 7*day, nil), "hours": ticks(5, time.UTC, time.Hour, nil),
+	} {
+		if _, err := onTimes(t, times, time.DateTime).On(calendar); err == nil {
+			t.Errorf("%s passed for business days", name)
+		}
+	}
+	if _, err := trained.On(onTimes(t, ticks(30, time.UTC, day, nil), time.DateOnly).Calendar()); err == nil {
+		t.Error("business days passed for days")
+	}
+	at := func(rate float64) *dataset.Set { return read(t, write(t, "d.csv", "a\n1\n3\n"), options{Rate: rate}) }
+	if _, err := at(256).On(at(250).Calendar()); err == nil {
+		t.Error("256 Hz passed for 250 Hz")
+	}
+	if s, err := trained.On(dataset.Calendar{}); err != nil || s.Steps()[3] != 3 || s.Cycles() != nil {
+		t.Errorf("a model without a clock must count positions: %v", err)
 	}
 }

@@ -132,12 +132,13 @@ func TestHoles(t *testing.T) {
 	}{
 		{"hours", "date", func(i int) string {
 			return start.Add(time.Duration(i) * time.Hour).Format(time.DateTime)
-		}, 1, []int{12, 28}, 1.0 / 3600},
-		{"days", "date", day, 1, []int{12, 28}, 1.0 / 86400},
-		{"months", "date", func(i int) string { return start.AddDate(0, i, 0).Format(time.DateOnly) }, 1, []int{12, 28}, 0},
+		}, 1, []int{41}, 1.0 / 3600},
+		{"days", "date", day, 1, []int{41}, 1.0 / 86400},
+		{"months", "date", func(i int) string { return start.AddDate(0, i, 0).Format(time.DateOnly) }, 1, []int{41}, 0},
+		{"a fortnight of days", "date", day, 14, []int{12, 28}, 1.0 / 86400},
 		{"holiday", "date", businessDay, 2, []int{40}, 0},
 		{"a month of business days", "date", businessDay, 20, []int{12, 28}, 0},
-		{"milliseconds", "time (ms)", func(i int) string { return fmt.Sprint(4 * i) }, 1, []int{12, 28}, 250},
+		{"milliseconds", "time (ms)", func(i int) string { return fmt.Sprint(4 * i) }, 1, []int{41}, 250},
 		{"rounded", "time", func(i int) string { return fmt.Sprintf("%.2f", float64(i)/80) }, 0, []int{40}, 0},
 	} {
 		s := read(t, write(t, "d.csv", lines(c.header+",a", 40, func(i int) string {
@@ -149,6 +150,9 @@ func TestHoles(t *testing.T) {
 		if !slices.Equal(lengths(s), c.want) || !near([]float64{s.Rate}, []float64{c.rate}) ||
 			s.Sequences[len(c.want)-1].Name != "d.csv" {
 			t.Errorf("%s: got the sequences %v at rate %g", c.name, s.Sequences, s.Rate)
+		}
+		if steps := s.Steps(); steps[len(steps)-1]-steps[0] != float64(39+c.absent) {
+			t.Errorf("%s: got the steps %v", c.name, steps)
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/framework/dataset/internal/cell"
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
@@ -34,7 +36,7 @@ func (d *draft) chooseVariables() error {
 			excluded[j] = true
 		}
 	}
-	taken := map[string]bool{}
+	taken := map[string]*frame.Column{}
 	for j, c := range slices.Clone(d.Columns) {
 		literal := slices.Contains(d.o.Columns, c.Name)
 		switch {
@@ -52,13 +54,15 @@ func (d *draft) chooseVariables() error {
 			}
 		case c.Remarks && !literal:
 			d.leaveOut(c, "text")
-		case taken[c.Name]:
+		case taken[c.Name] != nil && floats.Same(taken[c.Name].Numbers, c.Numbers):
+			d.leaveOut(c, "there twice")
+		case taken[c.Name] != nil:
 			return fmt.Errorf("%s: two columns are named %q; rename one", d.File, c.Name)
 		default:
 			if err := d.checkCells(c); err != nil {
 				return err
 			}
-			taken[c.Name] = true
+			taken[c.Name] = c
 			d.set.Names = append(d.set.Names, c.Name)
 			d.set.Columns = append(d.set.Columns, c.Numbers)
 		}

@@ -15,7 +15,7 @@ import (
 )
 
 // readZip reads what is a ZIP archive inside: XLSX, NPZ, or one file of text.
-func readZip(name string, data []byte, o Options) (*frame.Frame, error) {
+func readZip(name string, data []byte, o reading) (*frame.Frame, error) {
 	names, contents, err := unzip(data)
 	switch {
 	case err != nil:

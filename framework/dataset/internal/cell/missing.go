@@ -1,6 +1,9 @@
 package cell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var usualMarks = []string{
 	"", ".", "..", "-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "none",
@@ -23,3 +26,11 @@ func NewMarks(own []string) Marks {
 
 // Has reports whether text is a mark, in any letter case.
 func (m Marks) Has(text []byte) bool { return m[strings.ToLower(string(text))] }
+
+var summaryWords = []string{"total", "totals", "grand total", "sum", "subtotal",
+	"mean", "average", "avg", "summe", "gesamt"}
+
+// IsSummary reports whether text is the label of a row of totals.
+func IsSummary(text string) bool {
+	return slices.Contains(summaryWords, strings.ToLower(strings.TrimRight(text, ": ")))
+}

@@ -28,8 +28,8 @@ type Rhythm struct {
 	Days   []monthDay `json:"days,omitempty"`
 	// Open lists the steps of the week that have rows, unless all have.
 	Open week `json:"open,omitempty"`
-	// Skip counts the steps that lie between two rows of a thinned series.
-	Skip int `json:"skip,omitempty"`
+	// skip counts the steps that lie between two rows of a thinned series.
+	skip int
 }
 
 // Infer finds the rhythm of recordings, each with its times in rising order.
@@ -123,11 +123,29 @@ func evenButRounded(times []float64, resolution float64) (step float64, even boo
 
 // Every returns the rhythm of every nth row.
 func (r Rhythm) Every(n int) Rhythm {
-	r.Skip = n*r.stride() - 1
+	r.skip = n*r.Stride() - 1
 	return r
 }
 
-func (r Rhythm) stride() int { return r.Skip + 1 }
+// Unthinned undoes Every.
+func (r Rhythm) Unthinned() Rhythm {
+	r.skip = 0
+	return r
+}
+
+// Valid reports whether a stored rhythm is one that Infer could have found.
+func (r Rhythm) Valid() bool {
+	return (r.Step > 0 || !r.Regular) && (r.Months > 0) == (len(r.Days) > 0) && (r.Open == nil || r.Open.size() >= 1)
+}
+
+// Alike reports whether two rhythms count the same rows, if from another origin.
+func (r Rhythm) Alike(other Rhythm) bool {
+	return r.Regular == other.Regular && r.Months == other.Months && len(r.Days) == len(other.Days) &&
+		slices.Equal(r.Open, other.Open) && (r.Months > 0 || math.Abs(r.Step-other.Step) <= 0.01*r.Step)
+}
+
+// Stride returns the number of steps from one row to the next.
+func (r Rhythm) Stride() int { return r.skip + 1 }
 
 // Business reports whether the series skips weekends or nights, and so holidays too.
 func (r Rhythm) Business() bool { return r.Open != nil }
@@ -138,7 +156,7 @@ func (r Rhythm) Counts() bool { return r.Regular && !r.Rounded }
 // Place returns the number of steps from a fixed origin to a time, by the local
 // clock.
 func (r Rhythm) Place(t float64, axis Axis) float64 {
-	return math.Floor(r.place(axis.Wall(t)) / float64(r.stride()))
+	return math.Floor(r.place(axis.Wall(t)) / float64(r.Stride()))
 }
 
 func (r Rhythm) place(wall float64) float64 {
@@ -156,7 +174,7 @@ func (r Rhythm) slot(wall float64) float64 { return math.Floor((wall-r.Phase)/r.
 
 // After returns the time some steps after t. Holidays are not foreseen.
 func (r Rhythm) After(t float64, steps int, axis Axis) float64 {
-	steps *= r.stride()
+	steps *= r.Stride()
 	switch {
 	case r.Months > 0:
 		return axis.Instant(r.afterMonths(axis.Wall(t), steps))
@@ -184,7 +202,7 @@ func (r Rhythm) Absent(before, after float64, axis Axis) int {
 		}
 		steps = r.place(after) - r.place(before)
 	}
-	return max(0, int(min(steps, math.MaxInt32))/r.stride()-1)
+	return max(0, int(min(steps, math.MaxInt32))/r.Stride()-1)
 }
 
 // Rate returns the rows per second, or 0 if that is not constant and known.
@@ -192,7 +210,7 @@ func (r Rhythm) Rate() float64 {
 	if !r.Regular || r.Months > 0 || r.Business() {
 		return 0
 	}
-	return Round(r.Unit / r.Step / float64(r.stride()))
+	return Round(r.Unit / r.Step / float64(r.Stride()))
 }
 
 // Periods returns the steps in a day, a week and a year: 0 for those that the
@@ -209,10 +227,10 @@ func (r Rhythm) Periods() (day, week, year float64) {
 	case r.Dated:
 		day = Day / r.Step
 		week, year = 7*day, daysInYear*day
-	case r.Step >= 60*r.Unit:
+	case r.Unit > 0 && r.Step >= 60*r.Unit:
 		day = Day / Second * r.Unit / r.Step
 	}
-	n := float64(r.stride())
+	n := float64(r.Stride())
 	return day / n, week / n, year / n
 }
 
@@ -236,7 +254,7 @@ func (r Rhythm) Holds(recordings [][]float64, own Rhythm, axis Axis) bool {
 
 // String puts the rhythm in words.
 func (r Rhythm) String() string {
-	step, months := r.Step*float64(r.stride()), r.Months*r.stride()
+	step, months := r.Step*float64(r.Stride()), r.Months*r.Stride()
 	switch {
 	case !r.Regular:
 		return "irregular"

@@ -9,7 +9,11 @@ import (
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
-const pieceBytes = 64 << 10
+const (
+	pieceBytes    = 64 << 10
+	maxEmptyCells = 1 << 22
+	errEmptyCells = frame.Limit("4 million cells in blank or short lines; remove those lines")
+)
 
 // body gathers the rows of a table.
 type body struct {
@@ -36,8 +40,8 @@ func (b *body) read(s *source, block []byte, size int64) (rest []byte, err error
 			size = consumed
 		}
 		// Each line gets a slot in every column, however short it is.
-		if int64(slots)*int64(len(b.columns)) > 1<<22+consumed {
-			return nil, frame.Limit("4 million cells in blank or short lines; remove those lines")
+		if int64(slots)*int64(len(b.columns)) > maxEmptyCells+consumed {
+			return nil, errEmptyCells
 		}
 		b.reserve(slots, consumed, size)
 		fetch := int64(8 * pieceBytes * min(runtime.GOMAXPROCS(0), 16))

@@ -34,6 +34,8 @@ type Options struct {
 	// Table counts from 1, in a text with several.
 	Table     int
 	Transpose bool
+	// Verbatim reads each line, the header too, into columns of text without names.
+	Verbatim bool
 	// Size is the length of the text in bytes, if known.
 	Size int64
 }
@@ -56,6 +58,9 @@ func Read(file string, text io.Reader, o Options) (*frame.Frame, error) {
 	r := &reader{Options: o, file: file, source: newSource(text), marks: cell.NewMarks(o.Missing)}
 	lines := r.source
 	r.place = func(record int) string { return fmt.Sprintf(":%d", lines.line(record)) }
+	if o.Verbatim {
+		return r.verbatim()
+	}
 	if o.Transpose {
 		if err := r.transpose(); err != nil {
 			return nil, err
@@ -253,31 +258,4 @@ func (r *reader) describe(f *frame.Frame, l *layout, decimalCommas bool) {
 		f.Notef("the lines above line %d were passed over, though %d of them hold numbers; "+
 			"if they are data, give them the columns of the rest", top, numeric)
 	}
-}
-
-// Strings returns the cells of a small table of text, without its empty rows.
-func Strings(text io.Reader) ([][]string, error) {
-	all, err := newSource(text).all()
-	if err != nil {
-		return nil, err
-	}
-	// The last line has the separator, where the first may be a title.
-	whole, separator := bytes.TrimSpace(all), byte(',')
-	for _, c := range []byte(";\t") {
-		if bytes.IndexByte(whole[bytes.LastIndexByte(whole, '\n')+1:], c) >= 0 {
-			separator = c
-		}
-	}
-	var rows [][]string
-	for line := range bytes.Lines(all) {
-		var row []string
-		fields := split(nil, line, separator, frame.MaxColumns)
-		for _, field := range fields[:filled(fields)] {
-			row = append(row, frame.CleanName(string(field)))
-		}
-		if row != nil {
-			rows = append(rows, row)
-		}
-	}
-	return rows, nil
 }

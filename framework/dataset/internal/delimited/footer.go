@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dcbn/dcbn/framework/dataset/internal/cell"
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 )
@@ -83,23 +84,16 @@ func emptyRow(f *frame.Frame, row int) bool {
 	return !slices.ContainsFunc(f.Columns, func(c *frame.Column) bool { return !c.Empty(row) })
 }
 
-var summaryWords = []string{"total", "totals", "grand total", "sum", "subtotal",
-	"mean", "average", "avg", "summe", "gesamt"}
-
-func isSummary(text string) bool {
-	return slices.Contains(summaryWords, strings.ToLower(strings.TrimRight(text, ": ")))
-}
-
 // trim drops the totals and the rows without values at the end of a table.
 func (b *body) trim(f *frame.Frame) {
 	const mostSummaries = 5
 	b.trimEmpty(f)
 	end := f.Rows
 	for j, c := range f.Columns {
-		row := slices.IndexFunc(c.Text[max(0, len(c.Text)-mostSummaries-(b.slots-f.Rows)):], isSummary)
+		row := slices.IndexFunc(c.Text[max(0, len(c.Text)-mostSummaries-(b.slots-f.Rows)):], cell.IsSummary)
 		if row >= 0 {
-			row = slices.IndexFunc(c.Text, isSummary)
-		} else if bad := b.bad[j]; isSummary(bad.text) {
+			row = slices.IndexFunc(c.Text, cell.IsSummary)
+		} else if bad := b.bad[j]; cell.IsSummary(bad.text) {
 			row = b.row(bad.slot)
 		}
 		// A label that recurs is a variable's name, in long form.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -52,6 +53,19 @@ type Column struct {
 type Event struct {
 	Row   int    `json:"row"`
 	Label string `json:"label"`
+}
+
+// Cell returns a cell as text, which is "" if it is missing.
+func (c *Column) Cell(row int) string {
+	switch {
+	case c.Text != nil:
+		return c.Text[row]
+	case math.IsNaN(c.Numbers[row]):
+		return ""
+	case c.Axis != nil:
+		return c.Axis.Label(c.Numbers[row])
+	}
+	return strconv.FormatFloat(c.Numbers[row], 'f', -1, 64)
 }
 
 // Dated reports whether the format says that the column holds dates.
