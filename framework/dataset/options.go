@@ -13,51 +13,43 @@ import (
 // None says, as Options.Time or Options.Sequence, that there is no such column.
 const None = "none"
 
-// Options say how to read files. The zero value suits most.
+// Options say how to read files. The zero value suits most. A field with help is also a
+// flag, and an attribute of a spec's data block.
 type Options struct {
-	// Time and Sequence name the columns that hold the time and the sequence.
-	// Time may be two names with a comma: the date and the time of day.
-	Time     string `json:"time,omitempty"`
-	Sequence string `json:"sequence,omitempty"`
-	// Columns and Exclude are names or globs.
-	Columns []string `json:"columns,omitempty"`
-	Exclude []string `json:"exclude,omitempty"`
-	// Missing lists further marks of a missing cell.
-	Missing []string `json:"missing,omitempty"`
+	Time     string `json:"time,omitempty" help:"the time <column>, DATE,TIME for two, or none (default: found)"`
+	Sequence string `json:"sequence,omitempty" help:"the <column> that tells recordings apart, or none"`
+
+	Columns []string `json:"columns,omitempty" help:"model only these <names> or globs"`
+	Exclude []string `json:"exclude,omitempty" help:"leave out these <names> or globs"`
+	Missing []string `json:"missing,omitempty" help:"further <marks> of a missing cell, such as -999"`
 	// Prepare lists the steps that turn what was read into what is modelled.
-	Prepare []string `json:"prepare,omitempty"`
-	// Rate is in rows per second.
-	Rate float64 `json:"rate,omitempty"`
-	// From and To limit the rows by time, inclusively.
-	From string `json:"from,omitempty"`
-	To   string `json:"to,omitempty"`
+	Prepare []string `json:"prepare,omitempty" help:"<steps> such as log_returns, diff@DGS* or downsample:4"`
+
+	Rate float64 `json:"rate,omitempty" help:"<rows> per second (default: from the file)"`
+	From string  `json:"from,omitempty" help:"the first <time> to keep"`
+	To   string  `json:"to,omitempty" help:"the last <time> to keep"`
+
 	// LongName and LongValue name the columns of a table in long form.
 	LongName  string `json:"long_name,omitempty"`
 	LongValue string `json:"long_value,omitempty"`
-	// Transpose says that the variables are in rows.
-	Transpose bool `json:"transpose,omitempty"`
+
+	Transpose bool `json:"transpose,omitempty" help:"whether the variables are in rows (default: found)"`
 	// Upright says that they are in columns, however wide an array is.
 	Upright bool `json:"upright,omitempty"`
-	// Tags is the path of a table with file names in its first column, and a
-	// tag in each other.
-	Tags string `json:"tags,omitempty"`
+
+	Tags string `json:"tags,omitempty" help:"a <file> with a table of file names and their tags"`
 	// TagColumns names the columns that hold tags, such as a subject or a condition.
 	// Their values part the recordings. A file need not have them.
 	TagColumns []string `json:"-"`
-	// Sheet names a sheet of a workbook, and Variable an array in a MAT or NPZ
-	// file.
-	Sheet    string `json:"sheet,omitempty"`
-	Variable string `json:"variable,omitempty"`
-	// Table counts from 1, in a text or sheet that has several.
-	Table int `json:"table,omitempty"`
-	// Split is the length of each sequence, in a file that stacks them.
-	Split int `json:"split,omitempty"`
-	// Decimal is "point" or "comma".
-	Decimal string `json:"decimal,omitempty"`
-	// DateOrder is "dmy", "mdy" or "ymd".
-	DateOrder string `json:"date_order,omitempty"`
-	// KeepFlat keeps the stretches in which no variable moves.
-	KeepFlat bool `json:"keep_flat,omitempty"`
+
+	Sheet    string `json:"sheet,omitempty" help:"the <name> of the sheet to read in a workbook"`
+	Variable string `json:"variable,omitempty" help:"the <name> of the array to read in a MAT or NPZ file"`
+	Table    int    `json:"table,omitempty" help:"the <number> of the table to read in a file with several, from 1"`
+	Split    int    `json:"split,omitempty" help:"start a new sequence after this many <rows>"`
+
+	Decimal   string `json:"decimal,omitempty" help:"the decimal <mark>: point or comma (default: found)"`
+	DateOrder string `json:"date_order,omitempty" help:"the <order> in dates like 01/02/03: dmy, mdy or ymd"`
+	KeepFlat  bool   `json:"keep_flat,omitempty" help:"keep long stretches in which no variable moves"`
 }
 
 var decimalMarks = map[string]cell.Decimal{

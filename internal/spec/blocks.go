@@ -58,45 +58,10 @@ type variableBlock struct {
 type dataBlock struct {
 	// Paths or globs, relative to the spec. {name} captures a tag.
 	Files []string `hcl:"files"`
-	// Steps: log_returns, diff, standardize_each, detrend_each, downsample:N.
-	Prepare []string `hcl:"prepare,optional"`
-	// Names or globs of the columns to model. Default all that are numeric.
-	Columns []string `hcl:"columns,optional"`
-	// Names or globs of columns to leave out.
-	Exclude []string `hcl:"exclude,optional"`
-	// The time column, or "none". Default: found.
-	Time string `hcl:"time,optional"`
-	// The column that tells recordings apart.
-	Sequence string `hcl:"sequence,optional"`
-	// Rows per second.
-	Rate float64 `hcl:"rate,optional"`
-	// Further marks of a missing cell.
-	Missing []string `hcl:"missing,optional"`
-	// The first time to keep, in quotes.
-	From string `hcl:"from,optional"`
-	// The last time to keep, in quotes.
-	To string `hcl:"to,optional"`
-	// Whether the variables are in rows.
-	Transpose *bool `hcl:"transpose,optional"`
-	// A CSV table of file names and their tags.
-	Tags string `hcl:"tags,optional"`
-	// The sheet of a workbook.
-	Sheet string `hcl:"sheet,optional"`
-	// The array of a MAT or NPZ file.
-	Variable string `hcl:"variable,optional"`
-	// Which of a file's tables to read, from 1.
-	Table int `hcl:"table,optional"`
-	// Rows in each sequence of a file that stacks them.
-	Split int `hcl:"split,optional"`
-	// "point" or "comma". Default: found.
-	Decimal string `hcl:"decimal,optional"`
-	// "dmy", "mdy" or "ymd". Default: found.
-	DateOrder string `hcl:"date_order,optional"`
-	// Keep long stretches in which no variable moves.
-	KeepFlat bool `hcl:"keep_flat,optional"`
 	// The table is in long form.
-	Long  *longBlock `hcl:"long,block"`
-	Range hcl.Range  `hcl:",def_range"`
+	Long    *longBlock `hcl:"long,block"`
+	Options hcl.Body   `hcl:",remain"`
+	Range   hcl.Range  `hcl:",def_range"`
 }
 
 type longBlock struct {

@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty/gocty"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/option"
 )
 
 const draftModels = `
@@ -62,11 +63,8 @@ func Draft(path string, patterns []string, set *dataset.Set) []byte {
 	if o.Tags != "" {
 		o.Tags = beside(path, o.Tags)
 	}
-	// The data block's attributes are named as the options are in JSON.
-	for field, value := range reflect.ValueOf(o).Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); !strings.HasPrefix(name, "long_") && name != "upright" {
-			attribute(name, value.Interface())
-		}
+	for _, field := range option.Fields(&o) {
+		attribute(field.Name, field.Get())
 	}
 	if o.Upright {
 		b.WriteString("transpose = false\n")

@@ -19,6 +19,7 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/host"
+	"github.com/dcbn/dcbn/internal/option"
 )
 
 // reader turns a parsed file into a Spec.
@@ -142,16 +143,28 @@ func (r *reader) plugins() (plugins []host.Plugin) {
 	return plugins
 }
 
+// decodeDataOptions reads the attributes that dataset.Options declares.
+func (r *reader) decodeDataOptions(body hcl.Body) hcl.Diagnostics {
+	var schema hcl.BodySchema
+	fields := option.Fields(&r.Data)
+	for _, field := range fields {
+		schema.Attributes = append(schema.Attributes, hcl.AttributeSchema{Name: field.Name})
+	}
+	content, diagnostics := body.Content(&schema)
+	for _, field := range fields {
+		if attribute := content.Attributes[field.Name]; attribute != nil {
+			diagnostics = append(diagnostics, gohcl.DecodeExpression(attribute.Expr, r.context, field.Value)...)
+		}
+	}
+	r.Data.Upright = content.Attributes["transpose"] != nil && !r.Data.Transpose
+	r.Data.Tags = r.near(r.Data.Tags)
+	return diagnostics
+}
+
 func (r *reader) readData() hcl.Diagnostics {
 	b := r.file.Data
-	r.Data = dataset.Options{
-		Time: b.Time, Sequence: b.Sequence, Columns: b.Columns, Exclude: b.Exclude, Missing: b.Missing,
-		Prepare: b.Prepare, Rate: b.Rate,
-		From: b.From, To: b.To, Tags: r.near(b.Tags), Sheet: b.Sheet, Variable: b.Variable, Table: b.Table, Split: b.Split,
-		Decimal: b.Decimal, DateOrder: b.DateOrder, KeepFlat: b.KeepFlat,
-	}
-	if b.Transpose != nil {
-		r.Data.Transpose, r.Data.Upright = *b.Transpose, !*b.Transpose
+	if diagnostics := r.decodeDataOptions(b.Options); diagnostics.HasErrors() {
+		return diagnostics
 	}
 	if b.Long != nil {
 		r.Data.LongName, r.Data.LongValue = b.Long.Name, b.Long.Value
@@ -166,8 +179,8 @@ func (r *reader) readData() hcl.Diagnostics {
 		return mistake(b.Range, "Invalid data options", "%v.", err)
 	}
 	r.rate = sync.OnceValues(func() (float64, error) {
-		if b.Rate > 0 && len(b.Prepare) == 0 {
-			return b.Rate, nil
+		if r.Data.Rate > 0 && len(r.Data.Prepare) == 0 {
+			return r.Data.Rate, nil
 		}
 		set, err := dataset.Read(r.Files, r.Data)
 		if err != nil {

@@ -14,7 +14,9 @@ import (
 	"testing"
 
 	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/option"
 	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -62,6 +64,11 @@ func entries(b *strings.Builder, types ...reflect.Type) (blocks []reflect.Struct
 					}
 				}
 				fmt.Fprintf(b, "| `%s` | %s |\n", name, strings.ReplaceAll(doc, "*", `\*`))
+			}
+		}
+		if t.Name() == "dataBlock" {
+			for _, field := range option.Fields(&dataset.Options{}) {
+				fmt.Fprintf(b, "| `%s` | %s |\n", field.Name, strings.ReplaceAll(field.Sentence(), "*", `\*`))
 			}
 		}
 	}

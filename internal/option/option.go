@@ -1,0 +1,47 @@
+// Package option lists the fields of a struct of options, so that its flags, the
+// attributes of its block and their manual come from one declaration.
+package option
+
+import (
+	"reflect"
+	"strings"
+)
+
+// Field is a field with the tags json and help.
+type Field struct {
+	// Name is its name in JSON and in a spec.
+	Name string
+	// Value points to it.
+	Value any
+	// help has the word for its value in angle brackets.
+	help string
+}
+
+// Fields returns the fields of the struct that options points to.
+func Fields(options any) (fields []Field) {
+	for field, value := range reflect.ValueOf(options).Elem().Fields() {
+		if help := field.Tag.Get("help"); help != "" {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			fields = append(fields, Field{name, value.Addr().Interface(), help})
+		}
+	}
+	return fields
+}
+
+// Flag returns the name of the field's flag.
+func (f Field) Flag() string { return strings.ReplaceAll(f.Name, "_", "-") }
+
+// Usage returns the help of its flag.
+func (f Field) Usage() string { return strings.NewReplacer("<", "`", ">", "`").Replace(f.help) }
+
+// Sentence returns its help as a manual gives it.
+func (f Field) Sentence() string {
+	text := strings.NewReplacer("<", "", ">", "").Replace(f.help)
+	return strings.ToUpper(text[:1]) + text[1:] + "."
+}
+
+// Get returns the field's value.
+func (f Field) Get() any { return reflect.ValueOf(f.Value).Elem().Interface() }
+
+// Set copies the value of the same field of another struct.
+func (f Field) Set(from Field) { reflect.ValueOf(f.Value).Elem().Set(reflect.ValueOf(from.Get())) }
