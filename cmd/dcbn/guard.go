@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/experiment"
+	"github.com/dcbn/dcbn/internal/folder"
 	"github.com/dcbn/dcbn/internal/spec"
 )
 
@@ -118,7 +118,7 @@ func outputsOf(cmd *cobra.Command) (all []destination) {
 			}
 			printed = printed || value.printed()
 		case *outputFolder: // dcbn replaces only the files that it lists there as its own
-			list, _ := os.ReadFile(experiment.Private(value.String(), "files"))
+			list, _ := os.ReadFile(folder.Private(value.String(), "files"))
 			for name := range strings.SplitSeq(string(list), "\n") {
 				add("", filepath.Join(value.String(), name))
 			}

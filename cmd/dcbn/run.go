@@ -14,6 +14,7 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/experiment"
+	"github.com/dcbn/dcbn/internal/folder"
 	"github.com/dcbn/dcbn/internal/slurm"
 	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/internal/task"
@@ -35,6 +36,7 @@ func runCommand(a *app) *cobra.Command {
 	}
 	flags, variables := cmd.Flags(), addVarFlag(cmd)
 	out := addOutputFolder(cmd, defaultOut)
+	tables := addTablesFlag(cmd)
 	dry := flags.Bool("dry-run", false, "list the tasks, and run none")
 	executor := flags.String("executor", "local", "local or slurm")
 	var cluster slurm.Executor
@@ -63,7 +65,7 @@ func runCommand(a *app) *cobra.Command {
 			return err
 		}
 		if *pack != "" {
-			store, err := task.Open(experiment.Private(*out, "tasks"))
+			store, err := task.Open(folder.Private(*out, "tasks"))
 			if err != nil {
 				return err
 			}
@@ -75,6 +77,7 @@ func runCommand(a *app) *cobra.Command {
 			return nil
 		}
 		runner := dcbn.Runner(*out)
+		runner.Parquet = tables.parquet
 		runner.KeepFailures = cluster.Attempt > 0
 		if *executor == "slurm" {
 			a.unwinding.Lock() // the jobs must be cancelled
@@ -106,7 +109,7 @@ func onCluster(e slurm.Executor, s spec.Slurm, out string) (slurm.Executor, erro
 		Partition: cmp.Or(e.Partition, s.Partition), Account: cmp.Or(e.Account, s.Account), Time: cmp.Or(e.Time, s.Time),
 		Memory: cmp.Or(e.Memory, s.Memory), Cores: cmp.Or(e.Cores, s.Cores), Array: cmp.Or(e.Array, s.Array),
 	}
-	e.Dir = experiment.Private(out, "slurm")
+	e.Dir = folder.Private(out, "slurm")
 	e.Command = slices.Concat([]string{self}, os.Args[1:])
 	if slices.Contains(e.Command, "--") {
 		return e, misusef("--executor slurm cannot pass -- on to its jobs; write the spec as ./NAME")
@@ -145,4 +148,30 @@ func failures(all []experiment.Failure) error {
 		}
 	}
 	return fmt.Errorf("%d tasks failed; results.json lists them, and a rerun tries them again", len(all))
+}
+
+// tableFormat is the value of --tables.
+type tableFormat struct{ parquet bool }
+
+func addTablesFlag(cmd *cobra.Command) *tableFormat {
+	f := &tableFormat{}
+	cmd.Flags().Var(f, "tables", "the format of the folder's tables: csv or parquet")
+	return f
+}
+
+func (f *tableFormat) Type() string { return "format" }
+
+func (f *tableFormat) String() string {
+	if f.parquet {
+		return "parquet"
+	}
+	return "csv"
+}
+
+func (f *tableFormat) Set(name string) error {
+	f.parquet = name == "parquet"
+	if name != f.String() {
+		return errors.New("it must be csv or parquet")
+	}
+	return nil
 }

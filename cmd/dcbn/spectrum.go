@@ -10,8 +10,8 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/experiment"
 	"github.com/dcbn/dcbn/framework/spectrum"
+	"github.com/dcbn/dcbn/internal/folder"
 	"github.com/dcbn/dcbn/internal/report"
 )
 
@@ -70,7 +70,7 @@ func spectrumCommand(a *app) *cobra.Command {
 		}
 		files := analysis.Tables()
 		files["report.html"] = func(w io.Writer) error { return report.Spectrum(w, analysis) }
-		if err := experiment.WriteFolder(cmd.Context(), *out, files); err != nil {
+		if err := folder.Write(cmd.Context(), *out, files); err != nil {
 			return err
 		}
 		printf("%d series, window r = %.1f (df %.1f), %d edges; %s.\nThe report is %s\n",

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn/framework/experiment"
+	"github.com/dcbn/dcbn/internal/folder"
 	"github.com/dcbn/dcbn/internal/slurm"
 	"github.com/dcbn/dcbn/internal/task"
 )
@@ -38,8 +39,8 @@ func statusCommand(*app) *cobra.Command {
 				printf("The results are merged.\n")
 				return failures(failed)
 			}
-			if _, err := os.Stat(experiment.Private(dir, "slurm")); err == nil {
-				queued, err := slurm.Queued(cmd.Context(), experiment.Private(dir, "slurm"))
+			if _, err := os.Stat(folder.Private(dir, "slurm")); err == nil {
+				queued, err := slurm.Queued(cmd.Context(), folder.Private(dir, "slurm"))
 				if err != nil {
 					return err
 				}

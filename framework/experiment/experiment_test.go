@@ -13,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/dcbn/dcbn/internal/folder"
 	"github.com/dcbn/dcbn/internal/progress"
 
 	"github.com/dcbn/dcbn"
@@ -124,7 +125,7 @@ func TestARerunDoesOnlyWhatChanged(t *testing.T) {
 	changed.Columns[1][17]++
 	check.File(t, dir, "data/c1/s2.csv", synth.CSV(changed))
 	expect("one cell of one condition", 8)
-	stored := check.Must(filepath.Glob(experiment.Private(filepath.Join(dir, "out"), "tasks/*")))
+	stored := check.Must(filepath.Glob(folder.Private(filepath.Join(dir, "out"), "tasks/*")))
 	for _, path := range stored {
 		check.NoError(t, os.Truncate(path, 20))
 	}
@@ -162,6 +163,21 @@ func TestABaselineThatCannotBeFittedIsLeftOut(t *testing.T) {
 	r := check.Must(dcbn.Runner(filepath.Join(dir, "out")).Run(t.Context(), p))
 	if len(r.Failures) > 0 || len(r.Summaries) != 1 || len(r.Notes) != 1 || !strings.Contains(r.Notes[0], "refused") {
 		t.Errorf("failures %v, %d summaries, notes %q", r.Failures, len(r.Summaries), r.Notes)
+	}
+}
+
+func TestColumnsServeAsTags(t *testing.T) {
+	dir, text := t.TempDir(), "mouse,dose,a,b\n"
+	for k := range 6 {
+		x := synth.Sparse(2, 1).Sample(200, uint64(k)).Columns
+		for i := range 200 {
+			text += fmt.Sprintf("%d,%d,%v,%v\n", k/2, k%2*10, x[0][i], x[1][i])
+		}
+	}
+	check.File(t, dir, "x.csv", text)
+	r := run(t, dir, "data { files = [\"x.csv\"] }\nmodel \"m\" {}\ncompare {\ntag = \"dose\"\nunit = \"mouse\"\n}")
+	if c := r.Comparison; len(r.Variables) != 2 || c.Design != "paired" || !slices.Equal(c.Units, []int{3, 3}) {
+		t.Errorf("variables %v, comparison %+v", r.Variables, c)
 	}
 }
 
@@ -219,7 +235,7 @@ func TestTheFolderIsGuarded(t *testing.T) {
 	check.Error(t, err, "dcbn did not write it")
 	check.NoError(t, os.Remove(theirs))
 
-	held := check.Must(experiment.OpenFolder(t.Context(), out))
+	held := check.Must(folder.Open(t.Context(), out))
 	_, err = dcbn.Runner(out).Run(t.Context(), p)
 	check.Error(t, err, "another run is writing")
 	held.Close()

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/dcbn/dcbn/internal/folder"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/table"
 	"github.com/dcbn/dcbn/internal/task"
@@ -13,7 +14,7 @@ import (
 // merger is what the merge of one analysis reads from and writes to.
 type merger struct {
 	*Results
-	folder   *Folder
+	folder   *folder.Folder
 	tables   map[string]*table.Table
 	failures []Failure
 }
@@ -32,7 +33,7 @@ func (j job[T]) get(m *merger) (result T, ok bool) {
 }
 
 // merge returns the results, and writes the models.
-func (p *Plan) merge(folder *Folder) (*Results, error) {
+func (p *Plan) merge(out *folder.Folder) (*Results, error) {
 	results, err := newResults(p.whole.set, p.software)
 	if err != nil {
 		return nil, err
@@ -45,7 +46,7 @@ func (p *Plan) merge(folder *Folder) (*Results, error) {
 	}
 	mergers := make([]merger, len(p.merges))
 	err = parallel.For(len(mergers), func(k int) error {
-		mergers[k] = merger{Results: results, folder: folder, tables: map[string]*table.Table{}}
+		mergers[k] = merger{Results: results, folder: out, tables: map[string]*table.Table{}}
 		return p.merges[k](&mergers[k])
 	})
 	results.Tables = map[string]*table.Table{}

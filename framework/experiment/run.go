@@ -11,6 +11,7 @@ import (
 	"os"
 
 	"github.com/dcbn/dcbn/internal/atomicfile"
+	"github.com/dcbn/dcbn/internal/folder"
 	"github.com/dcbn/dcbn/internal/task"
 )
 
@@ -21,6 +22,8 @@ type Runner struct {
 	Executor task.Executor
 	// KeepFailures does not try again the tasks that have failed.
 	KeepFailures bool
+	// Parquet writes the tables in that format, and not as CSV.
+	Parquet bool
 	// Report, if set, writes report.html.
 	Report func(io.Writer, *Results) error
 }
@@ -28,35 +31,35 @@ type Runner struct {
 // Run does the plan's missing tasks and writes the output folder. Failed tasks
 // are listed in the results, and are no error.
 func (r Runner) Run(ctx context.Context, p *Plan) (*Results, error) {
-	folder, err := OpenFolder(ctx, r.Out)
+	out, err := folder.Open(ctx, r.Out)
 	if err != nil {
 		return nil, err
 	}
-	defer folder.Close()
-	if err := folder.Check("results.csv", "results.json", "report.html"); err != nil {
+	defer out.Close()
+	if err := out.Check("results.csv", "results.json", "report.html"); err != nil {
 		return nil, err
 	}
 	if !r.KeepFailures {
-		err = folder.Store.ForgetFailures(p.Tasks)
+		err = out.Store.ForgetFailures(p.Tasks)
 	}
 	if err := cmp.Or(err, note(r.Out, Status{Tasks: p.Tasks})); err != nil {
 		return nil, err
 	}
-	missing := folder.Store.Missing(p.Tasks)
+	missing := out.Store.Missing(p.Tasks)
 	if r.Executor == nil {
 		r.Executor = task.Local{}
 	}
-	if err := r.Executor.Execute(ctx, folder.Store, missing); err != nil {
+	if err := r.Executor.Execute(ctx, out.Store, missing); err != nil {
 		return nil, err
 	}
-	results, err := p.merge(folder)
+	results, err := p.merge(out)
 	if err != nil {
 		return nil, err
 	}
 	results.Ran, results.Tasks = len(missing), len(p.Tasks)
-	files := map[string]func(io.Writer) error{}
+	files := folder.Files{}
 	for name, t := range results.Tables {
-		files[name+".csv"] = t.WriteCSV
+		files.AddTable(name, t.Stream(), r.Parquet)
 	}
 	if r.Report != nil {
 		files["report.html"] = func(w io.Writer) error { return r.Report(w, results) }
@@ -66,10 +69,10 @@ func (r Runner) Run(ctx context.Context, p *Plan) (*Results, error) {
 		encoder.SetIndent("", " ")
 		return encoder.Encode(results)
 	}
-	if err := folder.writeAll(files); err != nil {
+	if err := out.WriteAll(files); err != nil {
 		return nil, err
 	}
-	return results, errors.Join(folder.tidy(), note(r.Out, Status{Tasks: p.Tasks, Merged: true}))
+	return results, errors.Join(out.Tidy(), note(r.Out, Status{Tasks: p.Tasks, Merged: true}))
 }
 
 // Status is how far the last run in a folder has come.
@@ -80,12 +83,12 @@ type Status struct {
 }
 
 func note(dir string, s Status) error {
-	return atomicfile.Write(Private(dir, "status.json"), func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
+	return atomicfile.Write(folder.Private(dir, "status.json"), func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
 }
 
 // ReadStatus returns the status of an output folder, and its store.
 func ReadStatus(dir string) (s Status, store *task.Store, err error) {
-	data, err := os.ReadFile(Private(dir, "status.json"))
+	data, err := os.ReadFile(folder.Private(dir, "status.json"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil, fmt.Errorf("no run has started in %s", dir)
 	}
@@ -93,7 +96,7 @@ func ReadStatus(dir string) (s Status, store *task.Store, err error) {
 		err = json.Unmarshal(data, &s)
 	}
 	if err == nil {
-		store, err = task.Open(Private(dir, "tasks"))
+		store, err = task.Open(folder.Private(dir, "tasks"))
 	}
 	return s, store, err
 }

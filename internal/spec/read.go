@@ -245,6 +245,7 @@ func (r *reader) readAnalyses() hcl.Diagnostics {
 	if r.Classify != nil {
 		r.Evaluate.Per = cmp.Or(r.Evaluate.Per, r.Classify.Label)
 	}
+	r.Data.TagColumns = r.tags()
 	if b := r.Bootstrap; b != nil {
 		b.Count = cmp.Or(b.Count, 100)
 		if b.Count < 1 || b.Count > 10*maxVariants || b.Block < 0 {
@@ -265,4 +266,17 @@ func (r *reader) readAnalyses() hcl.Diagnostics {
 		}
 	}
 	return nil
+}
+
+// tags returns those that the spec names, any of which may be a column.
+func (r *reader) tags() []string {
+	tags := []string{r.Evaluate.Per, *cmp.Or(r.Evaluate.Tag, new(""))}
+	if c := r.Classify; c != nil {
+		tags = append(tags, c.Label, c.Coarse)
+	}
+	if c := r.Compare; c != nil {
+		tags = append(tags, c.Tag, c.Unit)
+	}
+	tags = slices.DeleteFunc(tags, func(tag string) bool { return tag == "" || tag == dataset.Recording })
+	return slices.Compact(slices.Sorted(slices.Values(tags)))
 }

@@ -1,4 +1,5 @@
-package experiment
+// Package folder writes the output folder of a run or of a spectrum.
+package folder
 
 import (
 	"context"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/dcbn/dcbn/internal/atomicfile"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/table"
 	"github.com/dcbn/dcbn/internal/task"
 )
 
@@ -37,8 +39,8 @@ type Folder struct {
 // Private returns the path of something of dcbn's own within an output folder.
 func Private(dir, name string) string { return filepath.Join(dir, ".dcbn", name) }
 
-// OpenFolder locks the folder against other runs, until Close.
-func OpenFolder(ctx context.Context, dir string) (f *Folder, err error) {
+// Open locks the folder against other runs, until Close.
+func Open(ctx context.Context, dir string) (f *Folder, err error) {
 	f = &Folder{Dir: dir, lock: flock.New(Private(dir, "lock")), owned: map[string]bool{}}
 	if f.Store, err = task.Open(Private(dir, "tasks")); err != nil {
 		return nil, err
@@ -106,8 +108,20 @@ func (f *Folder) claim(name string) error {
 	return err
 }
 
-// writeAll writes the files on all cores, unless any is in the way.
-func (f *Folder) writeAll(files map[string]func(io.Writer) error) error {
+// Files are the writers of a folder's files, by name.
+type Files map[string]func(io.Writer) error
+
+// AddTable adds NAME.csv, or NAME.parquet.
+func (files Files) AddTable(name string, rows table.Stream, parquet bool) {
+	if parquet {
+		files[name+".parquet"] = rows.WriteParquet
+	} else {
+		files[name+".csv"] = rows.WriteCSV
+	}
+}
+
+// WriteAll writes the files on all cores, unless any is in the way.
+func (f *Folder) WriteAll(files Files) error {
 	names := slices.Sorted(maps.Keys(files))
 	if err := f.Check(names...); err != nil {
 		return err
@@ -115,19 +129,19 @@ func (f *Folder) writeAll(files map[string]func(io.Writer) error) error {
 	return parallel.For(len(names), func(k int) error { return f.Write(names[k], files[names[k]]) })
 }
 
-// WriteFolder writes files to an output folder, by their names.
-func WriteFolder(ctx context.Context, dir string, files map[string]func(io.Writer) error) error {
-	f, err := OpenFolder(ctx, dir)
+// Write writes files to an output folder, by their names.
+func Write(ctx context.Context, dir string, files Files) error {
+	f, err := Open(ctx, dir)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	return f.writeAll(files)
+	return f.WriteAll(files)
 }
 
-// tidy removes the models and tables of earlier runs that this one did not write
+// Tidy removes the models and tables of earlier runs that this one did not write
 // again, which would otherwise pass for its results.
-func (f *Folder) tidy() error {
+func (f *Folder) Tidy() error {
 	var kept strings.Builder
 	for name, fresh := range f.owned {
 		if fresh {
