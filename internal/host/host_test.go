@@ -147,6 +147,19 @@ func TestFailedCalls(t *testing.T) {
 	}
 }
 
+func TestEvidenceArrivesWhole(t *testing.T) {
+	scorer := hosttest.Families(t, install(t, t.TempDir(), "good"))[0].(sdk.Scorer)
+	all := func(x float64) []float64 { return slices.Repeat([]float64{x}, 7) }
+	e := sdk.Evidence{
+		Rows: 1, EffectiveRows: 2, Candidates: 3,
+		Fits: sdk.Fits{LogLik: all(4), Validation: all(5), Params: all(6)}, Parents: all(7),
+	}
+	got := all(0)
+	if err := scorer.Score(sdk.Options{"fault": "echo"}, e, got); !slices.Equal(got, []float64{1, 2, 3, 4, 5, 6, 7}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestCloseEndsCalls(t *testing.T) {
 	h := host.Only(install(t, t.TempDir(), "good"))
 	found, err := h.Families()
@@ -161,7 +174,7 @@ func TestCloseEndsCalls(t *testing.T) {
 
 func TestLargeData(t *testing.T) {
 	c := hosttest.Families(t, install(t, t.TempDir(), "good"))[1].(sdk.Copula)
-	d := &sdk.Design{Columns: num.Columns(25, 1_000_003)} // 200 MB
+	d := &sdk.Design{Columns: num.Columns(25, 1_000_003), Validation: 7} // 200 MB
 	for j, column := range d.Columns {
 		for i := range column {
 			column[i] = num.Golden(i + j)
@@ -175,6 +188,9 @@ func TestLargeData(t *testing.T) {
 		out := sdk.NewFits(1)
 		if err := l.Extend(sdk.Query{Child: j}, out); err != nil || out.LogLik[0] != floats.Dot(column, d.Columns[0]) {
 			t.Fatalf("column %d came through as %v, %v", j, out.LogLik, err)
+		}
+		if out.Validation[0] != 7 {
+			t.Fatalf("7 rows of validation came through as %v", out.Validation)
 		}
 	}
 	if err := l.Close(); err != nil {

@@ -97,6 +97,8 @@ func (faulty) Score(o sdk.Options, e sdk.Evidence, out []float64) error {
 		wait()
 	case "nan":
 		out[1] = math.NaN()
+	case "echo":
+		copy(out, []float64{e.Rows, e.EffectiveRows, e.Candidates, e.LogLik[0], e.Validation[0], e.Params[0], e.Parents[0]})
 	case "error":
 		return io.ErrNoProgress
 	}
@@ -124,5 +126,6 @@ func (summing) Close() error { return nil }
 
 func (s summing) Extend(q sdk.Query, out sdk.Fits) error {
 	out.LogLik[0] = floats.Dot(s.design.Columns[q.Child], s.design.Columns[0])
+	out.Validation[0] = float64(s.design.Validation)
 	return nil
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +18,7 @@ import (
 	"time"
 
 	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/internal/task"
 )
 
@@ -203,6 +206,35 @@ func TestADetachedArrayLeavesRoomForItsMerge(t *testing.T) {
 			t.Errorf("the merges are %v", c.merges)
 		}
 	})
+}
+
+func TestAJobRunsTheCommandWordForWord(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("jobs are scripts of a POSIX shell")
+	}
+	e, store, tasks := newExecutor(t)
+	e.Dir = filepath.Join(t.TempDir(), `it's "$HOME"`)
+	e.Command = []string{"printf", "<%s>", `a 'b' $(c) *`}
+	e.Slurm = spec.Slurm{Partition: "short", Account: "lab", Time: "30", Memory: "4G", Cores: 2}
+	e.Detach, e.Attempt = true, 1
+	var script string
+	var options []string
+	e.client = func(_ context.Context, input, _ string, args ...string) (string, error) {
+		script, options = input, args // the merge comes last
+		return "", nil
+	}
+	check.Error(t, e.Execute(t.Context(), store, tasks), ErrDetached.Error())
+	for want := range strings.FieldsSeq("--partition=short --account=lab --time=30 --mem=4G --cpus-per-task=2") {
+		if !slices.Contains(options, want) {
+			t.Errorf("%v lacks %s", options, want)
+		}
+	}
+	t.Setenv("SLURM_JOB_ID", "7")
+	check.NoError(t, exec.Command("sh", "-c", script).Run())
+	const want = `<a 'b' $(c) *><--attempt><2><--jobs><2>`
+	if log := check.Must(os.ReadFile(filepath.Join(e.Dir, "7.log"))); string(log) != want {
+		t.Errorf("the job's arguments are %s, want %s", log, want)
+	}
 }
 
 func TestAnInterruptCancelsTheJobs(t *testing.T) {

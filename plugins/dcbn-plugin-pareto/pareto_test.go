@@ -37,3 +37,17 @@ func TestTailMatchesSciPy(t *testing.T) {
 		}
 	}
 }
+
+func TestEachTailHoldsItsShare(t *testing.T) {
+	x := make([]float64, 2000)
+	for i := range x {
+		x[i] = sdk.LogScore(math.Log((float64(i) + 0.5) / 2000))
+	}
+	for _, share := range []float64{0.02, 0.3} {
+		p, _ := paretoTails{}.Fit(sdk.Options{"tail": share}, x)
+		d, err := read(p)
+		if err != nil || math.Abs(d.lower.mass-share) > 0.002 || math.Abs(d.upper.mass-share) > 0.002 {
+			t.Errorf("tail = %v gave %v and %v (%v)", share, d.lower.mass, d.upper.mass, err)
+		}
+	}
+}
