@@ -45,31 +45,44 @@ var noLags = []int{}
 func NewCatalog(r *registry.Registry) *model.Catalog {
 	unshrunk := named("gaussian").Set("shrinkage", 0.0)
 	baselines := map[string]Config{
-		"independent": {Marginals: Marginal("normal"), Lags: noLags, Search: named("greedy").Set("max_parents", 0.0)},
-		"mvg":         {Marginals: Marginal("normal"), Lags: noLags, Process: unshrunk},
-		"tmvg":        {Marginals: Marginal("normal"), Process: unshrunk},
-		"dbn":         {Marginals: Marginal("normal"), Scorer: named("bic"), Search: named("greedy")},
+		"independent": {
+			Marginals: Marginal("normal"), Lags: noLags, Process: named("network"),
+			Search: named("greedy").Set("max_parents", 0.0),
+		},
+		"mvg":  {Marginals: Marginal("normal"), Lags: noLags, Process: unshrunk},
+		"tmvg": {Marginals: Marginal("normal"), Process: unshrunk},
+		"dbn": {
+			Marginals: Marginal("normal"), Process: named("network"), Scorer: named("bic"), Search: named("greedy"),
+		},
 		"dcc": {
-			Filter: named("garch").Set("asymmetric", false), Marginals: Marginal("student"), NoPointMasses: true,
+			Filters: []Choice{named("garch").Set("asymmetric", false)}, Marginals: Marginal("student"), NoPointMasses: true,
 			Lags: noLags, Process: dynamic.Set("shrinkage", 0.0),
 		},
+	}
+	stages := stages(baselines)
+	for name, baseline := range baselines {
+		baseline.Plain = true
+		baselines[name] = baseline
 	}
 	return &model.Catalog{
 		Registry: r,
 		Default: Config{
-			Lags: []int{1}, Marginals: Marginal("smooth"), Process: named(network.Name),
+			Lags: []int{1}, Marginals: Marginal("smooth"), Process: named("network"),
 			Copulas: []Choice{named("gaussian")}, Scorer: named("serial_bic"), Search: named("auto"),
 		},
 		Baselines: baselines,
 		Presets: map[string]Config{
 			// Unchanged prices are no point mass: it would switch the filter off.
 			"returns": {
-				Filter: named("volatility").Set("order", 0.0), Marginals: Marginal("skew_student"), NoPointMasses: true,
+				Filters: []Choice{named("volatility").Set("order", 0.0)}, Marginals: Marginal("skew_student"), NoPointMasses: true,
 				Lags: noLags, Process: dynamic.Set("dcc_limit", 100.0),
 			},
-			"paper": {Marginals: Marginal("histogram"), Scorer: named("bic"), Search: named("tabu")},
+			"paper": {
+				Marginals: Marginal("histogram"), Process: named("network"), Scorer: named("bic"),
+				Search: named("tabu"), Plain: true,
+			},
 		},
-		Stages: stages(baselines),
+		Stages: stages,
 	}
 }
 
@@ -81,13 +94,13 @@ func stages(baselines map[string]Config) []model.Stage {
 	manyRows := func(s model.Size) bool { return s.Rows >= 6*s.Variables }
 	parents := func(copula string, most float64) Config {
 		return Config{
-			Process: named(network.Name), Copulas: []Choice{named(copula)},
+			Process: named("network"), Copulas: []Choice{named(copula)},
 			Search: Choice{Name: "greedy", Options: sdk.Options{"max_parents": most, "shortlist": 0.0}},
 		}
 	}
 	start := func(filter, marginal string, noPointMasses bool) Config {
 		return Config{
-			Filter: named(filter), Marginals: Marginal(marginal), NoPointMasses: noPointMasses,
+			Filters: []Choice{named(filter)}, Marginals: Marginal(marginal), NoPointMasses: noPointMasses,
 		}.Over(parents("gaussian", 8))
 	}
 	return []model.Stage{{

@@ -45,7 +45,7 @@ func scoreTable(m *Model, s *model.Scores) *Table {
 	variables := table.New()
 	for _, name := range m.Columns {
 		j := m.Index(name)
-		if m.Variables[j].Exogenous {
+		if !m.Variables[j].Scored() {
 			continue
 		}
 		marginal := make([]float64, rows)

@@ -139,7 +139,7 @@ func BenchmarkFamily(b *testing.B) {
 			choice := dcbn.Choice{Name: info.Name}
 			config := map[sdk.Kind]dcbn.Config{
 				sdk.KindMarginal: {Marginals: dcbn.Marginal(info.Name)}, sdk.KindCopula: {Copulas: []dcbn.Choice{choice}},
-				sdk.KindFilter:  {Filter: choice},
+				sdk.KindFilter:  {Filters: []dcbn.Choice{choice}},
 				sdk.KindProcess: {Process: choice}, sdk.KindScorer: {Scorer: choice}, sdk.KindSearch: {Search: choice},
 			}[info.Kind]
 			measure(b, string(info.Kind)+" "+info.Name, func() error {

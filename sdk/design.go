@@ -31,8 +31,8 @@ type Design struct {
 	Horizon int
 	// Exogenous marks the variables that are conditioned on, not modelled.
 	Exogenous []bool
-	// Masses holds each variable's point masses.
-	Masses []Masses
+	// Ties holds those of each variable, for the rows of the current slice.
+	Ties []Ties
 	// Steps holds each row's place on the clock, as in [Known], and Cycles the
 	// periods of the calendar.
 	Steps  []float64
@@ -112,7 +112,7 @@ func (d *Design) Moments() *Moments {
 func (d *Design) With(columns [][]float64, starts []int) *Design {
 	return &Design{
 		Names: d.Names, Lags: d.Lags, Columns: columns, Starts: starts, Horizon: d.Horizon,
-		Exogenous: d.Exogenous, Masses: d.Masses, Plain: d.Plain, Initial: d.Initial, Seed: d.Seed,
+		Exogenous: d.Exogenous, Ties: make([]Ties, len(d.Names)), Plain: d.Plain, Initial: d.Initial, Seed: d.Seed,
 	}
 }
 
@@ -121,6 +121,7 @@ func (d *Design) With(columns [][]float64, starts []int) *Design {
 func (d *Design) Current() *Design {
 	current := d.With(d.Columns[:len(d.Names)], d.Starts)
 	current.Lags = nil
+	current.Ties = d.Ties
 	current.Initial = true
 	current.moments = d.Moments()
 	return current

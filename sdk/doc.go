@@ -14,4 +14,9 @@
 //   - [MarginalInverter]: see [InvertMarginal].
 //   - [CopulaInverter]: see [InvertCopula].
 //   - [Binder]: see [Bind].
+//   - [Adapter]: a filter that reads the clock and chooses its own variables.
+//   - [Composer]: a process that is made of other families, or wraps a process.
+//   - [Lagger]: a process that needs other lags than the model declares.
+//
+// A fitted process is a [Law], and declares what it can do in its [Traits].
 package sdk

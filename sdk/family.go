@@ -34,6 +34,9 @@ type Info struct {
 	Summary string   `json:"summary"`
 	Options []Option `json:"options,omitempty"`
 
+	// Parts lists the kinds of family that a process is made of. See [Composer].
+	Parts []Kind `json:"parts,omitempty"`
+
 	// Whole marks a marginal that is fitted to the whole column. Any other
 	// gets the column without its point masses, which dcbn models itself.
 	Whole bool `json:"whole,omitempty"`

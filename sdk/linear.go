@@ -25,14 +25,8 @@ type Regression struct {
 // of its parents in the current slice.
 type Linear []Regression
 
-// Start implements Law.
-func (Linear) Start() []float64 { return nil }
-
-// Linear implements Law.
-func (l Linear) Linear() Linear { return l }
-
-// Edges implements Law.
-func (Linear) Edges() []Edge { return nil }
+// Traits implements Law.
+func (l Linear) Traits() Traits { return Traits{Linear: l} }
 
 // Advance implements Law. If anything is drawn it finishes each row before it reads
 // the next, so the lagged columns may be views of the current ones.

@@ -21,43 +21,25 @@ type Lagger interface {
 // Law is a fitted Process. It is saved with encoding/json, and its methods
 // may be called concurrently.
 type Law interface {
-	// Start returns the state before the first row: nil, unless the law
-	// remembers more than its lags.
-	Start() []float64
+	Traits() Traits
 	// Advance takes the variables in the law's own order, and scores or draws
 	// each given the past and those before it.
 	Advance(r *Rows) error
-	// Linear returns the same law in linear form, or nil if it has none.
-	Linear() Linear
-	// Edges returns the graph, or nil for a dense law.
-	Edges() []Edge
 }
 
-// Rows is a block of rows for a Law. Its columns are indexed [column][row].
-type Rows struct {
-	// Z is laid out like a Design's Columns. A NaN in the current slice is
-	// replaced by a draw.
-	Z [][]float64
-	// Noise holds a standard normal value for each cell of the current slice.
-	// It is the innovation of a drawn cell, and places an observed point mass
-	// within its interval. It may be nil if nothing is drawn and Innovation
-	// is nil.
-	Noise [][]float64
-	// Masses holds each variable's point masses.
-	Masses []Masses
-	// States holds one state for each of the paths that the rows interleave:
-	// row i reads and updates States[i % len(States)].
-	States [][]float64
-	// Frozen makes the rows alternatives for one step: all read States[0], and
-	// none updates it.
-	Frozen bool
-
-	// Ratio, unless nil, receives the log of each cell's conditional density
-	// over its marginal density: zero for a drawn cell.
-	Ratio [][]float64
-	// Innovation, unless nil, receives Φ⁻¹ of each cell's conditional
-	// distribution function.
-	Innovation [][]float64
+// Traits are what a Law declares of itself. The zero value suits a dense law
+// that remembers nothing but its lags.
+type Traits struct {
+	// State is the state before the first row, if it remembers more than its lags.
+	State []float64
+	// Linear is the same law in linear form, if it has one. dcbn then runs that
+	// in its place, and conditions it exactly.
+	Linear Linear
+	// Sparse says that it has a graph, of which Edges are the arrows.
+	Sparse bool
+	Edges  []Edge
+	// Note says how to read those arrows.
+	Note string
 }
 
 // Edge is an arrow of a learned graph.

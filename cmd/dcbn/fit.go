@@ -99,13 +99,17 @@ func rateOf(read func() (*dataset.Set, error)) func() (float64, error) {
 
 // summarize says what was fitted. The model itself may be on standard output.
 func summarize(m *dcbn.Model) {
-	verb := "Fitted"
-	if len(m.Trials) > 0 {
-		verb = fmt.Sprintf("Of %d candidates, auto chose", len(m.Trials))
-	}
-	size := fmt.Sprintf("%d variables, %d rows", len(m.Variables), m.Rows)
+	size := fmt.Sprintf("%d variables and %d rows", len(m.Variables), m.Rows)
 	if edges := m.Edges(); edges != nil {
-		size += fmt.Sprintf(", %d edges", len(edges))
+		size += fmt.Sprintf(", with %d edges", len(edges))
 	}
-	note("%s %s.\n%s.", verb, m.Config, size)
+	note("Fitted %s.", size)
+	for _, finding := range m.Findings {
+		note("  - %s", finding)
+	}
+	if len(m.Trials) > 0 {
+		note("Of %d candidates, auto chose %s.", len(m.Trials), m.Description)
+		return
+	}
+	note("The model is %s.", m.Description)
 }

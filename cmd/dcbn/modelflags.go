@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 
@@ -19,19 +18,26 @@ import (
 type modelFlags struct {
 	flags                     *pflag.FlagSet
 	config                    dcbn.Config
-	marginal, filter, process string
+	marginal, season, process string
 	scorer, search, preset    string
-	copulas, tiers, lags      []string
+	filters, copulas          []string
+	tiers, lags               []string
 	maxParents                int
 	pointMasses               bool
 }
 
 func addModelFlags(cmd *cobra.Command) *modelFlags {
+	defer groupFlags(cmd, "The model")()
 	f := addSearchFlags(cmd)
 	f.flags.StringVar(&f.marginal, "marginal", "", "the marginal, as `NAME`[:OPTION=VALUE,...] (default smooth)")
 	f.flags.StringArrayVar(&f.copulas, "copula", nil,
 		"the local copula's `NAME`; repeat it to let each variable choose (default gaussian)")
-	f.flags.StringVar(&f.filter, "filter", "", "the `NAME` of the filter for mean and scale (default none)")
+	f.flags.StringVar(&f.season, "season", "", "the `NAME` of the filter for trends and seasons, or none")
+	f.flags.StringArrayVar(&f.filters, "filter", nil,
+		"the `NAME` of a filter for mean and scale, or none; repeat it for a chain (default volatility, where needed)")
+	f.flags.StringArrayVar(&f.config.Bounds, "bounds", nil,
+		"what columns can hold, as `NAMES=LOW..HIGH`, NAMES=whole or NAMES=real (default as the data show)")
+	f.flags.BoolVar(&f.config.Plain, "plain", false, "adapt nothing to the data: fit the model just as it is declared")
 	f.flags.StringVar(&f.process, "process", "",
 		"the process's `NAME`: network, gaussian, student or spectral (default network)")
 	f.flags.StringVar(&f.scorer, "scorer", "", "the scorer's `NAME` (default serial_bic)")
@@ -46,6 +52,7 @@ func addModelFlags(cmd *cobra.Command) *modelFlags {
 
 // addSearchFlags adds those of the flags that any graph has.
 func addSearchFlags(cmd *cobra.Command) *modelFlags {
+	defer groupFlags(cmd, "The model")()
 	f := &modelFlags{flags: cmd.Flags()}
 	f.flags.StringVar(&f.search, "search", "", "the search's `NAME` (default auto)")
 	f.flags.IntVar(&f.maxParents, "max-parents", 4, "most parents of a variable")
@@ -77,7 +84,10 @@ func (f *modelFlags) resolve(catalog *model.Catalog, base dcbn.Config,
 		}
 		return choice
 	}
-	c.Filter = parse(f.filter)
+	c.Season = parse(f.season)
+	for _, filter := range f.filters {
+		c.Filters = append(c.Filters, parse(filter))
+	}
 	c.Process = parse(f.process)
 	c.Scorer = parse(f.scorer)
 	c.Search = parse(f.search)
@@ -103,14 +113,11 @@ func (f *modelFlags) resolve(catalog *model.Catalog, base dcbn.Config,
 		base.Horizon = 0
 	}
 	if f.preset != "" {
-		named := maps.Clone(catalog.Baselines)
-		maps.Copy(named, catalog.Presets)
-		preset, ok := named[f.preset]
-		if !ok {
-			return c, misusef("there is no preset %q; choose one of %s", f.preset,
-				strings.Join(slices.Sorted(maps.Keys(named)), ", "))
+		preset, err := catalog.Named(f.preset)
+		if err != nil {
+			return c, misuse{err}
 		}
-		base = preset
+		base = preset.Over(base)
 	}
 	c = c.Over(base)
 	if f.flags.Changed("point-masses") {

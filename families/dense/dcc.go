@@ -3,6 +3,7 @@ package dense
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -52,9 +53,12 @@ func (l *law) fitDynamics(ctx context.Context, d *sdk.Design) {
 		for s := range d.Starts {
 			if start, end := d.Stretch(s); end > first && ctx.Err() == nil {
 				start = max(start, first)
-				r := &sdk.Rows{Z: num.Rows(d.Columns, start, end), Masses: d.Masses, Ratio: num.Rows(ratio, start-first, end-first)}
+				r := &sdk.Rows{
+					Z: num.Rows(d.Columns, start, end), Ties: sdk.SliceTies(d.Ties, start, end),
+					Ratio: num.Rows(ratio, start-first, end-first),
+				}
 				for range d.Horizon {
-					r.States = append(r.States, thin.Start())
+					r.States = append(r.States, slices.Clone(thin.target))
 				}
 				_ = thin.Advance(r) // it cannot fail
 			}

@@ -59,21 +59,14 @@ func (l *law) prepare() (full bool) {
 	return full
 }
 
-func (*law) Edges() []sdk.Edge { return nil }
-
-// Start returns DCC's matrix Q.
-func (l *law) Start() []float64 {
-	if l.Reaction == 0 {
-		return nil
+// Traits implements sdk.Law. The state is DCC's matrix Q.
+func (l *law) Traits() (t sdk.Traits) {
+	if l.Reaction > 0 {
+		t.State = slices.Clone(l.target)
+	} else if l.Nu == 0 {
+		t.Linear = sdk.Triangular(l.factor, l.Mean, l.Order, l.Given, l.Variables)
 	}
-	return slices.Clone(l.target)
-}
-
-func (l *law) Linear() sdk.Linear {
-	if l.Nu > 0 || l.Reaction > 0 {
-		return nil
-	}
-	return sdk.Triangular(l.factor, l.Mean, l.Order, l.Given, l.Variables)
+	return t
 }
 
 // Advance takes a variable through several rows at a time where they share their
@@ -152,7 +145,7 @@ func student(r *sdk.Rows, j, i int, c *mvt.Conditional) float64 {
 	if math.IsNaN(z) {
 		y := c.Quantile(r.Noise[j][i])
 		z = c.Marginal.Score(y)
-		if m := r.Masses[j].Find(z); m != nil {
+		if m, tied := r.Ties[j].Find(i, z); tied {
 			z, y = m.Mid, c.Marginal.Value(m.Mid)
 		}
 		r.Z[j][i] = z
@@ -160,7 +153,7 @@ func student(r *sdk.Rows, j, i int, c *mvt.Conditional) float64 {
 		return y
 	}
 	y := c.Marginal.Value(z)
-	if m := r.Masses[j].Find(z); m != nil {
+	if m, tied := r.Ties[j].Find(i, z); tied {
 		r.Record(j, i, m, c.Innovation(m.Low), c.Innovation(m.High))
 		return y
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/registry"
-	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
@@ -155,47 +154,4 @@ func (p Process) searchCostly(ctx context.Context, problem *search.Problem, d *s
 	narrow.Costly = true
 	narrow.Start = g
 	return narrow.Search(ctx, p.Search)
-}
-
-// fit estimates the node's copula. A point mass hides where in its interval the
-// child's score lies, so that is drawn from the fit, and the fit repeated
-// (stochastic EM).
-func (n *node) fit(c registry.Chosen[sdk.Copula], d *sdk.Design) (err error) {
-	const rounds = 3
-	info := c.Family.Info()
-	n.copula = c.Family
-	n.Copula = info.Name
-	n.Version = info.Version
-	child := d.Columns[n.Child]
-	parents := d.Pick(n.Parents, 0, d.Rows())
-	masses := d.Masses[n.Child]
-	if n.Params, err = c.Family.Fit(c.Options, child, parents); err != nil {
-		return err
-	}
-	tied := tiedRows(child, masses)
-	if len(tied) == 0 {
-		return nil
-	}
-	child = slices.Clone(child)
-	tiedParents := n.parents(d.Columns, tied)
-	drawn := make([]float64, len(tied))
-	for range rounds {
-		w, high, err := n.bounds(d.Columns, masses, tied)
-		if err != nil {
-			return err
-		}
-		for k := range w {
-			w[k] = num.Between(w[k], high[k], num.Golden(k))
-		}
-		if err := sdk.InvertCopula(c.Family, n.Params, w, tiedParents, drawn); err != nil {
-			return err
-		}
-		for k, i := range tied {
-			child[i] = drawn[k]
-		}
-		if n.Params, err = c.Family.Fit(c.Options, child, parents); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -3,7 +3,6 @@ package network
 import (
 	"encoding/json"
 	"math"
-	"slices"
 
 	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/num"
@@ -11,12 +10,9 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Name is the process's name in specs and model files.
-const Name = "network"
-
-// Process learns networks. Load needs only its Registry.
+// Process learns networks.
 type Process struct {
-	Registry *registry.Registry
+	Registry sdk.Library
 	// Copulas compete for each child.
 	Copulas     []registry.Chosen[sdk.Copula]
 	Scorer      registry.Chosen[sdk.Scorer]
@@ -27,15 +23,21 @@ type Process struct {
 // Info implements sdk.Family.
 func (Process) Info() sdk.Info {
 	return sdk.Info{
-		Kind: sdk.KindProcess, Name: Name, Version: "1",
+		Kind: sdk.KindProcess, Name: "network", Version: "1",
+		Parts:   []sdk.Kind{sdk.KindCopula, sdk.KindScorer, sdk.KindSearch},
 		Summary: "a sparse graph of local copulas, set by the copula, scorer and search",
 	}
 }
 
-// Searching implements search.Searcher.
-func (p Process) Searching(method registry.Chosen[search.Method], c search.Constraints) sdk.Process {
-	p.Search, p.Constraints = method, c
-	return p
+// Compose implements sdk.Composer.
+func (Process) Compose(parts sdk.Parts) (sdk.Process, error) {
+	return Process{
+		Registry:    parts.Library,
+		Copulas:     registry.All[sdk.Copula](parts, sdk.KindCopula),
+		Scorer:      registry.First[sdk.Scorer](parts, sdk.KindScorer),
+		Search:      registry.First[search.Method](parts, sdk.KindSearch),
+		Constraints: search.Constraints(parts.Constraints),
+	}, nil
 }
 
 // law is a fitted network. Its nodes have parents before children.
@@ -97,9 +99,7 @@ func (l *law) finish() sdk.Linear {
 	return linear
 }
 
-func (*law) Start() []float64     { return nil }
-func (l *law) Linear() sdk.Linear { return l.linear }
-func (l *law) Edges() []sdk.Edge  { return l.Graph }
+func (l *law) Traits() sdk.Traits { return sdk.Traits{Linear: l.linear, Sparse: true, Edges: l.Graph} }
 
 func (l *law) Advance(r *sdk.Rows) error {
 	if l.linear != nil {
@@ -116,7 +116,7 @@ func (l *law) Advance(r *sdk.Rows) error {
 // advance sorts the child's cells into drawn, tied and plain, and hands each
 // kind to the copula in one batch.
 func (n *node) advance(r *sdk.Rows) error {
-	z, masses := r.Z[n.Child], r.Masses[n.Child]
+	z, ties := r.Z[n.Child], &r.Ties[n.Child]
 	if n.copula == nil {
 		return sdk.Linear{{Child: n.Child, Deviation: 1}}.Advance(r)
 	}
@@ -124,17 +124,17 @@ func (n *node) advance(r *sdk.Rows) error {
 	for i, score := range z {
 		if math.IsNaN(score) {
 			drawn = append(drawn, i)
-		} else if masses.Find(score) == nil {
+		} else if _, tied := ties.Find(i, score); !tied {
 			plain = append(plain, i)
 		}
 	}
-	if tied := tiedRows(z, masses); len(tied) > 0 {
+	if tied, masses := tiedRows(z, ties); len(tied) > 0 {
 		low, high, err := n.bounds(r.Z, masses, tied)
 		if err != nil {
 			return err
 		}
 		for k, i := range tied {
-			r.Record(n.Child, i, masses.Find(z[i]), low[k], high[k])
+			r.Record(n.Child, i, masses[k], low[k], high[k])
 		}
 	}
 	if len(plain) > 0 {
@@ -162,35 +162,11 @@ func (n *node) advance(r *sdk.Rows) error {
 			return err
 		}
 		for k, i := range drawn {
-			z[i] = masses.Snap(child[k])
+			z[i] = ties.Snap(i, child[k])
 			r.Set(n.Child, i, 0, w[k])
 		}
 	}
 	return nil
-}
-
-// tiedRows returns the rows in which z is at a point mass.
-func tiedRows(z []float64, masses sdk.Masses) (rows []int) {
-	for i := 0; len(masses) > 0 && i < len(z); i++ {
-		if masses.Find(z[i]) != nil {
-			rows = append(rows, i)
-		}
-	}
-	return rows
-}
-
-// bounds returns the innovations of the ends of the child's intervals in the
-// tied rows.
-func (n *node) bounds(columns [][]float64, masses sdk.Masses, tied []int) (low, high []float64, err error) {
-	both := slices.Concat(tied, tied)
-	ends := make([]float64, len(both))
-	w := make([]float64, len(both))
-	for k, i := range tied {
-		m := masses.Find(columns[n.Child][i])
-		ends[k], ends[len(tied)+k] = m.Low, m.High
-	}
-	err = n.copula.Normalize(n.Params, ends, n.parents(columns, both), w)
-	return w[:len(tied)], w[len(tied):], err
 }
 
 func (n *node) parents(columns [][]float64, rows []int) [][]float64 {

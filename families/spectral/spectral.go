@@ -21,7 +21,7 @@ type Process struct {
 
 // Info implements sdk.Family.
 func (Process) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindProcess, Name: "spectral", Version: "1",
+	return sdk.Info{Kind: sdk.KindProcess, Name: "spectral", Version: "1", Parts: []sdk.Kind{sdk.KindSearch},
 		Summary: "a sparse spectrum (Bach and Jordan), set by the search", Options: []sdk.Option{
 			{
 				Name: "order", Doc: "consecutive lags, from the smallest on, that the prediction uses",
@@ -41,9 +41,9 @@ func (Process) Info() sdk.Info {
 		}}
 }
 
-// Searching implements search.Searcher.
-func (Process) Searching(method registry.Chosen[search.Method], c search.Constraints) sdk.Process {
-	return Process{method, c}
+// Compose implements sdk.Composer.
+func (Process) Compose(parts sdk.Parts) (sdk.Process, error) {
+	return Process{registry.First[search.Method](parts, sdk.KindSearch), search.Constraints(parts.Constraints)}, nil
 }
 
 // Lags implements sdk.Lagger.
@@ -82,11 +82,11 @@ type law struct {
 	Graph       []sdk.Edge `json:"edges"`
 }
 
-func (*law) Start() []float64            { return nil }
 func (l *law) Advance(r *sdk.Rows) error { return l.Regressions.Advance(r) }
-func (l *law) Linear() sdk.Linear        { return l.Regressions }
-func (l *law) Edges() []sdk.Edge         { return l.Graph }
-func (*law) Note() string                { return spectrum.Note }
+
+func (l *law) Traits() sdk.Traits {
+	return sdk.Traits{Linear: l.Regressions, Sparse: true, Edges: l.Graph, Note: spectrum.Note}
+}
 
 // Fit implements sdk.Process.
 func (p Process) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {

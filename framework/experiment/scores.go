@@ -84,7 +84,7 @@ func (p *Plan) score(ctx context.Context, m spec.Model, g *group, f folds.Fold) 
 			r.Edges = len(edges)
 		}
 		if learned.Trials != nil {
-			r.Chosen = learned.Config.String()
+			r.Chosen = learned.Description
 		}
 		results, began = append(results, r), time.Now()
 		return err

@@ -12,7 +12,7 @@ import (
 )
 
 func (p *Paths) noise(rows int) [][]float64 {
-	noise := num.Columns(len(p.Past), rows)
+	noise := num.Columns(len(p.model.Variables), rows)
 	for i := range rows { // by rows, so that the size of a block changes no draw
 		for _, column := range noise {
 			column[i] = p.random.NormFloat64()
@@ -23,128 +23,182 @@ func (p *Paths) noise(rows int) [][]float64 {
 
 // Draw simulates the next steps of every path.
 func (p *Paths) Draw(steps int) ([][]float64, error) {
-	m, rows := p.model, steps*p.Paths
-	z := num.Unknown(len(m.Variables), rows)
-	x := p.noise(rows)
-	if err := p.process(z, x, Cells{}); err != nil {
+	m, clock := p.model, p.tick(steps)
+	x, spare, err := p.drawResiduals(clock)
+	if err == nil {
+		err = m.chain.generate(p.Filter, x, spare, clock)
+	}
+	if err != nil {
 		return nil, err
 	}
-	if err := m.eachVariable(rows, func(j int, v *Variable) error {
-		return v.Invert(z[j], x[j])
-	}); err != nil || m.Filter == nil {
-		return x, err
+	return x, p.finish(x)
+}
+
+// drawResiduals draws from the process and the marginals. It also returns columns
+// that it has no more use for.
+func (p *Paths) drawResiduals(steps []float64) (residual, spare [][]float64, err error) {
+	m := p.model
+	z, noise := num.Unknown(len(m.Variables), len(steps)), p.noise(len(steps))
+	ties := make([]sdk.Ties, len(z))
+	for j := range ties {
+		v := &m.Variables[j]
+		ties[j] = v.Shift.ties(v.scores, steps)
 	}
-	for _, j := range m.Filter.Variables {
-		copy(z[j], x[j])
+	if err := p.process(z, noise, ties, Cells{}); err != nil {
+		return nil, nil, err
 	}
-	_, err := m.Filter.run(p.Filter, x, z)
-	return x, err
+	return noise, z, m.eachVariable(len(steps), func(j int, v *Variable) error {
+		v.Shift.undo(z[j], ties[j])
+		return v.Invert(z[j], noise[j])
+	})
+}
+
+// finish makes drawn rows hold only what their columns can, and adds the derived ones.
+func (p *Paths) finish(x [][]float64) error {
+	for j := range x {
+		if v := &p.model.Variables[j]; v.filtered {
+			v.confine(x[j])
+		}
+	}
+	p.derive(x)
+	return p.model.checkRunaway(x)
 }
 
 // Peek draws n alternatives for the next row, and leaves the paths where they are.
 // From one path it is much faster than to spread them and Draw.
 func (p *Paths) Peek(n int) ([][]float64, error) {
 	m := p.model
-	if p.Paths > 1 {
+	if p.Paths > 1 || len(m.Filters) > 0 && len(m.chain.exogenous) > 0 {
 		return p.Spread(n).Draw(1)
 	}
-	many := &Paths{
-		State: State{Paths: n, Past: num.PickRows(p.Past, interleave(make([]int, n), 1, len(p.Past[0]))), Law: p.Law[:1]},
-		model: m.unfiltered(), random: p.random, frozen: true,
+	frozen := *p
+	frozen.Filter, frozen.Law = nil, nil
+	many := frozen.Resample(make([]int, n))
+	many.Law, many.frozen = p.Law[:1], true
+	steps := many.tick(1)
+	x, _, err := many.drawResiduals(steps)
+	if err != nil {
+		return nil, err
 	}
-	x, err := many.Draw(1)
-	if err != nil || m.Filter == nil {
-		return x, err
+	next, err := m.chain.predict(p.nextFilterStates(), num.Unknown(len(x), 1), steps[:1])
+	if err != nil {
+		return nil, err
 	}
-	run, err := m.Filter.run(num.Clone(p.Filter[:1]), num.Unknown(len(x), 1), nil)
-	for k, j := range m.Filter.Variables {
-		floats.Scale(run.Scale[k][0], x[j])
-		floats.AddConst(run.Mean[k][0], x[j])
+	for j, mean := range next.mean {
+		if mean != nil {
+			floats.Scale(next.scale[j][0], x[j])
+			floats.AddConst(mean[0], x[j])
+		}
 	}
-	return x, err
+	return x, many.finish(x)
+}
+
+// nextFilterStates returns copies of the chain's states for the next row.
+func (p *Paths) nextFilterStates() [][]float64 {
+	if p.Filter == nil {
+		return nil
+	}
+	return num.Clone(p.Filter[:p.Paths])
 }
 
 // advance takes the next rows of every path. It scores the cells of x that have
 // a value, and fills the others with the draws that noise determines.
 func (p *Paths) advance(x, noise [][]float64, out Cells) error {
 	m, rows := p.model, len(x[0])
+	if p.ties != nil {
+		return p.process(x, noise, p.nextTies(rows/p.Paths), out)
+	}
 	gaps := slices.ContainsFunc(x, num.HasNaN)
-	if gaps && m.Filter != nil && rows > p.Paths { // each scale waits for the draws before it
+	if gaps && len(m.Filters) > 0 && rows > p.Paths { // each prediction waits for the draws before it
 		for i := 0; i < rows; i += p.Paths {
-			if err := p.advance(num.Rows(x, i, i+p.Paths), rowsOf(noise, i, i+p.Paths), out.rows(i, i+p.Paths)); err != nil {
+			err := p.advance(num.Rows(x, i, i+p.Paths), rowsOf(noise, i, i+p.Paths), out.rows(i, i+p.Paths))
+			if err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	var run *sdk.Run
-	residual := x
-	if m.Filter != nil {
-		states := p.Filter
-		if gaps {
-			states = num.Clone(states[:p.Paths])
-		}
-		var err error
-		if run, err = m.Filter.run(states, x, nil); err != nil {
+	steps, states := p.tick(rows/p.Paths), p.Filter
+	if gaps && len(m.Filters) > 0 {
+		states = p.nextFilterStates()
+		if err := m.drawExogenous(x, noise); err != nil {
 			return err
 		}
-		residual = m.Filter.residuals(run, x)
 	}
-	z, err := m.normalize(residual, out.Marginal)
+	predicted, err := m.chain.predict(states, x, steps)
 	if err != nil {
 		return err
 	}
-	if run != nil && out.Marginal != nil {
-		m.Filter.jacobian(run, x, out.Marginal)
+	z, ties, err := m.standardize(x, predicted, steps, out.Marginal)
+	if err == nil {
+		err = p.process(z, noise, ties, out)
 	}
-	if err := p.process(z, noise, out); err != nil || !gaps {
-		return err
+	if err == nil && gaps {
+		err = m.fill(x, z, ties, predicted)
 	}
-	if err := m.fill(x, z, run); err != nil || run == nil {
-		return err
+	if err == nil && gaps {
+		_, err = m.chain.predict(p.Filter, x, steps)
 	}
-	_, err = m.Filter.run(p.Filter, x, nil)
+	p.derive(x)
 	return err
 }
 
-// fill sets the gaps of x to the values whose normal scores are in z.
-func (m *Model) fill(x, z [][]float64, run *sdk.Run) error {
+// drawExogenous fills the gaps of the exogenous columns, which the filters read.
+func (m *Model) drawExogenous(x, noise [][]float64) error {
+	for _, j := range m.chain.exogenous {
+		if v := &m.Variables[j]; !v.filtered && num.HasNaN(x[j]) {
+			if err := v.fill(column{x: x[j]}, noise[j]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// fill sets the gaps of x to the values for which the process drew the scores z.
+func (m *Model) fill(x, z [][]float64, ties []sdk.Ties, predicted prediction) error {
 	return m.eachVariable(len(x[0]), func(j int, v *Variable) error {
 		if !num.HasNaN(x[j]) {
 			return nil
 		}
-		values := make([]float64, len(x[j]))
-		err := v.Invert(z[j], values)
-		k, filtered := 0, false
-		if run != nil {
-			k, filtered = slices.BinarySearch(m.Filter.Variables, j)
+		v.Shift.undo(z[j], ties[j])
+		return v.fill(predicted.column(j, x, nil), z[j])
+	})
+}
+
+func (v *Variable) fill(c column, z []float64) error {
+	values := make([]float64, len(z))
+	err := v.Invert(z, values)
+	for i, value := range values {
+		if c.mean != nil {
+			value = v.Support.Nearest(c.mean[i] + c.scale[i]*value)
 		}
-		for i, value := range values {
-			if filtered {
-				value = run.Mean[k][i] + run.Scale[k][i]*value
-			}
-			if math.IsNaN(x[j][i]) {
-				x[j][i] = value
-			}
+		if math.IsNaN(c.x[i]) {
+			c.x[i] = value
 		}
+	}
+	return err
+}
+
+// standardize returns the scores that the process sees of x, and their ties. It
+// sets logDensity, unless that is nil, to the log density without the process.
+func (m *Model) standardize(x [][]float64, predicted prediction, steps []float64,
+	logDensity [][]float64) ([][]float64, []sdk.Ties, error) {
+	z, ties := num.Columns(len(x), len(x[0])), make([]sdk.Ties, len(x))
+	if logDensity == nil {
+		logDensity = make([][]float64, len(x))
+	}
+	return z, ties, m.eachVariable(len(x[0]), func(j int, v *Variable) (err error) {
+		ties[j], err = v.score(predicted.column(j, x, steps), z[j], logDensity[j])
 		return err
 	})
 }
 
-// normalize returns the normal scores of the residuals, and sets logDensity
-// unless it is nil.
-func (m *Model) normalize(residual, logDensity [][]float64) ([][]float64, error) {
-	z := num.Columns(len(residual), len(residual[0]))
-	return z, m.eachVariable(len(z[0]), func(j int, v *Variable) error {
-		if logDensity == nil {
-			return v.Normalize(residual[j], z[j], nil)
-		}
-		return v.Normalize(residual[j], z[j], logDensity[j])
-	})
+// Normalize returns the normal scores of x under a model that is Exact.
+func (m *Model) Normalize(x [][]float64) ([][]float64, error) {
+	z, _, err := m.standardize(x, unfiltered(x), nil, nil)
+	return z, err
 }
-
-// Normalize returns the normal scores of x under a model without a filter.
-func (m *Model) Normalize(x [][]float64) ([][]float64, error) { return m.normalize(x, nil) }
 
 // eachVariable uses all cores if there are enough rows to pay for it.
 func (m *Model) eachVariable(rows int, f func(j int, v *Variable) error) error {
@@ -155,56 +209,6 @@ func (m *Model) eachVariable(rows int, f func(j int, v *Variable) error) error {
 		if err := f(j, &m.Variables[j]); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// process runs G0 and the transition law over z, and fills its gaps.
-func (p *Paths) process(z, noise [][]float64, out Cells) error {
-	m, n := p.model, p.Paths
-	held := len(p.Past[0])
-	rows := len(z[0])
-	full := m.Depth() * n
-	all := z
-	if held > 0 {
-		all = make([][]float64, len(z))
-		for j := range all {
-			all[j] = slices.Concat(p.Past[j], z[j])
-		}
-	}
-	// A drawn row must be finished before another reads it as its past.
-	stride := rows
-	if len(m.Lags) > 0 && m.Process.linear == nil && slices.ContainsFunc(z, num.HasNaN) {
-		stride = m.Lags[0] * n
-	}
-	tied := masses(m.Variables)
-	for start := held; start < held+rows; {
-		law := m.Process.fastest()
-		lags := m.Lags
-		end := min(start+stride, held+rows)
-		if start < full {
-			law = m.initialLaw()
-			lags = nil
-			end = min(full, held+rows)
-		}
-		cells := out.rows(start-held, end-held)
-		r := &sdk.Rows{
-			Z: num.Rows(all, start, end), Noise: rowsOf(noise, start-held, end-held), Masses: tied,
-			States: p.Law, Frozen: p.frozen,
-			Ratio: cells.Dependence, Innovation: cells.Innovation,
-		}
-		for _, lag := range lags {
-			r.Z = append(r.Z, num.Rows(all, start-lag*n, end-lag*n)...)
-		}
-		if err := law.Advance(r); err != nil {
-			return err
-		}
-		rotate(p.Law, end-start)
-		start = end
-	}
-	for j, column := range all {
-		copy(z[j], column[held:])
-		p.Past[j] = slices.Clone(column[max(len(column)-full, 0):])
 	}
 	return nil
 }

@@ -5,9 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/dcbn/dcbn/internal/progress"
 )
@@ -34,31 +32,6 @@ type Size struct {
 type Trial struct {
 	Config      string  `json:"config"`
 	BitsPerStep float64 `json:"bits_per_step"`
-}
-
-// String describes a complete config in a line.
-func (c Config) String() string {
-	parts := []string{"filter " + cmp.Or(c.Filter.Name, NoFilter)}
-	for _, m := range c.Marginals {
-		parts = append(parts, "marginal "+m.Name)
-	}
-	if c.NoPointMasses {
-		parts = append(parts, "no point masses")
-	}
-	process := "process " + c.Process.Name
-	for _, copula := range c.Copulas {
-		process += " " + copula.Name
-	}
-	if c.Process.Options.Bool("dcc") {
-		process += " with DCC"
-		if c.Process.Options.Int("dcc_limit") < MaxDesignColumns {
-			process += fmt.Sprintf(" (up to %d variables)", c.Process.Options.Int("dcc_limit"))
-		}
-	}
-	if _, ok := c.Search.Options["max_parents"]; ok {
-		process += fmt.Sprintf(" with up to %d parents", c.Search.Options.Int("max_parents"))
-	}
-	return strings.Join(append(parts, process, fmt.Sprint("lags ", c.Lags)), ", ")
 }
 
 // autoDepth is the longest lag that Auto may choose for a config.
@@ -93,9 +66,8 @@ func (t *Trainer) choose(ctx context.Context, asked Config) (Config, []Trial, er
 	if err != nil {
 		return asked, nil, err
 	}
-	size := Size{len(t.set.Names), t.set.Rows(), slices.ContainsFunc(t.pointMasses(), func(m []PointMass) bool {
-		return len(m) > 0
-	})}
+	tied := slices.ContainsFunc(t.kinds(false), func(k kind) bool { return len(k.masses) > 0 })
+	size := Size{len(t.set.Names), t.set.Rows(), tied}
 	var trials []Trial
 	var failure error
 	tried, leaders := map[string]bool{}, []*candidate{{}}
@@ -118,7 +90,7 @@ func (t *Trainer) choose(ctx context.Context, asked Config) (Config, []Trial, er
 		for _, c := range fresh {
 			failure = cmp.Or(failure, c.err)
 			if c.err == nil {
-				trials = append(trials, Trial{c.complete.String(), c.bits})
+				trials = append(trials, Trial{t.catalog.Describe(c.complete), c.bits})
 				at := slices.IndexFunc(leaders, func(l *candidate) bool { return c.bits > l.bits+margin*float64(size.Variables) })
 				if at < 0 {
 					at = len(leaders)
@@ -131,7 +103,7 @@ func (t *Trainer) choose(ctx context.Context, asked Config) (Config, []Trial, er
 		}
 		// The runner-up must differ in kind, or it would only repeat the leader.
 		rival := slices.IndexFunc(leaders, func(l *candidate) bool {
-			return (l.complete.Filter.Name == "") != (leaders[0].complete.Filter.Name == "")
+			return (len(l.complete.Filters) == 0) != (len(leaders[0].complete.Filters) == 0)
 		})
 		if rival > 0 && leaders[0].bits-leaders[rival].bits < near*float64(size.Variables) {
 			leaders = []*candidate{leaders[0], leaders[rival]}

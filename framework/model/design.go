@@ -7,56 +7,94 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/kalman"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
 )
 
 // leastRows is the fewest transitions that anything can be learned from.
 const leastRows = 3
 
-// design returns the plan's design, and its margins with their gaps filled.
-func (t *Trainer) design(ctx context.Context, p *plan) (*sdk.Design, *margins, error) {
-	if columns := len(t.set.Names) * (1 + len(p.lags)); columns > MaxDesignColumns {
-		return nil, nil,
-			fmt.Errorf("%d variables in %d slices are more than the limit of %d columns; use fewer variables or lags",
-				len(t.set.Names), 1+len(p.lags), MaxDesignColumns)
+// table is a design, with the margins that it was made by.
+type table struct {
+	*margins
+	design *sdk.Design
+	// whole holds the scores of the design's variables in all rows, with their gaps
+	// filled, and wholeTies their ties.
+	whole     [][]float64
+	wholeTies []sdk.Ties
+}
+
+// design returns the table that the plan's process learns from.
+func (t *Trainer) design(ctx context.Context, p *plan) (*table, error) {
+	if columns := len(t.set.Names) * (1 + len(p.lags)); columns > maxDesignColumns {
+		return nil, fmt.Errorf("%d variables in %d slices are more than the limit of %d columns; use fewer variables or lags",
+			len(t.set.Names), 1+len(p.lags), maxDesignColumns)
 	}
 	if _, rows := transitions(t.set.Sequences, depth(p.lags)); rows < leastRows {
-		return nil, nil, fmt.Errorf("only %d of the %d training rows, in %d sequences, have the %d earlier rows that the "+
-			"lags need; give longer sequences or a shorter lag",
-			rows, t.set.Rows(), len(t.set.Sequences), depth(p.lags))
+		return nil, fmt.Errorf("only %d of the %d training rows, in %d sequences, have the %d earlier rows that the "+
+			"lags need; give longer sequences or a shorter lag", rows, t.set.Rows(), len(t.set.Sequences), depth(p.lags))
 	}
-	key := []any{p.Filter, p.Horizon, p.Marginals, p.NoPointMasses, p.Exogenous}
+	key := []any{
+		p.Season, p.Filters, p.spared, p.Horizon, p.Marginals, p.NoPointMasses, p.Bounds, p.Exogenous, p.Plain, p.Seed,
+	}
 	m, err := shared(t, func() (*margins, error) { return t.fitMargins(ctx, p) }, "margins", key)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	type result struct {
-		design  *sdk.Design
-		margins margins
+	return shared(t, func() (*table, error) { return t.layOut(ctx, p, m), ctx.Err() }, "design", key, p.lags)
+}
+
+func (t *Trainer) layOut(ctx context.Context, p *plan, m *margins) *table {
+	free, sequences := freeVariables(m.variables), t.set.Sequences
+	spans, _ := transitions(sequences, depth(p.lags))
+	out := &table{margins: m, whole: num.Pick(m.z, free), wholeTies: num.Pick(m.ties, free)}
+	d := &sdk.Design{
+		Names: num.Pick(t.set.Names, free), Lags: p.lags, Unbroken: true, Horizon: p.Horizon, Plain: p.Plain, Seed: p.Seed,
+		Steps: dataset.Gather(t.steps(), spans), Cycles: t.set.Cycles(), Recordings: recordingsOf(sequences, depth(p.lags)),
 	}
-	r, err := shared(t, func() (result, error) {
-		whole := *m
-		if slices.ContainsFunc(m.z, num.HasNaN) {
-			whole.z = complete(ctx, m.z, t.set.Sequences, p.lags, p.Seed)
-			for j, column := range whole.z {
-				for i, score := range column {
-					column[i] = m.variables[j].scores.Snap(score)
-				}
+	for k, j := range free {
+		ties := m.ties[j]
+		if ties.Shift != nil {
+			ties.Shift = dataset.Gather(ties.Shift, spans)
+		}
+		d.Ties = append(d.Ties, ties)
+		d.Exogenous = append(d.Exogenous, m.variables[j].Exogenous)
+		d.Values = append(d.Values, dataset.Gather(m.residual[j], spans))
+		if t.gappy[j] {
+			if d.Missing == nil {
+				d.Missing = make([][]bool, len(free))
+			}
+			for _, value := range d.Values[k] {
+				d.Missing[k] = append(d.Missing[k], math.IsNaN(value))
 			}
 		}
-		d := &sdk.Design{
-			Names: t.set.Names, Lags: p.lags, Unbroken: true, Horizon: p.Horizon, Masses: masses(m.variables), Seed: p.Seed,
+	}
+	if d.Missing != nil {
+		out.whole = complete(ctx, out.whole, sequences, p.lags, p.Seed)
+		for k, column := range out.whole {
+			for i, score := range column {
+				column[i] = out.wholeTies[k].Snap(i, score)
+			}
 		}
-		for _, v := range m.variables {
-			d.Exogenous = append(d.Exogenous, v.Exogenous)
+	}
+	d.Columns, d.Starts = lagged(out.whole, sequences, p.lags)
+	out.design = d
+	return out
+}
+
+// recordingsOf numbers the recording of each sequence that is longer than depth.
+func recordingsOf(sequences []dataset.Sequence, depth int) (recordings []int) {
+	numbers := map[string]int{}
+	for _, q := range sequences {
+		if q.Start+depth >= q.End {
+			continue
 		}
-		d.Columns, d.Starts = lagged(whole.z, t.set.Sequences, p.lags)
-		return result{d, whole}, ctx.Err()
-	}, "design", key, p.lags, p.Seed)
-	return r.design, &r.margins, err
+		if _, seen := numbers[q.Name]; !seen {
+			numbers[q.Name] = len(numbers)
+		}
+		recordings = append(recordings, numbers[q.Name])
+	}
+	return recordings
 }
 
 // transitions returns the rows that have depth rows before them.
@@ -91,43 +129,30 @@ func lagged(z [][]float64, sequences []dataset.Sequence, lags []int) (columns []
 
 // initialDesign returns the first slices if there are enough sequences to learn
 // G0 from them, and otherwise all slices, which stationarity allows.
-func initialDesign(d *sdk.Design, z [][]float64, sequences []dataset.Sequence) (*sdk.Design, string) {
-	if len(sequences) < max(100, 2*len(z)) {
-		return d.Current(), "all slices"
+func (t *table) initialDesign(sequences []dataset.Sequence) (*sdk.Design, string) {
+	if len(sequences) < max(100, 2*len(t.whole)) {
+		return t.design.Current(), "all slices"
 	}
 	firsts := make([]int, len(sequences))
 	for k, q := range sequences {
 		firsts[k] = q.Start
 	}
-	first := d.With(num.PickRows(z, firsts), []int{0})
+	first := t.design.With(num.PickRows(t.whole, firsts), []int{0})
+	first.Ties = pickTies(t.wholeTies, firsts)
 	first.Lags, first.Initial = nil, true
 	return first, "first slices"
 }
 
-// complete returns z with its gaps drawn from a Gaussian autoregression, fitted
-// by stochastic EM. Every set of parents is then scored on the same rows.
-func complete(ctx context.Context, z [][]float64, sequences []dataset.Sequence, lags []int, seed uint64) [][]float64 {
-	whole, worst := num.Clone(z), 0.0
-	random, modelled := num.Random(seed, 0), make([]bool, len(z))
-	for _, column := range whole {
-		worst = max(worst, 1-float64(len(num.Observed(column)))/float64(len(column)))
-		for i, score := range column {
-			if math.IsNaN(score) {
-				column[i] = random.NormFloat64()
-			}
+// pickTies returns the ties of the listed rows.
+func pickTies(ties []sdk.Ties, rows []int) []sdk.Ties {
+	picked := slices.Clone(ties)
+	for j, t := range ties {
+		if t.Shift != nil {
+			picked[j].Shift = num.Pick(t.Shift, rows)
+		}
+		if t.Cells != nil {
+			picked[j].Cells = num.Pick(t.Cells, rows)
 		}
 	}
-	for round := 0; round < 3+int(20*worst) && ctx.Err() == nil; round++ {
-		columns, _ := lagged(whole, sequences, lags)
-		m := num.NewMoments(columns)
-		p := kalman.Process{
-			Initial: sdk.Shrunk(m, len(z), modelled), Transition: sdk.Shrunk(m, len(columns), modelled), Lags: lags,
-		}
-		parallel.Each(len(sequences), func(k int) {
-			q := sequences[k]
-			p.Condition(kalman.Evidence{Z: num.Rows(z, q.Start, q.End)}).Draw(num.Rows(whole, q.Start, q.End),
-				num.Random(seed+uint64(round)+1, k))
-		})
-	}
-	return whole
+	return picked
 }

@@ -27,11 +27,12 @@ type End struct {
 	State  State     `json:"state"`
 }
 
-func (m *Model) stateful() bool { return m.Filter != nil || m.Process.Law.Start() != nil }
+func (m *Model) stateful() bool { return len(m.Filters) > 0 || m.Process.traits.State != nil }
 
 // recent returns the rows of the set's last sequence that the next row depends on.
-func (m *Model) recent(set *dataset.Set) [][]float64 {
-	q, rows := set.Sequences[len(set.Sequences)-1], m.Depth()
+// It sets the paths' clock to them.
+func (m *Model) recent(set *dataset.Set, p *Paths) [][]float64 {
+	q, rows := set.Sequences[len(set.Sequences)-1], max(m.Depth(), 1)
 	if m.stateful() {
 		rows += 20 * warmUp * m.Config.Horizon
 	}
@@ -39,11 +40,14 @@ func (m *Model) recent(set *dataset.Set) [][]float64 {
 	if slices.ContainsFunc(last(), num.HasNaN) {
 		rows += 50 * m.Depth() // the rows before a gap say what it hides
 	}
-	return last()
+	x := last()
+	p.Expect(set.Steps()[q.End-len(x[0]) : q.End])
+	return x
 }
 
 func (m *Model) noteEnd(ctx context.Context, set *dataset.Set) error {
-	p, err := m.Start(1, num.Random(m.Config.Seed, 0)).Follow(ctx, m.recent(set))
+	p := m.Start(1, num.Random(m.Config.Seed, 0))
+	p, err := p.Follow(ctx, m.recent(set, p))
 	if err == nil {
 		m.EndAt(p, set)
 	}
@@ -80,9 +84,23 @@ func (m *Model) checkEnd() error {
 	shaped := func(rows [][]float64, count, length int) bool {
 		return len(rows) == count && !slices.ContainsFunc(rows, func(row []float64) bool { return len(row) != length })
 	}
-	if s.Paths != 1 || len(s.Past) != d || !shaped(s.Past, d, min(len(s.Past[0]), m.Depth())) ||
-		!shaped(s.Law, m.Config.Horizon, len(m.Process.Law.Start())) || len(m.End.Levels) != 0 && len(m.End.Levels) != d ||
-		m.Filter != nil && !shaped(s.Filter, m.Config.Horizon, len(m.Filter.start)) || m.Filter == nil && s.Filter != nil {
+	count := func(present bool, n int) int {
+		if present {
+			return n
+		}
+		return 0
+	}
+	if len(s.Filter) == 0 {
+		m.End.State.Filter = nil
+	}
+	if len(s.Held) == 0 {
+		m.End.State.Held = nil
+	}
+	free, held, horizon := len(m.free), len(m.heldValues()), m.Config.Horizon
+	if s.Paths != 1 || len(s.Past) != free || !shaped(s.Past, free, min(len(s.Past[0]), m.Depth())) ||
+		!shaped(s.Law, horizon, len(m.Process.traits.State)) || len(m.End.Levels) != 0 && len(m.End.Levels) != d ||
+		!shaped(s.Filter, count(len(m.Filters) > 0, horizon), len(m.chain.start())) ||
+		!shaped(s.Held, count(held > 0, 1), held) {
 		return errors.New("the model's last state is malformed")
 	}
 	return nil
@@ -137,7 +155,7 @@ func (m *Model) History(given *dataset.Set, seed uint64) (*History, error) {
 		q := set.Sequences[len(set.Sequences)-1]
 		have = q.End - q.Start
 		if have >= need {
-			h.X = m.recent(set)
+			h.X = m.recent(set, h.From)
 			h.Levels = set.LastLevels()
 			h.Set = set
 			h.Prepared = set

@@ -8,62 +8,13 @@ import (
 	"os"
 	"slices"
 
-	"github.com/dcbn/dcbn/families/network"
 	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/atomicfile"
 	"github.com/dcbn/dcbn/sdk"
 )
 
 // Format is the version of the model file.
-const Format = 1
-
-// Process is a fitted process.
-type Process struct {
-	Name    string  `json:"name"`
-	Version string  `json:"version"`
-	Law     sdk.Law `json:"law"`
-
-	linear sdk.Linear
-	stored json.RawMessage
-}
-
-func newProcess(family sdk.Process, law sdk.Law) Process {
-	return Process{Name: family.Info().Name, Version: family.Info().Version, Law: law, linear: law.Linear()}
-}
-
-func (p *Process) fastest() sdk.Law {
-	if p.linear != nil {
-		return p.linear
-	}
-	return p.Law
-}
-
-// UnmarshalJSON keeps the law's text until its family is known.
-func (p *Process) UnmarshalJSON(data []byte) error {
-	var fields struct {
-		Name, Version string
-		Law           json.RawMessage
-	}
-	err := json.Unmarshal(data, &fields)
-	*p = Process{Name: fields.Name, Version: fields.Version, stored: fields.Law}
-	return err
-}
-
-func (p *Process) restore(r *registry.Registry, variables, columns int) error {
-	family, err := registry.Restore[sdk.Process](r, sdk.KindProcess, p.Name, p.Version)
-	if err != nil {
-		return err
-	}
-	if n, ok := family.(network.Process); ok {
-		n.Registry = r
-		family = n
-	}
-	law, err := family.Load(p.stored, variables, columns)
-	if err == nil {
-		*p = newProcess(family, law)
-	}
-	return err
-}
+const Format = 2
 
 // Write writes the model as JSON.
 func (m *Model) Write(w io.Writer) error { return json.NewEncoder(w).Encode(m) }
@@ -86,8 +37,12 @@ func Load(path string, r *registry.Registry) (*Model, error) {
 
 // Parse is Load for the contents of a file.
 func Parse(data []byte, r *registry.Registry) (*Model, error) {
-	m := &Model{}
-	err := json.Unmarshal(data, m)
+	var file struct {
+		Model
+		// Filter is format 1's only filter.
+		Filter *Filter `json:"filter"`
+	}
+	m, err := &file.Model, json.Unmarshal(data, &file)
 	switch {
 	case m.Format > Format:
 		return nil, fmt.Errorf("the model has format %d, and this dcbn reads up to %d; upgrade dcbn", m.Format, Format)
@@ -95,29 +50,49 @@ func Parse(data []byte, r *registry.Registry) (*Model, error) {
 		return nil, fmt.Errorf("not a whole model file: %w", err)
 	case m.Format < 1 || len(m.Variables) == 0:
 		return nil, errors.New("not a model file; make one with dcbn fit")
+	case m.Format == 1:
+		if err := m.migrate(data, file.Filter, r); err != nil {
+			return nil, fmt.Errorf("not a whole model file: %w", err)
+		}
 	}
 	names := m.Names()
 	if !ascending(names) || !slices.Equal(slices.Sorted(slices.Values(m.Columns)), names) ||
 		checkLags(m.Lags, m.Config.Horizon) != nil || !ascending(m.Lags) {
 		return nil, errors.New("the model's variables or lags are malformed")
 	}
-	return m, m.restore(r)
-}
-
-func (m *Model) restore(r *registry.Registry) (err error) {
-	d := len(m.Variables)
-	for j := range m.Variables {
-		v := &m.Variables[j]
-		if v.family, err = registry.Restore[sdk.Marginal](r, sdk.KindMarginal, v.Marginal, v.Version); err != nil {
-			return err
-		}
-		if err := v.prepare(); err != nil {
-			return err
+	for _, restore := range []func(*registry.Registry) error{m.restoreFilters, m.restoreVariables, m.restoreProcesses} {
+		if err := restore(r); err != nil {
+			return nil, err
 		}
 	}
-	if f := m.Filter; f != nil {
-		if len(f.Variables) == 0 || !ascending(f.Variables) || f.Variables[0] < 0 || slices.Max(f.Variables) >= d {
-			return f.wrap(sdk.ErrParams)
+	return m, m.checkEnd()
+}
+
+// migrate brings a model of format 1 up to date. Such a model had one filter at most,
+// and adapted nothing.
+func (m *Model) migrate(data []byte, filter *Filter, r *registry.Registry) error {
+	var old struct {
+		Config struct{ Filter registry.Choice }
+	}
+	err := json.Unmarshal(data, &old)
+	m.Format = Format
+	m.Config.Plain = true
+	m.Config.Season = registry.Choice{Name: NoFilter}
+	m.Config.Filters = []registry.Choice{}
+	if old.Config.Filter.Name != "" {
+		m.Config.Filters = append(m.Config.Filters, old.Config.Filter)
+	}
+	if filter != nil {
+		m.Filters = []*Filter{filter}
+	}
+	m.Description = (&Catalog{Registry: r}).Describe(m.Config)
+	return err
+}
+
+func (m *Model) restoreFilters(r *registry.Registry) (err error) {
+	for _, f := range m.Filters {
+		if f == nil || !within(f.Variables, len(m.Variables)) {
+			return errors.New("a filter of the model is malformed")
 		}
 		if f.family, err = registry.Restore[sdk.Filter](r, sdk.KindFilter, f.Name, f.Version); err != nil {
 			return err
@@ -126,18 +101,64 @@ func (m *Model) restore(r *registry.Registry) (err error) {
 			return err
 		}
 	}
-	if err := m.Process.restore(r, d, d*(1+len(m.Lags))); err != nil {
-		return err
+	m.assemble()
+	return nil
+}
+
+func (m *Model) restoreVariables(r *registry.Registry) (err error) {
+	outside := func(f fence) bool { return f.Variable < 0 || f.Variable >= len(m.Variables) }
+	if len(m.free) == 0 || slices.ContainsFunc(m.Runaways, outside) {
+		return errors.New("the model's variables are malformed")
 	}
-	if m.Initial != nil {
-		if err := m.Initial.restore(r, d, d); err != nil {
+	for j := range m.Variables {
+		v := &m.Variables[j]
+		v.filtered = m.chain.takes(j)
+		if v.Derived != nil && (!v.Derived.valid(m.Variables) || v.Step != 0 || v.Masses != nil) ||
+			!v.Shift.valid() || v.Step < 0 {
+			return fmt.Errorf("the variable %q is malformed", v.Name)
+		}
+		if v.Derived != nil {
+			continue
+		}
+		if v.family, err = registry.Restore[sdk.Marginal](r, sdk.KindMarginal, v.Marginal, v.Version); err != nil {
 			return err
 		}
-		if m.Initial.Law.Start() != nil {
-			return errors.New("the initial process is malformed")
+		if err := v.prepare(); err != nil {
+			return err
 		}
 	}
-	return m.checkEnd()
+	return nil
+}
+
+func (m *Model) restoreProcesses(r *registry.Registry) error {
+	d := len(m.free)
+	if err := m.Process.restore(r, m.Config.Process.Inner, d, d*(1+len(m.Lags))); err != nil || m.Initial == nil {
+		return err
+	}
+	if err := m.Initial.restore(r, m.Config.Process.Inner, d, d); err != nil {
+		return err
+	}
+	if m.Initial.traits.State != nil {
+		return errors.New("the initial process is malformed")
+	}
+	return nil
+}
+
+// restore loads the law. inner is the process that its family wraps, if any.
+func (p *Process) restore(r *registry.Registry, inner *registry.Choice, variables, columns int) error {
+	if _, err := registry.Restore[sdk.Process](r, sdk.KindProcess, p.Name, p.Version); err != nil {
+		return err
+	}
+	noParts := func(sdk.Kind) ([]sdk.Part, error) { return nil, nil }
+	chosen, err := compose(&registry.Choice{Name: p.Name, Inner: inner}, registry.Choice{}, sdk.Parts{Library: r}, noParts)
+	if err != nil {
+		return err
+	}
+	law, err := chosen.Family.Load(p.stored, variables, columns)
+	if err == nil {
+		*p = newProcess(chosen.Family, law).damped(p.Damping, variables)
+	}
+	return err
 }
 
 // ascending reports whether x is sorted and without repeats.

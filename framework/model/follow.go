@@ -93,7 +93,7 @@ func (p *Paths) Follow(ctx context.Context, x [][]float64) (*Paths, error) {
 // Memory is the number of complete rows after which a gap counts as forgotten.
 // That is exact without a filter or DCC, whose states then go on from one draw.
 func (m *Model) Memory() int {
-	if m.Filter != nil {
+	if len(m.Filters) > 0 {
 		return m.Depth() + 4*m.Config.Horizon
 	}
 	return m.Depth()
@@ -107,13 +107,16 @@ func (f Follower) record(m *Model, x [][]float64, row int, c *Conditioned) {
 	rest := c.LogEvidence
 	var known []int
 	for j := range x {
-		if math.IsNaN(x[j][row]) || m.Variables[j].Exogenous {
+		if math.IsNaN(x[j][row]) || !m.Variables[j].Scored() {
 			continue
 		}
 		known = append(known, j)
-		f.Cells.Marginal[j][row] = stat.Mean(c.Prior.Marginal[j], nil)
+		marginal := stat.Mean(c.Prior.Marginal[j], nil)
+		if f.Cells.Marginal != nil {
+			f.Cells.Marginal[j][row] = marginal
+		}
 		f.Cells.Dependence[j][row] = stat.Mean(c.Prior.Dependence[j], nil)
-		rest -= f.Cells.Marginal[j][row] + f.Cells.Dependence[j][row]
+		rest -= marginal + f.Cells.Dependence[j][row]
 		if f.Cells.Innovation != nil {
 			var lower, upper float64
 			for _, w := range c.Prior.Innovation[j] {

@@ -21,6 +21,10 @@ type Model struct {
 	Data dataset.Options `json:"data"`
 	// Config is complete. After Auto it is what was chosen.
 	Config Config `json:"config"`
+	// Description is the config in a line.
+	Description string `json:"description"`
+	// Findings say what the training rows showed, in the field's words.
+	Findings []string `json:"findings,omitempty"`
 	// Trials are the candidates that Auto compared.
 	Trials []Trial `json:"trials,omitempty"`
 	// Rows counts the training rows.
@@ -28,17 +32,41 @@ type Model struct {
 	// Lags are those of the process.
 	Lags      []int      `json:"lags"`
 	Variables []Variable `json:"variables"`
-	Filter    *Filter    `json:"filter,omitempty"`
-	Process   Process    `json:"process"`
+	// Filters are those of the chain that took any variable.
+	Filters []*Filter `json:"filters,omitempty"`
+	Process Process   `json:"process"`
 	// Initial is G0, for rows that lack history. Without it their variables
 	// are independent.
 	Initial *Process `json:"initial,omitempty"`
 	// InitialFrom is "first slices" or "all slices".
 	InitialFrom string `json:"initial_from,omitempty"`
+	// FirstStep is the first training row's place on the clock, where simulations start.
+	FirstStep float64 `json:"first_step,omitempty"`
+	// Runaways are the variables whose long simulations leave the data far behind.
+	Runaways []fence `json:"runaways,omitempty"`
 	// End is where the training data left off.
 	End *End `json:"end,omitempty"`
 	// Calibration is set in the last model of a backtest.
 	Calibration *Calibration `json:"calibration,omitempty"`
+
+	chain chain
+	// free lists the variables that are not derived.
+	free []int
+}
+
+// assemble derives the unexported fields.
+func (m *Model) assemble() {
+	m.chain = newChain(m.Filters, m.Variables)
+	m.free = freeVariables(m.Variables)
+}
+
+func freeVariables(variables []Variable) (free []int) {
+	for j, v := range variables {
+		if v.Derived == nil {
+			free = append(free, j)
+		}
+	}
+	return free
 }
 
 // Calibration is the factor by which a backtest would next have rescaled the
@@ -79,35 +107,22 @@ func depth(lags []int) int {
 }
 
 // Edges returns the transition graph. It is nil for a dense process.
-func (m *Model) Edges() []sdk.Edge { return m.Process.Law.Edges() }
+func (m *Model) Edges() []sdk.Edge { return m.Process.traits.Edges }
 
-func (m *Model) initialLaw() sdk.Law {
-	if m.Initial == nil {
-		return sdk.Independent(len(m.Variables))
-	}
-	return m.Initial.fastest()
-}
-
-// Linear returns the process in linear form, if it has one. With neither a
-// filter nor point masses the whole model is then Gaussian in its normal scores.
+// Linear returns the process in linear form, if it has one over all variables.
 func (m *Model) Linear() (p kalman.Process, ok bool) {
-	p = kalman.Process{Initial: m.initialLaw().Linear(), Transition: m.Process.linear, Lags: m.Lags}
-	return p, p.Initial != nil && p.Transition != nil
+	p = kalman.Process{Initial: m.initial().traits.Linear, Transition: m.Process.traits.Linear, Lags: m.Lags}
+	return p, p.Initial != nil && p.Transition != nil && len(m.free) == len(m.Variables)
 }
 
-// Exact returns the process if the model can be conditioned exactly.
+// Exact returns the process if the model can be conditioned exactly: with neither
+// filters nor ties, a linear one is Gaussian in its normal scores.
 func (m *Model) Exact() (p kalman.Process, ok bool) {
-	if m.Filter != nil || slices.ContainsFunc(m.Variables, func(v Variable) bool { return len(v.Masses) > 0 }) {
+	tied := slices.ContainsFunc(m.Variables, func(v Variable) bool { return len(v.Masses) > 0 || v.Step > 0 })
+	if len(m.Filters) > 0 || tied {
 		return p, false
 	}
 	return m.Linear()
-}
-
-// unfiltered returns the model of the filter's residuals.
-func (m *Model) unfiltered() *Model {
-	bare := *m
-	bare.Filter = nil
-	return &bare
 }
 
 // Fitted reports whether the set holds exactly the training data.
@@ -118,27 +133,15 @@ func (m *Model) Fitted(set *dataset.Set) bool {
 	})
 }
 
-func masses(variables []Variable) []sdk.Masses {
-	all := make([]sdk.Masses, len(variables))
-	for j := range all {
-		all[j] = variables[j].scores
-	}
-	return all
-}
-
 // Graph returns the transition graph, or G0.
 func (m *Model) Graph(initial bool) (graph.Graph, error) {
 	p := &m.Process
 	if initial && m.Initial != nil {
 		p = m.Initial
 	}
-	g := graph.Graph{Names: m.Columns, Edges: p.Law.Edges()}
-	if g.Edges == nil {
-		return g,
-			fmt.Errorf("the process %q is dense and has no graph; fit a network, for instance with --process network", p.Name)
-	}
-	if noted, ok := p.Law.(interface{ Note() string }); ok {
-		g.Note = noted.Note()
+	g := graph.Graph{Names: m.Columns, Edges: p.traits.Edges, Note: p.traits.Note}
+	if !p.traits.Sparse {
+		return g, fmt.Errorf("the process %q is dense and has no graph; fit the default process", p.Name)
 	}
 	return g, nil
 }

@@ -32,10 +32,12 @@ var configs = map[string]dcbn.Config{
 		Marginals: dcbn.Marginal("auto"), Copulas: []dcbn.Choice{choice("gaussian"), choice("student")},
 		Scorer: choice("heldout"),
 	},
-	"garch": {Filter: choice("garch"), Marginals: dcbn.Marginal("student"), Process: choice("gaussian:dcc=true")},
-	"ewma":  {Filter: choice("ewma"), Process: choice("gaussian"), Lags: []int{2}},
+	"garch": {
+		Filters: []dcbn.Choice{choice("garch")}, Marginals: dcbn.Marginal("student"), Process: choice("gaussian:dcc=true"),
+	},
+	"ewma": {Filters: []dcbn.Choice{choice("ewma")}, Process: choice("gaussian"), Lags: []int{2}},
 	"volatility": {
-		Filter: choice("volatility"), Marginals: dcbn.Marginal("skew_student"),
+		Filters: []dcbn.Choice{choice("volatility")}, Marginals: dcbn.Marginal("skew_student"),
 		Process: choice("student:dcc=true"), Lags: []int{2},
 	},
 	"dense t":  {Process: choice("student"), Lags: []int{}},
@@ -180,7 +182,7 @@ func TestHardDataScoreFinitely(t *testing.T) {
 func TestNormalMarginalsGiveLeastSquares(t *testing.T) {
 	const rows = 500
 	set := rainy(rows, 3)
-	config := dcbn.Config{Marginals: dcbn.Marginal("normal"), Search: choice("greedy:max_parents=2")}
+	config := dcbn.Config{Marginals: dcbn.Marginal("normal"), Search: choice("greedy:max_parents=2"), Plain: true}
 	config.Constraints.Require = []string{"v0000 -> v0001"}
 	scores := check.Must(check.Must(dcbn.Fit(t.Context(), set, config)).Score(t.Context(), set))
 
@@ -265,7 +267,7 @@ func TestParticlesIntegrateGapsOut(t *testing.T) {
 func TestPhasesChangeNoScore(t *testing.T) {
 	set := synth.Returns(3, 500, 1)
 	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{
-		Lags: []int{3, 6}, Filter: choice("garch"), Process: choice("student:dcc=true"),
+		Lags: []int{3, 6}, Filters: []dcbn.Choice{choice("garch")}, Process: choice("student:dcc=true"),
 	}))
 	gappy := last(set, 500)
 	gappy.Columns[1][400] = math.NaN()
@@ -286,9 +288,10 @@ func TestDataThatCannotBeModelledGetOneMessage(t *testing.T) {
 		config dcbn.Config
 		want   string
 	}{
-		{few(x.Columns[0], make([]float64, 8)), dcbn.Config{}, `"v0001" does not vary`},
-		{few(x.Columns[0], num.Unknown(1, 8)[0]), dcbn.Config{}, `"v0001" does not vary`},
-		{few(x.Columns[0], x.Columns[0]), dcbn.Config{}, "are identical"},
+		{few(make([]float64, 8)), dcbn.Config{}, `"v0000" does not vary`},
+		{few(num.Unknown(1, 8)[0]), dcbn.Config{}, `"v0000" does not vary`},
+		{x, dcbn.Config{Bounds: []string{"v0001=0..1"}}, `"v0001" holds`},
+		{x, dcbn.Config{Bounds: []string{"v0001=1..0"}}, "COLUMN=LOW..HIGH"},
 		{few(append(x.Columns[0][:7:7], math.Inf(1))), dcbn.Config{}, "infinite"},
 		{x, dcbn.Config{Lags: []int{9}}, "have the 9 earlier rows"},
 		{x, dcbn.Config{Process: choice("gaussian:shrinkage=0")}, "singular"},
@@ -331,15 +334,15 @@ func TestAutoFindsChangingScaleAndKeepsUpOnGaussianData(t *testing.T) {
 	train := synth.Returns(4, 1500, 1)
 	held := synth.Returns(4, 3000, 2)
 	auto, m := bits(dcbn.Config{Auto: true}, train, held)
-	if plain, _ := bits(dcbn.Config{}, train, held); m.Filter == nil || auto < plain+0.05 {
-		t.Errorf("auto chose %s, with %v bits against the default's %v", m.Config, auto, plain)
+	if plain, _ := bits(dcbn.Config{}, train, held); len(m.Filters) == 0 || auto < plain+0.05 {
+		t.Errorf("auto chose %s, with %v bits against the default's %v", m.Description, auto, plain)
 	}
 	train = synth.Sparse(4, 1).Sample(1500, 1)
 	held = synth.Sparse(4, 1).Sample(3000, 2)
 	auto, m = bits(dcbn.Config{Auto: true, Search: dcbn.Choice{}.Set("max_parents", 5)}, train, held)
 	if best, _ := bits(baselines["dbn"], train, held); auto < best-0.02 ||
 		m.Config.Search.Options.Int("max_parents") != 5 {
-		t.Errorf("auto chose %s, with %v bits against the DBN's %v", m.Config, auto, best)
+		t.Errorf("auto chose %s, with %v bits against the DBN's %v", m.Description, auto, best)
 	}
 }
 

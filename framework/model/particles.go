@@ -41,6 +41,9 @@ type swarm struct {
 func (p *Paths) Condition(rows [][]float64, set map[kalman.Cell]bool) (*Conditioned, error) {
 	const mostStages = 200
 	n, steps := p.Paths, len(rows[0])
+	if p.ties == nil {
+		rows = p.model.Deduce(rows)
+	}
 	s, err := p.propose(rows, set, p.noise(steps*n))
 	if err != nil {
 		return nil, err
@@ -96,11 +99,14 @@ func (p *Paths) propose(rows [][]float64, set map[kalman.Cell]bool, noise [][]fl
 	}
 	for j, column := range rows {
 		for t, value := range column {
-			if !math.IsNaN(value) && !set[kalman.Cell{Variable: j, Row: t}] && !p.model.Variables[j].Exogenous {
+			if !math.IsNaN(value) && !set[kalman.Cell{Variable: j, Row: t}] && p.model.Variables[j].Scored() {
 				floats.Add(s.logLik, s.cells.Marginal[j][t*n:(t+1)*n])
 				floats.Add(s.logLik, s.cells.Dependence[j][t*n:(t+1)*n])
 			}
 		}
+	}
+	if p.ties == nil {
+		p.model.addMisses(s.logLik, rows, s.x)
 	}
 	return s, nil
 }

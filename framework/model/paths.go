@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 // State is all that a model remembers of the rows so far, on each of some paths.
@@ -15,6 +16,10 @@ type State struct {
 	// Filter and Law hold a state for each path in each of the next Horizon rows.
 	Filter [][]float64 `json:"filter,omitempty"`
 	Law    [][]float64 `json:"law"`
+	// Held holds, for each path, the last values of the columns that are constant.
+	Held [][]float64 `json:"held,omitempty"`
+	// Step is the next row's place on the clock.
+	Step float64 `json:"step,omitempty"`
 }
 
 // Paths moves copies of a model forward in step.
@@ -22,10 +27,46 @@ type Paths struct {
 	State
 	model  *Model
 	random *rand.Rand
+	// expected holds the places on the clock of the next rows, as far as they are known.
+	expected []float64
+	// ties, if set, make the paths follow the process alone: their rows are its scores,
+	// and these the ties of the rows from the taken-th on.
+	ties  []sdk.Ties
+	taken int
 	// clear counts the complete rows that a Follower has seen since a gap.
 	clear int
 	// frozen paths share one state of the law, for one row.
 	frozen bool
+}
+
+// Expect tells the paths the places on the clock of their next rows, as from
+// dataset.Set.Steps. After those, each row is one step on.
+func (p *Paths) Expect(steps []float64) *Paths {
+	p.expected = steps
+	return p
+}
+
+// tick moves the clock on by so many steps, and returns its reading in each of their rows.
+func (p *Paths) tick(steps int) []float64 {
+	readings := make([]float64, steps*p.Paths)
+	for t := range steps {
+		if len(p.expected) > 0 {
+			p.Step, p.expected = p.expected[0], p.expected[1:]
+		}
+		num.Fill(readings[t*p.Paths:(t+1)*p.Paths], p.Step)
+		p.Step++
+	}
+	return readings
+}
+
+// nextTies returns the ties of the next steps, on every path.
+func (p *Paths) nextTies(steps int) []sdk.Ties {
+	ties := sdk.SliceTies(p.ties, p.taken, p.taken+steps)
+	p.taken += steps
+	if p.Paths == 1 {
+		return ties
+	}
+	return pickTies(ties, interleave(make([]int, p.Paths), 1, steps))
 }
 
 // Cells receive what the model makes of each cell, in nats. A drawn cell has 0
@@ -52,9 +93,13 @@ func (c Cells) rows(start, end int) Cells {
 
 // Start returns n paths at the start of a sequence.
 func (m *Model) Start(n int, random *rand.Rand) *Paths {
-	s := State{Paths: n, Past: make([][]float64, len(m.Variables)), Law: repeat(m.Process.Law.Start(), n*m.Config.Horizon)}
-	if m.Filter != nil {
-		s.Filter = repeat(m.Filter.start, n*m.Config.Horizon)
+	s := State{Paths: n, Past: make([][]float64, len(m.free)), Step: m.FirstStep}
+	s.Law = repeat(m.Process.traits.State, n*m.Config.Horizon)
+	if len(m.Filters) > 0 {
+		s.Filter = repeat(m.chain.start(), n*m.Config.Horizon)
+	}
+	if held := m.heldValues(); held != nil {
+		s.Held = repeat(held, n)
 	}
 	return &Paths{State: s, model: m, random: random}
 }
@@ -68,11 +113,11 @@ func (p *Paths) Resample(from []int) *Paths {
 		}
 		return num.Clone(num.Pick(states, spread(len(states)/p.Paths)))
 	}
-	s := State{
-		Paths: len(from), Past: num.PickRows(p.Past, spread(len(p.Past[0])/p.Paths)),
-		Filter: copies(p.Filter), Law: copies(p.Law),
-	}
-	return &Paths{State: s, model: p.model, random: p.random}
+	next := *p
+	next.Paths, next.clear = len(from), 0
+	next.Past = num.PickRows(p.Past, spread(len(p.Past[0])/p.Paths))
+	next.Filter, next.Law, next.Held = copies(p.Filter), copies(p.Law), copies(p.Held)
+	return &next
 }
 
 // Fork returns a copy of the paths that draws from another source.

@@ -42,15 +42,12 @@ func (m *Model) Phases(set *dataset.Set) (*Model, *dataset.Set, []int) {
 	return &thin, phases, places
 }
 
-// reorder moves each row of the scores to its place in the set.
-func (s *Scores) reorder(set *dataset.Set, places []int) {
+// reorder moves each row that the process has scored to its place in the set.
+func (s *Scores) reorder(places []int) {
 	from := make([]int, len(places))
 	for row, place := range places {
 		from[place] = row
 	}
-	s.Set = set
-	s.Bits = num.Pick(s.Bits, from)
-	s.Marginal = num.PickRows(s.Marginal, from)
 	s.Dependence = num.PickRows(s.Dependence, from)
 	if s.Innovation != nil {
 		s.Innovation = num.PickRows(s.Innovation, from)

@@ -18,6 +18,9 @@ type PointMass struct {
 	Weight float64 `json:"weight"`
 	// Bound marks the lowest or highest value seen. Simulation never passes it.
 	Bound int `json:"bound,omitempty"`
+
+	// heaped says that it stands out from its neighbours.
+	heaped bool
 }
 
 // A value is a point mass if it is three times as frequent as its neighbours
@@ -52,7 +55,7 @@ func PointMasses(x []float64) []PointMass {
 	}
 	var found []PointMass
 	for k, value := range values {
-		m := PointMass{Value: value, Weight: counts[k] / (n + 1)}
+		m := PointMass{Value: value, Weight: counts[k] / (n + 1), heaped: standsOut(k)}
 		share := innerShare
 		below := value - values[max(k-1, 0)]
 		above := values[min(k+1, last)] - value

@@ -17,8 +17,8 @@ import (
 // scoringParticles integrate out a gap where that cannot be done exactly.
 const scoringParticles = 200
 
-// Scores say how likely each cell is, given the cells before it. A missing or
-// exogenous cell has 0 in Marginal and Dependence, and NaN in Innovation.
+// Scores say how likely each cell is, given the cells before it. A missing,
+// exogenous or derived cell has 0 in Marginal and Dependence, and NaN in Innovation.
 type Scores struct {
 	// Set is the data, in the model's order.
 	Set *dataset.Set
@@ -45,34 +45,26 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 	if err != nil {
 		return nil, err
 	}
-	if thin, phases, places := m.Phases(set); places != nil {
-		s, err := thin.score(ctx, phases, innovations, seed)
-		if err == nil {
-			s.reorder(set, places)
-		}
-		return s, err
-	}
 	d, rows := len(set.Columns), set.Rows()
-	s := &Scores{
-		Set: set, Cells: Cells{Marginal: num.Columns(d, rows), Dependence: num.Columns(d, rows)}, Bits: make([]float64, rows),
-	}
-	if innovations {
-		s.Innovation = num.Columns(d, rows)
-	}
-	// The filter passes over gaps by itself, which leaves them to the process.
-	residual, run, err := m.residuals(set)
-	if err == nil {
-		err = m.unfiltered().scoreResiduals(ctx, s, residual, seed)
-	}
+	s := &Scores{Set: set, Bits: make([]float64, rows), Cells: Cells{Marginal: num.Columns(d, rows)}}
+	// The filters pass over gaps by themselves, which leaves those to the process.
+	steps := set.Steps()
+	predicted, err := m.chain.sweep(set.Columns, steps, set.Sequences, m.Config.Horizon)
 	if err != nil {
 		return nil, err
 	}
-	if run != nil {
-		m.Filter.jacobian(run, set.Columns, s.Marginal)
+	z, ties, err := m.standardize(set.Columns, predicted, steps, s.Marginal)
+	if err != nil {
+		return nil, err
+	}
+	scores := &dataset.Set{Names: set.Names, Columns: z, Sequences: set.Sequences}
+	if err := m.scoreProcess(ctx, s, scores, ties, innovations, seed); err != nil {
+		return nil, err
 	}
 	for j, column := range set.Columns {
+		scored := m.Variables[j].Scored()
 		for i, value := range column {
-			if math.IsNaN(value) || m.Variables[j].Exogenous {
+			if math.IsNaN(value) || !scored {
 				s.Marginal[j][i], s.Dependence[j][i] = 0, 0
 				if innovations {
 					s.Innovation[j][i] = math.NaN()
@@ -95,39 +87,40 @@ func (m *Model) Residuals(set *dataset.Set) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	residual, _, err := m.residuals(set)
-	return residual, err
+	predicted, err := m.chain.sweep(set.Columns, set.Steps(), set.Sequences, m.Config.Horizon)
+	return predicted.residual, err
 }
 
-func (m *Model) residuals(set *dataset.Set) ([][]float64, *sdk.Run, error) {
-	if m.Filter == nil {
-		return set.Columns, nil, nil
+// scoreProcess sets what the process makes of the normal scores z.
+func (m *Model) scoreProcess(ctx context.Context, s *Scores, z *dataset.Set, ties []sdk.Ties, innovations bool,
+	seed uint64) error {
+	if thin, phases, places := m.Phases(z); places != nil {
+		err := thin.scoreProcess(ctx, s, phases, pickTies(ties, places), innovations, seed)
+		s.reorder(places)
+		return err
 	}
-	run, err := m.Filter.sweep(set, m.Config.Horizon)
-	if err != nil {
-		return nil, nil, err
+	s.Dependence = num.Columns(len(z.Columns), z.Rows())
+	if innovations {
+		s.Innovation = num.Columns(len(z.Columns), z.Rows())
 	}
-	return m.Filter.residuals(run, set.Columns), run, nil
-}
-
-func (m *Model) scoreResiduals(ctx context.Context, s *Scores, residual [][]float64, seed uint64) error {
-	linear, exact := m.Exact()
-	s.Sampled = !exact && slices.ContainsFunc(residual, num.HasNaN)
-	ctx, advance := progress.Start(ctx, s.Set.Rows())
-	return parallel.For(len(s.Set.Sequences), func(k int) error {
-		q := s.Set.Sequences[k]
+	alone := *m // the process alone
+	alone.Filters = nil
+	linear, exact := m.Linear()
+	exact = exact && !slices.ContainsFunc(ties, func(t sdk.Ties) bool { return !t.None() })
+	s.Sampled = !exact && slices.ContainsFunc(z.Columns, num.HasNaN)
+	ctx, advance := progress.Start(ctx, z.Rows())
+	return parallel.For(len(z.Sequences), func(k int) error {
+		q := z.Sequences[k]
 		defer advance(q.End - q.Start)
-		x := num.Rows(residual, q.Start, q.End)
-		cells := s.rows(q.Start, q.End)
+		x := num.Rows(z.Columns, q.Start, q.End)
+		cells := Cells{Dependence: s.Dependence, Innovation: s.Innovation}.rows(q.Start, q.End)
 		if exact && slices.ContainsFunc(x, num.HasNaN) {
-			z, err := m.normalize(x, cells.Marginal)
-			if err == nil {
-				linear.Score(z, cells.Dependence, cells.Innovation)
-			}
-			return err
+			linear.Score(x, cells.Dependence, cells.Innovation)
+			return nil
 		}
-		_, err := Follower{Particles: scoringParticles, Cells: cells}.Follow(ctx,
-			m.Start(1, num.Random(m.Config.Seed+seed, k)), x)
+		p := alone.Start(1, num.Random(m.Config.Seed+seed, k))
+		p.ties, p.taken = ties, q.Start
+		_, err := Follower{Particles: scoringParticles, Cells: cells}.Follow(ctx, p, x)
 		return err
 	})
 }

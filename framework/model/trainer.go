@@ -16,7 +16,7 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Trainer fits models to one set. Models that agree in their filter, marginals
+// Trainer fits models to one set. Models that agree in their filters, marginals
 // or lags share that work. It is safe for concurrent use.
 type Trainer struct {
 	catalog *Catalog
@@ -24,6 +24,8 @@ type Trainer struct {
 	set       *dataset.Set
 	columns   []string
 	summaries []Column
+	gappy     []bool
+	steps     func() []float64
 	stages    sync.Map
 }
 
@@ -37,70 +39,103 @@ func (c *Catalog) Trainer(set *dataset.Set) (*Trainer, error) {
 	if len(names) == 0 || set.Rows() == 0 {
 		return nil, errors.New("there are no data to fit")
 	}
-	if !ascending(names) || len(set.Columns) != len(names) || slices.ContainsFunc(set.Columns, func(x []float64) bool {
-		return len(x) != set.Rows()
-	}) {
+	ragged := slices.ContainsFunc(set.Columns, func(x []float64) bool { return len(x) != set.Rows() })
+	if !ascending(names) || len(set.Columns) != len(names) || ragged {
 		return nil, errors.New("the columns must have different names and equal lengths")
 	}
 	sorted, err := set.Select(names)
 	if err != nil {
 		return nil, err
 	}
-	t := &Trainer{catalog: c, set: sorted, columns: set.Names, summaries: make([]Column, len(names))}
-	err = parallel.For(len(names), func(j int) error {
-		x := sorted.Columns[j]
-		summary := Column{Checksum: checksum(x)}
-		if summary.Mean, summary.Deviation = num.MeanDeviation(x); math.IsNaN(summary.Mean) {
-			x = num.Observed(x)
-			summary.Mean, summary.Deviation = num.MeanDeviation(x)
-		}
-		t.summaries[j] = summary
-		if constant(x) {
-			return fmt.Errorf("column %q does not vary in the %d training rows; leave it out with --exclude",
-				names[j], set.Rows())
-		}
-		if !(summary.Deviation > 1e-100 && summary.Deviation < 1e100) {
-			return fmt.Errorf("column %q holds values that are infinite, or beyond 1e±100; rescale it", names[j])
-		}
-		return nil
-	})
-	first := map[Column]int{}
-	for j, summary := range t.summaries {
-		if k, seen := first[summary]; seen && err == nil {
-			err = fmt.Errorf("columns %q and %q are identical, so they have no joint density; leave one out with --exclude",
-				names[k], names[j])
-		}
-		first[summary] = j
+	t := &Trainer{
+		catalog: c, set: sorted, columns: set.Names, steps: sync.OnceValue(sorted.Steps),
+		summaries: make([]Column, len(names)), gappy: make([]bool, len(names)),
 	}
-	return t, err
+	return t, parallel.For(len(names), t.summarize)
+}
+
+func (t *Trainer) summarize(j int) error {
+	x, s := t.set.Columns[j], &t.summaries[j]
+	s.Checksum = checksum(x)
+	s.Mean, s.Deviation = num.MeanDeviation(x)
+	if math.IsNaN(s.Mean) {
+		t.gappy[j] = true
+		x = num.Observed(x)
+		s.Mean, s.Deviation = num.MeanDeviation(x)
+	}
+	if len(x) == 0 {
+		s.Mean, s.Deviation = 0, 0
+	}
+	if !(s.Deviation < 1e100 && (s.Deviation > 1e-100 || constant(x))) {
+		return fmt.Errorf("column %q holds values that are infinite, or beyond 1e±100; rescale it", t.set.Names[j])
+	}
+	return nil
+}
+
+// observed returns column j without its gaps.
+func (t *Trainer) observed(j int) []float64 {
+	if t.gappy[j] {
+		return num.Observed(t.set.Columns[j])
+	}
+	return t.set.Columns[j]
 }
 
 func checksum(x []float64) uint32 { return crc32.ChecksumIEEE(num.Bytes(x)) }
 
-// shared returns the result of build, which runs once for each key.
-func shared[T any](t *Trainer, build func() (T, error), key ...any) (T, error) {
+// shared returns the result of build, which runs once for each key. A build that
+// was cancelled is forgotten.
+func shared[T any](t *Trainer, build func() (T, error), key ...any) (result T, err error) {
 	text, err := json.Marshal(key)
 	if err != nil {
-		var none T
-		return none, err
+		return result, err
 	}
 	once, _ := t.stages.LoadOrStore(string(text), sync.OnceValues(build))
-	return once.(func() (T, error))()
+	result, err = once.(func() (T, error))()
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		t.stages.Delete(string(text))
+	}
+	return result, err
 }
 
-// Fit returns the whole model, ready to be saved and to go on from the data's
-// last row.
+// Fit returns the whole model, checked by its own simulation, and ready to be saved
+// and to go on from the data's last row.
+//
+// A process that runs away is damped. A variable that still does is spared the
+// filters that the config left to the defaults, last first. Failing that, the model
+// refuses the draws in which it has run away.
 func (t *Trainer) Fit(ctx context.Context, config Config) (*Model, error) {
-	m, err := t.fit(ctx, config, true)
+	p, trials, err := t.plan(ctx, config)
 	if err != nil {
 		return nil, err
 	}
-	return m, m.noteEnd(ctx, t.set)
+	for {
+		m, err := t.fit(ctx, p, true)
+		if err != nil {
+			return nil, err
+		}
+		m.Trials = trials
+		if !p.Plain {
+			m.damp()
+		}
+		m.Runaways = t.runaways(m)
+		if !p.spare(m, config) {
+			m.noteSteadiness()
+			return m, m.noteEnd(ctx, t.set)
+		}
+	}
 }
 
-// FitTransition is Fit without G0, for scoring rows that have their history.
+// FitTransition is Fit without G0 or any check, for scoring rows that have their history.
 func (t *Trainer) FitTransition(ctx context.Context, config Config) (*Model, error) {
-	return t.fit(ctx, config, false)
+	p, trials, err := t.plan(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	m, err := t.fit(ctx, p, false)
+	if err == nil {
+		m.Trials = trials
+	}
+	return m, err
 }
 
 // plan completes the config, by validation if it asks for that.
@@ -124,31 +159,27 @@ func (t *Trainer) plan(ctx context.Context, config Config) (*plan, []Trial, erro
 	return p, trials, err
 }
 
-func (t *Trainer) fit(ctx context.Context, config Config, initial bool) (*Model, error) {
-	p, trials, err := t.plan(ctx, config)
-	if err != nil {
-		return nil, err
-	}
-	d, margins, err := t.design(ctx, p)
+func (t *Trainer) fit(ctx context.Context, p *plan, initial bool) (*Model, error) {
+	table, err := t.design(ctx, p)
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{
-		Format: Format, Columns: t.columns, Data: t.set.Options, Config: p.Config, Trials: trials, Rows: t.set.Rows(),
-		Lags: p.lags, Variables: margins.variables, Filter: margins.filter,
+		Format: Format, Columns: t.columns, Data: t.set.Options, Config: p.Config, Rows: t.set.Rows(),
+		Description: t.catalog.Describe(p.Config), Findings: slices.Concat(table.findings, findings(table.variables)),
+		Lags: p.lags, FirstStep: t.steps()[0], Variables: table.variables, Filters: table.filters,
 	}
-	m.Data.From = ""
-	m.Data.To = ""
-	m.Data.Tags = ""
+	m.Data.From, m.Data.To, m.Data.Tags = "", "", ""
+	m.assemble()
 	processes := make([]Process, 1, 2)
 	if initial && len(p.lags) > 0 {
 		processes = processes[:2]
 		m.Initial = &processes[1]
 	}
 	err = parallel.For(len(processes), func(k int) error {
-		design := d
+		design := table.design
 		if k == 1 {
-			design, m.InitialFrom = initialDesign(d, margins.z, t.set.Sequences)
+			design, m.InitialFrom = table.initialDesign(t.set.Sequences)
 		}
 		law, err := p.process.Family.Fit(ctx, p.process.Options, design)
 		if err == nil {
@@ -167,6 +198,9 @@ func (t *Trainer) Design(ctx context.Context, config Config) (*sdk.Design, sdk.P
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	d, _, err := t.design(ctx, p)
-	return d, p.process.Family, p.process.Options, err
+	table, err := t.design(ctx, p)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	return table.design, p.process.Family, p.process.Options, nil
 }

@@ -23,7 +23,7 @@ var chain = synth.Process{Variables: 2, Edges: []synth.Edge{{Lag: 1, Weight: 0.8
 // changes nothing sends a model down that road.
 var engines = map[bool]dcbn.Config{
 	true:  {Marginals: dcbn.Marginal("normal")},
-	false: {Marginals: dcbn.Marginal("normal"), Filter: dcbn.Choice{Name: "ewma"}.Set("decay", 1.0)},
+	false: {Marginals: dcbn.Marginal("normal"), Filters: []dcbn.Choice{dcbn.Choice{Name: "ewma"}.Set("decay", 1.0)}},
 }
 
 func TestForecastsEqualTheClosedForm(t *testing.T) {

@@ -14,6 +14,8 @@ import (
 type Choice struct {
 	Name    string      `json:"name"`
 	Options sdk.Options `json:"options,omitempty"`
+	// Inner is the process that a process wraps. It defaults to the default process.
+	Inner *Choice `json:"inner,omitempty"`
 }
 
 // ParseChoice reads NAME or NAME:OPTION=VALUE,OPTION=VALUE.
@@ -40,12 +42,16 @@ func ParseChoice(text string) (Choice, error) {
 	return choice, nil
 }
 
+// IsZero reports whether the choice says nothing.
+func (c Choice) IsZero() bool { return c.Name == "" && len(c.Options) == 0 }
+
 // Set returns the choice with one more option set.
 func (c Choice) Set(option string, value any) Choice {
 	options := sdk.Options{}
 	maps.Copy(options, c.Options)
 	options[option] = value
-	return Choice{Name: c.Name, Options: options}
+	c.Options = options
+	return c
 }
 
 // String returns the form that ParseChoice reads.

@@ -94,7 +94,7 @@ type Chosen[F sdk.Family] struct {
 func (c Chosen[F]) Choice() Choice { return Choice{Name: c.Family.Info().Name, Options: c.Options} }
 
 // Resolve finds the chosen family and completes its options.
-func Resolve[F sdk.Family](r *Registry, kind sdk.Kind, choice Choice) (Chosen[F], error) {
+func Resolve[F sdk.Family](r sdk.Library, kind sdk.Kind, choice Choice) (Chosen[F], error) {
 	found, err := r.Find(kind, choice.Name)
 	if err != nil {
 		return Chosen[F]{}, err
@@ -107,8 +107,23 @@ func Resolve[F sdk.Family](r *Registry, kind sdk.Kind, choice Choice) (Chosen[F]
 	return Chosen[F]{family, options}, err
 }
 
+// All returns a process's parts of one kind.
+func All[F sdk.Family](parts sdk.Parts, kind sdk.Kind) (all []Chosen[F]) {
+	for _, part := range parts.Chosen[kind] {
+		if family, ok := part.Family.(F); ok {
+			all = append(all, Chosen[F]{family, part.Options})
+		}
+	}
+	return all
+}
+
+// First returns a process's part of one kind, or nothing if it is being loaded.
+func First[F sdk.Family](parts sdk.Parts, kind sdk.Kind) Chosen[F] {
+	return append(All[F](parts, kind), Chosen[F]{})[0]
+}
+
 // Restore finds the family that a model file names, at the file's version.
-func Restore[F sdk.Family](r *Registry, kind sdk.Kind, name, version string) (F, error) {
+func Restore[F sdk.Family](r sdk.Library, kind sdk.Kind, name, version string) (F, error) {
 	chosen, err := Resolve[F](r, kind, Choice{Name: name})
 	if err == nil && chosen.Family.Info().Version != version {
 		err = fmt.Errorf(

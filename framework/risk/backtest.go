@@ -106,7 +106,7 @@ func (b Backtest) Run(ctx context.Context, catalog *model.Catalog, set *dataset.
 			advance(1)
 		}
 		if last == days {
-			o.Last, o.Model = m, m.Config.String()
+			o.Last, o.Model = m, m.Description
 			m.EndAt(paths, &whole)
 		}
 		return nil

@@ -57,7 +57,7 @@ func NewDraw(ctx context.Context, t *model.Trainer, config model.Config, block, 
 		if err != nil {
 			return Draw{}, err
 		}
-		graphs[i] = law.Edges()
+		graphs[i] = law.Traits().Edges
 		if graphs[i] == nil {
 			return Draw{}, ErrDense
 		}

@@ -99,7 +99,7 @@ func (t *Trial) Assess(ctx context.Context, m *model.Model, detail bool) (*Asses
 	gains := make([]float64, n)
 	byVariable := make([]float64, len(m.Variables))
 	for j := range m.Variables {
-		if m.Variables[j].Exogenous {
+		if !m.Variables[j].Scored() {
 			continue
 		}
 		for k, i := range t.steps {

@@ -52,7 +52,7 @@ func NewPortrait(m *model.Model, set *dataset.Set) (*Portrait, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Portrait{Config: m.Config.String(), Filtered: m.Filter != nil}
+	p := &Portrait{Config: m.Description, Filtered: len(m.Filters) > 0}
 	if g, err := m.Graph(false); err == nil {
 		p.Graph = &g
 	}
@@ -109,7 +109,7 @@ func newPair(m *model.Model, set *dataset.Set) (*Pair, error) {
 		}
 	}
 	steps := min(m.Depth(), 100) + 3*kept
-	if m.Filter != nil && len(m.Variables) <= 50 { // let the scales spread out
+	if len(m.Filters) > 0 && len(m.Variables) <= 50 { // let the scales spread out
 		steps += 40
 	}
 	drawn, err := m.Start(paths, num.Random(m.Config.Seed, 0)).Draw(steps)

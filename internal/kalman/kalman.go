@@ -95,7 +95,7 @@ func (p Process) sources(d int) (sources []source) {
 // Score sets the log ratio and the innovation of each known cell, given the
 // known cells before it. Either output may be nil.
 func (p Process) Score(z, ratio, innovation [][]float64) {
-	rows := &sdk.Rows{Z: z, Ratio: ratio, Innovation: innovation, Masses: make([]sdk.Masses, len(z))}
+	rows := &sdk.Rows{Z: z, Ratio: ratio, Innovation: innovation, Ties: make([]sdk.Ties, len(z))}
 	p.forward(Evidence{Z: z}, func(c Cell, mean, variance float64) {
 		rows.Normal(c.Variable, c.Row, mean, math.Sqrt(variance), math.Log(variance)/2)
 	}, func(int, *belief, int) {})

@@ -10,15 +10,8 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Constraints limit the graph. An edge is written "FROM -> TO" or, for one lag
-// only, "FROM@LAG -> TO". Names may hold the wildcards * and ?.
-type Constraints struct {
-	Require []string `json:"require,omitempty"`
-	Forbid  []string `json:"forbid,omitempty"`
-	// Tiers group the variables. Within a slice, no edge runs from a later
-	// tier to an earlier one.
-	Tiers [][]string `json:"tiers,omitempty"`
-}
+// Constraints limit the graph.
+type Constraints sdk.Constraints
 
 // IsZero reports whether nothing is constrained.
 func (c Constraints) IsZero() bool { return len(c.Require)+len(c.Forbid)+len(c.Tiers) == 0 }

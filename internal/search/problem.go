@@ -24,11 +24,6 @@ type Method interface {
 	search(e *engine, o sdk.Options) (Graph, error)
 }
 
-// Searcher is a process that takes a Method and Constraints.
-type Searcher interface {
-	Searching(method registry.Chosen[Method], c Constraints) sdk.Process
-}
-
 // Methods returns all of them.
 func Methods() []sdk.Family { return []sdk.Family{auto{}, greedy{}, tabu{}, order{}, exact{}} }
 

@@ -199,7 +199,9 @@ func (r *reader) config(block lateBlock, baseline bool, sweep map[string]cty.Val
 		diagnostics = append(diagnostics, more...)
 		return choice
 	}
-	c.Filter = choose(sdk.KindFilter, b.Filter).Choice
+	if b.Filter != nil {
+		c.Filters = append(c.Filters, choose(sdk.KindFilter, b.Filter).Choice)
+	}
 	c.Process = choose(sdk.KindProcess, b.Process).Choice
 	c.Scorer = choose(sdk.KindScorer, b.Scorer).Choice
 	c.Search = choose(sdk.KindSearch, b.Search).Choice

@@ -109,7 +109,7 @@ func reference() string {
 	for _, named := range []map[string]dcbn.Config{catalog.Baselines, catalog.Presets} {
 		for _, name := range slices.Sorted(maps.Keys(named)) {
 			complete, _, _ := catalog.Resolve(named[name])
-			fmt.Fprintf(&b, "| `%s` | %s |\n", name, complete)
+			fmt.Fprintf(&b, "| `%s` | %s |\n", name, catalog.Describe(complete))
 		}
 	}
 	return b.String()

@@ -1,0 +1,170 @@
+package model
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/fastmath"
+)
+
+// column is some rows of one variable, with what the filters predicted of them.
+// mean and scale are nil if none applies.
+type column struct{ x, mean, scale, residual, steps []float64 }
+
+func (p prediction) column(j int, x [][]float64, steps []float64) column {
+	return column{x[j], p.mean[j], p.scale[j], p.residual[j], steps}
+}
+
+// standard returns the residual that a value would be in row i.
+func (c column) standard(i int, value float64) float64 {
+	if c.mean == nil {
+		return value
+	}
+	return (value - c.mean[i]) / c.scale[i]
+}
+
+// cell is a value that is known only within an interval of residuals.
+type cell struct {
+	row int
+	// width is in the column's own units, and below counts the masses under it.
+	width float64
+	below int
+	// At a bound of the support it takes in all that lies beyond.
+	openBelow, openAbove bool
+}
+
+// cells returns the rows whose values lie on the variable's grid or at a latent
+// mass, and the ends of their intervals, in pairs.
+func (v *Variable) cells(c column) (cells []cell, ends []float64) {
+	if v.Step == 0 && (!v.Latent || len(v.Masses) == 0) {
+		return nil, nil
+	}
+	for i, value := range c.x {
+		low, high := value-v.Step/2, value+v.Step/2
+		k, inside := findMass(v.Masses, value)
+		if inside && v.Latent {
+			low, high = v.Masses[k].Low, v.Masses[k].High
+		} else if inside || v.Step == 0 || math.IsNaN(value) {
+			continue
+		}
+		next := cell{row: i, width: high - low, below: min(k, len(v.mixed))}
+		next.openBelow = v.Support.Low != nil && low <= *v.Support.Low && *v.Support.Low < high
+		next.openAbove = v.Support.High != nil && low <= *v.Support.High && *v.Support.High < high
+		cells = append(cells, next)
+		ends = append(ends, c.standard(i, low), c.standard(i, high))
+	}
+	return cells, ends
+}
+
+// interval returns that of a cell's normal scores, from the scores of its ends.
+func (c cell) interval(low, high float64) (float64, float64) {
+	if c.openBelow {
+		low = min(-farScore, high-1)
+	}
+	if c.openAbove {
+		high = max(farScore, low+1)
+	}
+	return low, max(high, low+1e-9)
+}
+
+// score sets z to the normal scores that the process sees and, unless it is nil,
+// logDensity to the log density of the values without the process. A value in a
+// cell has that cell's probability, spread over its width.
+func (v *Variable) score(c column, z, logDensity []float64) (sdk.Ties, error) {
+	ties := sdk.Ties{Masses: v.scores}
+	if err := v.Normalize(c.residual, z, logDensity); err != nil {
+		return ties, err
+	}
+	if logDensity != nil {
+		for i, scale := range c.scale {
+			if !math.IsNaN(z[i]) {
+				logDensity[i] -= fastmath.Log(scale)
+			}
+		}
+	}
+	if cells, ends := v.cells(c); cells != nil {
+		scores := make([]float64, len(ends))
+		if err := v.family.Normalize(v.Params, ends, scores); err != nil {
+			return ties, v.wrap(err)
+		}
+		ties.Cells = make([]sdk.Mass, len(z))
+		for k, cell := range cells {
+			low, high := scores[2*k], scores[2*k+1]
+			if v.mixed != nil {
+				low, high = v.mix(low, cell.below), v.mix(high, cell.below)
+			}
+			low, high = cell.interval(low, high)
+			if logDensity != nil {
+				logDensity[cell.row] = num.LogMass(low, high) - math.Log(cell.width)
+			}
+			if _, beyond := ties.Find(cell.row, z[cell.row]); !beyond {
+				ties.Cells[cell.row] = newMass(low, high)
+				z[cell.row] = ties.Cells[cell.row].Mid
+			}
+		}
+	}
+	return v.Shift.apply(z, logDensity, ties, c.steps), nil
+}
+
+// fitLatent fits the marginal to the residuals, and sets z to their scores.
+//
+// A residual that is known only within a cell is drawn there, from the fit so far
+// (stochastic EM). Any other is moved at random within the data's rounding: in a run
+// of equal values the marginal could otherwise grow a spike narrower than that.
+func (v *Variable) fitLatent(marginal registry.Chosen[sdk.Marginal], c column, z []float64, random *rand.Rand) error {
+	const rounds = 3
+	latent, centre, spread := c.residual, v.Mean, v.Deviation
+	if c.mean != nil {
+		latent, centre, spread = slices.Clone(latent), 0, 1
+		step := sdk.Resolution(num.Observed(c.x))
+		for i := range latent {
+			latent[i] += step * (num.Golden(i) - 0.5) / c.scale[i]
+		}
+	}
+	cells, ends := v.cells(c)
+	if cells == nil {
+		if err := v.fit(marginal, num.Observed(latent)); err != nil {
+			return err
+		}
+		return v.Normalize(c.residual, z, nil)
+	}
+	latent = slices.Clone(latent)
+	scores, drawn, values := make([]float64, len(ends)), make([]float64, len(cells)), make([]float64, len(cells))
+	draw := func() {
+		for k, cell := range cells {
+			low, high := cell.interval(scores[2*k], scores[2*k+1])
+			drawn[k] = num.Between(low, high, random.Float64())
+		}
+	}
+	for k, end := range ends {
+		scores[k] = (end - centre) / spread
+	}
+	draw()
+	for k, score := range drawn {
+		values[k] = centre + spread*score
+	}
+	for range rounds {
+		for k, cell := range cells {
+			latent[cell.row] = values[k]
+		}
+		if err := v.fit(marginal, num.Observed(latent)); err != nil {
+			return err
+		}
+		if err := v.family.Normalize(v.Params, ends, scores); err != nil {
+			return v.wrap(err)
+		}
+		draw()
+		if err := v.invert(drawn, values); err != nil {
+			return err
+		}
+	}
+	err := v.Normalize(c.residual, z, nil)
+	for k, cell := range cells {
+		z[cell.row] = drawn[k]
+	}
+	return err
+}

@@ -1,0 +1,145 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/internal/num"
+)
+
+// derivation carries a column that has no density, because other columns
+// determine it or because it never moves within a recording. It earns no bits.
+type derivation struct {
+	// The column is Intercept + Σ Weights·Sources. Without sources it holds its last
+	// value, which is Intercept until one is seen.
+	Intercept float64   `json:"intercept"`
+	Sources   []int     `json:"sources,omitempty"`
+	Weights   []float64 `json:"weights,omitempty"`
+	// Varies says that it differs between recordings, and Empty that the training
+	// rows had no value of it.
+	Varies bool `json:"varies,omitempty"`
+	Empty  bool `json:"empty,omitempty"`
+}
+
+func (d *derivation) held() bool { return d != nil && len(d.Sources) == 0 }
+
+func (d *derivation) describe(name string, variables []Variable) string {
+	switch {
+	case d.Empty:
+		return name + " has no value"
+	case d.Varies:
+		return name + " is constant within each sequence"
+	case d.held():
+		return fmt.Sprintf("%s is constant at %g", name, d.Intercept)
+	}
+	formula := ""
+	if d.Intercept != 0 {
+		formula = fmt.Sprintf(" + %.6g", d.Intercept)
+	}
+	for k, j := range d.Sources {
+		formula += fmt.Sprintf(" + %.6g·", d.Weights[k]) + variables[j].Name
+	}
+	formula = strings.NewReplacer(" + -1·", " − ", " + 1·", " + ", " + -", " − ").Replace(formula)
+	return name + " = " + strings.TrimPrefix(strings.TrimSpace(formula), "+ ")
+}
+
+// value returns the function in row i of x.
+func (d *derivation) value(x [][]float64, i int) float64 {
+	value := d.Intercept
+	for k, j := range d.Sources {
+		value += d.Weights[k] * x[j][i]
+	}
+	return value
+}
+
+func (d *derivation) valid(variables []Variable) bool {
+	unusable := func(j int) bool { return j < 0 || j >= len(variables) || variables[j].Derived != nil }
+	return len(d.Sources) == len(d.Weights) && !slices.ContainsFunc(d.Sources, unusable)
+}
+
+// heldValues returns the values that the held variables start from.
+func (m *Model) heldValues() (values []float64) {
+	for _, v := range m.Variables {
+		if v.Derived.held() && !v.Derived.Empty {
+			values = append(values, v.Derived.Intercept)
+		}
+	}
+	return values
+}
+
+// derive fills the gaps of the derived columns of x, and notes the last value of
+// each that is held.
+func (p *Paths) derive(x [][]float64) {
+	slot := 0
+	for j, v := range p.model.Variables {
+		switch d := v.Derived; {
+		case d == nil || d.Empty:
+		case d.held():
+			for i, value := range x[j] {
+				last := &p.Held[i%p.Paths][slot]
+				if math.IsNaN(value) {
+					x[j][i] = *last
+				} else {
+					*last = value
+				}
+			}
+			slot++
+		default:
+			for i, value := range x[j] {
+				if math.IsNaN(value) {
+					x[j][i] = v.Support.Nearest(d.value(x, i))
+				}
+			}
+		}
+	}
+}
+
+// Deduce returns x with the gaps filled that a known derived column determines.
+func (m *Model) Deduce(x [][]float64) [][]float64 {
+	x = slices.Clone(x)
+	for j, v := range m.Variables {
+		if v.Derived == nil {
+			continue
+		}
+		for k, source := range v.Derived.Sources {
+			if !num.HasNaN(x[source]) {
+				continue
+			}
+			x[source] = slices.Clone(x[source])
+			for i, value := range x[source] {
+				if math.IsNaN(value) {
+					x[source][i] = 0
+					x[source][i] = (x[j][i] - v.Derived.value(x, i)) / v.Derived.Weights[k]
+				}
+			}
+		}
+	}
+	return x
+}
+
+// addMisses adds to each path's log likelihood a penalty for how far its sources
+// miss the known values of derived columns. That steers draws toward them where
+// Deduce cannot.
+func (m *Model) addMisses(logLik []float64, known, x [][]float64) {
+	const tolerance = 0.02 // of the column's deviation
+	misses := make([]float64, len(logLik))
+	for j, v := range m.Variables {
+		if v.Derived == nil || v.Derived.held() {
+			continue
+		}
+		for t, value := range known[j] {
+			if math.IsNaN(value) || !math.IsNaN(v.Derived.value(known, t)) {
+				continue
+			}
+			for path := range misses {
+				miss := (value - v.Derived.value(x, t*len(misses)+path)) / (tolerance * v.Deviation)
+				misses[path] = num.LogNormal(miss) - math.Log(tolerance*v.Deviation)
+			}
+			floats.Add(logLik, misses)
+		}
+	}
+}

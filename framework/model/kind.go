@@ -1,0 +1,155 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// kind is what a column's training rows show that it can hold.
+type kind struct {
+	support sdk.Support
+	// step is that of its grid, if the grid is too coarse for a density.
+	step   float64
+	masses []PointMass
+}
+
+// ColumnKind says what a column can hold, as in "whole numbers" or "values that
+// are never negative, with a point mass at 0". NaN marks a gap.
+func ColumnKind(x []float64) string {
+	if x = num.Observed(x); constant(x) {
+		return "constant"
+	}
+	k := findKind(x, PointMasses(x))
+	return describeKind(k.support, k.masses)
+}
+
+const realKind = "real values"
+
+func describeKind(s sdk.Support, masses []PointMass) string {
+	text := realKind
+	if s.Whole {
+		text = "whole numbers"
+	}
+	switch {
+	case s.Low != nil && s.High != nil && s.Whole && *s.High-*s.Low == 1:
+		return fmt.Sprintf("%g or %g", *s.Low, *s.High)
+	case s.Low != nil && s.High != nil:
+		text += fmt.Sprintf(" from %g to %g", *s.Low, *s.High)
+	case s.Low != nil && *s.Low == 0 && s.Whole:
+		return "counts"
+	case s.Low != nil && *s.Low == 0:
+		text = "values that are never negative"
+	case s.Low != nil:
+		text += fmt.Sprintf(" from %g up", *s.Low)
+	case s.High != nil:
+		text += fmt.Sprintf(" up to %g", *s.High)
+	}
+	switch len(masses) {
+	case 0:
+		return text
+	case 1:
+		return fmt.Sprintf("%s, with a point mass at %g,", text, masses[0].Value)
+	}
+	return text + ", with point masses,"
+}
+
+// findKind reads a column without gaps, whose point masses are given.
+func findKind(x []float64, masses []PointMass) kind {
+	k := kind{step: coarseStep(x), masses: slices.Clone(masses)}
+	k.support.Whole = !slices.ContainsFunc(x, func(value float64) bool { return value != math.Trunc(value) })
+	if !slices.ContainsFunc(x, func(value float64) bool { return value < 0 }) {
+		k.support.Low = new(0.0)
+	}
+	grid := k.step
+	if grid == 0 && k.support.Whole {
+		grid = 1
+	}
+	binary := !slices.ContainsFunc(x, func(value float64) bool { return value != 0 && value != 1 })
+	if binary {
+		k.support.High = new(1.0)
+	}
+	for i := range k.masses {
+		m := &k.masses[i]
+		if m.clips(x) && m.Bound < 0 {
+			k.support.Low = new(m.Value)
+		} else if m.clips(x) {
+			k.support.High = new(m.Value)
+		}
+		if grid > 0 {
+			m.Low, m.High = m.Value-grid/2, m.Value+grid/2
+		}
+		if i > 0 {
+			m.Low = max(m.Low, k.masses[i-1].High)
+		}
+	}
+	return k
+}
+
+// clips reports whether the column runs into the mass again and again as into a
+// limit. A reading that stuck once, or the largest of some counts, is none.
+func (m PointMass) clips(x []float64) bool {
+	const fewestSpells = 5
+	if m.Bound == 0 || !m.heaped {
+		return false
+	}
+	spells := 0
+	for i, value := range x {
+		if value == m.Value && (i == 0 || x[i-1] != value) {
+			spells++
+		}
+	}
+	return spells >= fewestSpells
+}
+
+// coarseStep returns the step of the grid that x lies on, or 0 if it has none or
+// moves so many steps from row to row that a density serves.
+func coarseStep(x []float64) float64 {
+	const mostSteps, tolerance = 8, 1e-3
+	if !num.Repeats(x, 256) {
+		return 0
+	}
+	step, moved := math.Inf(1), 0.0
+	for i := 1; i < len(x); i++ {
+		if change := math.Abs(x[i] - x[i-1]); change > 0 {
+			step = min(step, change)
+			moved += change
+		}
+	}
+	for _, step := range []float64{step, 1} {
+		offGrid := func(value float64) bool {
+			place := (value - x[0]) / step
+			return math.Abs(place-math.Round(place)) > tolerance
+		}
+		if !slices.ContainsFunc(x, offGrid) && moved/float64(len(x)) <= mostSteps*step && !math.IsInf(step, 1) {
+			return step
+		}
+	}
+	return 0
+}
+
+// kinds returns those of the training columns: as found, or for a plain model
+// with nothing but their point masses.
+func (t *Trainer) kinds(plain bool) []kind {
+	recordings, _ := t.set.Groups(dataset.Recording) // every sequence has this tag
+	kinds, _ := shared(t, func() ([]kind, error) {
+		kinds := make([]kind, len(t.set.Columns))
+		parallel.Each(len(kinds), func(j int) {
+			x := t.observed(j)
+			if constant(x) {
+				return
+			}
+			kinds[j].masses = recurring(PointMasses(x), t.set.Columns[j], recordings)
+			if !plain {
+				kinds[j] = findKind(x, kinds[j].masses)
+			}
+		})
+		return kinds, nil
+	}, "kinds", plain)
+	return kinds
+}

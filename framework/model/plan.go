@@ -1,0 +1,166 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/wildcard"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Limits on a model, far above real use.
+const (
+	// MaxLag is the longest lag, and MaxLags the most of them.
+	MaxLag  = 100000
+	MaxLags = 256
+	// maxDesignColumns bounds variables × slices; their Gram matrix is 3.2 GB.
+	maxDesignColumns = 20000
+)
+
+// plan is a complete config with its families.
+type plan struct {
+	Config
+	lags      []int
+	filters   []registry.Chosen[sdk.Filter]
+	marginals []registry.Chosen[sdk.Marginal]
+	bounds    []declaration
+	process   registry.Chosen[sdk.Process]
+	// spared holds, for some variables, how many of the last filters leave them alone.
+	spared map[int]int
+}
+
+func (c *Catalog) plan(config Config) (*plan, error) {
+	if config.Lags == nil && config.Horizon > 0 {
+		config.Lags = []int{config.Horizon}
+	}
+	defaults := c.Default
+	if config.Plain {
+		defaults.Filters = nil
+		if config.Season.IsZero() {
+			config.Season.Name = NoFilter
+		}
+	}
+	p := &plan{Config: config.Over(defaults)}
+	p.Lags = append([]int{}, slices.Compact(slices.Sorted(slices.Values(p.Lags)))...)
+	if p.Horizon == 0 {
+		p.Horizon = append(slices.Clone(p.Lags), 1)[0]
+	}
+	err := cmp.Or(checkLags(p.Lags, p.Horizon), p.Constraints.Check())
+	if err != nil {
+		return nil, err
+	}
+	if p.bounds, err = parseBounds(p.Bounds); err != nil {
+		return nil, err
+	}
+	if err := c.planFilters(p); err != nil {
+		return nil, err
+	}
+	p.Marginals = slices.Clone(p.Marginals)
+	p.marginals = make([]registry.Chosen[sdk.Marginal], len(p.Marginals))
+	for k := range p.Marginals {
+		if p.marginals[k], err = resolve[sdk.Marginal](c.Registry, sdk.KindMarginal, &p.Marginals[k].Choice); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.planProcess(p); err != nil {
+		return nil, err
+	}
+	p.lags = p.Lags
+	if lagger, ok := p.process.Family.(sdk.Lagger); ok {
+		p.lags = lagger.Lags(p.process.Options, p.Lags)
+	}
+	return p, checkLags(p.lags, p.Horizon)
+}
+
+func (c *Catalog) planFilters(p *plan) error {
+	none := func(filter registry.Choice) bool { return filter.Name == NoFilter }
+	p.Season.Name = cmp.Or(p.Season.Name, NoFilter)
+	p.Filters = slices.DeleteFunc(append([]registry.Choice{}, p.Filters...), none)
+	var chain []*registry.Choice
+	if !none(p.Season) {
+		chain = append(chain, &p.Season)
+	}
+	for k := range p.Filters {
+		chain = append(chain, &p.Filters[k])
+	}
+	for _, choice := range chain {
+		filter, err := resolve[sdk.Filter](c.Registry, sdk.KindFilter, choice)
+		if err != nil {
+			return err
+		}
+		p.filters = append(p.filters, filter)
+	}
+	return nil
+}
+
+// resolve finds a family, and completes the choice in place.
+func resolve[F sdk.Family](r sdk.Library, kind sdk.Kind, choice *registry.Choice) (registry.Chosen[F], error) {
+	chosen, err := registry.Resolve[F](r, kind, *choice)
+	if err == nil {
+		choice.Options = chosen.Options
+	}
+	return chosen, err
+}
+
+func checkLags(lags []int, horizon int) error {
+	switch {
+	case len(lags) > MaxLags:
+		return fmt.Errorf("%d lags are more than the limit of %d", len(lags), MaxLags)
+	case horizon < 1 || max(horizon, depth(lags)) > MaxLag:
+		return fmt.Errorf("a lag must be between 1 and %d", MaxLag)
+	case len(lags) > 0 && lags[0] < horizon:
+		return fmt.Errorf("lag %d is below the horizon of %d: no model may see a newer past than the others",
+			lags[0], horizon)
+	}
+	return nil
+}
+
+// roles are what a config says of each variable.
+type roles struct {
+	exogenous []bool
+	// marginals holds positions in the config's list.
+	marginals []int
+	declared  [][]declaration
+}
+
+func (p *plan) assign(names []string) (r roles, err error) {
+	if r.exogenous, err = wildcard.Mark(p.Exogenous, names); err != nil {
+		return r, fmt.Errorf("exogenous: %w", err)
+	}
+	if !slices.Contains(r.exogenous, false) {
+		return r, fmt.Errorf("exogenous: %q leaves no column to model", p.Exogenous)
+	}
+	r.marginals = slices.Repeat([]int{slices.IndexFunc(p.Marginals, MarginalChoice.general)}, len(names))
+	for k, m := range p.Marginals {
+		marks, err := wildcard.Mark(m.Columns, names)
+		if err != nil {
+			return r, fmt.Errorf("marginal %q: %w", m.Name, err)
+		}
+		for _, j := range marked(marks) {
+			r.marginals[j] = k
+		}
+	}
+	r.declared = make([][]declaration, len(names))
+	for _, d := range p.bounds {
+		marks, err := wildcard.Mark([]string{d.columns}, names)
+		if err != nil {
+			return r, fmt.Errorf("bounds: %w", err)
+		}
+		for _, j := range marked(marks) {
+			r.declared[j] = append(r.declared[j], d)
+		}
+	}
+	return r, nil
+}
+
+// marked returns the positions of the marks.
+func marked(marks []bool) (positions []int) {
+	for j, mark := range marks {
+		if mark {
+			positions = append(positions, j)
+		}
+	}
+	return positions
+}

@@ -1,0 +1,223 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+const (
+	// mostRelated columns are searched for any linear relation, given spareRows more
+	// rows than columns. Beyond that only copies, in any units, are found.
+	mostRelated, spareRows = 256, 20
+	// A column is a suspect if others leave this share of its deviation.
+	suspect = 0.02
+)
+
+// derivations returns, for each variable, how it follows from the others, or nil.
+func (t *Trainer) derivations(exogenous []bool) []*derivation {
+	found, _ := shared(t, func() ([]*derivation, error) {
+		found := make([]*derivation, len(t.set.Names))
+		recordings, _ := t.set.Groups(dataset.Recording) // every sequence has this tag
+		var moving []int
+		for j := range found {
+			found[j] = holding(t.set.Columns[j], recordings)
+			if found[j] != nil && found[j].Varies && exogenous[j] {
+				found[j] = nil // it can explain how recordings differ
+			}
+			if found[j] == nil {
+				moving = append(moving, j)
+			}
+		}
+		// Later columns are derived from earlier ones. A total comes after its parts,
+		// and a share that is far from zero after those that might be drawn below it.
+		slices.SortStableFunc(moving, func(a, b int) int {
+			rank := func(j int) float64 {
+				if exogenous[j] {
+					return -1
+				}
+				return roundTo(math.Abs(t.summaries[j].Mean)/t.summaries[j].Deviation, 6)
+			}
+			return cmp.Compare(rank(a), rank(b))
+		})
+		for _, group := range t.relatable(moving) {
+			t.relate(group, exogenous, found)
+		}
+		return found, nil
+	}, "derivations", exogenous)
+	return found
+}
+
+// holding returns the derivation of a column that moves in no recording, or nil.
+func holding(x []float64, recordings []dataset.Group) *derivation {
+	d, repeats, values := &derivation{Empty: true}, 0, 0
+	for _, recording := range recordings {
+		first := true
+		for _, span := range recording.Spans {
+			for _, value := range x[span.Start:span.End] {
+				switch {
+				case math.IsNaN(value):
+				case first:
+					d = &derivation{Intercept: value, Varies: d.Varies || !d.Empty && value != d.Intercept}
+					first = false
+					values++
+				case value != d.Intercept:
+					return nil
+				default:
+					repeats++
+				}
+			}
+		}
+	}
+	if d.Varies && repeats < values { // mostly single rows, which cannot move
+		return nil
+	}
+	return d
+}
+
+// completeRows returns up to so many rows, from all over the set, that have a
+// value in each of the columns.
+func (t *Trainer) completeRows(columns []int, most int) (rows []int) {
+	gappy := slices.DeleteFunc(slices.Clone(columns), func(j int) bool { return !t.gappy[j] })
+	stride := 1
+	if len(gappy) == 0 {
+		stride = max(t.set.Rows()/most, 1)
+	}
+	for i := 0; i < t.set.Rows(); i += stride {
+		if !slices.ContainsFunc(gappy, func(j int) bool { return math.IsNaN(t.set.Columns[j][i]) }) {
+			rows = append(rows, i)
+		}
+	}
+	thinned := make([]int, min(len(rows), most))
+	for k := range thinned {
+		thinned[k] = rows[k*len(rows)/len(thinned)]
+	}
+	return thinned
+}
+
+// relatable returns groups of columns to search for relations: all together if
+// that can be done, and otherwise those that rise and fall in the same rows.
+func (t *Trainer) relatable(columns []int) (groups [][]int) {
+	need := len(columns) + spareRows
+	if len(columns) <= mostRelated && len(t.completeRows(columns, need)) == need {
+		return [][]int{columns}
+	}
+	places := map[string]int{}
+	for _, j := range columns {
+		x := t.observed(j)
+		signs, direction := make([]int, min(len(x)-1, 64)), 0
+		for k := range signs {
+			sign := cmp.Compare(x[(k+1)*(len(x)-1)/len(signs)], x[k*(len(x)-1)/len(signs)])
+			direction = cmp.Or(direction, sign)
+			signs[k] = sign * direction
+		}
+		key := fmt.Sprint(signs)
+		if place, seen := places[key]; seen && len(groups[place]) < mostRelated {
+			groups[place] = append(groups[place], j)
+			continue
+		}
+		places[key] = len(groups)
+		groups = append(groups, []int{j})
+	}
+	return slices.DeleteFunc(groups, func(group []int) bool { return len(group) < 2 })
+}
+
+// relate finds the columns of a group that those before them determine.
+func (t *Trainer) relate(group []int, exogenous []bool, found []*derivation) {
+	rows := t.completeRows(group, 2*len(group)+10*spareRows)
+	if len(group) < 2 || len(rows) < 5 {
+		return
+	}
+	moments := num.NewMoments(t.centred(group, rows))
+	factor, _ := num.Cholesky(slices.Clone(moments.Cov), len(group))
+	var free []int
+	for k, j := range group {
+		if !exogenous[j] && len(free) > 0 && factor.Diagonal(k) < suspect*t.summaries[j].Deviation {
+			r := sdk.Regress(moments, k, free)
+			var sources []int
+			for i, weight := range r.Weights {
+				source := group[free[i]]
+				// Ten standard errors, were the sources uncorrelated.
+				if math.Abs(weight)*t.summaries[source].Deviation > max(10*r.Deviation, 1e-6*t.summaries[j].Deviation) {
+					sources = append(sources, source)
+				}
+			}
+			found[j] = t.verify(j, sources)
+		}
+		if found[j] == nil {
+			free = append(free, k)
+		}
+	}
+}
+
+// centred returns some rows of the columns, less their means.
+func (t *Trainer) centred(columns, rows []int) [][]float64 {
+	picked := num.PickRows(num.Pick(t.set.Columns, columns), rows)
+	for k, j := range columns {
+		floats.AddConst(-t.summaries[j].Mean, picked[k])
+	}
+	return picked
+}
+
+// verify returns the derivation of column j from the sources, with the fewest
+// digits that serve, if it holds in every row to within their rounding.
+func (t *Trainer) verify(j int, sources []int) *derivation {
+	family := append(slices.Clone(sources), j)
+	rows := t.completeRows(family, t.set.Rows())
+	if len(sources) == 0 || len(rows) < len(family)+min(spareRows, 3*len(family)) {
+		return nil
+	}
+	r := sdk.Regress(num.NewMoments(t.centred(family, rows)), len(sources), num.Indices(len(sources)))
+	deviation := t.summaries[j].Deviation
+	slack := t.rounding(j)
+	for k, source := range sources {
+		slack += math.Abs(r.Weights[k]) * t.rounding(source)
+	}
+	slack = min(1.1*slack, 5*suspect*deviation) + 1e-6*deviation
+	x := t.set.Columns
+	for _, digits := range []int{2, 4, 6, 15} {
+		d := &derivation{Sources: sources}
+		for _, weight := range r.Weights {
+			d.Weights = append(d.Weights, roundTo(weight, digits))
+		}
+		misses := make([]float64, len(rows))
+		for k, i := range rows {
+			misses[k] = x[j][i] - d.value(x, i)
+		}
+		mean := num.Sum(misses) / float64(len(rows))
+		for _, d.Intercept = range []float64{0, roundTo(mean, digits), mean} {
+			if max(floats.Max(misses)-d.Intercept, d.Intercept-floats.Min(misses)) <= slack {
+				return d
+			}
+		}
+	}
+	return nil
+}
+
+// rounding returns half the last decimal place of a column: the most that writing
+// it down has moved a value.
+func (t *Trainer) rounding(j int) float64 {
+	sample := num.Sample(t.observed(j), 256)
+	largest := max(-sample[0], sample[len(sample)-1])
+	for place := 1.0; place > 1e-7*largest; place /= 10 {
+		finer := func(x float64) bool { return math.Abs(x/place-math.Round(x/place)) > 1e-6 }
+		if !slices.ContainsFunc(sample, finer) {
+			return place / 2
+		}
+	}
+	return 5e-6 * largest // six significant digits, as many programs print
+}
+
+// roundTo rounds x to so many significant digits.
+func roundTo(x float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
+	return rounded
+}

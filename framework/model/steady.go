@@ -1,0 +1,188 @@
+package model
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// A simulation has run away if more than strayShare of a column lies beyond
+// strayRanges of the data's ranges from their median, or beyond strayScore in
+// normal scores.
+const (
+	strayShare  = 0.01
+	strayRanges = 4
+	strayScore  = 4.5
+)
+
+// fence is the interval that a variable's simulations are expected to stay in.
+type fence struct {
+	Variable int     `json:"variable"`
+	Low      float64 `json:"low"`
+	High     float64 `json:"high"`
+}
+
+// strays reports whether too much of x lies outside the fence.
+func (f fence) strays(x []float64) bool {
+	outside := 0.0
+	for _, value := range x {
+		if !(value >= f.Low && value <= f.High) {
+			outside++
+		}
+	}
+	return outside > strayShare*float64(len(x))
+}
+
+// checkRunaway refuses draws in which a model that is known to run away has done so.
+func (m *Model) checkRunaway(x [][]float64) error {
+	for _, f := range m.Runaways {
+		if f.strays(x[f.Variable]) {
+			return fmt.Errorf("the simulation of %q has run away, far outside %.4g to %.4g: this model is not stable; "+
+				"fit the default model, or ask for fewer steps", m.Variables[f.Variable].Name, f.Low, f.High)
+		}
+	}
+	return nil
+}
+
+// damp weakens the process's past as far as it takes to keep its simulations in range.
+func (m *Model) damp() {
+	fitted := m.Process
+	for _, damping := range []float64{0, 0.01, 0.03, 0.1, 0.2, 0.4, 0.7, 1} {
+		m.Process = fitted.damped(damping, len(m.free))
+		if m.processIsSteady() {
+			return
+		}
+	}
+	m.Process = fitted // its past is not the cause
+}
+
+// trialSize returns the steps and paths of a trial simulation. A law that is not linear
+// is called for each step, perhaps in a plugin, and gets fewer steps on more paths.
+func (m *Model) trialSize() (steps, paths int) {
+	const linearCells, calls = 400000, 2000
+	if m.Process.traits.Linear != nil || len(m.Lags) == 0 {
+		return min(max(linearCells/len(m.free), 200), 2000) + m.Depth(), 1
+	}
+	return min(max(calls/len(m.free), 30), 200)*m.Lags[0] + m.Depth(), 8
+}
+
+func (m *Model) processIsSteady() bool {
+	const surelySteady = 0.95
+	linear := m.Process.traits.Linear
+	if len(m.Lags) == 0 || linear != nil && persistence(linear, m.Lags) < surelySteady {
+		return true
+	}
+	steps, paths := m.trialSize()
+	p := m.Start(paths, num.Random(m.Config.Seed, 0))
+	_, z, err := p.drawResiduals(p.tick(steps))
+	// A family may fail on scores that have run away.
+	return err == nil && !slices.ContainsFunc(freeOf(m, z), fence{Low: -strayScore, High: strayScore}.strays)
+}
+
+// persistence returns the factor by which a disturbance grows over the longest lag, in
+// the long run. It is the power method, on the process without its noise and intercepts.
+func persistence(law sdk.Linear, lags []int) float64 {
+	const rounds = 60
+	d, depth := len(law), depth(lags)
+	past := make([]float64, d*(depth+1))
+	for k := range past {
+		past[k] = num.Golden(k) - 0.3
+	}
+	growth := 0.0
+	for step := range rounds * depth {
+		row := func(lag int) []float64 { return past[(step+depth-lag)%(depth+1)*d:][:d] }
+		for _, n := range law {
+			sum := 0.0
+			for k, column := range n.Parents {
+				j, lag := sdk.Source(column, d, lags)
+				sum += n.Weights[k] * row(lag)[j]
+			}
+			row(0)[n.Child] = sum
+		}
+		if (step+1)%depth != 0 {
+			continue
+		}
+		size := floats.Norm(past, 2)
+		if size == 0 {
+			return 0
+		}
+		floats.Scale(1/size, past)
+		if step >= rounds*depth/2 {
+			growth += math.Log(size)
+		}
+	}
+	return math.Exp(growth / (rounds / 2))
+}
+
+// runaways returns the fences of the variables that stray in each of some simulations as
+// long as the data.
+func (t *Trainer) runaways(m *Model) (fences []fence) {
+	const trials = 3
+	if len(m.Filters) == 0 && m.processIsSteady() {
+		return nil
+	}
+	for j, v := range m.Variables {
+		if v.Scored() {
+			x := t.observed(j)
+			sample := num.Sample(x, 255)
+			median, reach := sample[len(sample)/2], strayRanges*(floats.Max(x)-floats.Min(x))
+			fences = append(fences, fence{j, median - reach, median + reach})
+		}
+	}
+	steps, paths := m.trialSize()
+	if len(m.Filters) > 0 { // a trend or a level goes as far as it is given time to
+		longest := slices.MaxFunc(t.set.Sequences, func(a, b dataset.Sequence) int {
+			return (a.End - a.Start) - (b.End - b.Start)
+		})
+		steps = min(steps, longest.End-longest.Start)
+	}
+	for trial := 0; trial < trials && len(fences) > 0; trial++ {
+		if x, err := m.Start(paths, num.Random(m.Config.Seed, trial)).Draw(steps); err == nil {
+			fences = slices.DeleteFunc(fences, func(f fence) bool { return !f.strays(x[f.Variable]) })
+		}
+	}
+	return fences
+}
+
+// spare takes one more filter off each variable that ran away, unless the user asked
+// for that filter. It reports whether anything changed.
+func (p *plan) spare(m *Model, asked Config) (changed bool) {
+	optional := 0
+	if asked.Filters == nil {
+		optional = len(p.Filters)
+		if asked.Season.IsZero() {
+			optional = len(p.filters)
+		}
+	}
+	spared := map[int]int{}
+	maps.Copy(spared, p.spared)
+	for _, f := range m.Runaways {
+		if m.Variables[f.Variable].filtered && spared[f.Variable] < optional {
+			spared[f.Variable]++
+			changed = true
+		}
+	}
+	p.spared = spared
+	return changed
+}
+
+// noteSteadiness adds to the findings what the simulations showed.
+func (m *Model) noteSteadiness() {
+	if damping := m.Process.Damping; damping > 0 {
+		m.Findings = append(m.Findings, fmt.Sprintf("a past that had to be damped by %.0f%% to be stable", 100*damping))
+	}
+	var names []string
+	for _, f := range m.Runaways {
+		names = append(names, m.Variables[f.Variable].Name)
+	}
+	if names != nil {
+		m.Findings = append(m.Findings, "long simulations that run away in "+listNames(names, len(m.Variables)))
+	}
+}
