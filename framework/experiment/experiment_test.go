@@ -111,6 +111,21 @@ func TestAllModelsAreScoredOnTheSameRows(t *testing.T) {
 const perCondition = files +
 	"evaluate \"leave_out\" {\ntag = \"subject\"\nper = \"condition\"\n}\nbaseline \"dbn\" {}\n"
 
+func TestTheBestSweepValueStandsForItsModel(t *testing.T) {
+	r := run(t, recordings(t), perCondition+"sweep \"k\" { values = [2, 0] }\nmodel \"m\" { max_parents = sweep.k }\n")
+	titled := func(title string) *experiment.Summary {
+		return r.Summaries[slices.IndexFunc(r.Summaries, func(s *experiment.Summary) bool { return s.Title == title })]
+	}
+	best, worse := titled("m/k=2"), titled("m/k=0")
+	if best.Diagnostics == nil || worse.Diagnostics != nil || r.Portraits[0].Title != "m/k=2" ||
+		len(r.Portraits[0].Graph.Edges) == 0 {
+		t.Errorf("%s is shown, with %d edges", r.Portraits[0].Title, len(r.Portraits[0].Graph.Edges))
+	}
+	for g, part := range best.Parts {
+		check.Near(t, "the lead in "+part.Name, part.Lead(worse.Parts[g]).Mean, best.ByGroup[g]-worse.ByGroup[g], 1e-5)
+	}
+}
+
 func TestARerunDoesOnlyWhatChanged(t *testing.T) {
 	dir, text := recordings(t), perCondition+"model \"m\" {}\n"
 	expect := func(what string, want int) {

@@ -45,10 +45,14 @@ func (p *Plan) merge(out *folder.Folder) (*Results, error) {
 		results.Groups = append(results.Groups, g.name)
 	}
 	mergers := make([]merger, len(p.merges))
-	err = parallel.For(len(mergers), func(k int) error {
+	run := func(k int) error {
 		mergers[k] = merger{Results: results, folder: out, tables: map[string]*table.Table{}}
 		return p.merges[k](&mergers[k])
-	})
+	}
+	if err := run(0); err != nil {
+		return nil, err
+	}
+	err = parallel.For(len(mergers)-1, func(k int) error { return run(k + 1) })
 	results.Tables = map[string]*table.Table{}
 	for _, m := range mergers {
 		maps.Copy(results.Tables, m.tables)

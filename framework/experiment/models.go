@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/dcbn/dcbn/framework/model"
@@ -23,8 +24,9 @@ const drawsPerTask = 10
 
 // fitted is a model's variants, fitted to all rows of a group.
 type fitted struct {
-	Models   []json.RawMessage
-	Portrait *assess.Portrait
+	Models []json.RawMessage
+	// Portraits is empty for a baseline.
+	Portraits []*assess.Portrait
 }
 
 // fitting is the jobs of a model in a group: its fit, and its bootstrap.
@@ -73,12 +75,14 @@ func (p *Plan) newFitting(m spec.Model, g *group) fitting {
 }
 
 func (p *Plan) fit(ctx context.Context, m spec.Model, g *group) (result fitted, err error) {
-	err = p.eachVariant(ctx, m, g.set, (*model.Trainer).Fit, func(k int, learned *model.Model) error {
+	err = p.eachVariant(ctx, m, g.set, (*model.Trainer).Fit, func(_ int, learned *model.Model) error {
 		data, err := json.Marshal(learned)
 		result.Models = append(result.Models, data)
-		if err == nil && k == len(m.Variants)-1 && !m.Baseline {
-			result.Portrait, err = assess.NewPortrait(learned, g.set)
+		if err != nil || m.Baseline {
+			return err
 		}
+		portrait, err := assess.NewPortrait(learned, g.set)
+		result.Portraits = append(result.Portraits, portrait)
 		return err
 	})
 	return result, err
@@ -98,9 +102,15 @@ func (p *Plan) draw(ctx context.Context, config model.Config, g *group, first,
 	return draws, err
 }
 
-// saveModels writes a model's files, and the consensus of its groups' graphs.
+// saveModels writes a model's files, and the consensus of its groups' graphs. The best variant
+// stands for the model, and the report also shows the one that was bootstrapped.
 func (p *Plan) saveModels(m *merger, candidate spec.Model, fittings []fitting) error {
-	title := candidate.Title(candidate.Last())
+	last := len(candidate.Variants) - 1
+	best := last
+	if s := m.best(candidate.Name); s != nil {
+		best = slices.IndexFunc(candidate.Variants, func(v spec.Variant) bool { return candidate.Title(v) == s.Title })
+	}
+	title := candidate.Title(candidate.Variants[best])
 	var graphs [][]sdk.Edge
 	for k, f := range fittings {
 		result, ok := f.fit.get(m)
@@ -119,11 +129,13 @@ func (p *Plan) saveModels(m *merger, candidate spec.Model, fittings []fitting) e
 				return err
 			}
 		}
-		portrait := result.Portrait
-		if portrait == nil {
+		if candidate.Baseline {
 			continue
 		}
-		portrait.Title, portrait.Group = title, f.group.name
+		for v, portrait := range result.Portraits {
+			portrait.Title, portrait.Group = candidate.Title(candidate.Variants[v]), f.group.name
+		}
+		portrait := result.Portraits[best]
 		if portrait.Graph != nil {
 			graphs = append(graphs, portrait.Graph.Edges)
 		}
@@ -131,6 +143,9 @@ func (p *Plan) saveModels(m *merger, candidate spec.Model, fittings []fitting) e
 		const mostShown, overhead = 2000, 30
 		if k == 0 || len(m.Portraits)*(len(portrait.Marginals)+overhead) < mostShown {
 			m.Portraits = append(m.Portraits, portrait)
+			if len(f.draws) > 0 && best != last {
+				m.Portraits = append(m.Portraits, result.Portraits[last])
+			}
 		}
 	}
 	if len(graphs) < 2 {
@@ -161,7 +176,7 @@ func (p *Plan) annotate(m *merger, result *fitted, jobs []job[[]stability.Draw])
 		return err
 	}
 	stability.Annotate(learned.Edges(), draws)
-	result.Portrait.Graph.Edges = learned.Edges()
+	result.Portraits[len(result.Portraits)-1].Graph.Edges = learned.Edges()
 	*last, err = json.Marshal(learned)
 	return err
 }

@@ -13,8 +13,9 @@ import (
 )
 
 // An analysis adds its tasks to a plan, and returns what puts their results
-// together, or nil if the spec does not ask for it. Merges run at the same time,
-// and each fills its own fields of the Results.
+// together, or nil if the spec does not ask for it. The merge of the scores runs
+// first, to rank the models. The others run at the same time, and each fills its
+// own fields of the Results.
 type (
 	analysis func(*Plan) (merge, error)
 	merge    func(*merger) error

@@ -63,7 +63,7 @@ func planScores(p *Plan) (merge, error) {
 	}, nil
 }
 
-// score returns the result of each variant. The last stands for the model in figures.
+// score returns the result of each variant.
 func (p *Plan) score(ctx context.Context, m spec.Model, g *group, f folds.Fold) (results []scored, err error) {
 	train, held := g.set.Take(f.Train...), g.set.Take(f.Held...)
 	steps := f.Scored(model.Steps(held, p.Spec.History))
@@ -77,8 +77,8 @@ func (p *Plan) score(ctx context.Context, m spec.Model, g *group, f folds.Fold) 
 	}
 	trial.Events = g.events.Take(f.Held...)
 	began := time.Now()
-	err = p.eachVariant(ctx, m, train, (*model.Trainer).FitTransition, func(k int, learned *model.Model) error {
-		a, err := trial.Assess(ctx, learned, k == len(m.Variants)-1)
+	err = p.eachVariant(ctx, m, train, (*model.Trainer).FitTransition, func(_ int, learned *model.Model) error {
+		a, err := trial.Assess(ctx, learned, true)
 		r := scored{Assessment: a, Edges: -1, Seconds: time.Since(began).Seconds()}
 		if edges := learned.Edges(); edges != nil {
 			r.Edges = len(edges)
@@ -108,8 +108,13 @@ func (m *merger) scores(candidate spec.Model, groups []*group, jobs [][]job[[]sc
 		for f, job := range jobs[g] {
 			results, ok := job.get(m)
 			whole = whole && ok
+			part := group.name
+			if len(groups) == 1 {
+				part = "fold " + group.folds[f].Name
+			}
 			for v, r := range results {
 				summaries[v].add(g, r)
+				summaries[v].Parts = summaries[v].Parts.Add(part, r.Assessment)
 				row := Row{
 					Model: candidate.Name, Sweep: candidate.Variants[v].Sweep, Group: group.name, Fold: group.folds[f].Name,
 					Steps: r.Steps, BitsPerStep: r.Bits / float64(r.Steps), Gain: r.Gain / float64(r.Steps),

@@ -29,7 +29,9 @@ type Summary struct {
 	Seconds float64  `json:"seconds"`
 	// ByGroup is the gain in each of the groups.
 	ByGroup []float64 `json:"by_group"`
-	// The rest is only for the last variant of each model.
+	// Parts are the gains in each group or, if there is only one, in each fold. They are for the report.
+	Parts assess.Parts `json:"-"`
+	// The rest is only for the best variant of each model.
 	Diagnostics *assess.Diagnostics `json:"diagnostics,omitempty"`
 	Events      []assess.Point      `json:"events,omitempty"`
 	// OverTime is the gain in equal parts of the held-out rows, in their order.
@@ -68,7 +70,7 @@ func (s *Summary) add(group int, r scored) {
 	// Merging neighbours keeps memory bounded, and alike for every model.
 	s.sizes = append(s.sizes, r.Sizes()...)
 	if len(s.sums) > 4000 {
-		s.sums, s.sizes = coarsen(s.sums, 2000), coarsen(s.sizes, 2000)
+		s.sums, s.sizes = assess.Coarsen(s.sums, 2000), assess.Coarsen(s.sizes, 2000)
 	}
 	if r.Diagnostics != nil {
 		s.Diagnostics = s.Diagnostics.Add(r.Diagnostics)
@@ -76,15 +78,6 @@ func (s *Summary) add(group int, r scored) {
 	if r.Curve != nil {
 		s.curve = s.curve.Add(r.Curve)
 	}
-}
-
-// coarsen returns the sums of at most n runs of x.
-func coarsen(x []float64, n int) []float64 {
-	sums := make([]float64, min(n, len(x)))
-	for k := range sums {
-		sums[k] = floats.Sum(x[k*len(x)/len(sums) : (k+1)*len(x)/len(sums)])
-	}
-	return sums
 }
 
 // rank turns the summaries' sums into means, and compares them with the best.
@@ -98,18 +91,35 @@ func (r *Results) rank() {
 		if s.Edges != nil {
 			*s.Edges /= float64(s.folds)
 		}
-		if s.curve != nil {
-			s.Events = s.curve.Points(r.Rate)
-		}
-		if s.Diagnostics != nil {
-			sizes := coarsen(s.sizes, 100)
-			for k, sum := range coarsen(s.sums, 100) {
-				s.OverTime = append(s.OverTime, float32(sum/sizes[k]))
-			}
-		}
 	}
 	slices.SortStableFunc(r.Summaries, func(a, b *Summary) int { return cmp.Compare(b.BitsPerStep, a.BitsPerStep) })
 	for _, s := range r.Summaries {
+		if s == r.best(s.Model) {
+			s.detail(r.Rate)
+		} else {
+			s.Diagnostics = nil
+		}
 		s.Behind = assess.NewEstimate(floats.SubTo(make([]float64, len(s.sums)), r.Summaries[0].sums, s.sums), s.sizes)
+	}
+}
+
+// best returns a model's best variant, or nil if the model is not ranked.
+func (r *Results) best(model string) *Summary {
+	for _, s := range r.Summaries {
+		if s.Model == model {
+			return s
+		}
+	}
+	return nil
+}
+
+// detail adds the curves that a report draws.
+func (s *Summary) detail(rate float64) {
+	if s.curve != nil {
+		s.Events = s.curve.Points(rate)
+	}
+	sizes := assess.Coarsen(s.sizes, 100)
+	for k, sum := range assess.Coarsen(s.sums, 100) {
+		s.OverTime = append(s.OverTime, float32(sum/sizes[k]))
 	}
 }

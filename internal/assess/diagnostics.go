@@ -2,7 +2,6 @@ package assess
 
 import (
 	"math"
-	"sort"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -34,16 +33,12 @@ func diagnose(scores *model.Scores, steps []int, horizon int, gain []float64) *D
 	steps = steps[max(len(steps)-enough, 0):]
 	d := len(gain)
 	g := &Diagnostics{gain, make([][Bins]float64, d), make([][1 + Lags]float64, d), make([][1 + Lags]float64, d)}
-	edges := make([]float64, Bins-1)
-	for k := range edges {
-		edges[k] = num.Quantile(float64(k+1) / Bins)
-	}
 	for j := range gain {
 		w := num.Pick(scores.Innovation[j], steps)
 		squares := make([]float64, len(w))
 		for k, value := range w {
 			if !math.IsNaN(value) {
-				g.Counts[j][sort.SearchFloat64s(edges, value)]++
+				g.Counts[j][binOf(value)]++
 			}
 			w[k] = min(max(value, -largest), largest)
 			squares[k] = w[k] * w[k]
@@ -52,6 +47,22 @@ func diagnose(scores *model.Scores, steps []int, horizon int, gain []float64) *D
 		g.Squares[j] = products(squares, horizon)
 	}
 	return g
+}
+
+// binEdges divide the normal distribution into equally likely bins.
+var binEdges = func() (edges [Bins - 1]float64) {
+	for k := range edges {
+		edges[k] = num.Quantile(float64(k+1) / Bins)
+	}
+	return edges
+}()
+
+// binOf counts the edges below an innovation by their signs, since a search would mispredict most of its branches.
+func binOf(innovation float64) (bin uint64) {
+	for _, edge := range &binEdges {
+		bin += math.Float64bits(edge-innovation) >> 63
+	}
+	return bin
 }
 
 func products(x []float64, horizon int) (sums [1 + Lags]float64) {

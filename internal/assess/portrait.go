@@ -16,6 +16,8 @@ type Portrait struct {
 	Title  string `json:"title"`
 	Group  string `json:"group"`
 	Config string `json:"config"`
+	// Findings are what the fit found in the data, such as seasons.
+	Findings []string `json:"findings,omitempty"`
 	// Filtered says that Marginals describe a filter's residuals.
 	Filtered  bool         `json:"filtered"`
 	Graph     *graph.Graph `json:"graph,omitempty"`
@@ -52,7 +54,7 @@ func NewPortrait(m *model.Model, set *dataset.Set) (*Portrait, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Portrait{Config: m.Description, Filtered: len(m.Filters) > 0}
+	p := &Portrait{Findings: m.Findings, Config: m.Description, Filtered: len(m.Filters) > 0}
 	if g, err := m.Graph(false); err == nil {
 		p.Graph = &g
 	}
