@@ -1,6 +1,8 @@
 package dcbn
 
 import (
+	"strconv"
+
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/table"
 )
@@ -27,7 +29,14 @@ func sequenceNames(set *dataset.Set) []string {
 	return names
 }
 
-// rowLabels returns the sequence and the time of each row.
+// rowLabels returns the sequence and the time of each row. Without a clock, the time is a whole number.
 func rowLabels(set *dataset.Set) *Table {
-	return table.New(table.Of("sequence", sequenceNames(set)), table.By("time", set.Rows(), set.TimeLabel).AsTime())
+	time := table.By("time", set.Rows(), set.TimeLabel).AsTime()
+	if set.TimeName == "" {
+		time = table.By("time", set.Rows(), func(row int) int {
+			position, _ := strconv.Atoi(set.TimeLabel(row))
+			return position
+		})
+	}
+	return table.New(table.Of("sequence", sequenceNames(set)), time)
 }
