@@ -2,6 +2,7 @@ package dcbn
 
 import (
 	"github.com/dcbn/dcbn/families/dense"
+	"github.com/dcbn/dcbn/families/factor"
 	"github.com/dcbn/dcbn/families/filters"
 	"github.com/dcbn/dcbn/families/gaussian"
 	"github.com/dcbn/dcbn/families/marginals"
@@ -23,7 +24,7 @@ func Builtins() *registry.Registry {
 		gaussian.Copula{}, student.Copula{},
 		scorers.SerialBIC{}, scorers.BIC{}, scorers.AIC{}, scorers.Heldout{},
 		filters.Volatility{}, filters.GARCH{}, filters.EWMA{},
-		network.Process{}, dense.Gaussian{}, dense.Student{}, spectral.Process{},
+		network.Process{}, dense.Gaussian{}, dense.Student{}, factor.Process{}, spectral.Process{},
 	).With(search.Methods()...)
 }
 
@@ -36,6 +37,9 @@ func named(name string) Choice { return Choice{Name: name} }
 
 // dynamic is the dense t copula with DCC.
 var dynamic = named("student").Set("dcc", true)
+
+// volatility follows each variable's scale, and leaves its past to the process.
+var volatility = named("volatility").Set("order", 0.0)
 
 // noLags is a model without a past, as against nil, the default lags.
 var noLags = []int{}
@@ -67,15 +71,16 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 	return &model.Catalog{
 		Registry: r,
 		Default: Config{
-			Lags: []int{1}, Marginals: Marginal("smooth"), Process: named("network"),
+			Filters: []Choice{volatility.Set("where_needed", true)},
+			Lags:    []int{1}, Marginals: Marginal("smooth"), Process: named("network"),
 			Copulas: []Choice{named("gaussian")}, Scorer: named("serial_bic"), Search: named("auto"),
 		},
 		Baselines: baselines,
 		Presets: map[string]Config{
 			// Unchanged prices are no point mass: it would switch the filter off.
 			"returns": {
-				Filters: []Choice{named("volatility").Set("order", 0.0)}, Marginals: Marginal("skew_student"), NoPointMasses: true,
-				Lags: noLags, Process: dynamic.Set("dcc_limit", 100.0),
+				Filters: []Choice{volatility}, Marginals: Marginal("skew_student"), NoPointMasses: true,
+				Lags: noLags, Process: named("factor"),
 			},
 			"paper": {
 				Marginals: Marginal("histogram"), Process: named("network"), Scorer: named("bic"),

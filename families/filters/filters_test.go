@@ -51,7 +51,7 @@ func TestVolatilityFindsTheMeanAndFollowsTheScale(t *testing.T) {
 		x[1][i] *= 1 + 4*float64(i/500%2)
 	}
 	p, r := run(t, Volatility{}, x)
-	all, _, _ := volatilityLayout.split(p)
+	all, _, _ := leaningLayout.split(p[1:])
 	if all[0].mean.order() != 2 || all[1].mean.order() != 0 {
 		t.Fatalf("orders %d and %d, want 2 and 0", all[0].mean.order(), all[1].mean.order())
 	}

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk/fastmath"
 )
 
 // track holds the errors of some variables' means, over which Volatility's
@@ -21,7 +22,7 @@ type track struct {
 func newTrack(all []series, sequences [][][]float64, chosen []int) *track {
 	t := &track{all: num.Pick(all, chosen), counts: make([]float64, len(chosen))}
 	for k := range t.all {
-		t.all[k].at = 1 + 2*k
+		t.all[k].at = 1 + leaningLayout.state*k
 	}
 	for _, s := range sequences {
 		rows := make([]float64, len(s[0])*len(chosen))
@@ -49,62 +50,78 @@ func (t *track) level() {
 		}
 	}
 	for k, s := range t.all {
-		s.scale[0] = math.Log(max(sums[k]/max(t.counts[k], 1), s.mean.floor()))
+		s.scale[level] = math.Log(max(sums[k]/max(t.counts[k], 1), s.mean.floor()))
 	}
 }
 
-// losses returns each variable's negative log likelihood under t errors, with
-// shift added to every level.
-func (t *track) losses(p []float64, shift float64) []float64 {
+// errorLaw says that the errors are t with nu degrees of freedom, and scale times the
+// filter's scale once shift is added to every level. This ν says how wild errors are,
+// and the filter's own how much a wild one says of the next.
+type errorLaw struct{ shift, nu, scale float64 }
+
+// run returns each variable's negative log likelihood, and the sum of its log scales.
+func (t *track) run(p []float64, law errorLaw) (losses, sums []float64) {
 	d := len(t.all)
 	all, scales := make([]series, d), make([]float64, d)
 	logScales := make([]num.LogSum, d)
 	kernels := make([]num.LogSum, d)
 	for k, s := range t.all {
-		all[k] = series{s.mean, []float64{s.scale[0] + shift, s.scale[1]}, s.at}
+		all[k] = series{s.mean, []float64{s.scale[level] + law.shift, s.scale[gain], s.scale[lean]}, s.at}
 		logScales[k], kernels[k] = num.NewLogSum(), num.NewLogSum()
 	}
+	width := law.nu * law.scale * law.scale
 	for _, rows := range t.errors {
-		for state := make([]float64, 1+2*d); len(rows) > 0; rows = rows[d:] {
+		for state := make([]float64, 1+leaningLayout.state*d); len(rows) > 0; rows = rows[d:] {
 			drivenScales(all, state, scales)
 			for k, e := range rows[:d] {
 				if !math.IsNaN(e) {
 					logScales[k].Add(scales[k])
-					kernels[k].Add(1 + e*e/(p[dof]*scales[k]*scales[k]))
+					kernels[k].Add(1 + e*e/(width*scales[k]*scales[k]))
 				}
 			}
 			drive(p, all, state, rows, scales)
 		}
 	}
-	losses := make([]float64, d)
+	losses, sums = make([]float64, d), make([]float64, d)
+	constant := num.StudentConstant(law.nu) - math.Log(law.scale)
 	for k := range losses {
-		losses[k] = logScales[k].Total() + (p[dof]+1)/2*kernels[k].Total() - t.counts[k]*num.StudentConstant(p[dof])
+		sums[k] = logScales[k].Total()
+		losses[k] = sums[k] + (law.nu+1)/2*kernels[k].Total() - t.counts[k]*constant
 	}
-	return losses
+	return losses, sums
 }
 
-// loss is the mean over all cells, scaled so that its curvature is near one.
-func (t *track) loss(p []float64, shift float64) float64 {
-	return 20 * num.Sum(t.losses(p, shift)) / max(floats.Sum(t.counts), 1)
-}
-
-// chooseGains gives a variable a gain other than 1 where BIC prefers it.
-func (t *track) chooseGains(p []float64) {
-	least, best := t.losses(p, 0), make([]float64, len(t.all))
-	for k := range least {
-		least[k], best[k] = least[k]-math.Log(max(t.counts[k], 1))/2, 1
-	}
-	for _, gain := range []float64{0, 0.4, 2} {
-		for _, s := range t.all {
-			s.scale[1] = gain
-		}
-		for k, loss := range t.losses(p, 0) {
-			if loss < least[k] {
-				least[k], best[k] = loss, gain
-			}
-		}
-	}
+// centre moves each level to the mean of its log scale, which one storm in the
+// training rows moves far less than it does the mean absolute error.
+func (t *track) centre(p []float64, law errorLaw) {
+	_, logScales := t.run(p, law)
 	for k, s := range t.all {
-		s.scale[1] = best[k]
+		if t.counts[k] > 0 {
+			s.scale[level] = logScales[k] / t.counts[k]
+		}
+	}
+}
+
+// grid is a prior on a few values.
+type grid struct{ values, logWeights []float64 }
+
+// weigh sets one of each variable's own parameters to its posterior mean, which moves
+// as little from one window to the next as the data do.
+func (t *track) weigh(p []float64, law errorLaw, parameter int, prior grid) {
+	logPosteriors := num.Columns(len(t.all), len(prior.values))
+	for g, value := range prior.values {
+		for _, s := range t.all {
+			s.scale[parameter] = value
+		}
+		losses, _ := t.run(p, law)
+		for k, loss := range losses {
+			// The likelihood counts half, as the errors are neither independent nor just t.
+			logPosteriors[k][g] = prior.logWeights[g] - loss/2
+		}
+	}
+	for k, weights := range logPosteriors {
+		floats.AddConst(-floats.Max(weights), weights)
+		fastmath.ExpAll(weights)
+		t.all[k].scale[parameter] = num.Dot(weights, prior.values) / num.Sum(weights)
 	}
 }

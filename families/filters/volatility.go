@@ -11,15 +11,16 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Volatility is a score-driven scale (Harvey's Beta-t-EGARCH) in three parts:
+// Volatility is a score-driven scale (Harvey's Beta-t-EGARCH) in four parts:
 //
-//	log σ = level + gain·(slow + fast + common).
+//	log σ = level + gain·(slow + fast + common) + leaning.
 //
 // With e the standardised error, u = (ν+1)·e²/(ν+e²) − 1 is the score of a t,
 // and v = −sign(e)·(u+1). Each part decays at its own rate and adds multiples
 // of u, v or their means over the variables. u is bounded, so one jump cannot
-// blow the scale up. The rates are pooled over the variables; each has its own
-// level and gain.
+// blow the scale up. The rates are pooled over the variables. Each has its own
+// level, gain, and lean: the multiple of its own v in leaning, since falls stir
+// stocks, but not gold or bonds.
 type Volatility struct{}
 
 // The pooled parameters, which come first in the Params.
@@ -37,24 +38,53 @@ const (
 	pooled
 )
 
-// A variable's parameters are {level, gain}, and its state is {slow, fast}.
-// The state begins with common.
-var volatilityLayout = layout{sharedParams: pooled, params: 2, sharedState: 1, state: 2}
+// A variable's parameters.
+const (
+	level = iota
+	gain
+	lean
+)
+
+// leaningMark comes before the Params that hold a lean. The earlier form has none, and
+// begins with ν, which is positive.
+const leaningMark = -1
+
+// A variable's state is {slow, fast, leaning}. The state begins with common.
+var (
+	leaningLayout = layout{sharedParams: pooled, params: 3, sharedState: 1, state: 3}
+	uprightLayout = layout{sharedParams: pooled, params: 2, sharedState: 1, state: 2}
+)
+
+// volatilityLayout returns the layout of p, and p without its mark.
+func volatilityLayout(p sdk.Params) (layout, sdk.Params) {
+	if len(p) > 0 && p[0] == leaningMark {
+		return leaningLayout, p[1:]
+	}
+	return uprightLayout, p
+}
 
 // Info implements sdk.Family.
 func (Volatility) Info() sdk.Info {
 	return sdk.Info{
-		Kind: sdk.KindFilter, Name: "volatility", Version: "1", Options: []sdk.Option{orderOption(12)},
+		Kind: sdk.KindFilter, Name: "volatility", Version: "1",
 		Summary: "autoregressive mean, and a score-driven scale with slow, fast and cross-series parts",
+		Options: []sdk.Option{orderOption(12), {
+			Name: "where_needed", Doc: "filter only the variables that behave like returns, with calm and stormy spells",
+			Default: false,
+		}},
 	}
 }
 
 // Start implements sdk.Filter.
-func (Volatility) Start(p sdk.Params) ([]float64, error) { return volatilityLayout.start(p) }
+func (Volatility) Start(p sdk.Params) ([]float64, error) {
+	l, p := volatilityLayout(p)
+	return l.start(p)
+}
 
 // Advance implements sdk.Filter.
 func (Volatility) Advance(p sdk.Params, r *sdk.Run) error {
-	return volatilityLayout.advance(p, r, drivenScales, func(all []series, state, errors, scales []float64) {
+	l, p := volatilityLayout(p)
+	return l.advance(p, r, drivenScales, func(all []series, state, errors, scales []float64) {
 		drive(p, all, state, errors, scales)
 	})
 }
@@ -64,7 +94,10 @@ func drivenScales(all []series, state, scales []float64) {
 	const ceiling = 1e12
 	for j := range all {
 		s := &all[j]
-		scales[j] = s.scale[0] + s.scale[1]*(state[0]+state[s.at]+state[s.at+1])
+		scales[j] = s.scale[level] + s.scale[gain]*(state[0]+state[s.at]+state[s.at+1])
+		if len(s.scale) > lean {
+			scales[j] += state[s.at+2]
+		}
 	}
 	fastmath.ExpAll(scales)
 	for j, scale := range scales {
@@ -90,6 +123,9 @@ func drive(p []float64, all []series, state, errors, scales []float64) {
 		}
 		state[s.at] = p[slowDecay]*state[s.at] + p[slowOwn]*u
 		state[s.at+1] = p[fastDecay]*state[s.at+1] + p[fastOwn]*u + p[fastSign]*v
+		if len(s.scale) > lean {
+			state[s.at+2] = p[commonDecay]*state[s.at+2] + s.scale[lean]*v
+		}
 		meanU, meanV = meanU+u, meanV+v
 	}
 	meanU, meanV = meanU/float64(len(all)), meanV/float64(len(all))
@@ -104,7 +140,9 @@ func (Volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error
 	const enoughCells, enoughVariables = 50000, 40
 	d := len(sequences[0])
 	all := make([]series, d)
-	parallel.Each(d, func(j int) { all[j] = series{mean: fitMean(sequences, j, o.Int("order")), scale: []float64{0, 1}} })
+	parallel.Each(d, func(j int) {
+		all[j] = series{mean: fitMean(sequences, j, o.Int("order")), scale: []float64{gain: 1, lean: 0}}
+	})
 	whole := newTrack(all, sample(sequences, 20000), num.Indices(d))
 	whole.level()
 
@@ -113,31 +151,63 @@ func (Volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error
 		some[k] = k * d / len(some)
 	}
 	part := newTrack(all, sample(sequences, enoughCells/len(some)), some)
-	best, _ := num.Descend(func(v []float64) float64 { return part.loss(decodePooled(v), v[pooled]/4) },
-		[]float64{
-			dof: 1.5, slowDecay: 4.5, fastDecay: 1.5, commonDecay: 2, slowOwn: -3, fastOwn: -2, commonScore: -2.5, pooled: 0,
-		}, 5e-4)
-	p := decodePooled(best)
+	start := make([]float64, coordinates)
+	// A scale that keeps still must not hold the pooled rates back.
+	part.weigh(decodePooled(start), decodeErrors(start), gain, stillOrNot)
+	tolerance := max(0.1, 2e-5*num.Sum(part.counts))
+	best, _ := num.Mode(func(v []float64) float64 {
+		losses, _ := part.run(decodePooled(v), decodeErrors(v))
+		return num.Sum(losses) + num.Dot(v, v)/2
+	}, start, tolerance)
+	p, errors := decodePooled(best), decodeErrors(best)
 	for j := range all {
-		all[j].scale[0] += best[pooled] / 4
+		all[j].scale[level] += errors.shift
 	}
-	whole.chooseGains(p)
+	errors.shift = 0
+	whole.centre(p, errors)
+	whole.weigh(p, errors, lean, leans)
+	whole.weigh(p, errors, gain, gains)
+	p = slices.Insert(p, 0, leaningMark)
 	for _, s := range all {
-		p = slices.Concat(p, s.mean, s.scale)
+		p = append(append(p, s.mean...), s.scale...)
 	}
 	return p, nil
 }
 
+// The priors of a variable's own parameters. Their tails are long enough for a scale
+// that plainly keeps still, or swings twice as far as the others.
+var (
+	gains      = grid{[]float64{0, 0.4, 0.75, 1, 1.3, 1.7, 2.3}, []float64{-7, -6, -2, 0, -2, -7, -11}}
+	stillOrNot = grid{[]float64{0, 1}, []float64{-7, 0}}
+	leans      = grid{[]float64{-0.03, -0.012, 0, 0.012, 0.03}, []float64{-2.5, -0.7, 0, -0.7, -2.5}}
+)
+
+// The coordinates of the search, after those of the pooled parameters.
+const (
+	levelShift = pooled + iota
+	errorDof
+	errorScale
+	coordinates
+)
+
+func decodeErrors(v []float64) errorLaw {
+	return errorLaw{shift: v[levelShift], nu: 2 + math.Exp(min(1.5+v[errorDof], 4)), scale: math.Exp(v[errorScale] / 4)}
+}
+
+// decodePooled maps coordinates with standard normal priors to the pooled parameters.
+// The likelihood is nearly flat where one part can stand in for another, and without
+// the priors a refit would land anywhere along there.
 func decodePooled(v []float64) []float64 {
+	const slowest, strongest = 0.9995, 0.4
 	p := make([]float64, pooled)
-	p[dof] = 2 + math.Exp(min(v[dof], 4))
-	for _, k := range []int{slowDecay, fastDecay, commonDecay} {
-		p[k] = num.Logistic(v[k], 0, 0.9995)
-	}
-	for _, k := range []int{slowOwn, fastOwn, commonScore} {
-		p[k] = num.Logistic(v[k], 0, 0.4)
-	}
-	p[slowCommon] = p[slowOwn] * math.Tanh(v[slowCommon])
+	p[dof] = num.Logistic(v[dof], 2, 18) // beyond that, one jump would blow the scale up
+	p[slowDecay] = num.Logistic(4.5+v[slowDecay], 0, slowest)
+	p[fastDecay] = num.Logistic(1.5+v[fastDecay], 0, slowest)
+	p[commonDecay] = num.Logistic(2+v[commonDecay], 0, slowest)
+	p[slowOwn] = num.Logistic(v[slowOwn]-3, 0, strongest)
+	p[fastOwn] = num.Logistic(v[fastOwn]-2.3, 0, strongest)
+	p[commonScore] = num.Logistic(v[commonScore]-2.5, 0, strongest)
+	p[slowCommon] = p[slowOwn] * math.Tanh(v[slowCommon]/2)
 	p[fastSign] = 0.1 * math.Tanh(v[fastSign]/3)
 	p[commonSign] = 0.1 * math.Tanh(v[commonSign]/3)
 	return p

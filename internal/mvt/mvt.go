@@ -74,6 +74,13 @@ func distances(y [][]float64, factor num.Factor, given int, visit func(start int
 	}
 }
 
+// Distances returns each row's q over all columns.
+func Distances(y [][]float64, factor num.Factor) []float64 {
+	q := make([]float64, len(y[0]))
+	distances(y, factor, 0, func(start int, _, all []float64) { copy(q[start:], all) })
+	return q
+}
+
 // LogLik is the summed log ratio of the columns after the first given.
 func LogLik(y [][]float64, factor num.Factor, given int, nu float64) float64 {
 	parents := num.NewLogSum()
