@@ -175,9 +175,9 @@ func (b *belief) score(r *sdk.Rows, i int, y []float64) {
 		}
 		after := b.posterior()
 		innovation := func(z float64) float64 { return before.innovation(f, dof, b.table.Value(z)/b.Units[j]) }
-		switch m := r.Ties[j].Find(i, z); {
+		switch m, tied := r.Ties[j].Find(i, z); {
 		case k < b.Given:
-		case m != nil:
+		case tied:
 			r.Record(j, i, m, innovation(m.Low), innovation(m.High))
 		default:
 			constant := b.constants[b.seen-1] - fastmath.Log(b.noise*f.variance*b.Units[j]*b.Units[j])/2
@@ -226,7 +226,7 @@ func (b *belief) draw(r *sdk.Rows, i int, gaps []int, y []float64) {
 		noise := r.Noise[j][i]
 		y[j] = b.common[j] + deviation*noise
 		z := b.table.Score(y[j] * b.Units[j])
-		if m := r.Ties[j].Find(i, z); m != nil {
+		if m, tied := r.Ties[j].Find(i, z); tied {
 			z = m.Mid
 			y[j] = b.table.Value(z) / b.Units[j]
 		}
