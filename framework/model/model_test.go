@@ -334,8 +334,8 @@ func TestAutoFindsChangingScaleAndKeepsUpOnGaussianData(t *testing.T) {
 	train := synth.Returns(4, 1500, 1)
 	held := synth.Returns(4, 3000, 2)
 	auto, m := bits(dcbn.Config{Auto: true}, train, held)
-	if plain, _ := bits(dcbn.Config{}, train, held); len(m.Filters) == 0 || auto < plain+0.05 {
-		t.Errorf("auto chose %s, with %v bits against the default's %v", m.Description, auto, plain)
+	if plain, _ := bits(dcbn.Config{Plain: true}, train, held); len(m.Filters) == 0 || auto < plain+0.05 {
+		t.Errorf("auto chose %s, with %v bits against %v unfiltered", m.Description, auto, plain)
 	}
 	train = synth.Sparse(4, 1).Sample(1500, 1)
 	held = synth.Sparse(4, 1).Sample(3000, 2)
