@@ -103,7 +103,7 @@ func (d *draft) explainRepeat(recordings []recording, first, second int) ([]reco
 	for _, c := range d.Columns {
 		switch {
 		case c.RowNames || c.Text == nil && frame.AllMissing(c.Numbers):
-		case c.Text == nil && !isIdentifier(c.Name):
+		case c.Text == nil && !isIdentifier(c.Name) && !c.Index && !c.Dated():
 			values = append(values, c)
 		case texts(c)[first] != texts(c)[second]:
 			names = append(names, c)

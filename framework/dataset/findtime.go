@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -57,6 +58,9 @@ func (d *draft) findTime() error {
 	switch {
 	case c.Axis != nil && len(columns) == 1:
 		s.times, s.axis = c.Numbers, *c.Axis
+	case c.Dated() && len(columns) == 2:
+		s.axis = *c.Axis
+		s.times, err = withHours(c, columns[1])
 	case c.Text == nil && len(columns) == 1:
 		s.times, s.axis = numericTimes(c)
 	case c.Text == nil && key(c.Name) == "year":
@@ -97,6 +101,7 @@ func (d *draft) timeColumns() ([]*frame.Column, error) {
 	}
 	dated := func(c *frame.Column) bool { return c.Dated() || mostly(c, isDate) }
 	for _, test := range []func(*frame.Column) bool{
+		func(c *frame.Column) bool { return c.Index && dated(c) },
 		func(c *frame.Column) bool { return dated(c) && slices.Contains(timeKeys, key(c.Name)) },
 		dated,
 		func(c *frame.Column) bool { return d.mayBeDigits(c) && d.rises(c) },
@@ -117,6 +122,8 @@ func (d *draft) timeColumns() ([]*frame.Column, error) {
 		func(c *frame.Column) bool {
 			return c.Text == nil && slices.Contains(perhapsTimeKeys, key(c.Name)) && d.rises(c)
 		},
+		func(c *frame.Column) bool { return c.Axis != nil && (c.Index || c == d.all[0]) && d.rises(c) },
+		func(c *frame.Column) bool { return c.Index && c.Text == nil && !isWhole(c.Numbers) && d.rises(c) },
 	} {
 		if c := d.find(test); c != nil {
 			return []*frame.Column{c}, nil
@@ -129,16 +136,44 @@ func (d *draft) timeColumns() ([]*frame.Column, error) {
 func (d *draft) withTimeOfDay(columns []*frame.Column) []*frame.Column {
 	date := columns[0]
 	hasTime := func(text string) bool { return strings.Contains(text, ":") }
-	if len(columns) > 1 || mostly(date, hasTime) || date.Text == nil && !d.mayBeDigits(date) {
+	if len(columns) > 1 || mostly(date, hasTime) || date.Text == nil && !date.Dated() && !d.mayBeDigits(date) {
 		return columns
 	}
+	// Beside dates that differ, a time of day is a measurement unless its name says otherwise.
 	hours := d.find(func(c *frame.Column) bool {
-		return c != date && (mostly(c, isTimeOfDay) || c.Text == nil && slices.Contains([]string{"hour", "hr"}, key(c.Name)))
+		if c.Text == nil && c.Axis == nil {
+			return c != date && slices.Contains([]string{"hour", "hr"}, key(c.Name))
+		}
+		named := slices.Contains(timeKeys, key(c.Name))
+		return c != date && (mostly(c, isTimeOfDay) && (named || d.repeats(date)) || named && c.Axis != nil && !c.Dated())
 	})
+	if hours != nil && date.Dated() && !atMidnight(date) {
+		return columns
+	}
 	if hours != nil {
 		columns = append(columns, hours)
 	}
 	return columns
+}
+
+// repeats reports whether two rows of one recording share a cell.
+func (d *draft) repeats(c *frame.Column) bool {
+	seen := map[[2]string]bool{}
+	for row := range d.Rows {
+		cell := [2]string{c.Cell(row)}
+		if d.labels != nil {
+			cell[1] = d.labels[row]
+		}
+		if seen[cell] {
+			return true
+		}
+		seen[cell] = cell[0] != ""
+	}
+	return false
+}
+
+func atMidnight(c *frame.Column) bool {
+	return !slices.ContainsFunc(c.Numbers, func(t float64) bool { return math.Abs(math.Mod(c.Axis.Wall(t), clock.Day)) > 0 })
 }
 
 // calendarParts returns the columns year, month, day and so on, as far as they go.
@@ -259,6 +294,24 @@ func timesFromParts(columns []*frame.Column) ([]float64, error) {
 	return times, nil
 }
 
+// withHours adds a column of hours, durations or times of day to typed dates.
+func withHours(dates, hours *frame.Column) ([]float64, error) {
+	times := make([]float64, len(dates.Numbers))
+	for row, date := range dates.Numbers {
+		s, ok := clock.Parse(hours.Cell(row), clock.DayFirst)
+		switch {
+		case hours.Text == nil && hours.Axis == nil:
+			s.Wall = hours.Numbers[row] * clock.Hour
+		case hours.Text == nil:
+			s.Wall = hours.Numbers[row] * clock.Second
+		case (!ok || s.Dated) && !math.IsNaN(date):
+			return nil, &clock.RowError{Row: row, Message: fmt.Sprintf("%.60q is not a time of day", hours.Cell(row))}
+		}
+		times[row] = dates.Axis.Instant(dates.Axis.Wall(date) + math.Round(s.Wall))
+	}
+	return times, nil
+}
+
 // textTimes reads dates, and the time of day from a second column.
 func (d *draft) textTimes(columns []*frame.Column) ([]float64, clock.Axis, error) {
 	cells := texts(columns[0])
@@ -269,7 +322,9 @@ func (d *draft) textTimes(columns []*frame.Column) ([]float64, clock.Axis, error
 	}
 	for _, c := range columns[1:] {
 		for row, text := range texts(c) {
-			if c.Text == nil {
+			if c.Axis != nil && text != "" {
+				text = clock.ToTime(c.Numbers[row] * clock.Second).Format("15:04:05.999999")
+			} else if c.Text == nil {
 				text += ":00"
 			}
 			if cells[row] != "" {

@@ -38,6 +38,7 @@ func interpret(f *frame.Frame, in input, alone bool, o Options) (*Set, error) {
 		return nil, fmt.Errorf("%s: the table has no rows", f.File)
 	}
 	d := &draft{Frame: f, o: o, marks: cell.NewMarks(o.Missing), set: Set{Options: o, Rate: f.Rate, Events: f.Events}}
+	d.typeText()
 	d.all = slices.Clone(f.Columns)
 	if err := d.findSequence(); err != nil {
 		return nil, err
@@ -166,7 +167,7 @@ func texts(c *frame.Column) []string {
 func (d *draft) requireFilled(c *frame.Column, empty func(row int) bool) error {
 	for row := range d.Rows {
 		if empty(row) && slices.ContainsFunc(d.Columns, func(c *frame.Column) bool {
-			return c.Text == nil && !c.RowNames && !c.Empty(row)
+			return c.Text == nil && !c.RowNames && !c.Dated() && !c.Empty(row)
 		}) {
 			return d.CellError(row, c, "the cell is empty, but the row has values; fill it in, or remove the row")
 		}

@@ -8,18 +8,15 @@ import (
 	"fmt"
 	"io"
 	"os"
-
-	"github.com/klauspost/compress/gzip"
+	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/array"
-	"github.com/dcbn/dcbn/framework/dataset/internal/cell"
 	"github.com/dcbn/dcbn/framework/dataset/internal/delimited"
 	"github.com/dcbn/dcbn/framework/dataset/internal/edf"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 	"github.com/dcbn/dcbn/framework/dataset/internal/matlab"
 	"github.com/dcbn/dcbn/framework/dataset/internal/numpy"
 	"github.com/dcbn/dcbn/framework/dataset/internal/parquet"
-	"github.com/dcbn/dcbn/framework/dataset/internal/workbook"
 )
 
 // reading says how to read one file.
@@ -41,142 +38,131 @@ func load(path string, o reading) (*frame.Frame, error) {
 		}
 		defer file.Close()
 	}
-	var size int64
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		size = info.Size()
+	c := content{name: path, Reader: bufio.NewReaderSize(file, bufferBytes)}
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && file != os.Stdin {
+		c.size, c.file = info.Size(), file
 	}
-	return decode(path, file, size, o)
+	return c.decode(o)
 }
 
-// decode reads a stream, whose first bytes tell its format. Its size is 0 if
-// unknown.
-func decode(name string, stream io.Reader, size int64, o reading) (*frame.Frame, error) {
-	const bufferBytes = 64 << 10
-	r := bufio.NewReaderSize(stream, bufferBytes)
-	if start, _ := r.Peek(2); string(start) == "\x1f\x8b" {
-		compressed := &frame.Counter{Reader: r}
-		expanded, err := gzip.NewReader(compressed)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, frame.Damaged(err))
-		}
-		r = bufio.NewReaderSize(&frame.Counter{Reader: expanded, Compressed: compressed}, bufferBytes)
-		size = 0
+const bufferBytes = 64 << 10
+
+// content is the bytes of a file, or of what it expands to.
+type content struct {
+	name string
+	*bufio.Reader
+	// size is 0 if unknown. file is set if the bytes can be read in any order.
+	size int64
+	file io.ReaderAt
+	// packed is the size of the file that the bytes expand from, if any.
+	packed int64
+}
+
+func (c content) budget() frame.Budget { return frame.BudgetOf(cmp.Or(c.packed, c.size)) }
+
+// all reads the bytes into memory.
+func (c *content) all() ([]byte, error) {
+	data := bytes.NewBuffer(make([]byte, 0, c.size+bytes.MinRead))
+	if _, err := data.ReadFrom(c); err != nil {
+		return nil, frame.Damaged(err)
 	}
-	start, err := r.Peek(256)
+	c.size, c.file = int64(data.Len()), bytes.NewReader(data.Bytes())
+	return data.Bytes(), nil
+}
+
+// decode reads content whose first bytes tell its format.
+func (c content) decode(o reading) (*frame.Frame, error) {
+	start, err := c.Peek(256)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("%s: %w", name, frame.Damaged(err))
+		return nil, c.fault(frame.Damaged(err))
 	}
-	format, fill := binaryFormat(start)
+	format := formatOf(start)
 	if format == "" {
-		return delimited.Read(name, r, o.textOptions(size))
+		return delimited.Read(c.name, c, o.textOptions(c.size))
 	}
-	if fill == nil && format != zipFormat {
-		return nil, fmt.Errorf("%s: this is %s, which is not read; save the data as CSV, Parquet or XLSX", name, format)
+	if !slices.Contains([]string{"EDF", "Parquet", "NPY", "MATLAB", "ZIP", "gzip"}, format) {
+		return nil, c.fault(notRead(format))
 	}
-	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	if _, err := data.ReadFrom(r); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, frame.Damaged(err))
-	}
-	if format == zipFormat {
-		return readZip(name, data.Bytes(), o)
-	}
-	return filled(name, format, func(f *frame.Frame) error { return fill(f, data.Bytes(), o) })
-}
-
-func filled(name, format string, fill func(*frame.Frame) error) (*frame.Frame, error) {
-	f := &frame.Frame{File: name, Details: []string{format}}
-	if err := fill(f); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return f, nil
-}
-
-const zipFormat = "ZIP"
-
-type filler func(*frame.Frame, []byte, reading) error
-
-// binaryFormat names the format, or returns "" for text. An archive has no
-// filler, nor has a format that is known but not read.
-func binaryFormat(start []byte) (string, filler) {
-	if edf.Is(start) {
-		return "EDF", func(f *frame.Frame, data []byte, o reading) error { return edf.Fill(f, data, o.Columns) }
-	}
-	for _, format := range []struct {
-		magic, name string
-		fill        filler
-	}{
-		{"PAR1\x15", "Parquet", fillParquet},
-		{"\x93NUMPY", "NPY", fillNumpy},
-		{"MATLAB 5.0 MAT", "MATLAB", fillMatlab},
-		{"MATLAB 7.3 MAT", "MATLAB", fillMatlab},
-		{"PK\x03\x04", zipFormat, nil},
-		{"\x89HDF", "HDF5", nil},
-		{"\xd0\xcf\x11\xe0", "an old or encrypted Excel workbook", nil},
-		{"ARROW1\x00", "Feather", nil},
-		{"X\n\x00\x00", "an R object", nil},
-		{"\x28\xb5\x2f\xfd", "compressed with Zstandard", nil},
-		{"\xfd7zXZ", "compressed with xz", nil},
-		{"BZh91AY", "compressed with bzip2", nil},
-	} {
-		if bytes.HasPrefix(start, []byte(format.magic)) {
-			return format.name, format.fill
+	var data []byte
+	if format != "Parquet" || c.file == nil {
+		if data, err = c.all(); err != nil {
+			return nil, c.fault(err)
 		}
 	}
-	return "", nil
+	f := &frame.Frame{File: c.name, Details: []string{format}}
+	var arrays []array.Array
+	switch format {
+	case "gzip":
+		return c.gunzip(data, o)
+	case "ZIP":
+		return c.unzip(data, o)
+	case "EDF":
+		err = edf.Fill(f, data, o.Columns)
+	case "Parquet":
+		err = errors.New("--transpose does not apply to Parquet; save the variables in columns")
+		if !o.Transpose {
+			err = parquet.Fill(f, c.file, c.size, c.budget())
+		}
+	case "NPY":
+		arrays = make([]array.Array, 1)
+		arrays[0], err = numpy.Read(cmp.Or(o.Variable, "data"), data)
+	case "MATLAB":
+		arrays, err = matlab.Read(data, c.budget())
+	}
+	if err == nil && (format == "NPY" || format == "MATLAB") {
+		err = array.Fill(f, arrays, o.arrayOptions(c.budget(), format == "MATLAB"))
+	}
+	return f, c.fault(err)
 }
 
-func fillParquet(f *frame.Frame, data []byte, o reading) error {
-	if o.Transpose {
-		return errors.New("--transpose does not apply to Parquet; save the variables in columns")
+func (c content) fault(err error) error {
+	if err == nil {
+		return nil
 	}
-	return parquet.Fill(f, data)
+	return fmt.Errorf("%s: %w", c.name, err)
 }
 
-func fillNumpy(f *frame.Frame, data []byte, o reading) error {
-	a, err := numpy.Read(cmp.Or(o.Variable, "data"), data)
-	if err != nil {
-		return err
-	}
-	return array.Fill(f, []array.Array{a}, o.arrayOptions())
+func notRead(format string) error {
+	return fmt.Errorf("this is %s, which is not read; save the data as CSV, Parquet or XLSX", format)
 }
 
-func fillMatlab(f *frame.Frame, data []byte, o reading) error {
-	arrays, err := matlab.Read(data)
-	if err != nil {
-		return err
-	}
-	options := o.arrayOptions()
-	options.SequencesLast = true
-	return array.Fill(f, arrays, options)
+// formats holds the first bytes of each binary format that is known.
+var formats = map[string]string{
+	"PAR1\x15": "Parquet", "\x93NUMPY": "NPY", "MATLAB 5.0 MAT": "MATLAB", "MATLAB 7.3 MAT": "MATLAB",
+	"PK\x03\x04": "ZIP", "\x1f\x8b": "gzip",
+
+	"\x89HDF": "HDF5", "\xd0\xcf\x11\xe0": "an old or encrypted Excel workbook",
+	"ARROW1\x00": "Feather", "X\n\x00\x00": "an R object", "RDX3\n": "an R workspace",
+	"\x28\xb5\x2f\xfd": "compressed with Zstandard", "\xfd7zXZ": "compressed with xz", "BZh91AY": "compressed with bzip2",
 }
 
-func readWorkbook(name string, data []byte, o reading) (*frame.Frame, error) {
-	sheet, err := workbook.Read(data, o.Sheet)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+// formatOf names the format, or returns "" for text.
+func formatOf(start []byte) string {
+	if edf.Is(start) {
+		return "EDF"
 	}
-	options := o.textOptions(int64(len(sheet.Text)))
-	options.Separator = '\t'
-	options.Decimal = cmp.Or(options.Decimal, cell.Point)
-	f, err := delimited.Read(name, bytes.NewReader(sheet.Text), options)
-	if err != nil {
-		return nil, err
+	for magic, name := range formats {
+		if bytes.HasPrefix(start, []byte(magic)) {
+			return name
+		}
 	}
-	f.Details[0] = fmt.Sprintf("XLSX, sheet %q", sheet.Name)
-	if sheet.Others != nil {
-		f.Notef("only the sheet %q was read, and not %s; choose one with --sheet", sheet.Name, frame.List(sheet.Others))
-	}
-	return f, nil
+	return ""
 }
 
 func (o reading) textOptions(size int64) delimited.Options {
 	return delimited.Options{
-		Decimal: decimalMarks[o.Decimal], Missing: o.Missing,
-		Labels: append([]string{o.Sequence, o.LongName}, o.TagColumns...),
-		Table:  o.Table, Transpose: o.Transpose, Size: size, Verbatim: o.verbatim,
+		Decimal: decimalMarks[o.Decimal], Missing: o.Missing, Labels: o.labelColumns(),
+		Table: o.Table, Transpose: o.Transpose, Size: size, Verbatim: o.verbatim,
 	}
 }
 
-func (o reading) arrayOptions() array.Options {
-	return array.Options{Variable: o.Variable, Transpose: o.Transpose, Upright: o.Upright, Split: o.Split > 0}
+// labelColumns names the columns whose cells are names, whatever they look like.
+func (o Options) labelColumns() []string {
+	return append([]string{o.Sequence, o.LongName}, o.TagColumns...)
+}
+
+func (o reading) arrayOptions(budget frame.Budget, matlab bool) array.Options {
+	return array.Options{
+		Variable: o.Variable, Transpose: o.Transpose, Upright: o.Upright, Split: o.Split > 0, MATLAB: matlab, Budget: budget,
+	}
 }

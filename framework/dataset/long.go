@@ -86,7 +86,7 @@ func checkSpread(rows, columns, values int) error {
 func (d *draft) valueColumns(pattern string) ([]*frame.Column, error) {
 	values := elements(d.Columns, wildcard.Match(pattern, d.Names()))
 	if len(values) > 1 {
-		values = slices.DeleteFunc(values, func(c *frame.Column) bool { return c.Text != nil || c.RowNames })
+		values = slices.DeleteFunc(values, func(c *frame.Column) bool { return c.Text != nil || c.RowNames || c.Dated() })
 	}
 	if len(values) == 0 {
 		c, err := d.named("--long", pattern)

@@ -42,6 +42,10 @@ type Options struct {
 	// Their values part the recordings. A file need not have them.
 	TagColumns []string `json:"-"`
 
+	// Units gives the unit that a column is converted to, if its file states another. Reading
+	// adds the unit of the first file that has each column, so a model keeps its own.
+	Units map[string]string `json:"units,omitempty"`
+
 	Sheet    string `json:"sheet,omitempty" help:"the <name> of the sheet to read in a workbook"`
 	Variable string `json:"variable,omitempty" help:"the <name> of the array to read in a MAT or NPZ file"`
 	Table    int    `json:"table,omitempty" help:"the <number> of the table to read in a file with several, from 1"`

@@ -41,7 +41,8 @@ func addPartitions(f *frame.Frame, in input) {
 	for _, pair := range partitions(in.name) {
 		name, value := pair[0], pair[1]
 		if !slices.Contains(f.Names(), name) && f.Rows > 0 {
-			f.Columns = append(f.Columns, &frame.Column{Name: name, Text: slices.Repeat([]string{value}, f.Rows)})
+			cells := slices.Repeat([]string{value}, f.Rows)
+			f.Columns = append(f.Columns, &frame.Column{Name: name, Text: cells, Remarks: true})
 		}
 		if !slices.Contains(partKeys, key(name)) && !slices.Contains(calendarKeys, key(name)) {
 			in.tags[name] = value

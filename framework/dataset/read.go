@@ -48,6 +48,9 @@ func ReadRaw(patterns []string, o Options) (*Set, error) {
 
 // assemble joins the sets of the files, and puts them on their clock.
 func assemble(parts []*Set) (*Set, error) {
+	if err := convertUnits(parts); err != nil {
+		return nil, err
+	}
 	s, err := join(parts)
 	if err != nil {
 		return nil, err

@@ -40,6 +40,8 @@ type Set struct {
 	times  []float64
 	axis   clock.Axis
 	rhythm clock.Rhythm
+	// units are those of one file's Columns, until the files are joined.
+	units []string
 	// byPosition says that Steps are positions, whatever the rhythm.
 	byPosition bool
 	// rest holds the columns that are not variables, and ids gives each row's number

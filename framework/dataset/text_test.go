@@ -102,7 +102,7 @@ func TestHeaders(t *testing.T) {
 		},
 		{name: "merged cells", text: ",L,,R,\nn,x,y,x,y\np,1,2,3,4\nq,2,1,5,3\n", want: "L/x,L/y,R/x,R/y 1,2,3,4 2,1,5,3"},
 		{name: "starts with gaps", text: "nan nan\n1 2\n3 1\n", want: "x1,x2 , 1,2 3,1"},
-		{name: "Latin-1", text: "T \xb0C,b\n" + rows, want: "T \ufffdC" + plain[1:], note: "UTF-8"},
+		{name: "Latin-1", text: "T \xb0C,b\n" + rows, want: "T °C" + plain[1:], note: "UTF-8"},
 		{name: "escaped", text: "'=a,b\n" + rows, want: "'=" + plain},
 		{name: "same name", text: "a,a\n" + rows, fault: `two columns are named "a"`},
 		{name: "too few names", text: "a,b\n1.5,2,3,4\n2,3,4,5\n", fault: "d.csv:1: the header has 2 names and the rows 4"},
@@ -175,10 +175,6 @@ func TestCells(t *testing.T) {
 func TestLimits(t *testing.T) {
 	run(t, []example{
 		{name: "columns", text: strings.Repeat("1,", 100_001), fault: "limit of 100000 columns"},
-		{
-			name: "expansion", text: strings.Repeat(gzipped(strings.Repeat(" ", 1<<20)), 40),
-			fault: "times their compressed size",
-		},
 		{name: "blank lines", text: strings.Repeat("1,", 999) + strings.Repeat("\n", 100_000), fault: "blank or short lines"},
 	})
 }

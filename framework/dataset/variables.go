@@ -44,7 +44,7 @@ func (d *draft) chooseVariables() error {
 			d.leaveOut(c, "excluded")
 		case len(d.o.Columns) > 0 && !wanted[j]:
 			d.leaveOut(c, "not among the columns asked for")
-		case c.RowNames && !literal:
+		case (c.RowNames || c.Index) && !literal:
 			d.leaveOut(c, "row names")
 		case c.Dated():
 			d.leaveOut(c, "a time")
@@ -63,6 +63,7 @@ func (d *draft) chooseVariables() error {
 				return err
 			}
 			taken[c.Name] = c
+			d.set.units = append(d.set.units, c.Unit)
 			d.set.Names = append(d.set.Names, c.Name)
 			d.set.Columns = append(d.set.Columns, c.Numbers)
 		}
@@ -126,7 +127,7 @@ func (d *draft) leaveOutText(c *frame.Column, literal bool) error {
 			numeric++
 		}
 	}
-	if 10*numeric >= samples {
+	if 10*numeric >= samples && !c.Remarks {
 		d.Notes = append(d.Notes, fmt.Sprintf("%v; the column was left out", fault))
 	}
 	d.leaveOut(c, "text")

@@ -55,3 +55,46 @@ for name, epoch in ("plain.xlsx", openpyxl.utils.datetime.WINDOWS_EPOCH), ("1904
     for row in ["a", "b"], [1, 2], [3, "#DIV/0!"], [5, 1]:
         faulty.append(row)
     book.save(name)
+
+# Typed times. Each column of periods.parquet holds the periods of the same four moments.
+tokyo = table.tz_localize("Asia/Tokyo")
+tokyo.to_parquet("zone.parquet")
+hours = pd.date_range("2024-03-30 23:00", periods=3, freq="h", tz="Europe/Berlin")
+pq.write_table(pa.table({"at": pa.array(hours), "a": A[:3]}).replace_schema_metadata(), "arrow.parquet")
+ticks = pd.to_timedelta([0, 4, 8, 12], "ms")
+table.set_axis(ticks).to_parquet("elapsed.parquet")
+pq.write_table(pa.table({"lap": pa.array([0, 2, 4, 6], pa.duration("s")), "a": A}), "seconds.parquet")
+moments = pd.DatetimeIndex(["1969-02-07 05:00", "2024-01-31 23:00", "2024-04-01", "2024-12-30"])
+periods = {freq: moments.to_period(freq) for freq in ["h", "D", "W", "W-WED", "M", "Q", "Q-MAR", "Y", "Y-JUN"]}
+starts = {"start " + freq: p.start_time for freq, p in periods.items()}
+pd.DataFrame(periods | starts).to_parquet("periods.parquet", write_statistics=False)
+wide = table.assign(sold=DAYS[::-1]).rename_axis("day")
+wide.set_axis(pd.MultiIndex.from_tuples([("Close", "A"), ("Close", "7"), ("date", "")]), axis=1).to_parquet("levels.parquet")
+sparse = np.zeros((150_000, 20), "i1")
+sparse[np.arange(20) * 7001, np.arange(20)] = 1
+pd.DataFrame(sparse).rename(columns=str).to_parquet("sparse.parquet", row_group_size=10**6, compression="zstd")
+
+np.savez("objects.npz", data=X.astype(object), coef=np.eye(2))
+np.savez("timed.npz", data=X.T, t=[0, 0.004, 0.008, 0.016], names=np.array([b"a", b"b"]))
+np.savez("dated.npz", days=DAYS.values.astype("M8[D]"), x=A)
+np.save("records.npy", np.rec.fromarrays([DAYS.values, A, np.array(B, ">i2"), list("wxyz")], names="date,a,b,word"))
+scipy.io.savemat("complex.mat", {"x": X * 1j, "pos": np.eye(2)})
+scipy.io.savemat("datenum.mat", {"time": 739281.0 + np.arange(4), "x": X})
+
+book = openpyxl.Workbook()
+book.epoch = openpyxl.utils.datetime.MAC_EPOCH
+book.remove(book.active)
+clocks = [datetime.time(22 + k % 2, 30) for k in range(4)]
+spans = [datetime.timedelta(hours=12 * k) for k in range(4)]
+for title, columns in {
+    "Short": {"when": (DAYS.date, "d-mmm"), "a": (A, '0.0 "days"'), "b": (B, "[Red]0.00E+00"), "note": ('"x"y', "@")},
+    "German": {"when": (DAYS.date, "[$-407]d. mmmm yyyy"), "a": (A, "General"), "b": (B, r"0\m")},
+    "Slept": {"when": (DAYS.date, "yyyy"), "slept": (spans[::-1], "[hh]:mm"), "bed": (clocks, "h:mm AM/PM")},
+    "Elapsed": {"run": (spans, "[h]:mm:ss.0"), "a": (A, "General")},
+}.items():
+    sheet = book.create_sheet(title)
+    for j, (name, (values, code)) in enumerate(columns.items(), 1):
+        sheet.cell(1, j, name)
+        for i, value in enumerate(values, 2):
+            sheet.cell(i, j, value).number_format = code
+book.save("formats.xlsx")

@@ -12,10 +12,31 @@ import (
 
 // Type is how an element is stored.
 type Type struct {
-	// Kind is 'f', 'i' or 'u'.
+	// Kind is NumPy's letter: f, i or u for numbers, M for dates, m for durations, and S or U for text.
 	Kind  byte
 	Size  int
 	Order binary.ByteOrder
+	// Unit is what dates and durations count.
+	Unit string
+}
+
+// Numeric reports whether the elements are plain numbers.
+func (t Type) Numeric() bool { return t.Kind == 'f' || t.Kind == 'i' || t.Kind == 'u' }
+
+// Valid reports whether the size and the unit suit the kind.
+func (t Type) Valid() bool {
+	if t.Kind == 'M' || t.Kind == 'm' {
+		_, _, known := t.ticks()
+		return known && t.Size == 8
+	}
+	return t.Size > 0 && (!t.Numeric() || t.Size == 1 && t.Kind != 'f' || t.Size == 2 || t.Size == 4 || t.Size == 8)
+}
+
+// Field is a part of each element of an array of records.
+type Field struct {
+	Name   string
+	Type   Type
+	Offset int
 }
 
 // Array is one named value. It has Data, Strings, Trials, or is Unreadable.
@@ -27,11 +48,14 @@ type Array struct {
 	Fortran bool
 	Type    Type
 	Data    []byte
+	Fields  []Field
 	Strings []string
 	// Trials are matrices that are each a sequence.
 	Trials []Array
-	// Unreadable says what the value is, if it is none of these.
+	// Unreadable says what the value is, if it is none of these, and Size about how many
+	// numbers it holds.
 	Unreadable string
+	Size       int
 }
 
 // SetData checks that the bytes are as many as the shape needs.
@@ -79,11 +103,11 @@ func (t Type) At(data []byte, i int) float64 {
 // gather fills out with the elements of data from start, stride apart.
 func (t Type) gather(out []float64, data []byte, start, stride int) {
 	switch t {
-	case Type{'f', 8, binary.LittleEndian}:
+	case Type{Kind: 'f', Size: 8, Order: binary.LittleEndian}:
 		for k := range out {
 			out[k] = math.Float64frombits(binary.LittleEndian.Uint64(data[8*(start+k*stride):]))
 		}
-	case Type{'f', 4, binary.LittleEndian}:
+	case Type{Kind: 'f', Size: 4, Order: binary.LittleEndian}:
 		for k := range out {
 			out[k] = float64(math.Float32frombits(binary.LittleEndian.Uint32(data[4*(start+k*stride):])))
 		}
@@ -112,7 +136,7 @@ func half(bits uint64) float64 {
 
 // count returns the number of numbers.
 func (a *Array) count() int {
-	n := len(a.Data) / max(a.Type.Size, 1)
+	n := a.Size + len(a.Data)/max(a.Type.Size, 1)*max(len(a.Fields), 1)
 	for i := range a.Trials {
 		n += a.Trials[i].count()
 	}
@@ -148,3 +172,5 @@ func (a *Array) String() string {
 	}
 	return fmt.Sprintf("%.60q (%s)", a.Name, what)
 }
+
+func (a *Array) isScalar() bool { return a.Type.Numeric() && len(a.Data) == a.Type.Size }

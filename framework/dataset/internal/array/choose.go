@@ -22,26 +22,39 @@ func choose(arrays []Array, name string) (*Array, error) {
 	list := cmp.Or(strings.Join(listed, ", "), "nothing")
 	if name != "" {
 		for _, a := range bySize {
-			if a.Name == name && a.count() > 0 {
+			if a.Name == name && a.holdsNumbers() {
 				return a, nil
 			}
 		}
 		return nil, fmt.Errorf("--variable: no array of real numbers is named %q; the file has %s", name, list)
 	}
-	if len(bySize) == 0 || bySize[0].count() < 2 {
+	// The times are as many as the values of a single series.
+	if others := slices.DeleteFunc(slices.Clone(bySize), (*Array).isTime); len(others) > 0 &&
+		others[0].count() >= bySize[0].count() {
+		bySize = others
+	}
+	if len(bySize) == 0 || bySize[0].count() < 2 || !slices.ContainsFunc(bySize, (*Array).holdsNumbers) {
 		return nil, fmt.Errorf("there is no array of real numbers, only %s; save the data as a plain numeric matrix", list)
 	}
+	if !bySize[0].holdsNumbers() {
+		return nil, fmt.Errorf("the largest array, %s, is not of real numbers; "+
+			"save it as a plain numeric matrix, or choose with --variable among %s", bySize[0], list)
+	}
 	for _, rival := range bySize[1:] {
-		if 4*rival.count() > bySize[0].count() && rival.count() > 1 && !slices.Contains(timeNames, field(rival.Name)) {
+		if 4*rival.count() > bySize[0].count() && rival.count() > 1 && rival.holdsNumbers() {
 			return nil, fmt.Errorf("several arrays could be the data: %s; choose one with --variable", list)
 		}
 	}
 	return bySize[0], nil
 }
 
+func (a *Array) holdsNumbers() bool {
+	return a.count() > 0 && (a.Type.Numeric() || a.Fields != nil || a.Trials != nil)
+}
+
 // The usual names of what is saved beside the data.
 var (
-	timeNames  = []string{"t", "time", "times", "timestamps"}
+	timeNames  = []string{"t", "time", "times", "timestamps", "date", "dates"}
 	rateNames  = []string{"fs", "fsample", "srate", "sfreq", "rate", "samplerate", "samplingrate", "framerate"}
 	labelNames = []string{"label", "labels", "names", "channels", "chnames", "channelnames", "columns", "tickers"}
 )

@@ -1,6 +1,7 @@
 package array
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -16,9 +17,9 @@ type Options struct {
 	Transpose, Upright bool
 	// Split says that the caller divides the rows into sequences.
 	Split bool
-	// SequencesLast says that in three dimensions the sequence is the last
-	// index, as in MATLAB, and not the first.
-	SequencesLast bool
+	// MATLAB says that in three dimensions the sequence is the last index, and not the first.
+	MATLAB bool
+	Budget frame.Budget
 }
 
 // matrix is a view of one sequence.
@@ -34,29 +35,40 @@ func Fill(f *frame.Frame, arrays []Array, o Options) error {
 	if err != nil {
 		return err
 	}
-	matrices, err := data.matrices(o.SequencesLast)
-	if err != nil {
+	if err := o.Budget.Spend(8 * float64(data.count())); err != nil {
 		return err
 	}
 	f.Detailf("array %s", data)
+	if data.Fields != nil {
+		data.fillRecords(f)
+		return frame.CheckSize(f.Rows, len(f.Columns))
+	}
+	matrices, err := data.matrices(o.MATLAB)
+	if err != nil {
+		return err
+	}
 	if len(data.Shape) == 3 && len(matrices) > 1 {
 		f.Notef("%s was read as %d sequences; if that axis is something else, save a matrix of steps by variables",
 			data, len(matrices))
 	}
 	var labels []string
+	times := &frame.Column{}
 	others := beside(arrays, data)
 	for _, other := range others {
 		if slices.Contains(labelNames, field(other.Name)) && slices.Contains(matrices[0].size[:], len(other.Strings)) {
 			labels = other.Strings
 		}
-		if slices.Contains(rateNames, field(other.Name)) && other.Data != nil && other.count() == 1 {
+		if other.count() <= data.count() {
+			times = cmp.Or(other.times(), times)
+		}
+		if slices.Contains(rateNames, field(other.Name)) && other.isScalar() {
 			if rate := other.Type.At(other.Data, 0); rate > 0 && !math.IsInf(rate, 1) {
 				f.Rate = rate
 				f.Detailf("rate from %q", other.Name)
 			}
 		}
 	}
-	across := variableAxis(f, matrices, len(labels), o)
+	across := variableAxis(f, matrices, len(labels), len(times.Numbers)+len(times.Text), o)
 	if across == 0 {
 		f.Detailf("variables in rows")
 	}
@@ -81,6 +93,7 @@ func Fill(f *frame.Frame, arrays []Array, o Options) error {
 	for k, m := range matrices {
 		m.copyTo(f.Columns, f.Starts[k], across)
 	}
+	addTime(f, times, o.MATLAB)
 	if !o.Split && len(matrices) == 1 {
 		noteStacking(f, others)
 	}
@@ -132,7 +145,7 @@ func (a *Array) matrices(sequencesLast bool) ([]matrix, error) {
 const maxSequences = 1_000_000
 
 // variableAxis returns 0 if the variables are in rows, and 1 if in columns.
-func variableAxis(f *frame.Frame, matrices []matrix, labels int, o Options) int {
+func variableAxis(f *frame.Frame, matrices []matrix, labels, steps int, o Options) int {
 	rows, columns := matrices[0].size[0], matrices[0].size[1]
 	varies := func(axis int) bool {
 		return slices.ContainsFunc(matrices, func(m matrix) bool { return m.size[axis] != matrices[0].size[axis] })
@@ -140,9 +153,9 @@ func variableAxis(f *frame.Frame, matrices []matrix, labels int, o Options) int 
 	switch {
 	case o.Transpose:
 		return 0
-	case o.Upright || labels == columns || varies(0):
+	case o.Upright || labels == columns || varies(0) || steps == rows && labels != rows:
 		return 1
-	case labels == rows || varies(1):
+	case labels == rows || varies(1) || steps == columns:
 		return 0
 	case columns >= 10*rows:
 		f.Notef("the %d rows were taken for the variables, as there are %d columns; "+
@@ -158,7 +171,7 @@ func variableAxis(f *frame.Frame, matrices []matrix, labels int, o Options) int 
 func noteStacking(f *frame.Frame, others []*Array) {
 	var counts []*Array
 	for _, other := range others {
-		if other.Data != nil && other.count() == 1 && len(counts) < 100 && !slices.Contains(rateNames, field(other.Name)) {
+		if other.isScalar() && len(counts) < 100 && !slices.Contains(rateNames, field(other.Name)) {
 			counts = append(counts, other)
 		}
 	}

@@ -21,7 +21,7 @@ func TestEveryCellLandsInItsPlace(t *testing.T) {
 	}
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 		for element, values := range map[Type]any{
-			{'f', 8, order}: doubles, {'f', 4, order}: singles, {'i', 2, order}: integers,
+			{'f', 8, order, ""}: doubles, {'f', 4, order, ""}: singles, {'i', 2, order, ""}: integers,
 		} {
 			for fortran, stride := range map[bool][2]int{false: {width, 1}, true: {1, rows}} {
 				a := Array{
@@ -29,7 +29,7 @@ func TestEveryCellLandsInItsPlace(t *testing.T) {
 					Data: check.Must(binary.Append(nil, order, values)),
 				}
 				var f frame.Frame
-				check.NoError(t, Fill(&f, []Array{a}, Options{}))
+				check.NoError(t, Fill(&f, []Array{a}, Options{Budget: frame.BudgetOf(0)}))
 				for j := range width {
 					for row := range rows {
 						if got, want := f.Columns[j].Numbers[row], float64(row*stride[0]+j*stride[1]); got != want {

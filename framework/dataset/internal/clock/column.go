@@ -48,7 +48,9 @@ func ParseColumn(texts []string, order Order) ([]float64, Axis, error) {
 	}
 	if !axis.Dated {
 		axis.Unit = 1
-		passMidnights(times)
+		if !slices.ContainsFunc(stamps, func(s Stamp) bool { return s.Elapsed }) {
+			passMidnights(times)
+		}
 	}
 	return times, axis, nil
 }

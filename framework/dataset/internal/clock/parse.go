@@ -6,7 +6,10 @@ package clock
 
 import (
 	"math"
+	"regexp"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -33,6 +36,8 @@ type Stamp struct {
 	Wall, Offset float64
 	// Dated, Timed and Zoned say which parts were written.
 	Dated, Timed, Zoned bool
+	// Elapsed says that it is a duration, and no time of day.
+	Elapsed bool
 	// Ordered says that the reading depends on the Order.
 	Ordered bool
 }
@@ -65,10 +70,28 @@ func Parse(text string, order Order) (Stamp, bool) {
 	}
 	date, timeOfDay := split(text)
 	var s Stamp
-	if date != "" && !s.readDate(date, order) || timeOfDay != "" && !s.readTime(timeOfDay) {
-		return Stamp{}, false
+	if strings.Contains(text, " day") || date != "" && !s.readDate(date, order) || timeOfDay != "" && !s.readTime(timeOfDay) {
+		return parseDuration(text)
 	}
 	return s, s.Dated || s.Timed
+}
+
+// elapsed matches durations as pandas and Python write them, and hours past 24.
+var elapsed = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(-?\d+) days?,? ?\+?)?(?:(\d+):([0-5]\d):([0-5]\d(?:\.\d+)?))?$`)
+})
+
+func parseDuration(text string) (Stamp, bool) {
+	parts := elapsed().FindStringSubmatch(text)
+	if parts == nil {
+		return Stamp{}, false
+	}
+	s := Stamp{Timed: true, Elapsed: true}
+	for k, unit := range []float64{Day, Hour, 60 * Second, Second} {
+		count, _ := strconv.ParseFloat(parts[k+1], 64) // an absent part is 0
+		s.Wall += math.Round(count * unit)
+	}
+	return s, true
 }
 
 // Is reports whether text is a date or a time in any order.

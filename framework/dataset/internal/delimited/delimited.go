@@ -10,7 +10,6 @@ import (
 	"io"
 	"slices"
 	"sort"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/cell"
@@ -228,8 +227,8 @@ func (r *reader) describe(f *frame.Frame, l *layout, decimalCommas bool) {
 	if decimalCommas {
 		f.Detailf("decimal commas")
 	}
-	if slices.ContainsFunc(f.Columns, func(c *frame.Column) bool { return strings.ContainsRune(c.Name, utf8.RuneError) }) {
-		f.Notef("some letters of the header are not in UTF-8, and were replaced; save the file as CSV UTF-8 to keep them")
+	if !utf8.Valid(r.text[l.offset(l.top):l.offset(l.start)]) {
+		f.Notef("the header is not in UTF-8, and was read as Windows-1252; if its letters are wrong, save it as CSV UTF-8")
 	}
 	top := r.source.line(r.record + l.top)
 	start := r.source.line(r.record + l.start)

@@ -22,7 +22,7 @@ import (
 const headerBytes = 256
 
 type signal struct {
-	label string
+	label, unit string
 	// samples is their number in a record, and offset the byte where they start.
 	samples, offset int
 	// A value is physicalMin + (sample − digitalMin) × gain.
@@ -30,11 +30,13 @@ type signal struct {
 }
 
 type file struct {
-	signals, annotations []signal
-	sampleBytes          int
+	signals, annotations, triggers []signal
+	sampleBytes                    int
 	// seconds is the duration of a record.
 	seconds float64
 	records [][]byte
+	// trailing counts the records that would fit after the last.
+	trailing int
 }
 
 // Is reports whether a file starts as EDF or BDF does: with the version, in a
@@ -70,7 +72,7 @@ func Fill(f *frame.Frame, data []byte, wanted []string) error {
 	for row := range times {
 		times[row] = (onsets[row/samples]*f.Rate + float64(row%samples)) / f.Rate
 	}
-	for _, event := range events {
+	for _, event := range append(events, e.readTriggers(onsets)...) {
 		if row, _ := slices.BinarySearch(times, event.onset-0.5/f.Rate); row < f.Rows {
 			f.Events = append(f.Events, frame.Event{Row: row, Label: event.label})
 		}
@@ -79,9 +81,12 @@ func Fill(f *frame.Frame, data []byte, wanted []string) error {
 	f.Columns = make([]*frame.Column, 1+len(signals))
 	f.Columns[0] = &frame.Column{Name: "time (s)", Numbers: times}
 	parallel.Each(len(signals), func(j int) {
-		f.Columns[1+j] = &frame.Column{Name: signals[j].label, Numbers: e.values(signals[j])}
+		f.Columns[1+j] = &frame.Column{Name: signals[j].label, Unit: signals[j].unit, Numbers: e.values(signals[j])}
 	})
 	f.Detailf("%d records of %g s", len(e.records), e.seconds)
+	if e.trailing > 0 {
+		f.Notef("bytes enough for %d more records follow those that the header counts, and were left out", e.trailing)
+	}
 	return nil
 }
 
@@ -122,10 +127,16 @@ func parse(data []byte) (*file, error) {
 			e.annotations = append(e.annotations, s)
 			continue
 		}
+		if s.label == "Status" && e.sampleBytes == 3 {
+			s.gain = 1
+			e.triggers = append(e.triggers, s)
+			continue
+		}
 		s.physicalMin = number("physical minimum", field(104, 8))
 		s.digitalMin = number("digital minimum", field(120, 8))
 		digitalRange := number("digital maximum", field(128, 8)) - s.digitalMin
 		s.gain = (number("physical maximum", field(112, 8)) - s.physicalMin) / digitalRange
+		s.unit = frame.CleanName(string(field(96, 8)))
 		if fault == nil && digitalRange == 0 {
 			fault = fmt.Errorf("signal %q has no digital range", s.label)
 		}
@@ -140,12 +151,16 @@ func parse(data []byte) (*file, error) {
 	}
 	body := data[(n+1)*headerBytes:]
 	// A recorder that was not stopped leaves the number of records at −1.
+	whole := len(body) / recordBytes
 	if records == -1 {
-		body = body[:len(body)/recordBytes*recordBytes]
-	} else if records*float64(recordBytes) != float64(len(body)) || len(body)%recordBytes != 0 {
+		records = float64(whole)
+	}
+	if records < 0 || records > float64(whole) {
 		return nil, fmt.Errorf("the header promises %g records of %d bytes, and %d bytes follow",
 			records, recordBytes, len(body))
 	}
+	e.trailing = whole - int(records)
+	body = body[:int(records)*recordBytes]
 	e.records = slices.Collect(slices.Chunk(body, recordBytes))
 	return e, nil
 }
@@ -231,4 +246,19 @@ func (e *file) readAnnotations() (onsets []float64, events []annotation, err err
 		}
 	}
 	return onsets, events, nil
+}
+
+// readTriggers returns an event wherever the low 16 bits of BioSemi's status channel
+// change to another code than 0. The high bits tell the state of the amplifier.
+func (e *file) readTriggers(onsets []float64) (events []annotation) {
+	for _, s := range e.triggers {
+		values := e.values(s)
+		for i := 1; i < len(values); i++ {
+			if code := uint16(int(values[i])); code != 0 && code != uint16(int(values[i-1])) {
+				onset := onsets[i/s.samples] + float64(i%s.samples)/float64(s.samples)*e.seconds
+				events = append(events, annotation{onset, strconv.Itoa(int(code))})
+			}
+		}
+	}
+	return events
 }

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
@@ -38,14 +40,18 @@ type Column struct {
 	Name    string
 	Numbers []float64
 	Text    []string
+	// Unit is that of the numbers, if the format states one.
+	Unit string
 	// Axis is set if the numbers are dates or durations, and says how.
 	Axis *clock.Axis
-	// RowNames marks a first column that has no name in the header.
-	RowNames bool
+	// RowNames marks a first column that has no name in the header, and Index one that
+	// the format says labels the rows.
+	RowNames, Index bool
 	// Bad reports the first cell that is no number. It matters only if the
 	// column is used.
 	Bad error
-	// Remarks marks a column with no number at all, only an odd word.
+	// Remarks marks a column that is not meant as numbers: one with only an odd word, or
+	// the name of a folder.
 	Remarks bool
 }
 
@@ -59,7 +65,7 @@ type Event struct {
 func (c *Column) Cell(row int) string {
 	switch {
 	case c.Text != nil:
-		return c.Text[row]
+		return decode(c.Text[row])
 	case math.IsNaN(c.Numbers[row]):
 		return ""
 	case c.Axis != nil:
@@ -118,7 +124,16 @@ func (f *Frame) Names() []string {
 
 // CleanName gives one spelling to names that look the same.
 func CleanName(name string) string {
-	return table.Unescape(norm.NFC.String(strings.TrimSpace(strings.ToValidUTF8(name, "\uFFFD"))))
+	return table.Unescape(norm.NFC.String(strings.TrimSpace(decode(name))))
+}
+
+// decode takes text that is not UTF-8 for Windows-1252, which gives every byte a letter
+// of its own.
+func decode(text string) string {
+	if !utf8.ValidString(text) {
+		text, _ = charmap.Windows1252.NewDecoder().String(text) // it cannot fail
+	}
+	return text
 }
 
 // DefaultName returns the name of column j when the file gives it none.

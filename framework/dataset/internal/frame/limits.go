@@ -3,7 +3,6 @@ package frame
 import (
 	"errors"
 	"fmt"
-	"io"
 )
 
 // The limits of one table.
@@ -13,8 +12,10 @@ const (
 	// MaxLine is the length of a line of text, in bytes.
 	MaxLine = 64 << 20
 
-	expansionFloor  = 16 << 20
-	expansionFactor = 200
+	// Spike counts shrink a thousandfold, as a bomb does, so the ratio alone cannot
+	// tell them apart: up to the floor, anything is let in.
+	expansionFloor  = 512 << 20
+	expansionFactor = 300
 )
 
 // Limit is the error for input past a limit: the limit, and what to do.
@@ -23,15 +24,24 @@ type Limit string
 func (l Limit) Error() string { return "the data are past the limit of " + string(l) }
 
 // ErrExpansion refuses compressed data that grow more than measurements do.
-const ErrExpansion = Limit(
-	"16 MB plus 200 times their compressed size; if the file is sound, save it without compression")
+const ErrExpansion = Limit("512 MB plus 300 times their compressed size, at 8 bytes a cell; " +
+	"if the file is sound, save it in parts, or as plain CSV or NPY")
 
 // Damaged reports a fault in the structure of a file. A Limit stays as it is.
 func Damaged(cause error) error {
+	return explain(cause, "the file is damaged or cut short (%w); copy or export it again")
+}
+
+// Unreadable reports the failure of a library, for which the file need not be at fault.
+func Unreadable(cause error) error {
+	return explain(cause, "the file could not be read (%w); export it again with the usual settings, or as CSV")
+}
+
+func explain(cause error, format string) error {
 	if limit, ok := errors.AsType[Limit](cause); ok {
 		return limit
 	}
-	return fmt.Errorf("the file is damaged or cut short (%w); copy or export it again", cause)
+	return fmt.Errorf(format, cause)
 }
 
 // CheckSize refuses a table that is past the limits.
@@ -45,25 +55,29 @@ func CheckSize(rows, columns int) error {
 	return nil
 }
 
-// MaxExpanded returns the size to which compressed bytes may grow.
-func MaxExpanded(compressed int64) int64 { return expansionFloor + expansionFactor*compressed }
+// Budget is the memory that the contents of a file may take, in bytes.
+type Budget float64
 
-// Counter counts the bytes that are read through it.
-type Counter struct {
-	io.Reader
-	Count int64
-	// Compressed, if set, counts the bytes that these expand from, and the
-	// read fails once they pass MaxExpanded.
-	Compressed *Counter
+// BudgetOf returns the budget of a file of some size.
+func BudgetOf(size int64) Budget {
+	return Budget(max(size, min(expansionFloor+expansionFactor*size, 8*MaxCells)))
 }
 
-func (c *Counter) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	c.Count += int64(n)
-	if c.Compressed != nil && c.Count > MaxExpanded(c.Compressed.Count) {
-		return n, ErrExpansion
+// Check refuses a table that is past the limits or the budget.
+func (b Budget) Check(rows, columns int) error {
+	if err := CheckSize(rows, columns); err != nil {
+		return err
 	}
-	return n, err
+	return b.Spend(8 * float64(rows) * float64(columns))
+}
+
+// Spend takes bytes from the budget, before they are allocated.
+func (b *Budget) Spend(bytes float64) error {
+	*b -= Budget(bytes)
+	if *b < 0 {
+		return ErrExpansion
+	}
+	return nil
 }
 
 // Guard turns the panic of a library that met a malformed file into an error.

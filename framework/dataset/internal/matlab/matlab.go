@@ -52,14 +52,13 @@ const (
 )
 
 type reader struct {
-	order binary.ByteOrder
-	// budget is the number of bytes that may still be expanded.
-	budget int64
+	order  binary.ByteOrder
+	budget frame.Budget
 	values int
 }
 
 // Read returns the variables of a file, with structs flattened into fields.
-func Read(data []byte) ([]array.Array, error) {
+func Read(data []byte, budget frame.Budget) ([]array.Array, error) {
 	if bytes.HasPrefix(data, []byte("MATLAB 7.3")) {
 		return nil, errors.New(
 			"MATLAB v7.3 files are HDF5, which is not read; in MATLAB, load it and save it again with save('data.mat', '-v7')")
@@ -67,7 +66,7 @@ func Read(data []byte) ([]array.Array, error) {
 	if len(data) < headerBytes {
 		return nil, frame.Damaged(errors.New("the header is incomplete"))
 	}
-	r := &reader{order: binary.LittleEndian, budget: frame.MaxExpanded(int64(len(data)))}
+	r := &reader{order: binary.LittleEndian, budget: budget}
 	if string(data[headerBytes-2:headerBytes]) == "MI" {
 		r.order = binary.BigEndian
 	}
@@ -89,9 +88,19 @@ func Read(data []byte) ([]array.Array, error) {
 		}
 		arrays = append(arrays, found...)
 	}
-	// The variable without a name is MATLAB's own store of objects.
+	// The variable without a name is MATLAB's own store of objects, of which a few
+	// kilobytes are its index.
+	if store := slices.IndexFunc(arrays, func(a array.Array) bool { return a.Name == "" }); store >= 0 {
+		for i, a := range arrays {
+			if a.Unreadable == object {
+				arrays[i].Size = max(0, len(arrays[store].Data)-4096) / 8
+			}
+		}
+	}
 	return slices.DeleteFunc(arrays, func(a array.Array) bool { return a.Name == "" }), nil
 }
+
+const object = "a table or another object"
 
 // next takes one element off data.
 func (r *reader) next(data *[]byte) (kind uint32, body []byte, err error) {
@@ -123,14 +132,20 @@ func (r *reader) expand(compressed []byte) (kind uint32, body []byte, err error)
 	if err != nil {
 		return 0, nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(z, r.budget+1))
-	r.budget -= int64(len(data))
-	if r.budget < 0 {
-		err = frame.ErrExpansion
-	}
-	if err != nil {
+	// The element tells its length before it is expanded.
+	tag := make([]byte, 8)
+	if _, err := io.ReadFull(z, tag); err != nil {
 		return 0, nil, err
 	}
+	length := int64(r.order.Uint32(tag[4:]))
+	if err := r.budget.Spend(float64(length)); err != nil {
+		return 0, nil, err
+	}
+	element := bytes.NewBuffer(slices.Grow(tag, int(length)+bytes.MinRead))
+	if _, err := element.ReadFrom(io.LimitReader(z, length+8)); err != nil {
+		return 0, nil, err
+	}
+	data := element.Bytes()
 	return r.next(&data)
 }
 
@@ -197,11 +212,11 @@ func (r *reader) value(data []byte, name string, depth int) ([]array.Array, erro
 	case class == mxChar:
 		a.Strings, err = r.text(data, a.Shape[0])
 	case class == mxSparse:
-		a.Unreadable = "sparse"
+		a.Unreadable, a.Size = "sparse", a.Shape[0]*a.Shape[len(a.Shape)-1]
 	case class < mxDouble || class > mxUint64:
-		a.Unreadable = "a table or another object"
+		a.Unreadable = object
 	case flags[0]&complexFlag != 0:
-		a.Unreadable = "complex"
+		a.Unreadable, a.Size = "complex", len(data)/8
 	default:
 		if a.Type, data, err = r.numbers(&data); err == nil {
 			err = a.SetData(data)

@@ -1,69 +1,104 @@
-// Package numpy reads the arrays that numpy.save writes.
+// Package numpy reads the arrays that numpy.save writes: a header that is a Python
+// dictionary, and then the elements.
 package numpy
 
 import (
-	"bytes"
 	"encoding/binary"
-	"io"
-	"slices"
+	"errors"
+	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
-
-	"codeberg.org/sbinet/npyio/npy"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/array"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 )
 
+var (
+	descrEntry   = regexp.MustCompile(`['"]descr['"]: *(?:['"]([^'"]*)['"]|\[(.*)\])`)
+	shapeEntry   = regexp.MustCompile(`['"]shape['"]: *\(([\d, L]*)\)`)
+	fortranEntry = regexp.MustCompile(`['"]fortran_order['"]: *True`)
+	// A field of a record is a name and a type, and a type is as in <M8[ns].
+	field    = regexp.MustCompile(`\((?:'([^']*)'|"([^"]*)"), '([^']*)'\)(?:, )?`)
+	typeCode = regexp.MustCompile(`^([<>|])([bfiuMmSUV])(\d{1,6})(?:\[(\w+)\])?$`)
+)
+
 // Read returns the array in an NPY file. Pickled objects are never loaded.
 func Read(name string, data []byte) (array.Array, error) {
 	a := array.Array{Name: name}
-	// From version 2 on, the header's length has four bytes, and npy trusts it.
-	if len(data) < 12 || data[6] > 1 && int64(binary.LittleEndian.Uint32(data[8:])) > int64(len(data)) {
-		return a, frame.Damaged(io.ErrUnexpectedEOF)
+	header, body := split(data)
+	descr, shape := descrEntry.FindStringSubmatch(header), shapeEntry.FindStringSubmatch(header)
+	if descr == nil || shape == nil {
+		return a, frame.Damaged(errors.New("the header is incomplete"))
 	}
-	rest := bytes.NewReader(data)
-	var r *npy.Reader
-	err := frame.Guard(func() (err error) { r, err = npy.NewReader(rest); return err })
-	if err != nil {
-		return a, frame.Damaged(err)
+	a.Fortran = fortranEntry.MatchString(header)
+	for digits := range strings.FieldsFuncSeq(shape[1], func(r rune) bool { return r < '0' || r > '9' }) {
+		n, _ := strconv.Atoi(digits) // too many give the largest, which no file can hold
+		a.Shape = append(a.Shape, n)
 	}
-	descr := r.Header.Descr
-	a.Shape, a.Fortran = descr.Shape, descr.Fortran
-	code := strings.Trim(descr.Type, `'"`)
-	size, err := strconv.Atoi(code[min(2, len(code)):])
-	if err == nil {
-		a.Type = array.Type{Kind: code[1], Size: size, Order: binary.LittleEndian}
-		if code[0] == '>' {
-			a.Type.Order = binary.BigEndian
-		}
+	var known bool
+	if descr[2] == "" {
+		a.Type, known = parseType(descr[1])
+	} else {
+		a.Fields, a.Type.Size, known = parseFields(descr[2])
 	}
-	body := data[len(data)-rest.Len():]
-	switch kind := a.Type.Kind; {
-	case kind == 'U' && len(a.Shape) == 1 && size > 0 && size <= len(body) && a.Shape[0] <= frame.MaxColumns:
-		a.Strings = texts(body, size, a.Type.Order)
-		return a, nil
-	case kind == 'b' && size == 1:
-		a.Type.Kind = 'u'
-	case !slices.Contains([]byte("fiu"), kind) || !slices.Contains([]int{1, 2, 4, 8}, size) || kind == 'f' && size == 1:
-		a.Unreadable = "of type " + strconv.Quote(code[:min(len(code), 40)])
-		return a, nil
+	if !known || a.Type.Kind == 'V' || len(a.Shape) > 1 && !a.Type.Numeric() {
+		return array.Array{Name: name, Unreadable: fmt.Sprintf("of type %.40q", descr[1]+descr[2]), Size: len(body) / 8}, nil
 	}
 	if err := a.SetData(body); err != nil {
 		return a, frame.Damaged(err)
 	}
+	if a.Type.Kind == 'S' || a.Type.Kind == 'U' {
+		a.Strings, a.Data = a.Type.Texts(a.Data, 0, a.Type.Size), nil
+	}
 	return a, nil
 }
 
-// texts reads strings of a fixed number of UTF-32 characters.
-func texts(data []byte, length int, order binary.ByteOrder) []string {
-	var all []string
-	for padded := range slices.Chunk(data[:min(len(data), 4*length*frame.MaxColumns)], 4*length) {
-		var text strings.Builder
-		for ; len(padded) >= 4 && order.Uint32(padded) != 0; padded = padded[4:] {
-			text.WriteRune(rune(order.Uint32(padded)))
-		}
-		all = append(all, text.String())
+// split parts a file after its header, whose length has four bytes from version 2 on.
+func split(data []byte) (header string, body []byte) {
+	if len(data) < 12 {
+		return "", nil
 	}
-	return all
+	start, length := int64(10), int64(binary.LittleEndian.Uint16(data[8:]))
+	if data[6] > 1 {
+		start, length = 12, int64(binary.LittleEndian.Uint32(data[8:]))
+	}
+	if start+length > int64(len(data)) {
+		return "", nil
+	}
+	return string(data[start : start+length]), data[start+length:]
+}
+
+func parseType(code string) (t array.Type, known bool) {
+	parts := typeCode.FindStringSubmatch(code)
+	if parts == nil {
+		return t, false
+	}
+	t = array.Type{Kind: parts[2][0], Order: binary.LittleEndian, Unit: parts[4]}
+	t.Size, _ = strconv.Atoi(parts[3])
+	if parts[1] == ">" {
+		t.Order = binary.BigEndian
+	}
+	switch t.Kind {
+	case 'U':
+		t.Size *= 4
+	case 'b':
+		t.Kind = 'u'
+	}
+	return t, t.Valid()
+}
+
+// parseFields reads the type of a record, unless it is nested.
+func parseFields(list string) (fields []array.Field, size int, known bool) {
+	for _, parts := range field.FindAllStringSubmatch(list, -1) {
+		t, known := parseType(parts[3])
+		if !known {
+			return nil, 0, false
+		}
+		if t.Kind != 'V' { // padding
+			fields = append(fields, array.Field{Name: parts[1] + parts[2], Type: t, Offset: size})
+		}
+		size += t.Size
+	}
+	return fields, size, fields != nil && field.ReplaceAllString(list, "") == ""
 }

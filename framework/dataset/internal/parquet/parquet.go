@@ -1,34 +1,41 @@
-// Package parquet reads the flat columns of a Parquet file.
+// Package parquet reads the flat columns of a Parquet file, with the types that its
+// Arrow and pandas metadata give them.
 package parquet
 
 import (
-	"bytes"
+	"bufio"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"math/big"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/dcbn/dcbn/framework/dataset/internal/array"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
-	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
-// Fill puts the columns into f. Dates and times become text in ISO 8601.
-func Fill(f *frame.Frame, data []byte) error {
+// Fill puts the columns into f.
+func Fill(f *frame.Frame, data io.ReaderAt, size int64, budget frame.Budget) error {
+	// The library allocates by the footer's length.
+	var tail [8]byte
+	if _, err := data.ReadAt(tail[:], size-8); err != nil || string(tail[4:]) != "PAR1" ||
+		int64(binary.LittleEndian.Uint32(tail[:])) > size {
+		return frame.Damaged(errors.New("the footer is absent"))
+	}
 	var file *parquet.File
-	err := frame.Guard(func() (err error) { file, err = open(data); return err })
+	var hints map[string]hint
+	err := frame.Guard(func() (err error) {
+		if file, err = open(data, size, budget); err == nil {
+			hints, err = readHints(file)
+		}
+		return err
+	})
 	if err != nil {
-		return frame.Damaged(err)
+		return frame.Unreadable(err)
 	}
 	f.Rows = int(file.NumRows())
 	var flat []*parquet.Column
@@ -43,39 +50,25 @@ func Fill(f *frame.Frame, data []byte) error {
 	if nested != nil {
 		f.Notef("the nested columns %s were left out; save their fields as columns to use them", frame.List(nested))
 	}
-	if err := frame.CheckSize(f.Rows, len(flat)); err != nil {
+	if err := budget.Check(f.Rows, len(flat)); err != nil {
 		return err
-	}
-	if 8*int64(f.Rows)*int64(len(flat)) > frame.MaxExpanded(int64(len(data))) {
-		return frame.ErrExpansion
-	}
-	// The library gives these columns the type of plain bytes.
-	halves := map[string]bool{}
-	for _, element := range file.Metadata().Schema {
-		if _, ok := element.LogicalType.Value.(*format.Float16Type); ok {
-			halves[element.Name] = true
-		}
 	}
 	f.Columns = make([]*frame.Column, len(flat))
 	return parallel.For(len(flat), func(j int) error {
-		if err := frame.Guard(func() (err error) {
-			f.Columns[j], err = readColumn(flat[j], f.Rows, halves[flat[j].Name()])
+		err := frame.Guard(func() (err error) {
+			f.Columns[j], err = readColumn(flat[j], f.Rows, hints[flat[j].Name()])
 			return err
-		}); err != nil {
-			return frame.Damaged(fmt.Errorf("column %q: %w", flat[j].Name(), err))
+		})
+		if err != nil {
+			return frame.Unreadable(fmt.Errorf("column %q: %w", flat[j].Name(), err))
 		}
 		return nil
 	})
 }
 
 // open first checks the lengths by which the library allocates.
-func open(data []byte) (*parquet.File, error) {
-	if len(data) < 12 || !bytes.HasSuffix(data, []byte("PAR1")) ||
-		int64(binary.LittleEndian.Uint32(data[len(data)-8:])) > int64(len(data)) {
-		return nil, errors.New("the footer is absent")
-	}
-	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)), parquet.SkipPageIndex(true),
-		parquet.SkipBloomFilters(true))
+func open(data io.ReaderAt, size int64, budget frame.Budget) (*parquet.File, error) {
+	file, err := parquet.OpenFile(data, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +77,9 @@ func open(data []byte) (*parquet.File, error) {
 	}
 	for _, group := range file.Metadata().RowGroups {
 		for _, chunk := range group.Columns {
-			if err := checkPages(data, &chunk.MetaData); err != nil {
+			start := cmp.Or(chunk.MetaData.DictionaryPageOffset, chunk.MetaData.DataPageOffset)
+			pages := io.NewSectionReader(data, start, min(chunk.MetaData.TotalCompressedSize, size-start))
+			if err := checkPages(pages, &budget); err != nil {
 				return nil, err
 			}
 		}
@@ -92,86 +87,64 @@ func open(data []byte) (*parquet.File, error) {
 	return file, nil
 }
 
-func checkPages(data []byte, chunk *format.ColumnMetaData) error {
-	start := chunk.DataPageOffset
-	limit := frame.MaxExpanded(int64(len(data)))
-	if chunk.DictionaryPageOffset != 0 {
-		start = chunk.DictionaryPageOffset
-	}
-	pages := bytes.NewReader(data[start:][:chunk.TotalCompressedSize])
-	decoder := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(pages))
-	for pages.Len() > 0 {
+func checkPages(pages *io.SectionReader, budget *frame.Budget) error {
+	buffer := bufio.NewReaderSize(pages, 256)
+	for at := int64(0); at < pages.Size(); {
 		var page format.PageHeader
-		if err := decoder.Decode(&page); err != nil {
+		if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(buffer)).Decode(&page); err != nil {
 			return err
 		}
-		values := max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues,
-			page.DictionaryPageHeader.V.NumValues)
-		if page.CompressedPageSize < 0 || int(page.CompressedPageSize) > pages.Len() ||
-			max(int64(page.UncompressedPageSize), int64(values)) > limit {
+		at, _ = pages.Seek(int64(page.CompressedPageSize)-int64(buffer.Buffered()), io.SeekCurrent)
+		if page.CompressedPageSize < 0 || at > pages.Size() {
 			return errors.New("a page is larger than the file allows")
 		}
-		if _, err := pages.Seek(int64(page.CompressedPageSize), io.SeekCurrent); err != nil {
+		buffer.Reset(pages)
+		values := max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues,
+			page.DictionaryPageHeader.V.NumValues)
+		if err := budget.Spend(max(0, float64(page.UncompressedPageSize), 4*float64(values))); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func readColumn(source *parquet.Column, rows int, half bool) (*frame.Column, error) {
-	c := &frame.Column{Name: frame.CleanName(source.Name()), RowNames: strings.HasPrefix(source.Name(), "__index_level_")}
-	number, text := converters(source.Type())
-	if half {
-		t := array.Type{Kind: 'f', Size: 2, Order: binary.LittleEndian}
-		number = func(v parquet.Value) float64 { return t.At(v.ByteArray(), 0) }
-	}
-	if number != nil {
-		c.Numbers = make([]float64, 0, rows)
-	} else {
-		c.Text = make([]string, 0, rows)
-	}
+// readCells reads a column page by page. If it is given, plain returns the values of a page
+// that need no converting.
+func readCells[T any](source *parquet.Column, rows int, null T, convert func(parquet.Value) T,
+	plain func(parquet.Page) []T,
+) ([]T, error) {
+	cells, buffer := make([]T, 0, rows), make([]parquet.Value, 256)
 	pages := source.Pages()
 	defer pages.Close()
-	values := make([]parquet.Value, 128)
-	left := func() int { return rows - len(c.Numbers) - len(c.Text) }
-	readPage := func(page parquet.Page) error {
-		if doubles := wholeDoubles(page); doubles != nil && number != nil && len(doubles) <= left() {
-			c.Numbers = append(c.Numbers, doubles...)
-			return nil
-		}
-		for reader := page.Values(); ; {
-			n, err := reader.ReadValues(values)
-			if n > left() || n == 0 && err == nil {
-				return errors.New("its length is not the table's")
-			}
-			for _, v := range values[:n] {
-				switch {
-				case v.IsNull() && number != nil:
-					c.Numbers = append(c.Numbers, math.NaN())
-				case v.IsNull():
-					c.Text = append(c.Text, "")
-				case number != nil:
-					c.Numbers = append(c.Numbers, number(v))
-				default:
-					c.Text = append(c.Text, text(v))
-				}
-			}
-			if errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
-				return err
-			}
-		}
-	}
+	var dictionary parquet.Dictionary
+	var entries, picked []T
 	for {
 		page, err := pages.ReadPage()
-		if errors.Is(err, io.EOF) && left() == 0 {
-			return c, nil
+		if errors.Is(err, io.EOF) && len(cells) == rows {
+			return cells, nil
 		}
 		if err != nil {
 			return nil, err
 		}
-		err = readPage(page)
+		if int(page.NumValues()) > rows-len(cells) {
+			return nil, errors.New("its length is not the table's")
+		}
+		switch data := page.Data(); {
+		case page.Dictionary() != nil:
+			if page.Dictionary() != dictionary {
+				dictionary = page.Dictionary()
+				entries, err = appendValues(entries[:0], dictionary.Page(), buffer, null, convert)
+			}
+			picked = picked[:0]
+			for _, k := range data.Int32() {
+				picked = append(picked, entries[k])
+			}
+			cells = appendPresent(cells, page, picked, null)
+		case plain != nil:
+			cells = appendPresent(cells, page, plain(page), null)
+		default:
+			cells, err = appendValues(cells, page, buffer, null, convert)
+		}
 		parquet.Release(page)
 		if err != nil {
 			return nil, err
@@ -179,104 +152,37 @@ func readColumn(source *parquet.Column, rows int, half bool) (*frame.Column, err
 	}
 }
 
-// wholeDoubles returns the values of a page of doubles without nulls, or else nil.
-func wholeDoubles(page parquet.Page) []float64 {
-	if page.Type().Kind() != parquet.Double || page.NumNulls() > 0 {
-		return nil
+// appendValues is the plain way to read a page.
+func appendValues[T any](cells []T, page parquet.Page, buffer []parquet.Value, null T, convert func(parquet.Value) T,
+) ([]T, error) {
+	for reader, left := page.Values(), int(page.NumValues()); left > 0; {
+		n, err := reader.ReadValues(buffer[:min(left, len(buffer))])
+		if n == 0 {
+			return nil, cmp.Or(err, io.ErrNoProgress)
+		}
+		for _, v := range buffer[:n] {
+			if v.IsNull() {
+				cells = append(cells, null)
+			} else {
+				cells = append(cells, convert(v))
+			}
+		}
+		left -= n
 	}
-	var doubles []float64
-	if data := page.Data(); page.Dictionary() == nil {
-		doubles = data.Double()
-	} else {
-		entries := page.Dictionary().Page().Data()
-		doubles = num.Pick(entries.Double(), data.Int32())
-	}
-	if int64(len(doubles)) != page.NumValues() {
-		return nil
-	}
-	return doubles
+	return cells, nil
 }
 
-// converters returns the way to read a type as a number, or else as text.
-func converters(t parquet.Type) (number func(parquet.Value) float64, text func(parquet.Value) string) {
-	const local = "2006-01-02T15:04:05.999999999"
-	var logical format.LogicalTypeValue
-	if l := t.LogicalType(); l != nil {
-		logical = l.Value
+// appendPresent appends the values of a page that are present, with nulls among them.
+func appendPresent[T any](cells []T, page parquet.Page, present []T, null T) []T {
+	if page.NumNulls() == 0 {
+		return append(cells, present[:page.NumValues()]...)
 	}
-	switch l := logical.(type) {
-	case *format.DateType:
-		return nil, func(v parquet.Value) string { return instant(integer(v)*86400, 1).Format(time.DateOnly) }
-	case *format.TimeType:
-		return nil, func(v parquet.Value) string {
-			return instant(integer(v), perSecond(l.Unit)).Format("15:04:05.999999999")
-		}
-	case *format.TimestampType:
-		layout := local
-		if l.IsAdjustedToUTC {
-			layout = time.RFC3339Nano
-		}
-		return nil, func(v parquet.Value) string { return instant(integer(v), perSecond(l.Unit)).Format(layout) }
-	case *format.DecimalType:
-		return func(v parquet.Value) float64 { return decimal(v, int(l.Scale)) }, nil
-	case *format.IntType:
-		if !l.IsSigned && t.Kind() == parquet.Int32 {
-			return func(v parquet.Value) float64 { return float64(v.Uint32()) }, nil
-		} else if !l.IsSigned {
-			return func(v parquet.Value) float64 { return float64(v.Uint64()) }, nil
+	for _, level := range page.DefinitionLevels() {
+		if level == 0 {
+			cells = append(cells, null)
+		} else {
+			cells, present = append(cells, present[0]), present[1:]
 		}
 	}
-	switch t.Kind() {
-	case parquet.Boolean, parquet.Int32, parquet.Int64:
-		return func(v parquet.Value) float64 { return float64(integer(v)) }, nil
-	case parquet.Float:
-		return func(v parquet.Value) float64 { return float64(v.Float()) }, nil
-	case parquet.Double:
-		return parquet.Value.Double, nil
-	case parquet.Int96:
-		// Spark's timestamp: nanoseconds of the day, then the Julian day.
-		return nil, func(v parquet.Value) string {
-			const julian1970 = 2440588
-			words := v.Int96()
-			return time.Unix((int64(words[2])-julian1970)*86400, int64(words[1])<<32|int64(words[0])).UTC().Format(local)
-		}
-	}
-	return nil, func(v parquet.Value) string { return strings.TrimSpace(string(v.ByteArray())) }
-}
-
-func integer(v parquet.Value) int64 {
-	if v.Kind() == parquet.Int32 {
-		return int64(v.Int32())
-	}
-	return v.Int64()
-}
-
-func perSecond(unit format.TimeUnit) int64 {
-	switch unit.Value.(type) {
-	case *format.MilliSeconds:
-		return 1e3
-	case *format.MicroSeconds:
-		return 1e6
-	}
-	return 1e9
-}
-
-func instant(ticks, perSecond int64) time.Time {
-	return time.Unix(ticks/perSecond, ticks%perSecond*(1e9/perSecond)).UTC()
-}
-
-// decimal reads a scaled integer, which in bytes is big-endian two's complement.
-func decimal(v parquet.Value, scale int) float64 {
-	unscaled := new(big.Int)
-	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
-		unscaled.SetInt64(integer(v))
-	} else if b := v.ByteArray(); len(b) > 0 {
-		unscaled.SetBytes(b)
-		if b[0] >= 0x80 {
-			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
-		}
-	}
-	// out of range gives Inf, which is refused later
-	x, _ := strconv.ParseFloat(fmt.Sprintf("%se%d", unscaled, -scale), 64)
-	return x
+	return cells
 }

@@ -7,14 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/xuri/excelize/v2"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/cell"
-	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 )
 
@@ -27,18 +24,20 @@ type Sheet struct {
 	Others []string
 }
 
-// Read returns the named sheet, or else the first visible one with numbers.
-func Read(data []byte, name string) (sheet Sheet, err error) {
-	limit := frame.MaxExpanded(int64(len(data)))
+// Read returns the named sheet, or else the first visible one with cells, among which
+// there must be numbers if numeric is set.
+func Read(data []byte, name string, numeric bool, budget frame.Budget) (sheet Sheet, err error) {
 	var book *excelize.File
 	err = frame.Guard(func() (err error) {
 		// Equal limits keep the library from writing temporary files.
-		book, err = excelize.OpenReader(bytes.NewReader(data),
-			excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
-		return err
+		limits := excelize.Options{UnzipSizeLimit: int64(budget), UnzipXMLSizeLimit: int64(budget)}
+		if book, err = excelize.OpenReader(bytes.NewReader(data), limits); err != nil {
+			return err
+		}
+		return showKinds(book)
 	})
 	if err != nil {
-		return sheet, frame.Damaged(err)
+		return sheet, frame.Unreadable(err)
 	}
 	defer book.Close()
 	names := book.GetSheetList()
@@ -49,18 +48,17 @@ func Read(data []byte, name string) (sheet Sheet, err error) {
 		if visible, _ := book.GetSheetVisible(candidate); candidate != name && (name != "" || !visible) {
 			continue
 		}
-		if sheet.Text == nil {
-			if err := frame.Guard(func() (err error) {
-				sheet.Text, err = render(book, candidate, limit)
-				return err
-			}); err != nil {
-				return sheet, frame.Damaged(err)
-			}
-			if sheet.Text != nil {
-				sheet.Name = candidate
-			}
-		} else {
+		if sheet.Text != nil {
 			sheet.Others = append(sheet.Others, candidate)
+			continue
+		}
+		sheet.Name = candidate
+		err := frame.Guard(func() (err error) {
+			sheet.Text, err = render(book, candidate, numeric, budget)
+			return err
+		})
+		if err != nil {
+			return sheet, frame.Unreadable(err)
 		}
 	}
 	if sheet.Text == nil {
@@ -71,7 +69,7 @@ func Read(data []byte, name string) (sheet Sheet, err error) {
 }
 
 // rows returns up to most rows, as stored or as shown.
-func rows(book *excelize.File, sheet string, raw bool, most int, limit int64) ([][]string, error) {
+func rows(book *excelize.File, sheet string, raw bool, most int, budget frame.Budget) ([][]string, error) {
 	iterator, err := book.Rows(sheet)
 	if err != nil {
 		return nil, err
@@ -83,23 +81,23 @@ func rows(book *excelize.File, sheet string, raw bool, most int, limit int64) ([
 		if err != nil {
 			return nil, err
 		}
-		const bytesPerCell = 16
 		all, width = append(all, row), max(width, len(row))
-		if len(row) > 0 && int64(len(all))*int64(width)*bytesPerCell > limit {
+		// A cell of text takes as much as eight numbers.
+		if len(row) > 0 && budget.Check(8*len(all), width) != nil {
 			return nil, frame.ErrExpansion
 		}
 	}
 	return all, iterator.Close()
 }
 
-// render returns nil for a sheet without numbers.
-func render(book *excelize.File, sheet string, limit int64) ([]byte, error) {
+// render returns nil for a sheet that is to be passed over.
+func render(book *excelize.File, sheet string, numeric bool, budget frame.Budget) ([]byte, error) {
 	const sampleRows = 200
-	stored, err := rows(book, sheet, true, excelize.TotalRows, limit)
+	stored, err := rows(book, sheet, true, excelize.TotalRows, budget)
 	if err != nil {
 		return nil, err
 	}
-	shown, err := rows(book, sheet, false, sampleRows, limit)
+	shown, err := rows(book, sheet, false, sampleRows, budget)
 	if err != nil {
 		return nil, err
 	}
@@ -107,8 +105,6 @@ func render(book *excelize.File, sheet string, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	writeDates(stored, shown, properties.Date1904 != nil && *properties.Date1904)
-
 	left := excelize.MaxColumns
 	right := 0
 	numbers := false
@@ -117,13 +113,14 @@ func render(book *excelize.File, sheet string, limit int64) ([]byte, error) {
 			if text != "" {
 				left = min(left, j)
 				right = max(right, j+1)
-				numbers = numbers || cell.Parse([]byte(text)).Valid != 0
+				numbers = numbers || !numeric || cell.Parse([]byte(text)).Valid != 0
 			}
 		}
 	}
 	if !numbers {
 		return nil, nil
 	}
+	writeTimes(stored, shown, properties.Date1904 != nil && *properties.Date1904)
 	var text []byte
 	for _, row := range stored {
 		for j := left; j < right && len(row) > 0; j++ {
@@ -131,7 +128,7 @@ func render(book *excelize.File, sheet string, limit int64) ([]byte, error) {
 				text = append(text, '\t')
 			}
 			if j < len(row) {
-				text = append(text, oneLine.Replace(row[j])...)
+				text = append(text, quote(row[j])...)
 			}
 		}
 		text = append(text, '\n')
@@ -139,37 +136,12 @@ func render(book *excelize.File, sheet string, limit int64) ([]byte, error) {
 	return bytes.TrimRight(text, "\n"), nil
 }
 
-var oneLine = strings.NewReplacer("\t", " ", "\r", " ", "\n", " ")
+var escapes = strings.NewReplacer("\t", " ", "\r", " ", "\n", " ", `"`, `""`)
 
-// writeDates turns counts of days into dates, in each column from the first
-// cell that is shown as a date or a time.
-func writeDates(stored, shown [][]string, from1904 bool) {
-	const daysTo1904 = 1462
-	dated := map[int]bool{}
-	for i, row := range stored {
-		for j, text := range row {
-			sampled := i < len(shown) && j < len(shown[i])
-			if !sampled && !dated[j] {
-				continue
-			}
-			days, err := strconv.ParseFloat(text, 64)
-			if err != nil {
-				continue
-			}
-			if sampled {
-				dated[j] = dated[j] || cell.Parse([]byte(shown[i][j])).Valid == 0 &&
-					(clock.Is(shown[i][j]) || strings.Contains(shown[i][j], ":"))
-			}
-			switch {
-			case !dated[j] || !(days >= 0 && days < 3e6):
-			case days < 1:
-				row[j] = clock.ToTime(clock.FromSerial(days)).Format("15:04:05.999")
-			default:
-				if from1904 {
-					days += daysTo1904
-				}
-				row[j] = strings.TrimSuffix(clock.ToTime(clock.FromSerial(days)).Format(time.DateTime+".999"), " 00:00:00")
-			}
-		}
+// quote writes a cell so that nothing in it can end its field or its line.
+func quote(text string) string {
+	if !strings.ContainsAny(text, "\t\r\n\"") {
+		return text
 	}
+	return `"` + escapes.Replace(text) + `"`
 }
