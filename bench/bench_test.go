@@ -23,7 +23,6 @@ import (
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/query"
-	"github.com/dcbn/dcbn/framework/spectrum"
 	"github.com/dcbn/dcbn/framework/stability"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
@@ -111,13 +110,6 @@ func BenchmarkAPI(b *testing.B) {
 		measure(b, "impute", func() error { return second(query.Impute(ctx, m, gappy, query.Imputation{})) })
 		measure(b, "spectrum", func() error {
 			return second(library.Spectrum(ctx, set, dcbn.Config{}, stability.Bootstrap{}))
-		})
-		measure(b, "coherence", func() error {
-			e, err := spectrum.New(ctx, &sdk.Design{Names: set.Names, Columns: set.Columns, Starts: []int{0}}, true)
-			if err == nil {
-				e.Matrix(128)
-			}
-			return err
 		})
 		dir := b.TempDir()
 		check.File(b, dir, "d.csv", synth.CSV(set))

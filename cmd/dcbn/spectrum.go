@@ -19,7 +19,8 @@ func spectrumCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "spectrum DATA... --out FOLDER",
 		Short: "Estimate spectra and coherence, and the graph of dependence at any lag",
-		Long: "Estimate spectra, coherence and the spectral graph. Frequencies are in Hz if the rate is known and at " +
+		Long: "Estimate spectra, coherence, Granger causality by band and the spectral graph." +
+			" Frequencies are in Hz if the rate is known and at " +
 			"least a row a minute, and otherwise in cycles per step.",
 		Example: `  dcbn spectrum eeg.edf --exclude 'ECG*' --band 1,40 --out eeg
   dcbn spectrum cells.csv --rate 30 --marginal smooth --bands slow=0,1 --bands fast=1,15 --out cells`,
@@ -29,6 +30,7 @@ func spectrumCommand(a *app) *cobra.Command {
 	bootstrap := addBootstrapFlags(cmd)
 	flags := addSearchFlags(cmd)
 	out := addOutputFolder(cmd, "spectrum")
+	tables := addTablesFlag(cmd)
 	band := cmd.Flags().String("band", "", "score the graph on the frequencies `LOW,HIGH` alone")
 	bands := cmd.Flags().StringArray("bands", nil, "a band to average over, as `NAME=LOW,HIGH` (default EEG's, or thirds)")
 	smoothing := cmd.Flags().String("smoothing", "family", "a window for each `family`, or one that is global")
@@ -68,10 +70,16 @@ func spectrumCommand(a *app) *cobra.Command {
 		if len(named) > 0 {
 			analysis.Bands = named
 		}
-		files := analysis.Tables()
+		files := folder.Files{}
+		for name, rows := range analysis.Tables() {
+			files.AddTable(name, rows, tables.parquet)
+		}
 		files["report.html"] = func(w io.Writer) error { return report.Spectrum(w, analysis) }
 		if err := folder.Write(cmd.Context(), *out, files); err != nil {
 			return err
+		}
+		if analysis.Evoked {
+			printf("The series respond to the trials, so the tests and graphs are of each trial less the mean one.\n")
 		}
 		printf("%d series, window r = %.1f (df %.1f), %d edges; %s.\nThe report is %s\n",
 			len(analysis.Names), analysis.R, analysis.DF, len(analysis.Graph.Edges), spectrum.Note,

@@ -63,18 +63,17 @@ func (p Process) options(o sdk.Options) (spectrum.Options, error) {
 	}
 	return spectrum.Options{
 		PerFamily: o.Text("smoothing") == "family", PlainAIC: o.Text("penalty") == "aic", Band: band,
-		Search: p.method, Constraints: p.constraints,
+		Prewhiten: o.Bool("prewhiten"), Search: p.method, Constraints: p.constraints,
 	}, nil
 }
 
 // Analyze is spectrum.Analyze with the process's options.
-func (p Process) Analyze(ctx context.Context, o sdk.Options, d *sdk.Design,
-	units []float64) (*spectrum.Analysis, error) {
+func (p Process) Analyze(ctx context.Context, o sdk.Options, data spectrum.Data) (*spectrum.Analysis, error) {
 	options, err := p.options(o)
 	if err != nil {
 		return nil, err
 	}
-	return spectrum.Analyze(ctx, d, units, o.Bool("prewhiten"), options)
+	return spectrum.Analyze(ctx, data, options)
 }
 
 type law struct {
@@ -99,11 +98,7 @@ func (p Process) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law
 		return nil, err
 	}
 	series := d.With(d.Columns[:m], d.Starts)
-	e, err := spectrum.New(ctx, series, o.Bool("prewhiten"))
-	if err != nil {
-		return nil, err
-	}
-	dag, err := e.Learn(ctx, options)
+	dag, err := spectrum.Learn(ctx, series, options)
 	if err != nil {
 		return nil, err
 	}

@@ -5,9 +5,7 @@ import (
 	"math"
 	"math/cmplx"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
@@ -19,6 +17,8 @@ type Band struct {
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
 }
+
+func (b Band) width() float64 { return min(cmp.Or(b.High, 0.5), 0.5) - b.Low }
 
 // among returns the band's part of n evenly spaced frequencies: at least one.
 func (b Band) among(n int) (start, end int) {
@@ -51,55 +51,88 @@ type Pair struct {
 	Coherence, Partial []float64
 }
 
-// Matrix samples the estimate at enough frequencies to show all its detail, but
-// at no more than most.
-func (e *Estimate) Matrix(most int) *Matrix {
-	m, n := len(e.coefficients), min(max(len(e.counts), 128), most)
+// matrix samples the estimate at enough frequencies to show all its detail, but
+// at no more than most. Each pair's window is centred on what is left of its delay.
+func (e *estimate) matrix(most int) *Matrix {
+	m := len(e.coefficients)
+	delays, longest := make([]int, pairAt(m, 0)), 0
+	for i := range m {
+		for j := range i {
+			lag, _ := e.delay(i, j, e.width())
+			delays[pairAt(i, j)] = lag
+			longest = max(longest, lag, -lag)
+		}
+	}
+	// A bin must be narrow beside a turn of the phase.
+	fine := newFineSmoother(e.sample, e.r, min(8*longest, e.fineBins))
+	n := min(max(len(fine.counts), 128), most)
 	x := &Matrix{Frequencies: make([]float64, n), Power: num.Columns(m, n)}
-	colours := make([][]complex128, m)
-	entries := make([][][]complex128, m)
-	sample := e.at(n)
 	for h := range n {
 		x.Frequencies[h] = centre(h, n)
 	}
+	// own has each pair at its own delay, and joint is one matrix of all series, for the partial coherence.
+	own, joint := make([][]complex128, pairAt(m, 0)), make([][]complex128, pairAt(m, 0))
+	colours := make([][]complex128, m)
+	taps, edges := fine.windows(n), e.edges(len(fine.counts))
 	parallel.Each(m, func(i int) {
 		for j := range i + 1 {
-			entries[i] = append(entries[i], sample(i, j))
+			at, raw := pairAt(i, j), e.addUp(i, j, edges)
+			joint[at] = apply(taps, raw)
+			own[at] = joint[at]
+			if lag := delays[at]; lag != 0 {
+				own[at] = advanced(apply(taps, advanced(raw, lag)), -lag)
+			}
 		}
 		for h, frequency := range x.Frequencies {
 			colours[i] = append(colours[i], e.colour(i, frequency))
-			x.Power[i][h] = real(entries[i][i][h]) * abs2(colours[i][h])
+			x.Power[i][h] = real(own[pairAt(i, i)][h]) * abs2(colours[i][h])
 		}
 	})
-	for a := range m {
-		for b := a + 1; b < m; b++ {
-			x.Pairs = append(x.Pairs, Pair{a, b, make([]complex128, n), make([]float64, n), make([]float64, n)})
+	x.Pairs = coherences(listed(own), listed(joint), m)
+	for k, p := range x.Pairs {
+		x.Pairs[k].Cross = own[pairAt(p.B, p.A)]
+		for h, value := range x.Pairs[k].Cross {
+			x.Pairs[k].Cross[h] = cmplx.Conj(value*colours[p.B][h]) * colours[p.A][h]
 		}
 	}
-	f := matrix(func(i, j int) []complex128 { return entries[i][j] })
-	eachBlock(n, m, func(start, end int) float64 {
-		inverse := newFactor(f.rows(start, end), num.Indices(m)).inverse()
-		for _, p := range x.Pairs {
-			for h := start; h < end; h++ {
-				p.Cross[h] = cmplx.Conj(f(p.B, p.A)[h]*colours[p.B][h]) * colours[p.A][h]
-				p.Coherence[h] = f.coherence(p.A, p.B, h)
-				p.Partial[h] = inverse.coherence(p.A, p.B, h-start)
-			}
-		}
-		return 0
-	})
 	return x
 }
 
-func (f matrix) coherence(a, b, h int) float64 {
-	return min(abs2(f(b, a)[h])/(real(f(a, a)[h])*real(f(b, b)[h])), 1)
+func listed(pairs [][]complex128) matrix {
+	return func(i, j int) []complex128 { return pairs[pairAt(i, j)] }
+}
+
+// coherences returns the pairs of m series, with the Coherence of one matrix and the Partial of another.
+func coherences(marginal, joint matrix, m int) (pairs []Pair) {
+	n := len(joint(0, 0))
+	for a := range m {
+		for b := a + 1; b < m; b++ {
+			pairs = append(pairs, Pair{A: a, B: b, Coherence: make([]float64, n), Partial: make([]float64, n)})
+		}
+	}
+	eachBlock(n, m, func(start, end int) float64 {
+		inverse := newFactor(joint.rows(start, end), num.Indices(m)).inverse()
+		for _, p := range pairs {
+			marginal.rows(start, end).coherence(p.A, p.B, p.Coherence[start:end])
+			inverse.coherence(p.A, p.B, p.Partial[start:end])
+		}
+		return 0
+	})
+	return pairs
+}
+
+func (f matrix) coherence(a, b int, out []float64) {
+	first, second := f(a, a), f(b, b)
+	for h, cross := range f(b, a) {
+		out[h] = min(abs2(cross)/(real(first[h])*real(second[h])), 1)
+	}
 }
 
 // inverse returns f⁻¹ = L⁻ᴴ·D⁻¹·L⁻¹.
 func (c factor) inverse() matrix {
 	m, n := len(c.series), len(c.d[0])
 	all := make([]complex128, m*(m+1)/2*n)
-	entry := func(i, j int) []complex128 { return all[(i*(i+1)/2+j)*n:][:n] }
+	entry := func(i, j int) []complex128 { return all[pairAt(i, j)*n:][:n] }
 	left := make([]complex128, n)
 	for k := range m {
 		a := c.residual(k)
@@ -116,54 +149,4 @@ func (c factor) inverse() matrix {
 		}
 	}
 	return entry
-}
-
-// Test holds the p-values of a pair's independence at all lags.
-type Test struct {
-	// Marginal tests the two alone, and Conditional given all other series.
-	Marginal, Conditional float64
-	// Joined marks an edge of the undirected graph.
-	Joined bool
-}
-
-// Tests tests each of a Matrix's Pairs within a band, at half the estimate's r, since
-// oversmoothing a delay leaves a false partial coherence. The undirected graph
-// keeps the chance of any false edge at alpha, by Holm's method.
-//
-// With q series accounted for and a window worth N ordinates, −(N−1−q)·log(1−C)
-// is exponential at each frequency under independence. Its mean over all
-// frequencies is Σ λ·χ²₁/Σ λ, with λ the squared lag window, and a shifted χ² with
-// the same first three moments stands in for that. A band has its share of each sum.
-func (e *Estimate) Tests(band Band, alpha float64) []Test {
-	e = &Estimate{e.design, newSmoother(e.sample, e.leastR(max(e.r/2, float64(len(e.coefficients))/2)))}
-	x := e.Matrix(math.MaxInt)
-	start, end := band.among(len(x.Frequencies))
-	var sums [3]float64
-	for lag, reach := 0.0, float64(e.rows)/e.r; lag < reach; lag++ {
-		for k := range sums {
-			sums[k] += min(lag+1, 2) * math.Exp(-float64(k+1)*math.Pow(2*math.Pi*lag/reach, 2))
-		}
-	}
-	floats.Scale(max(float64(end-start)/float64(len(x.Frequencies)), min(1/sums[2], 1)), sums[:])
-	unit := sums[2] / sums[1]
-	df := math.Pow(sums[1], 3) / (sums[2] * sums[2])
-	p := func(coherence []float64, others int) float64 {
-		mean := 0.0
-		for _, c := range coherence[start:end] {
-			mean -= math.Log(max(1-c, 1e-300)) * max(e.effective-1-float64(others), 1) / float64(end-start)
-		}
-		return distuv.ChiSquared{K: df}.Survival(max(df+(mean-1)*sums[0]/unit, 0))
-	}
-	tests := make([]Test, len(x.Pairs))
-	conditional := make([]float64, len(x.Pairs))
-	order := make([]int, len(x.Pairs))
-	for k, pair := range x.Pairs {
-		tests[k] = Test{Marginal: p(pair.Coherence, 0), Conditional: p(pair.Partial, len(x.Power)-2)}
-		conditional[k] = tests[k].Conditional
-	}
-	floats.Argsort(conditional, order)
-	for rank := 0; rank < len(order) && conditional[rank]*float64(len(order)-rank) <= alpha; rank++ {
-		tests[order[rank]].Joined = true
-	}
-	return tests
 }

@@ -2,12 +2,12 @@ package spectrum
 
 import (
 	"errors"
+	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -15,28 +15,60 @@ import (
 // variables, with each stretch about its own mean and the divisor T. Γ(−h) is its
 // transpose.
 func Autocovariance(d *sdk.Design, lags int) []*mat.Dense {
-	m := len(d.Names)
-	var stretches [][2]int
-	for k := range d.Starts {
-		start, end := d.Stretch(k)
-		stretches = append(stretches, [2]int{start, end})
-	}
-	pieces := make([][][]float64, m)
+	return covariances(laggedProducts(allCentred(d), lags), slices.Repeat([]float64{1}, len(d.Names)), d.Rows())
+}
+
+func allCentred(d *sdk.Design) [][][]float64 {
+	pieces := make([][][]float64, len(d.Names))
 	for j := range pieces {
-		pieces[j] = centred(d.Columns[j], stretches)
+		pieces[j] = centred(d, j)
 	}
-	gammas := make([]*mat.Dense, lags+1)
-	parallel.Each(len(gammas), func(h int) {
-		sums := make([]float64, m*m)
-		for at := range sums {
-			for k, later := range pieces[at/m] {
-				sums[at] += num.Dot(later[min(h, len(later)):], pieces[at%m][k])
-			}
+	return pieces
+}
+
+// covariances divides lagged products by the rows, and gives each series its unit.
+func covariances(products [][]float64, units []float64, rows int) []*mat.Dense {
+	m := len(units)
+	gammas := make([]*mat.Dense, len(products))
+	for h, sums := range products {
+		gammas[h] = mat.NewDense(m, m, nil)
+		for at, sum := range sums {
+			gammas[h].Set(at/m, at%m, sum*units[at/m]*units[at%m]/float64(rows))
 		}
-		floats.Scale(1/float64(d.Rows()), sums)
-		gammas[h] = mat.NewDense(m, m, sums)
-	})
+	}
 	return gammas
+}
+
+// laggedProducts returns Σ x(t+h)·x(t)ᵀ within the pieces of each series, for h up to
+// lags. They are blocks of one Gram matrix: that of the series at the offsets 0, 1, …,
+// s−1, 2s−1, 3s−1, …, whose differences are all the lags.
+func laggedProducts(pieces [][][]float64, lags int) [][]float64 {
+	m := len(pieces)
+	step := int(math.Ceil(math.Sqrt(float64(lags + 1))))
+	offsets := num.Indices(step)
+	for offsets[len(offsets)-1] < lags {
+		offsets = append(offsets, offsets[len(offsets)-1]+step)
+	}
+	reach := offsets[len(offsets)-1]
+	columns := make([][]float64, len(offsets)*m)
+	for j := range m {
+		spaced := make([]float64, reach)
+		for _, x := range pieces[j] {
+			spaced = append(append(spaced, x...), make([]float64, reach)...)
+		}
+		for k, offset := range offsets {
+			columns[k*m+j] = spaced[offset : len(spaced)-reach+offset]
+		}
+	}
+	gram := num.Gram(columns)
+	products := num.Columns(lags+1, m*m)
+	for h, sums := range products {
+		later, earlier := step-1+h/step, step-1-h%step
+		for i := range m {
+			copy(sums[i*m:(i+1)*m], gram[(later*m+i)*len(columns)+earlier*m:])
+		}
+	}
+	return products
 }
 
 // Association is what a covariance matrix Σ says of its variables.

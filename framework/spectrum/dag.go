@@ -1,7 +1,6 @@
 package spectrum
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -20,6 +19,8 @@ const Note = "an arrow of a spectral graph holds at any lag, and is not an order
 
 // Options say how a DAG is learned.
 type Options struct {
+	// Prewhiten takes out each series' own autoregression before smoothing.
+	Prewhiten bool
 	// PerFamily gives each child the window that suits it best. Otherwise all
 	// have half the estimate's r, since oversmoothing adds false edges.
 	PerFamily bool
@@ -40,10 +41,19 @@ type DAG struct {
 	likelihood *likelihood
 }
 
-// Learn searches for the DAG with the best decomposable AIC. A window for each
+// Learn estimates the spectrum of the design's variables, and learns its DAG.
+func Learn(ctx context.Context, d *sdk.Design, o Options) (*DAG, error) {
+	e, err := newEstimate(ctx, d, o.Prewhiten, 1)
+	if err != nil {
+		return nil, err
+	}
+	return e.learn(ctx, o, e.tests(o.Band))
+}
+
+// learn searches for the DAG with the best decomposable AIC. A window for each
 // family costs several times as much, so it only climbs, afresh or from the best
 // graph under the common one.
-func (e *Estimate) Learn(ctx context.Context, o Options) (*DAG, error) {
+func (e *estimate) learn(ctx context.Context, o Options, tests []Test) (*DAG, error) {
 	const affordable = 10000 // series × frequencies, up to which the search may be thorough
 	d := e.design.Current()
 	common := newSmoother(e.sample, e.leastR(e.r/2))
@@ -51,18 +61,15 @@ func (e *Estimate) Learn(ctx context.Context, o Options) (*DAG, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &DAG{likelihood: newLikelihood(o.Band, false, []*smoother{common})}
+	g := &DAG{likelihood: newLikelihood(o, false, []*smoother{common})}
 	problem := &search.Problem{
-		Rules: rules, Likelihoods: []sdk.Likelihood{search.Memo(g.likelihood)},
+		Rules: e.screen(rules, tests, 0.05, nil), Likelihoods: []sdk.Likelihood{search.Memo(g.likelihood)},
 		Scorer: registry.Chosen[sdk.Scorer]{Family: aic{o.PlainAIC}},
 		Rows:   e.rows, Seed: d.Seed, Costly: len(d.Names)*len(common.counts) > affordable,
 	}
 	if g.parents, err = problem.Search(ctx, o.Search); err == nil && o.PerFamily {
-		var windows []*smoother
-		for r := max(float64(e.rows)/4, e.leastR(0)); r >= e.leastR(min(e.r/2, max(float64(e.rows)/300, 8))); r /= 2 {
-			windows = append(windows, newSmoother(e.sample, r))
-		}
-		g.likelihood = newLikelihood(o.Band, true, windows)
+		g.likelihood = newLikelihood(o, true, e.familyWindows())
+		problem.Rules = e.screen(rules, tests, 0, g.parents)
 		problem.Likelihoods[0] = search.Memo(g.likelihood)
 		problem.Start = g.parents
 		problem.Costly = true
@@ -76,18 +83,57 @@ func (e *Estimate) Learn(ctx context.Context, o Options) (*DAG, error) {
 	return g, err
 }
 
+// familyWindows returns those that a family chooses among. They go below the common
+// window only while some pair's echoes could pay for that.
+func (e *estimate) familyWindows() (windows []*smoother) {
+	for r := max(float64(e.rows)/4, e.leastR(0)); r >= e.leastR(min(e.r/2, max(float64(e.rows)/300, 8))); r /= 2 {
+		w := newSmoother(e.sample, r)
+		windows = append(windows, w)
+		if _, most := w.hidden(); r < e.r/2 && most < w.df {
+			break
+		}
+	}
+	return windows
+}
+
+// screen spares a search among many series the pairs that show no dependence. It keeps those
+// of a graph, those that may be dependent given all others, those with a marginal p below
+// level, and those with an echo that the tests' window misses.
+func (e *estimate) screen(rules *search.Rules, tests []Test, level float64, graph search.Graph) *search.Rules {
+	const few, conditionalLevel, nats = 12, 0.05, 5
+	m := len(e.coefficients)
+	if m <= few {
+		return rules
+	}
+	shortlists := make(search.Graph, m)
+	for a := range m {
+		if graph != nil {
+			shortlists[a] = slices.Clone(graph[a])
+		}
+		for b := a + 1; b < m; b++ {
+			missed := lost(e.echoes[pairAt(b, a)], 0, e.width()/2)
+			if tests[0].Conditional < conditionalLevel || tests[0].Marginal < level || missed > nats {
+				shortlists[a] = append(shortlists[a], b)
+			}
+			tests = tests[1:]
+		}
+	}
+	return rules.Narrow(shortlists)
+}
+
 // likelihood is the Whittle likelihood of a child given its parents. A family has
 // (2·parents + 1)·df/2 parameters, in the sense of the AIC.
 type likelihood struct {
-	band Band
+	band  Band
+	plain bool
 	// traces adds tr(f⁻¹·I), without which windows cannot be compared.
 	traces  bool
 	windows []*smoother
 	alone   []fit
 }
 
-func newLikelihood(band Band, traces bool, windows []*smoother) *likelihood {
-	l := &likelihood{band: band, traces: traces, windows: windows}
+func newLikelihood(o Options, traces bool, windows []*smoother) *likelihood {
+	l := &likelihood{band: o.Band, plain: o.PlainAIC, traces: traces, windows: windows}
 	for j := range windows[0].coefficients {
 		l.alone = append(l.alone, l.best(j, nil))
 	}
@@ -126,7 +172,7 @@ func (l *likelihood) fits(q sdk.Query) []fit {
 		counts := w.counts[start:end]
 		base, total := newFactor(f, q.Parents), num.Sum(counts)
 		// Windows round the band differently, so each is scaled to its true share.
-		share := min(cmp.Or(l.band.High, 0.5), 0.5)*2 - l.band.Low*2
+		share := 2 * l.band.width()
 		for k := range fits {
 			c := base
 			c.room = room.reset()
@@ -135,6 +181,9 @@ func (l *likelihood) fits(q sdk.Query) []fit {
 			}
 			parents := len(c.series)
 			trial := fit{params: float64(2*parents+1) * w.df * share / 2, window: w}
+			if !l.plain {
+				trial.params += w.surcharge(q.Child, c.series, share)
+			}
 			c = c.extend(f, q.Child)
 			if l.traces {
 				trial.loss = c.whittle(parents, raw, counts)
@@ -148,6 +197,15 @@ func (l *likelihood) fits(q sdk.Query) []fit {
 		}
 	}
 	return fits
+}
+
+// surcharge is what parents cost beyond df and log T each: chance gains grow with a pair's dispersion.
+func (sm *smoother) surcharge(child int, parents []int, share float64) (nats float64) {
+	for _, parent := range parents {
+		kappa := sm.dispersion(child, parent)
+		nats += (kappa.lagged-1)*sm.df*share + (max(kappa.instant, kappa.lagged)-1)*math.Log(float64(sm.rows))
+	}
+	return nats
 }
 
 type aic struct{ plain bool }

@@ -9,34 +9,36 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Estimate is the smoothed spectral density matrix of a design's variables.
-type Estimate struct {
+// estimate is the smoothed spectral density matrix of a design's variables.
+type estimate struct {
 	design *sdk.Design
 	*smoother
 }
 
-// New smooths the periodogram with the r that minimises the Whittle AIC,
+// newEstimate smooths the periodogram with the r that minimises the Whittle AIC,
 // ½ Σ [log det f + tr(f⁻¹·I)] + m²·df/2, over r ≥ m/2. Below that the criterion
 // collapses, although f has full rank.
-func New(ctx context.Context, d *sdk.Design, prewhiten bool) (*Estimate, error) {
-	const patience = 3
-	s, err := newSample(d, prewhiten)
+func newEstimate(ctx context.Context, d *sdk.Design, prewhiten bool, inflation float64) (*estimate, error) {
+	const patience = 200 // nats
+	s, err := newSample(d, prewhiten, inflation)
 	if err != nil {
 		return nil, err
 	}
 	m := float64(len(d.Names))
-	e, least := &Estimate{design: d}, math.Inf(1)
-	// A delay hides from every window that is too wide, so the search goes on to a
-	// narrow one even if the criterion rises at first.
-	for r, rises := max(float64(s.rows)/4, s.leastR(m/2)), 0; r >= s.leastR(m/2) &&
-		(rises < patience || r > float64(s.rows)/200); r /= math.Sqrt2 {
+	parameters := 0.0 // m², or more where series share their changes of scale
+	for _, kappa := range s.dispersions {
+		parameters += kappa.lagged
+	}
+	e, least := &estimate{design: d}, math.Inf(1)
+	for r := max(float64(s.rows)/4, s.leastR(m/2)); r >= s.leastR(m/2); r /= math.Sqrt2 {
 		sm := newSmoother(s, r)
-		if aic := sm.whittle() + m*m*sm.df/2; aic < least || e.smoother == nil {
-			e.smoother = sm
-			least = aic
-			rises = 0
-		} else {
-			rises++
+		aic := sm.whittle() + parameters*sm.df/2
+		if aic < least || e.smoother == nil {
+			e.smoother, least = sm, aic
+		}
+		// A delay hides from every window that is too wide, so the criterion may rise before it falls.
+		if hidden, _ := sm.hidden(); aic-least > hidden+patience {
+			break
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -48,12 +50,6 @@ func New(ctx context.Context, d *sdk.Design, prewhiten bool) (*Estimate, error) 
 // leastR raises r to where the window spans several frequencies of the longest
 // sequence.
 func (s *sample) leastR(r float64) float64 { return max(r, 2, float64(s.rows)/float64(s.longest)) }
-
-// R is the width of the window, in Fourier frequencies of all the rows.
-func (e *Estimate) R() float64 { return e.r }
-
-// DF is the window's degrees of freedom, about T/(r√2π).
-func (e *Estimate) DF() float64 { return e.df }
 
 // eachBlock calls f on all cores for blocks of n frequencies, small enough that a
 // whole factor stays in the cache. It returns the sum of the results.

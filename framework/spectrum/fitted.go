@@ -3,6 +3,7 @@ package spectrum
 import (
 	"math"
 	"math/cmplx"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -18,9 +19,10 @@ func (g *DAG) Autocovariances(lags []int) [][]float64 {
 	for _, lag := range lags {
 		longest = max(longest, lag)
 	}
-	n := max(min(20000/m, 1024), 128, 2*longest)
-	if longest == 0 {
-		n = 128
+	s := g.likelihood.windows[0].sample
+	n := max(128, 2*(longest+slices.Max(s.shifts)-slices.Min(s.shifts)))
+	if longest > 0 {
+		n = max(n, min(20000/m, 1024))
 	}
 	filters := make([][][]complex128, m)
 	spectra := make([][]float64, m)
@@ -32,7 +34,6 @@ func (g *DAG) Autocovariances(lags []int) [][]float64 {
 
 	gammas := num.Columns(len(lags), m*m)
 	order := g.parents.Order()
-	s := g.likelihood.windows[0].sample
 	// Row i of root is that of (I − B)⁻¹·√D. With its real and imaginary parts laid
 	// side by side, and also turned by a right angle, one real Gram matrix gives f.
 	root, parts := make([]complex128, m*m), num.Columns(2*m, 2*m)

@@ -12,14 +12,13 @@ import (
 
 // smoother applies the circular window W(j) ∝ exp(−j²/2r²) to the periodogram.
 // It first adds the periodogram up in bins of about 0.6·r, which samples the
-// smoothed spectrum at H ≥ 4·df frequencies.
+// smoothed spectrum at H ≈ 4·df frequencies.
 type smoother struct {
 	*sample
 	r float64
 	// df is the window's degrees of freedom over the whole circle, T·W(0), and
 	// effective the number of equal ordinates that it is worth.
 	df, effective float64
-	bin           []int32
 	// counts holds the weight of the coefficients in each bin.
 	counts []float64
 	taps   []window
@@ -33,13 +32,13 @@ type window struct {
 	weights []float64
 }
 
-func newSmoother(s *sample, r float64) *smoother {
-	bins := max(int(math.Ceil(float64(s.rows)/2/(0.6*r))), 8)
-	sm := &smoother{sample: s, r: r, bin: make([]int32, len(s.frequency)), counts: make([]float64, bins)}
-	for k, frequency := range s.frequency {
-		sm.bin[k] = int32(min(int(frequency*2*float64(bins)), bins-1))
-		sm.counts[sm.bin[k]] += s.weight[k]
-	}
+func newSmoother(s *sample, r float64) *smoother { return newFineSmoother(s, r, 0) }
+
+// newFineSmoother has at least so many bins.
+func newFineSmoother(s *sample, r float64, least int) *smoother {
+	bins := binCount(max(float64(s.rows)/2/(0.7*r), float64(least)))
+	edges := s.edges(bins)
+	sm := &smoother{sample: s, r: r, counts: s.counts(edges)}
 	sm.taps = sm.windows(bins)
 	// Wrap one window round the circle, to count what a wide one overlaps.
 	middle, circle := sm.taps[bins/2], make([]float64, 2*bins)
@@ -51,7 +50,7 @@ func newSmoother(s *sample, r float64) *smoother {
 	for i := range s.coefficients {
 		for j := range i + 1 {
 			sm.pairs = append(sm.pairs, sync.OnceValues(func() (raw, smooth []complex128) {
-				raw = sm.sums(i, j)
+				raw = s.addUp(i, j, edges)
 				return raw, apply(sm.taps, raw)
 			}))
 		}
@@ -97,15 +96,6 @@ func (sm *smoother) windows(n int) []window {
 	return taps
 }
 
-func (sm *smoother) sums(i, j int) []complex128 {
-	raw := make([]complex128, len(sm.counts))
-	other := sm.coefficients[j]
-	for k, c := range sm.coefficients[i] {
-		raw[sm.bin[k]] += scale(c*cmplx.Conj(other[k]), sm.weight[k])
-	}
-	return raw
-}
-
 func apply(taps []window, raw []complex128) []complex128 {
 	smooth := make([]complex128, len(taps))
 	for h, w := range taps {
@@ -134,12 +124,12 @@ func apply(taps []window, raw []complex128) []complex128 {
 type matrix func(i, j int) []complex128
 
 func (sm *smoother) raw(i, j int) []complex128 {
-	raw, _ := sm.pairs[i*(i+1)/2+j]()
+	raw, _ := sm.pairs[pairAt(i, j)]()
 	return raw
 }
 
 func (sm *smoother) smooth(i, j int) []complex128 {
-	_, smooth := sm.pairs[i*(i+1)/2+j]()
+	_, smooth := sm.pairs[pairAt(i, j)]()
 	return smooth
 }
 
