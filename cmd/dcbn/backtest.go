@@ -36,7 +36,7 @@ func backtestCommand(a *app) *cobra.Command {
 			return err
 		}
 		base := a.library().Presets["returns"]
-		if flags.config.Auto {
+		if flags.settings.Auto {
 			base = dcbn.Config{NoPointMasses: true}
 		}
 		if b.Config, err = flags.resolve(a.library().Catalog, base, func() (float64, error) {

@@ -21,21 +21,7 @@ type dataFlags struct {
 func addDataFlags(cmd *cobra.Command) *dataFlags {
 	defer groupFlags(cmd, "Reading the data")()
 	f := &dataFlags{flags: cmd.Flags()}
-	for _, field := range option.Fields(&f.given) {
-		name, usage := field.Flag(), field.Usage()
-		switch value := field.Value.(type) {
-		case *string:
-			f.flags.StringVar(value, name, "", usage)
-		case *[]string:
-			f.flags.StringSliceVar(value, name, nil, usage)
-		case *float64:
-			f.flags.Float64Var(value, name, 0, usage)
-		case *int:
-			f.flags.IntVar(value, name, 0, usage)
-		case *bool:
-			f.flags.BoolVar(value, name, false, usage)
-		}
-	}
+	addOptions(f.flags, option.Fields(&f.given))
 	f.flags.StringVar(&f.long, "long", "", "the columns `NAME,VALUE` of a table in long form")
 	return f
 }

@@ -60,6 +60,7 @@ func (p *Paths) finish(x [][]float64) error {
 			v.confine(x[j])
 		}
 	}
+	p.model.leaveRoom(x)
 	p.derive(x)
 	return p.model.checkRunaway(x)
 }

@@ -98,8 +98,35 @@ func (p *Paths) derive(x [][]float64) {
 	}
 }
 
-// Deduce returns x with the gaps filled that a known derived column determines.
-func (m *Model) Deduce(x [][]float64) [][]float64 {
+// leaveRoom draws sources toward their means in the rows where their function would
+// leave the derived column's support, as when shares leave less than nothing.
+func (m *Model) leaveRoom(x [][]float64) {
+	for _, v := range m.Variables {
+		d := v.Derived
+		if d == nil || d.held() || v.Support.Low == nil && v.Support.High == nil {
+			continue
+		}
+		centre := d.Intercept
+		for k, j := range d.Sources {
+			centre += d.Weights[k] * m.Variables[j].Mean
+		}
+		bounds := sdk.Support{Low: v.Support.Low, High: v.Support.High}
+		for i := range x[0] {
+			value := d.value(x, i)
+			share := (bounds.Nearest(value) - centre) / (value - centre)
+			if !(share >= 0 && share < 1) {
+				continue
+			}
+			for _, j := range d.Sources {
+				source := &m.Variables[j]
+				x[j][i] = source.Support.Nearest(source.Mean + share*(x[j][i]-source.Mean))
+			}
+		}
+	}
+}
+
+// deduce returns x with the gaps filled that a known derived column determines.
+func (m *Model) deduce(x [][]float64) [][]float64 {
 	x = slices.Clone(x)
 	for j, v := range m.Variables {
 		if v.Derived == nil {
@@ -123,7 +150,7 @@ func (m *Model) Deduce(x [][]float64) [][]float64 {
 
 // addMisses adds to each path's log likelihood a penalty for how far its sources
 // miss the known values of derived columns. That steers draws toward them where
-// Deduce cannot.
+// deduce cannot.
 func (m *Model) addMisses(logLik []float64, known, x [][]float64) {
 	const tolerance = 0.02 // of the column's deviation
 	misses := make([]float64, len(logLik))

@@ -100,15 +100,15 @@ func findings(variables []Variable) (found []string) {
 		}
 		if v.Shift != nil {
 			for _, cycle := range v.Shift.Cycles {
-				note("a "+cycle+" season", v.Name)
+				note("a "+cycle+" season in", v.Name)
 			}
 		}
 		if kind := describeKind(v.Support, v.Masses); kind != realKind {
-			note(kind, v.Name)
+			note(kind+":", v.Name)
 		}
 	}
 	for _, phrase := range phrases {
-		found = append(found, phrase+" in "+listNames(holders[phrase], len(variables)))
+		found = append(found, phrase+" "+listNames(holders[phrase], len(variables)))
 	}
 	return found
 }

@@ -19,8 +19,8 @@ type kind struct {
 	masses []PointMass
 }
 
-// ColumnKind says what a column can hold, as in "whole numbers" or "values that
-// are never negative, with a point mass at 0". NaN marks a gap.
+// ColumnKind says what a column can hold, as in "counts" or "never negative, with a
+// point mass at 0". NaN marks a gap.
 func ColumnKind(x []float64) string {
 	if x = num.Observed(x); constant(x) {
 		return "constant"
@@ -29,12 +29,12 @@ func ColumnKind(x []float64) string {
 	return describeKind(k.support, k.masses)
 }
 
-const realKind = "real values"
+const realKind = "real"
 
 func describeKind(s sdk.Support, masses []PointMass) string {
 	text := realKind
 	if s.Whole {
-		text = "whole numbers"
+		text = "whole"
 	}
 	switch {
 	case s.Low != nil && s.High != nil && s.Whole && *s.High-*s.Low == 1:
@@ -44,7 +44,7 @@ func describeKind(s sdk.Support, masses []PointMass) string {
 	case s.Low != nil && *s.Low == 0 && s.Whole:
 		return "counts"
 	case s.Low != nil && *s.Low == 0:
-		text = "values that are never negative"
+		text = "never negative"
 	case s.Low != nil:
 		text += fmt.Sprintf(" from %g up", *s.Low)
 	case s.High != nil:
@@ -54,9 +54,9 @@ func describeKind(s sdk.Support, masses []PointMass) string {
 	case 0:
 		return text
 	case 1:
-		return fmt.Sprintf("%s, with a point mass at %g,", text, masses[0].Value)
+		return fmt.Sprintf("%s, with a point mass at %g", text, masses[0].Value)
 	}
-	return text + ", with point masses,"
+	return text + ", with point masses"
 }
 
 // findKind reads a column without gaps, whose point masses are given.

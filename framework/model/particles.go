@@ -42,7 +42,7 @@ func (p *Paths) Condition(rows [][]float64, set map[kalman.Cell]bool) (*Conditio
 	const mostStages = 200
 	n, steps := p.Paths, len(rows[0])
 	if p.ties == nil {
-		rows = p.model.Deduce(rows)
+		rows = p.model.deduce(rows)
 	}
 	s, err := p.propose(rows, set, p.noise(steps*n))
 	if err != nil {

@@ -22,6 +22,35 @@ const (
 	strayScore  = 4.5
 )
 
+const trialPaths = 8
+
+// pasts returns the State.Past of trialPaths paths.
+type pasts func() [][]float64
+
+// trialStarts returns the pasts of trial paths: those of the last row, of the rows
+// whose scores are highest, lowest and farthest out, and of some others.
+func trialStarts(z [][]float64, depth int) [][]float64 {
+	n := len(z[0])
+	sums, squares := make([]float64, n), make([]float64, n)
+	for _, column := range z {
+		floats.Add(sums, column)
+		for i, score := range column {
+			squares[i] += score * score
+		}
+	}
+	ends := []int{n - 1, floats.MaxIdx(sums), floats.MinIdx(sums), floats.MaxIdx(squares)}
+	for k := 0; len(ends) < trialPaths; k++ {
+		ends = append(ends, int(num.Golden(k)*float64(n)))
+	}
+	var rows []int
+	for lag := depth - 1; lag >= 0; lag-- {
+		for _, end := range ends {
+			rows = append(rows, max(end-lag, 0))
+		}
+	}
+	return num.PickRows(z, rows)
+}
+
 // fence is the interval that a variable's simulations are expected to stay in.
 type fence struct {
 	Variable int     `json:"variable"`
@@ -52,11 +81,11 @@ func (m *Model) checkRunaway(x [][]float64) error {
 }
 
 // damp weakens the process's past as far as it takes to keep its simulations in range.
-func (m *Model) damp() {
+func (m *Model) damp(starts pasts) {
 	fitted := m.Process
 	for _, damping := range []float64{0, 0.01, 0.03, 0.1, 0.2, 0.4, 0.7, 1} {
 		m.Process = fitted.damped(damping, len(m.free))
-		if m.processIsSteady() {
+		if m.processIsSteady(starts) {
 			return
 		}
 	}
@@ -70,17 +99,21 @@ func (m *Model) trialSize() (steps, paths int) {
 	if m.Process.traits.Linear != nil || len(m.Lags) == 0 {
 		return min(max(linearCells/len(m.free), 200), 2000) + m.Depth(), 1
 	}
-	return min(max(calls/len(m.free), 30), 200)*m.Lags[0] + m.Depth(), 8
+	return min(max(calls/len(m.free), 30), 200)*m.Lags[0] + m.Depth(), trialPaths
 }
 
-func (m *Model) processIsSteady() bool {
+// processIsSteady reports whether the scores stay in range, on paths that go on from
+// the given pasts.
+func (m *Model) processIsSteady(starts pasts) bool {
 	const surelySteady = 0.95
 	linear := m.Process.traits.Linear
 	if len(m.Lags) == 0 || linear != nil && persistence(linear, m.Lags) < surelySteady {
 		return true
 	}
 	steps, paths := m.trialSize()
-	p := m.Start(paths, num.Random(m.Config.Seed, 0))
+	steps = max(steps*paths/trialPaths, min(steps, 250))
+	p := m.Start(trialPaths, num.Random(m.Config.Seed, 0))
+	p.Past = slices.Clone(starts())
 	_, z, err := p.drawResiduals(p.tick(steps))
 	// A family may fail on scores that have run away.
 	return err == nil && !slices.ContainsFunc(freeOf(m, z), fence{Low: -strayScore, High: strayScore}.strays)
@@ -123,9 +156,9 @@ func persistence(law sdk.Linear, lags []int) float64 {
 
 // runaways returns the fences of the variables that stray in each of some simulations as
 // long as the data.
-func (t *Trainer) runaways(m *Model) (fences []fence) {
+func (t *Trainer) runaways(m *Model, starts pasts) (fences []fence) {
 	const trials = 3
-	if len(m.Filters) == 0 && m.processIsSteady() {
+	if len(m.Filters) == 0 && m.processIsSteady(starts) {
 		return nil
 	}
 	for j, v := range m.Variables {

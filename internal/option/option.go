@@ -17,10 +17,12 @@ type Field struct {
 	help string
 }
 
-// Fields returns the fields of the struct that options points to.
+// Fields returns the fields of the struct that options points to, and of those within it.
 func Fields(options any) (fields []Field) {
 	for field, value := range reflect.ValueOf(options).Elem().Fields() {
-		if help := field.Tag.Get("help"); help != "" {
+		if field.Type.Kind() == reflect.Struct {
+			fields = append(fields, Fields(value.Addr().Interface())...)
+		} else if help := field.Tag.Get("help"); help != "" {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			fields = append(fields, Field{name, value.Addr().Interface(), help})
 		}

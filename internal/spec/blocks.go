@@ -95,26 +95,11 @@ type lateBlock struct {
 }
 
 type modelBlock struct {
-	// Choose what the block leaves out by validation inside the training rows.
-	Auto bool `hcl:"auto,optional"`
-	// Start from a preset: "returns" or "paper".
-	Preset string `hcl:"preset,optional"`
-	// Lags of its own, none below the horizon. [] is a model without a past.
-	Lags *[]string `hcl:"lags,optional"`
-	// Short for the search's option.
-	MaxParents *float64 `hcl:"max_parents,optional"`
-	// Give heavily repeated values a probability of their own. Default true.
-	PointMasses *bool `hcl:"point_masses,optional"`
-	// Columns that may be parents but are not modelled. All models of the run then condition on them.
-	Exogenous []string `hcl:"exogenous,optional"`
-	// Edges that the graph must have: "FROM -> TO" at every lag, or "FROM@LAG -> TO". * and ? are wildcards.
-	Require []string `hcl:"require,optional"`
-	// Edges that it must not have.
-	Forbid []string `hcl:"forbid,optional"`
+	Settings hcl.Body `hcl:",remain"`
 	// Lists of columns. Within a slice, no edge runs from a later list to an earlier one.
 	Tiers [][]string `hcl:"tiers,optional"`
-	// The filter and its options. Default none.
-	Filter *lateBlock `hcl:"filter,block"`
+	// A filter and its options, or "none". Several form a chain. Default volatility, where the data need it.
+	Filters []lateBlock `hcl:"filter,block"`
 	// A marginal and its options; with columns = [...], for those only. Default smooth.
 	Marginals []lateBlock `hcl:"marginal,block"`
 	// The process and its options. Default network.
@@ -129,7 +114,7 @@ type modelBlock struct {
 
 type baselineBlock struct {
 	// Most parents of a variable, for dbn. Default 4.
-	MaxParents *float64 `hcl:"max_parents,optional"`
+	MaxParents *int `hcl:"max_parents,optional"`
 }
 
 // The methods of Evaluate.

@@ -170,67 +170,72 @@ func (r *reader) config(block lateBlock, baseline bool, sweep map[string]cty.Val
 	diagnostics hcl.Diagnostics) {
 	context := r.context.NewChild()
 	context.Variables = map[string]cty.Value{"sweep": cty.ObjectVal(sweep)}
-	var b modelBlock
-	named, what := r.catalog.Presets, "preset"
+	var settings Settings
 	if baseline {
-		var own baselineBlock
-		diagnostics = gohcl.DecodeBody(block.Body, context, &own)
-		b = modelBlock{MaxParents: own.MaxParents, Preset: block.Name}
-		named = r.catalog.Baselines
-		what = "baseline"
+		settings, diagnostics = r.baseline(block, context)
 	} else {
-		diagnostics = gohcl.DecodeBody(block.Body, context, &b)
+		c, settings, diagnostics = r.model(block, context)
 	}
-	base, ok := named[b.Preset]
 	if diagnostics.HasErrors() {
 		return c, diagnostics
-	} else if !ok && b.Preset != "" {
-		return c, unknown(block.Range, what, b.Preset, slices.Sorted(maps.Keys(named)))
-	} else if baseline && b.MaxParents != nil && (base.Search.Name == "" || base.Search.Options != nil) {
-		return c, mistake(block.Range, "Unsupported argument", "The baseline %q takes no max_parents.", block.Name)
 	}
+	c, err := settings.Config(r.catalog, c, model.Config{}, r.rate)
+	if err != nil {
+		return c, mistake(block.Range, "Invalid lag", "%v.", err)
+	}
+	return c, diagnostics
+}
 
-	c = model.Config{
-		Auto: b.Auto, Exogenous: b.Exogenous,
-		Constraints: search.Constraints{Require: b.Require, Forbid: b.Forbid, Tiers: b.Tiers},
+func (r *reader) baseline(block lateBlock, context *hcl.EvalContext) (Settings, hcl.Diagnostics) {
+	var b baselineBlock
+	diagnostics := gohcl.DecodeBody(block.Body, context, &b)
+	base, ok := r.catalog.Baselines[block.Name]
+	if !ok {
+		diagnostics = unknown(block.Range, "baseline", block.Name, slices.Sorted(maps.Keys(r.catalog.Baselines)))
+	} else if b.MaxParents != nil && base.Scorer.Name == "" {
+		diagnostics = mistake(block.Range, "Unsupported argument", "The baseline %q takes no max_parents.", block.Name)
+	}
+	return Settings{Preset: block.Name, Graph: GraphSettings{MaxParents: b.MaxParents}}, diagnostics
+}
+
+// model reads a model block: the families that it chooses, and its other settings.
+func (r *reader) model(block lateBlock, context *hcl.EvalContext) (c model.Config, s Settings,
+	diagnostics hcl.Diagnostics) {
+	var b modelBlock
+	if diagnostics = gohcl.DecodeBody(block.Body, context, &b); diagnostics.HasErrors() {
+		return c, s, diagnostics
+	}
+	if _, diagnostics = decodeOptions(b.Settings, context, option.Fields(&s)); diagnostics.HasErrors() {
+		return c, s, diagnostics
+	}
+	if _, err := r.catalog.Named(s.Preset); err != nil && s.Preset != "" {
+		return c, s, unknown(block.Range, "preset", s.Preset, slices.Sorted(maps.Keys(r.catalog.Presets)))
 	}
 	choose := func(kind sdk.Kind, block *lateBlock) model.MarginalChoice {
 		choice, more := r.choice(kind, block, context)
 		diagnostics = append(diagnostics, more...)
 		return choice
 	}
-	if b.Filter != nil {
-		c.Filters = append(c.Filters, choose(sdk.KindFilter, b.Filter).Choice)
-	}
+	c.Constraints.Tiers = b.Tiers
 	c.Process = choose(sdk.KindProcess, b.Process).Choice
 	c.Scorer = choose(sdk.KindScorer, b.Scorer).Choice
 	c.Search = choose(sdk.KindSearch, b.Search).Choice
-	for k := range b.Marginals {
-		c.Marginals = append(c.Marginals, choose(sdk.KindMarginal, &b.Marginals[k]))
-		if len(c.Marginals[k].Columns) == 0 && slices.ContainsFunc(c.Marginals[:k], func(m model.MarginalChoice) bool {
-			return len(m.Columns) == 0
-		}) {
-			return c, mistake(b.Marginals[k].Range, "Two marginals for all columns",
+	for _, filter := range b.Filters {
+		c.Filters = append(c.Filters, choose(sdk.KindFilter, &filter).Choice)
+	}
+	for _, copula := range b.Copulas {
+		c.Copulas = append(c.Copulas, choose(sdk.KindCopula, &copula).Choice)
+	}
+	general := func(m model.MarginalChoice) bool { return len(m.Columns) == 0 }
+	for _, block := range b.Marginals {
+		marginal := choose(sdk.KindMarginal, &block)
+		if general(marginal) && slices.ContainsFunc(c.Marginals, general) {
+			return c, s, mistake(block.Range, "Two marginals for all columns",
 				"Give one of them columns = [...], or put them in separate models.")
 		}
+		c.Marginals = append(c.Marginals, marginal)
 	}
-	for k := range b.Copulas {
-		c.Copulas = append(c.Copulas, choose(sdk.KindCopula, &b.Copulas[k]).Choice)
-	}
-	if b.MaxParents != nil {
-		c.Search = c.Search.Set("max_parents", *b.MaxParents)
-	}
-	if b.Lags != nil {
-		var err error
-		if c.Lags, err = Lags(*b.Lags, r.rate); err != nil {
-			return c, mistake(block.Range, "Invalid lag", "%v.", err)
-		}
-	}
-	c = c.Over(base)
-	if b.PointMasses != nil {
-		c.NoPointMasses = !*b.PointMasses
-	}
-	return c, diagnostics
+	return c, s, diagnostics
 }
 
 // choice reads a family's block against the options that the family declares.

@@ -145,18 +145,8 @@ func (r *reader) plugins() (plugins []host.Plugin) {
 
 // decodeDataOptions reads the attributes that dataset.Options declares.
 func (r *reader) decodeDataOptions(body hcl.Body) hcl.Diagnostics {
-	var schema hcl.BodySchema
-	fields := option.Fields(&r.Data)
-	for _, field := range fields {
-		schema.Attributes = append(schema.Attributes, hcl.AttributeSchema{Name: field.Name})
-	}
-	content, diagnostics := body.Content(&schema)
-	for _, field := range fields {
-		if attribute := content.Attributes[field.Name]; attribute != nil {
-			diagnostics = append(diagnostics, gohcl.DecodeExpression(attribute.Expr, r.context, field.Value)...)
-		}
-	}
-	r.Data.Upright = content.Attributes["transpose"] != nil && !r.Data.Transpose
+	given, diagnostics := decodeOptions(body, r.context, option.Fields(&r.Data))
+	r.Data.Upright = given["transpose"] != nil && !r.Data.Transpose
 	r.Data.Tags = r.near(r.Data.Tags)
 	return diagnostics
 }

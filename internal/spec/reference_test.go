@@ -66,8 +66,9 @@ func entries(b *strings.Builder, types ...reflect.Type) (blocks []reflect.Struct
 				fmt.Fprintf(b, "| `%s` | %s |\n", name, strings.ReplaceAll(doc, "*", `\*`))
 			}
 		}
-		if t.Name() == "dataBlock" {
-			for _, field := range option.Fields(&dataset.Options{}) {
+		options := map[string]any{"dataBlock": &dataset.Options{}, "modelBlock": &spec.Settings{}}[t.Name()]
+		if options != nil {
+			for _, field := range option.Fields(options) {
 				fmt.Fprintf(b, "| `%s` | %s |\n", field.Name, strings.ReplaceAll(field.Sentence(), "*", `\*`))
 			}
 		}
