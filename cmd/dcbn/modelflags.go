@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/option"
 	"github.com/dcbn/dcbn/internal/spec"
 )
 

@@ -44,7 +44,11 @@ func (p *Paths) drawResiduals(steps []float64) (residual, spare [][]float64, err
 		v := &m.Variables[j]
 		ties[j] = v.Shift.ties(v.scores, steps)
 	}
+	limit := p.scoreLimit()
 	if err := p.process(z, noise, ties, Cells{}); err != nil {
+		return nil, nil, err
+	}
+	if err := m.checkScores(z, limit); err != nil {
 		return nil, nil, err
 	}
 	return noise, z, m.eachVariable(len(steps), func(j int, v *Variable) error {

@@ -80,6 +80,30 @@ func (m *Model) checkRunaway(x [][]float64) error {
 	return nil
 }
 
+// scoreLimit returns the size of score beyond which these paths have run away. A linear
+// law has no such limit: it is stable from every past, or from none.
+func (p *Paths) scoreLimit() float64 {
+	if p.model.Process.traits.Linear != nil || len(p.Past[0]) == 0 {
+		return math.Inf(1)
+	}
+	limit := 2 * strayScore
+	for _, past := range p.Past {
+		limit = max(limit, 2*floats.Norm(past, math.Inf(1)))
+	}
+	return limit
+}
+
+// checkScores refuses draws that have passed the limit.
+func (m *Model) checkScores(z [][]float64, limit float64) error {
+	for _, j := range m.free {
+		if !math.IsInf(limit, 1) && (fence{Low: -limit, High: limit}).strays(z[j]) {
+			return fmt.Errorf("the draws of %q have run away from this history: the model is not stable so far "+
+				"from its training data; fit it again, or fit the default model", m.Variables[j].Name)
+		}
+	}
+	return nil
+}
+
 // damp weakens the process's past as far as it takes to keep its simulations in range.
 func (m *Model) damp(starts pasts) {
 	fitted := m.Process
@@ -92,31 +116,32 @@ func (m *Model) damp(starts pasts) {
 	m.Process = fitted // its past is not the cause
 }
 
-// trialSize returns the steps and paths of a trial simulation. A law that is not linear
-// is called for each step, perhaps in a plugin, and gets fewer steps on more paths.
-func (m *Model) trialSize() (steps, paths int) {
+// trialSteps returns the length of a trial on so many paths. A law that is not linear
+// is called for each step, perhaps in a plugin, and gets fewer.
+func (m *Model) trialSteps(paths int) int {
 	const linearCells, calls = 400000, 2000
 	if m.Process.traits.Linear != nil || len(m.Lags) == 0 {
-		return min(max(linearCells/len(m.free), 200), 2000) + m.Depth(), 1
+		return min(max(linearCells/paths/len(m.free), 200), 2000) + m.Depth()
 	}
-	return min(max(calls/len(m.free), 30), 200)*m.Lags[0] + m.Depth(), trialPaths
+	return min(max(calls/len(m.free), 30), 200)*m.Lags[0] + m.Depth()
 }
 
-// processIsSteady reports whether the scores stay in range, on paths that go on from
-// the given pasts.
+// processIsSteady reports whether the scores stay in range, or come back to it, on paths
+// that go on from the given pasts.
 func (m *Model) processIsSteady(starts pasts) bool {
 	const surelySteady = 0.95
 	linear := m.Process.traits.Linear
 	if len(m.Lags) == 0 || linear != nil && persistence(linear, m.Lags) < surelySteady {
 		return true
 	}
-	steps, paths := m.trialSize()
-	steps = max(steps*paths/trialPaths, min(steps, 250))
 	p := m.Start(trialPaths, num.Random(m.Config.Seed, 0))
 	p.Past = slices.Clone(starts())
-	_, z, err := p.drawResiduals(p.tick(steps))
-	// A family may fail on scores that have run away.
-	return err == nil && !slices.ContainsFunc(freeOf(m, z), fence{Low: -strayScore, High: strayScore}.strays)
+	_, z, err := p.drawResiduals(p.tick(m.trialSteps(trialPaths)))
+	if err != nil { // a family may fail on scores that have run away
+		return false
+	}
+	settled := num.Rows(freeOf(m, z), len(z[0])/3, len(z[0]))
+	return !slices.ContainsFunc(settled, fence{Low: -strayScore, High: strayScore}.strays)
 }
 
 // persistence returns the factor by which a disturbance grows over the longest lag, in
@@ -169,7 +194,7 @@ func (t *Trainer) runaways(m *Model, starts pasts) (fences []fence) {
 			fences = append(fences, fence{j, median - reach, median + reach})
 		}
 	}
-	steps, paths := m.trialSize()
+	steps := m.trialSteps(1)
 	if len(m.Filters) > 0 { // a trend or a level goes as far as it is given time to
 		longest := slices.MaxFunc(t.set.Sequences, func(a, b dataset.Sequence) int {
 			return (a.End - a.Start) - (b.End - b.Start)
@@ -177,7 +202,7 @@ func (t *Trainer) runaways(m *Model, starts pasts) (fences []fence) {
 		steps = min(steps, longest.End-longest.Start)
 	}
 	for trial := 0; trial < trials && len(fences) > 0; trial++ {
-		if x, err := m.Start(paths, num.Random(m.Config.Seed, trial)).Draw(steps); err == nil {
+		if x, err := m.Start(1, num.Random(m.Config.Seed, trial)).Draw(steps); err == nil {
 			fences = slices.DeleteFunc(fences, func(f fence) bool { return !f.strays(x[f.Variable]) })
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/registry"
-	"github.com/dcbn/dcbn/internal/search"
+	"github.com/dcbn/dcbn/internal/option"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -28,7 +28,7 @@ type Settings struct {
 
 // GraphSettings are those that any graph has.
 type GraphSettings struct {
-	MaxParents *int `json:"max_parents" help:"the most <parents> of a variable (default: as many as pay)"`
+	MaxParents *int     `json:"max_parents" help:"the most <parents> of a variable (default: as many as pay)"`
 	Require    []string `json:"require" help:"an <edge> that the graph must have: FROM -> TO, or FROM@LAG -> TO"`
 	Forbid     []string `json:"forbid" help:"an <edge> that it must not have, such as * -> rain"`
 }

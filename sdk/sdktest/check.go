@@ -13,9 +13,9 @@ import (
 	"github.com/dcbn/dcbn/sdk/vine"
 )
 
-// Check tests a marginal, a copula, a pair, a scorer or a filter on seeded
-// data, and returns all failures joined. It uses the default options, or else
-// each of the given sets.
+// Check tests a marginal, a copula, a pair, a scorer, a filter or a process on
+// seeded data, and returns all failures joined. It uses the default options, or
+// else each of the given sets. An sdk.Composer must have been composed.
 func Check(family sdk.Family, options ...sdk.Options) error {
 	if pair, ok := family.(vine.Pair); ok {
 		family = vine.New(pair)
@@ -68,10 +68,14 @@ func checksOf(family sdk.Family, o sdk.Options) ([]check, error) {
 		}
 	case sdk.KindFilter:
 		if f, ok := family.(sdk.Filter); ok {
-			return filter{f, o}.checks(), nil
+			return slices.Concat(filter{f, o}.checks(), filter{f, o}.adapterChecks()), nil
+		}
+	case sdk.KindProcess:
+		if p, ok := family.(sdk.Process); ok {
+			return process{p, o}.checks(), nil
 		}
 	}
-	return nil, errors.New("its methods are not those of its kind, which must be marginal, copula, scorer or filter")
+	return nil, errors.New("its methods are not those of its kind, which must be marginal, copula, scorer, filter or process")
 }
 
 var snakeCase = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)

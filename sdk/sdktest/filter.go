@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -86,7 +88,10 @@ func (f filter) start(p sdk.Params) []float64 {
 }
 
 func newRun(x [][]float64, states ...[]float64) *sdk.Run {
-	return &sdk.Run{States: states, X: x, Mean: num.Columns(len(x), len(x[0])), Scale: num.Columns(len(x), len(x[0]))}
+	d, rows := len(x), len(x[0])
+	r := &sdk.Run{States: states, X: x, Mean: num.Columns(d, rows), Scale: num.Columns(d, rows)}
+	r.Known.Steps = generate(rows, func(i int) float64 { return float64(i / len(states)) })
+	return r
 }
 
 // advance returns the means, and then the scales.
@@ -134,7 +139,7 @@ func (f filter) checkResiduals(p sdk.Params, x [][]float64) {
 
 func (f filter) checkCausality(p sdk.Params, x [][]float64) {
 	const row = filterRows / 2
-	changed := series(4)
+	changed := series(4)[:len(x)]
 	for j := range x {
 		copy(changed[j][:row], x[j])
 	}
@@ -148,7 +153,9 @@ func (f filter) checkBlocks(p sdk.Params, x [][]float64) {
 	start := 0
 	for _, end := range []int{1, 2, 130, filterRows} {
 		state = slices.Clone(state)
-		got := f.advance(p, newRun(num.Rows(x, start, end), state))
+		r := newRun(num.Rows(x, start, end), state)
+		floats.AddConst(float64(start), r.Known.Steps)
+		got := f.advance(p, r)
 		require(agree(got, num.Rows(want, start, end)),
 			"rows %d to %d differ from those of one long run; keep all memory in the state, and update it in place",
 			start+1, end)
@@ -164,7 +171,7 @@ func (f filter) checkPaths(p sdk.Params, x [][]float64) {
 		}
 		return mixed
 	}
-	other := series(4)
+	other := series(4)[:len(x)]
 	got := f.advance(p, newRun(interleave(x, other), f.start(p), f.start(p)))
 	require(agree(got, interleave(f.run(p, x), f.run(p, other))),
 		"two interleaved paths differ from the same paths run alone; take the state of each row anew")
