@@ -114,10 +114,15 @@ func (t *Trainer) Fit(ctx context.Context, config Config) (*Model, error) {
 			return nil, err
 		}
 		m.Trials = trials
-		if !p.Plain {
-			m.damp()
+		table, err := t.design(ctx, p)
+		if err != nil {
+			return nil, err
 		}
-		m.Runaways = t.runaways(m)
+		starts := sync.OnceValue(func() [][]float64 { return trialStarts(table.whole, m.Depth()) })
+		if !p.Plain {
+			m.damp(starts)
+		}
+		m.Runaways = t.runaways(m, starts)
 		if !p.spare(m, config) {
 			m.noteSteadiness()
 			return m, m.noteEnd(ctx, t.set)
