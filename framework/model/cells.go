@@ -37,6 +37,12 @@ type cell struct {
 	openBelow, openAbove bool
 }
 
+// cell returns that of the values from low up to high.
+func (v *Variable) cell(low, high float64) cell {
+	holds := func(bound *float64) bool { return bound != nil && low <= *bound && *bound < high }
+	return cell{width: high - low, openBelow: holds(v.Support.Low), openAbove: holds(v.Support.High)}
+}
+
 // cells returns the rows whose values lie on the variable's grid or at a latent
 // mass, and the ends of their intervals, in pairs.
 func (v *Variable) cells(c column) (cells []cell, ends []float64) {
@@ -51,9 +57,8 @@ func (v *Variable) cells(c column) (cells []cell, ends []float64) {
 		} else if inside || v.Step == 0 || math.IsNaN(value) {
 			continue
 		}
-		next := cell{row: i, width: high - low, below: min(k, len(v.mixed))}
-		next.openBelow = v.Support.Low != nil && low <= *v.Support.Low && *v.Support.Low < high
-		next.openAbove = v.Support.High != nil && low <= *v.Support.High && *v.Support.High < high
+		next := v.cell(low, high)
+		next.row, next.below = i, min(k, len(v.mixed))
 		cells = append(cells, next)
 		ends = append(ends, c.standard(i, low), c.standard(i, high))
 	}
@@ -107,7 +112,23 @@ func (v *Variable) score(c column, z, logDensity []float64) (sdk.Ties, error) {
 			}
 		}
 	}
+	if logDensity != nil && (v.Step > 0 || v.Open && len(v.Masses) > 0) {
+		v.discountBeyond(c.x, logDensity)
+	}
 	return v.Shift.apply(z, logDensity, ties, c.steps), nil
+}
+
+// discountBeyond leaves a value beyond a bound a mere trace of its density, where the
+// cell at that bound has already counted it.
+func (v *Variable) discountBeyond(x, logDensity []float64) {
+	const trace = 1e-3
+	bounds := sdk.Support{Low: v.Support.Low, High: v.Support.High}
+	for i, value := range x {
+		bound := bounds.Nearest(value)
+		if math.Abs(value-bound) > v.Step/2 && !v.Tied(value) && (v.Step > 0 || v.Tied(bound)) {
+			logDensity[i] += math.Log(trace)
+		}
+	}
 }
 
 // fitLatent fits the marginal to the residuals, and sets z to their scores.

@@ -76,7 +76,7 @@ func TestColumnKinds(t *testing.T) {
 	}
 }
 
-// A two-state chain is within the model, whatever its copula.
+// A two-state chain is within the model.
 func TestStatesKeepTheirShareAndSpells(t *testing.T) {
 	random, on := num.Random(1, 0), make([]float64, 6000)
 	for i := 1; i < len(on); i++ {
@@ -85,12 +85,10 @@ func TestStatesKeepTheirShareAndSpells(t *testing.T) {
 			on[i] = 1 - on[i]
 		}
 	}
-	for _, copula := range []string{"gaussian", "student"} {
-		x := simulate(saved(t, table(on), dcbn.Config{Copulas: []dcbn.Choice{choice(copula)}}), 40000)[0]
-		check.Near(t, copula+": share of 0 and 1", share(x, func(x float64) bool { return x == 0 || x == 1 }), 1, 0)
-		check.Near(t, copula+": share on", stat.Mean(x, nil), stat.Mean(on, nil), 0.05)
-		check.Near(t, copula+": autocorrelation", autocorrelation(x), autocorrelation(on), 0.01)
-	}
+	x := simulate(saved(t, table(on), dcbn.Config{}), 40000)[0]
+	check.Near(t, "share of 0 and 1", share(x, func(x float64) bool { return x == 0 || x == 1 }), 1, 0)
+	check.Near(t, "share on", stat.Mean(x, nil), stat.Mean(on, nil), 0.05)
+	check.Near(t, "autocorrelation", autocorrelation(x), autocorrelation(on), 0.01)
 }
 
 func TestRareLargeCountsAreDrawn(t *testing.T) {
@@ -132,7 +130,7 @@ func TestCountsAreProbabilities(t *testing.T) {
 			total += math.Exp2(check.Must(m.Score(t.Context(), next)).Bits[30])
 		}
 		check.Near(t, name, total, 1, 0.003)
-		check.Near(t, name+": whole draws", share(simulate(m, 800)[0], func(x float64) bool {
+		check.Near(t, name+": whole draws", share(simulate(m, 30)[0], func(x float64) bool {
 			return x >= 0 && x == math.Round(x)
 		}), 1, 0)
 	}

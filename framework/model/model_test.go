@@ -40,7 +40,7 @@ var configs = map[string]dcbn.Config{
 		Filters: []dcbn.Choice{choice("volatility")}, Marginals: dcbn.Marginal("skew_student"),
 		Process: choice("student:dcc=true"), Lags: []int{2},
 	},
-	"a chain":  {Filters: []dcbn.Choice{choice("garch"), choice("ewma")}, NoPointMasses: true},
+	"a chain":  {Filters: []dcbn.Choice{choice("volatility"), choice("garch:order=0")}, NoPointMasses: true},
 	"dense t":  {Process: choice("student"), Lags: []int{}},
 	"spectral": {Process: choice("spectral:order=3")},
 }

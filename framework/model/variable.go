@@ -141,6 +141,9 @@ func (v *Variable) prepare() error {
 	}
 	for k, m := range v.mixed {
 		low, high := v.mix(z[2*k], k), v.mix(z[2*k+1], k+1)
+		if v.Open {
+			low, high = v.cell(m.Low, m.High).interval(low, high)
+		}
 		v.logMasses = append(v.logMasses, num.LogMass(low, high)-math.Log(m.High-m.Low))
 		if v.Open && m.Bound < 0 {
 			low = min(low, -farScore)
