@@ -14,7 +14,10 @@ import (
 type BacktestOptions = risk.Backtest
 
 // BacktestOutcome is the record of each method of forecasting value at risk.
-type BacktestOutcome struct{ *risk.Outcome }
+type BacktestOutcome struct {
+	*risk.Outcome
+	source report.Source
+}
 
 // Backtest tests one-day value at risk walking forward, beside historical simulation and EWMA. The command's Config
 // starts from l.Presets["returns"].
@@ -27,7 +30,7 @@ func (l *Library) Backtest(ctx context.Context, set *dataset.Set, o BacktestOpti
 	if err != nil {
 		return nil, err
 	}
-	return &BacktestOutcome{outcome}, nil
+	return &BacktestOutcome{outcome, report.SourceOf(set)}, nil
 }
 
 // Days has each day's loss, and each method's VaR and ES.
@@ -40,4 +43,6 @@ func (o *BacktestOutcome) Days() *Table {
 }
 
 // WriteReport writes the report, as one HTML page.
-func (o *BacktestOutcome) WriteReport(w io.Writer) error { return report.Backtest(w, o.Outcome) }
+func (o *BacktestOutcome) WriteReport(w io.Writer) error {
+	return report.Backtest(w, o.Outcome, o.source)
+}

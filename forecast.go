@@ -20,6 +20,10 @@ type Prediction struct {
 	// Paths has a row for each sample path and step. It is nil without the option KeepPaths.
 	Paths    Stream
 	Warnings []string
+
+	model   *Model
+	data    *dataset.Set
+	options ForecastOptions
 }
 
 // Forecast predicts the steps after the data. By default that is one step, with the quantiles 0.05, 0.5 and 0.95.
@@ -39,6 +43,7 @@ func Forecast(ctx context.Context, m *Model, set *dataset.Set, o ForecastOptions
 		return nil, err
 	}
 	result := &Prediction{
+		model: m, data: set, options: o,
 		Table:    forecastTable(m.Columns, o.Quantiles, p),
 		Warnings: slices.Concat(warnings, explosive(m), p.Warnings),
 	}

@@ -13,7 +13,7 @@ func forecastCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "forecast MODEL.json DATA --horizon H",
 		Short: "Predict the steps after the data, under assumptions if you like",
-		Example: `  dcbn forecast model.json weather.csv --horizon 7
+		Example: `  dcbn forecast model.json weather.csv --horizon 7 --report forecast.html
   dcbn forecast model.json weather.csv --horizon 3 --given wind@1=9 --quantiles 0.1,0.9
   dcbn forecast model.json prices.csv --horizon 10 --do 'SPY@1=-10%' --paths paths.csv`,
 		Args: cobra.MinimumNArgs(2),
@@ -30,6 +30,7 @@ func forecastCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&q.Changes, "changes", false,
 		"keep returns or differences, instead of turning them back into prices")
 	paths := addOutput(cmd, "paths", "", "write the sample paths to this `file`")
+	page := addOutput(cmd, "report", "", "write fan charts to this HTML `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if q.Assumptions, err = assumptions(); err != nil {
 			return err
@@ -47,7 +48,7 @@ func forecastCommand(a *app) *cobra.Command {
 			return err
 		}
 		warnOf(p.Warnings)
-		return errors.Join(paths.stream(p.Paths), out.table(p.Table))
+		return errors.Join(paths.stream(p.Paths), page.write(p.WriteReport), out.table(p.Table))
 	}
 	return cmd
 }

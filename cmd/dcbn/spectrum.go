@@ -74,7 +74,7 @@ func spectrumCommand(a *app) *cobra.Command {
 		for name, rows := range analysis.Tables() {
 			files.AddTable(name, rows, tables.parquet)
 		}
-		files["report.html"] = func(w io.Writer) error { return report.Spectrum(w, analysis) }
+		files["report.html"] = func(w io.Writer) error { return report.Spectrum(w, analysis, report.SourceOf(set)) }
 		if err := folder.Write(cmd.Context(), *out, files); err != nil {
 			return err
 		}

@@ -1,178 +1,202 @@
 package report_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
-	"github.com/dcbn/dcbn"
-	"github.com/dcbn/dcbn/framework/risk"
-	"github.com/dcbn/dcbn/framework/stability"
-	"github.com/dcbn/dcbn/internal/atomicfile"
 	"github.com/dcbn/dcbn/internal/check"
-	"github.com/dcbn/dcbn/internal/report"
-	"github.com/dcbn/dcbn/internal/synth"
 )
-
-var names = []string{"</script><b>x", `a"b\c`, "=1+1", "plain", "<img src=//localhost/x>"}
-
-// reports writes one of each kind, and returns their paths with the number of
-// figures that each should have.
-func reports(t *testing.T) map[string]int {
-	dir := t.TempDir()
-	for k := range 6 {
-		set := synth.Sparse(5, uint64(k/3)).Sample(400, uint64(k))
-		set.Names, set.Columns[0][200] = names, 12
-		check.File(t, dir, fmt.Sprintf("data/c%d/s%d.csv", k/3, k%3), synth.CSV(set))
-	}
-	results := check.Must(dcbn.Run(t.Context(), check.File(t, dir, "spec.hcl", `# </pre><b>
-data { files = ["data/{condition}/{subject}.csv"] }
-sweep "parents" { values = [0, 1, 3] }
-model "<b>m" { max_parents = sweep.parents }
-model "dense" {
-  process "student" {}
-}
-baseline "dbn" { max_parents = sweep.parents }
-evaluate "leave_out" { tag = "subject" }
-classify { label = "condition" }
-compare { tag = "condition" }
-bootstrap { count = 5 }
-events {}
-`), dir))
-	if len(results.Failures) > 0 {
-		t.Fatal(results.Failures)
-	}
-	library, returns := dcbn.Open(nil), synth.Returns(5, 400, 1)
-	returns.Names = names
-	outcome := check.Must(risk.Backtest{Portfolio: risk.Portfolio{Returns: risk.Log, Level: 0.9}, Window: 200,
-		Samples: 200}.Run(t.Context(), library.Catalog, returns))
-	analysis := check.Must(library.Spectrum(t.Context(), returns, dcbn.Config{}, stability.Bootstrap{Count: 2}))
-	check.NoError(t, atomicfile.Write(filepath.Join(dir, "backtest.html"), func(w io.Writer) error {
-		return report.Backtest(w, outcome)
-	}))
-	check.NoError(t, atomicfile.Write(filepath.Join(dir, "spectrum.html"), func(w io.Writer) error {
-		return report.Spectrum(w, analysis)
-	}))
-	return map[string]int{
-		filepath.Join(dir, "report.html"): 14, filepath.Join(dir, "backtest.html"): 1, filepath.Join(dir, "spectrum.html"): 4,
-	}
-}
-
-// browser is a page in headless Chromium, which notes errors and requests.
-type browser struct {
-	*testing.T
-	ctx context.Context
-}
-
-func newBrowser(t *testing.T) browser {
-	path, err := exec.LookPath("chromium")
-	check.Available(t, err)
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
-		chromedp.WSURLReadTimeout(time.Minute), chromedp.DisableGPU,
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-component-update", true))
-	limited, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
-	t.Cleanup(cancel)
-	ctx, stop := chromedp.NewExecAllocator(limited, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	var complaints sync.Map
-	check.NoError(t, chromedp.Listen(ctx, func(event any) {
-		switch e := event.(type) {
-		case *runtime.EventExceptionThrown:
-			complaints.Store(e.ExceptionDetails.Exception.Description, true)
-		case *runtime.EventConsoleAPICalled:
-			complaints.Store(fmt.Sprint("console: ", e.Args), true)
-		case *log.EventEntryAdded:
-			complaints.Store(e.Entry.Text, true)
-		case *network.EventRequestWillBeSent:
-			if url := e.Request.URL; !strings.HasPrefix(url, "data:") && e.Type != network.ResourceTypeDocument {
-				complaints.Store("a request for "+url, true)
-			}
-		}
-	}))
-	t.Cleanup(func() {
-		closeTab()
-		stop()
-		for complaint := range complaints.Range {
-			t.Error(complaint)
-		}
-	})
-	return browser{t, ctx}
-}
-
-func (b browser) do(actions ...chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	check.NoError(b, chromedp.Do(b.ctx, actions...))
-}
-
-func (b browser) ask(script string) string {
-	b.Helper()
-	answer, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](
-		`(async () => { const all = (s) => [...document.querySelectorAll(s)]; return String(await (`+script+`)); })()`,
-		chromedp.EvalAwaitPromise))
-	check.NoError(b, err)
-	return answer
-}
-
-func (b browser) expect(script, want string) {
-	b.Helper()
-	if got := b.ask(script); !strings.Contains(got, want) {
-		b.Errorf("%s\ngave %q, want %q", script, got, want)
-	}
-}
 
 func TestReportsInABrowser(t *testing.T) {
 	b := newBrowser(t)
-	for path, figures := range reports(t) {
-		for _, width := range []int64{375, 1200} {
-			b.do(chromedp.EmulateViewport(width, 900), chromedp.Navigate("file://"+path))
-			b.expect(`"[" + all("figure").filter((f) => f.querySelector("svg .mark")).length + "]"`,
-				fmt.Sprintf("[%d]", figures))
-			b.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
-		}
-		// Every option of every menu draws, and no name becomes an element.
-		b.expect(`all("select").every((menu) => [...menu.options].reverse().every((option) => {
-			menu.value = option.value;
-			menu.dispatchEvent(new Event("input"));
-			return !/NaN|undefined|Infinity/.test(document.querySelector("main").innerHTML) && !document.querySelector("b, img");
-		}))`, "true")
-		if filepath.Base(path) == "report.html" {
-			b.useTheNetwork()
-		}
+	paths := pages(t)
+	for name, read := range map[string]func(browser){
+		"study": readStudy, "neurons": readNeurons, "stocks": readStocks, "spectrum": readSpectrum,
+		"backtest": readBacktest, "forecast": readForecast,
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := browser{t, b.ctx}
+			b.open(paths[name], 320)
+			b.expect(nothingIsCut, "^$")
+			b.expect(everyOptionDraws, "^$")
+			b.open(paths[name], 1200)
+			read(b)
+		})
 	}
 }
 
-func (b browser) useTheNetwork() {
-	b.expect(`all("#network .node").map((n) => n.textContent)`, "</script><b>x")
-	var x, y float64
-	check.Must(fmt.Sscanf(b.ask(`(() => {
-		const edge = all("#network .edge").at(-1);
-		edge.scrollIntoView({ block: "center" });
-		const p = edge.getPointAtLength(edge.getTotalLength() / 2).matrixTransform(edge.getScreenCTM());
-		return p.x + " " + p.y;
-	})()`), "%g %g", &x, &y))
-	b.do(chromedp.MouseEvent("mouseMoved", x, y))
-	b.expect(
-		`all("#tip:not([hidden])").map((tip) => /lag \d\nstrength .*\nconfidence \d+%[^]*copula gaussian/.test(tip.textContent))`, "true")
+// nothingIsCut lists the text that reaches past the page, or past the drawing that it belongs to.
+const nothingIsCut = `[document.documentElement, ...all("td, th, .plot text")].filter((node) => {
+	const frame = (node.closest(".plot > svg") ?? document.documentElement).getBoundingClientRect();
+	const box = node.getBoundingClientRect();
+	return node.parentElement ? box.width && (box.left < frame.left - 1 || box.right > frame.right + 1)
+		: node.scrollWidth > innerWidth;
+}).map((node) => node.textContent.slice(0, 40))`
 
-	const shown = `all('#network .edge[opacity="0.75"]')`
-	before := b.ask(shown + ".length")
-	b.do(chromedp.SendKeys(chromedp.CSS("#network input"), "=1"))
-	b.expect(shown+".length < "+before+" && "+
-		shown+`.map((e) => e.dataset.tip.includes("=1+1")).reduce((a, b) => a && b)`, "true")
-	const saved = `new Promise((done) => { URL.createObjectURL = (blob) => (done(blob.text()), "#"); HTMLAnchorElement.prototype.click = () => {}; all("#network button")[%d].click(); })`
-	b.expect(fmt.Sprintf(saved, 0), `<svg xmlns="http://www.w3.org/2000/svg"`)
-	b.expect(fmt.Sprintf(saved, 1), ",'=1+1,")
+// everyOptionDraws lists the options that show a broken number, or let a name become an element.
+const everyOptionDraws = `all("select").flatMap((menu) => [2, 1, 0].filter((k) => k < menu.length).filter((k) => {
+	menu.selectedIndex = k;
+	menu.dispatchEvent(new Event("input", { bubbles: true }));
+	return /NaN|undefined|Infinity/.test(one("main").innerHTML) || one("b, img");
+}).map((k) => menu.parentNode.textContent + k))`
+
+func readStudy(b browser) {
+	b.expect(`texts("h1, main > .note")`, `report: data\|Data: 6 files, from .*s0.csv to .*s2.csv`)
+	b.expect(`all("figure").filter((f) => f.querySelector(".plot svg") && f.querySelector("summary")).length`, "^14$")
+
+	// The headline answers the spec's question, with the best classifier.
+	b.expect(`one(".lead").textContent.startsWith(one("#classification td").textContent + " tells the condition best")`,
+		"true")
+	b.expect(`((x) => x[0] === Math.max(...x))(all("#classification > .table td:nth-child(2)").map((c) =>
+		parseFloat(c.textContent)))`, "true")
+	b.expect(`one("main").textContent`, "One more bit per step makes each twice as likely")
+
+	// Everything opens on the winner, which is not the sweep's last value.
+	b.expect(`all("#what-was-learned, #diagnostics").map((s) => s.querySelector("select").selectedOptions[0].text)`,
+		`^<b>m/parents=3,(<b>m|dbn)/parents=3$`)
+	b.expect(`texts("#model-against-model-by-group .plot text")`, `c[01]\|c[01]`)
+	b.expect(`opened("#model-against-model-by-group")`, `^group\|lead \(bits per step\)\|low\|high\|c[01]\|-?\d`)
+	b.expect(`opened("#gain-by-variable")`, `^variable\|gain \(bits per step\)\|[^l]`)
+	b.expect(`texts("#network .node")`, "</script><b>x")
+
+	// A saved figure says what was selected.
+	b.ask(`pick("#diagnostics", "variable", "=1+1")`)
+	b.expect(`saved("#calibration", "Save CSV")`,
+		`^calibration-model-.*-variable-1-1.csv\n.*,selection\n1,.*; variable =1\+1"\n`)
+	b.expect(`saved("#calibration", "Save SVG")`, `(?s)\.svg\n<svg xmlns=.*>variable =1\+1</text>.*>seen</text>`)
+	b.expect(`saved("#network", "Save CSV")`, `,'=1\+1,`)
+
+	// Print opens the short tables, and a dark system gets a dark page.
+	b.expect(`(dispatchEvent(new Event("beforeprint")), texts("#autocorrelation-left th"))`, "their squares")
+	const colours = `[getComputedStyle(document.body).backgroundColor, getComputedStyle(one(".plot text")).color]`
+	b.expect(colours, `^rgb\(255, 255, 255\),rgb\(27,`)
+	b.prefer("dark")
+	b.expect(colours, `^rgb\(21, 23, 26\),rgb\(232,`)
+	b.prefer("light")
+}
+
+func readNeurons(b browser) {
+	b.expect(`texts(".alert")`, "mind the gap")
+	b.expect(`all(".edge").map((e) => e.textContent + " " + e.children[1].getAttribute("stroke-dasharray"))`,
+		"^1 null,3 2 4,1 7 3, null,2 null$")
+	b.expect(`all(".edge > :nth-child(3)").map((head) => head.getBoundingClientRect()).every((p, k, heads) =>
+		heads.slice(0, k).every((q) => p.x !== q.x || Math.abs(p.y - q.y) >= p.height))`, "true")
+	b.expect(b.pointAt(`all(".edge > :nth-child(3)")[1]`, 0.3, 0.5), `(?s)neuron_00 → .*neuron_01\nlag 3\n.*confidence 24%`)
+
+	// The keyboard sorts the table.
+	b.ask(`all("#network th button").find((b) => b.textContent === "lag").focus()`)
+	b.do(chromedp.KeyEvent(kb.Enter))
+	b.expect(`texts('#network td[data-name="lag"]')`, `^3\|2\|1\|1\|0$`)
+
+	// What a search fades no longer takes the pointer.
+	b.do(chromedp.SendKeys(chromedp.CSS("#network input"), "05"))
+	b.expect(b.pointAt(`all(".edge > :nth-child(3)")[1]`, 0.3, 0.5), `^$`)
+
+	b.do(chromedp.EmulateViewport(320, 900))
+	b.expect(`new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() =>
+		done(texts(".node").split("|").sort()))))`, `^(left\w*…\w*_0\d,){5}left\w*…\w*_05$`)
+}
+
+func readStocks(b browser) {
+	const rows = `texts('#network .plot [text-anchor="end"] text')`
+	b.expect(rows, `^(C\d*, C\d* \+\d+\|){20}`)
+	before := b.ask(rows + `.split("|").sort()`)
+	b.do(chromedp.SendKeys(chromedp.CSS("#network input"), "C"))
+	b.expect(`texts("#network figcaption")`, `Found C, in the block of C\d`)
+	b.expect(`texts('#network td[data-name="from"]')`, `^C\|C\|C\|C$`)
+	if after := b.ask(rows + `.split("|").sort()`); after != before {
+		b.Errorf("the search replaced the view: %s", after)
+	}
+	const marked = `one('#network .plot [text-anchor="end"][font-weight="bold"] text')`
+	b.ask(`pick("#network", "show", ` + marked + `.textContent)`)
+	b.expect(marked+".textContent", "^C$")
+	b.expect(`texts("#network figcaption")`, "among 20 variables")
+}
+
+func readSpectrum(b browser) {
+	b.expect(`texts(".lead")`, `^1 of the 10 pairs .* alpha band`)
+	b.expect(`all("#network .edge").length`, "^1$")
+	b.expect(`texts("#coupling li")`, `alpha \(8 to 13 Hz\): =1\+1 with plain\|`)
+	b.expect(`texts("#coherence-by-band .legend span")`, `^coherence 0\|.*\|1$`)
+
+	const alphaWidth = `((x) => Math.round(x.apply(13) - x.apply(8)))(one("#spectra .plot svg").scale("x"))`
+	b.expect(alphaWidth, `^[6-9]\d$`)
+	b.ask(`pick("#spectra", "go to", "alpha")`)
+	b.expect(alphaWidth, `^5\d\d$`)
+	b.expect(b.pointAt(`one("#spectra .plot svg")`, 0.5, 0.5), `(?s)^frequency \(Hz\): 10\.\d+\n.*plain: \d`)
+	b.expect(`saved("#spectra", "Save CSV")`, `^spectra-series-all-5.5-to-15.5.csv`)
+	b.ask(`press("#spectra", "+")`)
+	b.expect(alphaWidth, `^1\d\d\d$`)
+}
+
+func readBacktest(b browser) {
+	const chart = `one("#losses-and-value-at-risk .plot svg")`
+	b.expect(b.pointAt(chart, 0.5, 0.5), `^day: \d+\nloss: -?\d.*\nvalue at risk: \d`)
+	from, y := b.place(chart, 0.4, 0.5)
+	to, _ := b.place(chart, 0.6, 0.5)
+	left := []chromedp.MouseOption{chromedp.ButtonLeft, chromedp.ClickCount(1)}
+	b.do(chromedp.MouseEvent("mousePressed", from, y, left...), chromedp.MouseEvent("mouseMoved", to, y, left[0]),
+		chromedp.MouseEvent("mouseReleased", to, y, left...))
+	b.expect(`texts("#losses-and-value-at-risk summary")`, `^Table of 4\d rows$`)
+}
+
+func readForecast(b browser) {
+	b.ask(`pick("#forecast", "variable", "temp_max")`)
+	b.expect(`texts("h1, .lead")`, `seattle-weather.csv\|7 steps ahead, at 2016-01-07, the median of temp_max is \d`)
+	b.expect(b.pointAt(`one(".plot svg")`, 0.988, 0.5), `^time: 2016-01-07\n90% interval, low: .*\n.*\nmedian: \d`)
+	b.ask(`opened("#fan-chart").then(() => one("#fan-chart .more").click())`)
+	b.expect(`texts("#fan-chart td")`, `2015-12-31\|+5\.60\|+2016-01-01`)
+}
+
+// TestReportsInFirefox takes long to start, so it runs only with DCBN_TEST_ALL.
+func TestReportsInFirefox(t *testing.T) {
+	if os.Getenv("DCBN_TEST_ALL") == "" {
+		t.Skip("set DCBN_TEST_ALL")
+	}
+	const spy = `<head><script>
+addEventListener("error", (e) => dump("report error: " + e.message + "\n"));
+addEventListener("load", () => document.querySelector(".plot svg") && dump("report drawn\n"));
+</script>`
+	dir := t.TempDir()
+	paths := pages(t)
+	frames := ""
+	for name, path := range paths {
+		check.File(t, dir, name+".html", strings.Replace(string(check.Must(os.ReadFile(path))), "<head>", spy, 1))
+		frames += fmt.Sprintf(`<iframe src="%s.html" width="900"></iframe>`, name)
+	}
+	profile := filepath.Dir(check.File(t, dir, "profile/user.js", `user_pref("browser.dom.window.dump.enabled", true);
+user_pref("network.dns.disabled", true);`))
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	defer cancel()
+	out, err := exec.CommandContext(ctx, "firefox-esr", "--headless", "--no-remote", "--profile", profile,
+		"--screenshot", filepath.Join(dir, "all.png"), "file://"+check.File(t, dir, "all.html", frames)).CombinedOutput()
+	if err != nil || bytes.Contains(out, []byte("report error")) || bytes.Count(out, []byte("report drawn")) != len(paths) {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+func TestAPageStaysUnderFiveMegabytes(t *testing.T) {
+	g := stocks(400)
+	first := g.Edges
+	for lag := range 50 {
+		for _, e := range first {
+			e.Lag = lag + 1
+			g.Edges = append(g.Edges, e)
+		}
+	}
+	var page bytes.Buffer
+	check.NoError(t, graphPage(g)(&page))
+	if page.Len() > 5e6 || page.Len() < 2e6 || !strings.Contains(page.String(), "some details are left out") {
+		t.Errorf("the page of %d edges has %d bytes", len(g.Edges), page.Len())
+	}
 }

@@ -1,42 +1,137 @@
 // Whether a model's conditional distributions are right, and where its bits are.
 
-function diagnostics(r) {
+import { chart } from "./chart.js";
+import { choice } from "./controls.js";
+import { el, section } from "./dom.js";
+import { figure } from "./figure.js";
+import { percent, unique } from "./format.js";
+import { namedRows } from "./rows.js";
+import { GREY } from "./style.js";
+import { GAIN } from "./verdict.js";
+
+const MOST_NAMED = 20;
+
+function calibration(width, byVariable) {
+  const counts = d3.transpose(byVariable).map((bin) => d3.sum(bin));
+  const shares = counts.map((n) => n / (d3.sum(counts) || 1));
+  const drawn = chart(width, {
+    x: "tenth of the predicted distribution",
+    y: "share of values (%)",
+    xAxis: { whole: true },
+    series: [
+      { name: "seen", kind: "bars", x: shares.map((_, k) => k + 1), y: shares.map((share) => 100 * share) },
+      { name: "expected", kind: "level", y: [100 / shares.length], colour: "currentColor" },
+    ],
+  });
+  return { ...drawn, caption: `The central 80% intervals held ${percent(d3.sum(shares.slice(1, -1)))} of the values.` };
+}
+
+function autocorrelation(width, { products, squares, counts }, firstLag) {
+  const x = products[0].slice(1).map((_, k) => firstLag + k);
+  const mean = (sums) =>
+    x.map((_, k) =>
+      d3.mean(
+        sums.filter((row) => row[0] > 0),
+        (row) => row[k + 1] / row[0],
+      ),
+    );
+  const noise = 2 / Math.sqrt(d3.max(counts, (bins) => d3.sum(bins)) || 1);
+  return chart(width, {
+    x: "lag",
+    y: "autocorrelation",
+    xAxis: { whole: true },
+    series: [
+      {
+        name: "chance, for one variable",
+        kind: "band",
+        colour: GREY,
+        x,
+        low: x.map(() => -noise),
+        high: x.map(() => noise),
+      },
+      { name: "errors", kind: "both", style: 0, x, y: mean(products) },
+      { name: "their squares", kind: "both", style: 1, x, y: mean(squares) },
+    ],
+  });
+}
+
+function gainByVariable(width, names, s) {
+  const items = d3.sort(
+    names.map((name, j) => ({ name, mean: s.diagnostics.gain[j] / s.steps })),
+    (item) => -item.mean,
+  );
+  const many = items.length > MOST_NAMED;
+  const ends = many ? [...items.slice(0, MOST_NAMED / 2), ...items.slice(-MOST_NAMED / 2)] : items;
+  return {
+    ...namedRows(width, { what: "variable", label: GAIN, items: ends }),
+    rows: items.map((item) => [item.name, item.mean]),
+    caption: many && `The ${MOST_NAMED / 2} highest and lowest; the table has all ${items.length}.`,
+  };
+}
+
+export function diagnostics(r) {
   const models = (r.summaries ?? []).filter((s) => s.diagnostics);
   if (!models.length) return;
-  const [model, variable] = [choice("model", models.map((s) => s.title)), choice("variable", ["all", ...r.variables])];
+  const model = choice(
+    "model",
+    models.map((s) => s.title),
+  );
+  const variable = choice("variable", ["all", ...r.variables]);
   const part = section("Diagnostics", el("div", { class: "controls" }, model.node, variable.node));
   const watch = [model, variable];
-  const chosen = (field) => models[model.value].diagnostics[field].filter((row, j) => row[0] > 0 && (variable.value === 0 || j === variable.value - 1));
+  const chosen = (field) =>
+    models[model.value].diagnostics[field].filter((_, j) => variable.value === 0 || j === variable.value - 1);
 
-  figure(part, { title: "Calibration", watch, caption: "Where the values fell in their predicted distributions. Even bars are right; high ends mean tails that are too thin." }, (width) => {
-    const all = models[model.value].diagnostics.counts.filter((_, j) => variable.value === 0 || j === variable.value - 1);
-    const counts = all[0].map((_, bin) => sum(all.map((row) => row[bin])));
-    return chart(width, { x: "tenth of the distribution", y: "share of values (%)", xAxis: { whole: true }, series: [
-      { name: "seen", kind: "bars", x: counts.map((_, k) => k + 1), y: counts.map((count) => (100 * count) / (sum(counts) || 1)) },
-      { name: "expected", kind: "level", y: [100 / counts.length], style: 4 },
-    ] });
-  });
-  figure(part, { title: "Autocorrelation left", watch, caption: "Of the innovations, and of their squares. The first suggests more lags, the second a filter." }, (width) => {
-    const lags = models[model.value].diagnostics.products[0].slice(1).map((_, k) => r.horizon + k);
-    const mean = (rows) => lags.map((_, k) => sum(rows.map((row) => row[k + 1] / row[0])) / (rows.length || 1));
-    const noise = 2 / Math.sqrt(Math.max(most(models[model.value].diagnostics.counts.map(sum)), 1));
-    return chart(width, { x: "lag", y: "autocorrelation", xAxis: { whole: true }, series: [
-      { name: "chance, for one variable", kind: "band", style: 4, x: lags, low: lags.map(() => -noise), high: lags.map(() => noise) },
-      { name: "innovations", kind: "both", style: 0, x: lags, y: mean(chosen("products")) },
-      { name: "squares", kind: "both", style: 1, x: lags, y: mean(chosen("squares")) },
-    ] });
-  });
-  figure(part, { title: "Gain by variable", watch: [model], caption: "A parent's share of a dependence is counted with its child." }, (width) => {
-    const s = models[model.value];
-    const items = r.variables.map((name, j) => ({ name, mean: s.diagnostics.gain[j] / s.steps })).sort((a, b) => b.mean - a.mean);
-    const drawn = items.length <= 20
-      ? intervals(width, GAIN, items.map((item) => ({ ...item, low: Math.min(item.mean, 0), high: Math.max(item.mean, 0), style: 0 })))
-      : chart(width, { x: "variables, by rank", y: GAIN, xAxis: { whole: true }, series: [{ name: s.title, quiet: true, kind: "bars", x: items.map((_, k) => k + 1), y: items.map((item) => item.mean), tips: items.map((item) => item.name) }] });
-    const ties = Math.abs(s.tied_gain) > s.gain.mean / 200 && s.gain.mean > 0 ? `${percent(s.tied_gain / s.gain.mean, 0)} of the gain comes from tied values.` : "";
-    return { svg: drawn.svg, rows: [["variable", GAIN], ...items.map((item) => [item.name, item.mean])], caption: ties };
-  });
-  figure(part, { title: "Gain over time", watch: [model], caption: "The scored rows in order, group after group and fold after fold." }, (width) => {
-    const shown = unique([models[model.value], models.find((s) => s.baseline) ?? models[0]]);
-    return chart(width, { x: "share of the scored rows (%)", y: GAIN, series: shown.map((s) => ({ name: s.title, kind: "line", x: s.over_time.map((_, k) => (100 * (k + 0.5)) / s.over_time.length), y: s.over_time })) });
-  });
+  figure(
+    part,
+    {
+      title: "Calibration",
+      watch,
+      caption:
+        "Even bars are right. High ends mean predictions that are too narrow, and a hump ones that are too wide.",
+    },
+    (width) => calibration(width, chosen("counts")),
+  );
+  figure(
+    part,
+    {
+      title: "Autocorrelation left",
+      watch,
+      caption:
+        "Of the prediction errors, as normal scores. Correlated errors call for more lags, and correlated squares for a volatility filter.",
+    },
+    (width) =>
+      autocorrelation(
+        width,
+        { products: chosen("products"), squares: chosen("squares"), counts: chosen("counts") },
+        r.horizon,
+      ),
+  );
+  figure(
+    part,
+    {
+      title: "Gain by variable",
+      watch: [model],
+      caption: "What two variables gain from their dependence is counted with the child.",
+    },
+    (width) => gainByVariable(width, r.variables, models[model.value]),
+  );
+  figure(
+    part,
+    {
+      title: "Gain over time",
+      watch: [model],
+      caption: "The scored rows in order, group after group and fold after fold.",
+    },
+    (width) => {
+      const pair = unique([models[model.value], models.find((s) => s.baseline) ?? models[0]]);
+      const line = (s) => ({
+        name: s.title,
+        kind: "line",
+        x: s.over_time.map((_, k) => (100 * (k + 0.5)) / s.over_time.length),
+        y: s.over_time,
+      });
+      return chart(width, { x: "share of the scored rows (%)", y: GAIN, series: pair.map(line) });
+    },
+  );
 }

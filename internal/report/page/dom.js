@@ -1,53 +1,50 @@
 // Elements. Text is only ever set as text, so a name cannot become markup.
 
+const present = (value) => value !== undefined && value !== null && value !== false;
+
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== undefined && value !== null) node.setAttribute(name, value);
+    if (present(value)) node.setAttribute(name, value);
   }
-  node.append(...children.flat().filter((child) => child !== null && child !== undefined && child !== false));
+  for (const child of children.flat().filter(present)) node.append(child);
   return node;
 }
-const el = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
-const sv = (tag, attributes = {}, ...children) => fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-const sum = (values) => values.reduce((a, b) => a + b, 0);
-const unique = (values) => [...new Set(values)];
-const most = (values) => values.reduce((a, b) => Math.max(a, b), -Infinity);
-const least = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);
-const clip = (text, length) => (text.length > length ? text.slice(0, length - 1) + "…" : text);
+export const el = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
 
-function fixed(x, places = 2) {
-  if (x === null || x === undefined || Number.isNaN(x)) return "";
-  return Math.abs(x) >= 1e7 ? x.toExponential(2) : x.toFixed(places).replace(/^-(?=[0.]*$)/, "");
-}
-const brief = (x) => (x !== 0 && (Math.abs(x) >= 1e6 || Math.abs(x) < 1e-4) ? x.toExponential(1) : String(+x.toPrecision(4)));
-const percent = (x, places = 1) => fixed(100 * x, places) + "%";
-const pValue = (p) => (p === null ? "" : p < 0.001 ? "<0.001" : p.toFixed(3));
+export const sv = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS(d3.namespaces.svg, tag), attributes, children);
 
-function table(header, rows) {
-  const row = (tag) => (cells) => el("tr", {}, cells.map((cell) => el(tag, {}, String(cell))));
-  return el("div", { class: "scroll" }, el("table", {}, el("thead", {}, row("th")(header)), el("tbody", {}, rows.map(row("td")))));
+export function button(label, action, attributes = {}) {
+  const node = el("button", { type: "button", ...attributes }, label);
+  node.addEventListener("click", action);
+  return node;
 }
 
-function section(title, ...children) {
-  const id = title.toLowerCase().replace(/\W+/g, "-");
-  document.querySelector("nav").append(el("a", { href: "#" + id }, title));
-  const node = el("section", { id }, el("h2", {}, title), ...children);
+export const lead = (text) => el("p", { class: "lead" }, text);
+export const note = (text) => el("p", { class: "note" }, text);
+export const warning = (text) => el("p", { class: "alert" }, text);
+export const slug = (text) =>
+  text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}.]+/gu, "-")
+    .replace(/^-|-$/g, "");
+
+export function section(title, ...children) {
+  document.querySelector("nav").append(el("a", { href: `#${slug(title)}` }, title));
+  const node = el("section", { id: slug(title) }, el("h2", {}, title), ...children);
   document.querySelector("main").append(node);
   return node;
 }
 
-const note = (text) => el("p", { class: "note" }, text);
-
-// Anything with data-tip explains itself on hover or touch.
-for (const event of ["pointermove", "pointerdown"]) {
-  document.addEventListener(event, (e) => {
-    const tip = document.getElementById("tip");
-    const source = e.target.closest?.("[data-tip]");
-    tip.hidden = !source;
-    if (!source) return;
-    tip.textContent = source.getAttribute("data-tip");
-    tip.style.left = Math.max(0, Math.min(e.clientX + 12, innerWidth - tip.offsetWidth - 20)) + "px";
-    tip.style.top = Math.min(e.clientY + 14, innerHeight - tip.offsetHeight) + "px";
-  });
+// showTip lets anything with data-tip explain itself on hover or touch.
+export function showTip(event) {
+  const tip = document.getElementById("tip");
+  const source = event.target.closest?.("[data-tip]");
+  tip.hidden = !source;
+  if (!source) return;
+  tip.textContent = source.dataset.tip;
+  const beside = (at, size, room) => Math.max(0, at + 14 + size < room ? at + 14 : at - 14 - size);
+  tip.style.left = `${beside(event.clientX, tip.offsetWidth, document.documentElement.clientWidth)}px`;
+  tip.style.top = `${beside(event.clientY, tip.offsetHeight, innerHeight)}px`;
 }

@@ -1,52 +1,100 @@
-// A figure is a chart with its controls, its caption, and buttons that save it.
+// A figure is a drawing with its controls, its legend, its caption, a table of its numbers, and buttons that save it.
+
+import { button, el, slug } from "./dom.js";
+import { count, sentences } from "./format.js";
+import { saveCSV, saveSVG } from "./save.js";
+import { swatch } from "./style.js";
+import { fitTables, table } from "./table.js";
+
+// A longer table is printed only if the reader has opened it.
+const MOST_PRINTED = 60;
 
 const redraws = [];
 
-// csvCell keeps text from being run as a formula, as the CSV files of dcbn do.
-function csvCell(value) {
-  if (typeof value !== "string") return String(value ?? "");
-  const safe = /^'*[=+\-@\t\r]/.test(value) && !Number.isFinite(Number(value)) ? "'" + value : value;
-  return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
+export function drawAll() {
+  for (const redraw of redraws) redraw();
+  fitTables();
 }
 
-function save(name, type, content) {
-  const url = URL.createObjectURL(new Blob([content], { type }));
-  el("a", { href: url, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(url), 10000);
+export function preparePrint() {
+  for (const details of document.querySelectorAll("figure details")) details.beforePrint();
+  for (const node of document.querySelectorAll(".table")) node.showAll();
 }
 
-// choice is a menu whose value is the position of its option. One with a single
-// option stays hidden.
-function choice(label, options, first = 0) {
-  const menu = el("select", {}, options.map((option, k) => el("option", { value: k }, option)));
-  menu.value = first;
-  const node = el("label", { hidden: options.length < 2 ? "" : null }, label + " ", menu);
-  return { node, input: menu, get value() { return Number(menu.value); } };
-}
-
-function searchBox(label) {
-  const input = el("input", { type: "search", placeholder: "name" });
-  return { node: el("label", {}, label + " ", input), input, get value() { return input.value.trim().toLowerCase(); } };
-}
-
-// figure adds itself to parent. draw gets the width. It runs again when one of the
-// figure's controls changes, or one of those that it watches.
-function figure(parent, { title, caption, controls = [], watch = [], wide }, draw) {
-  const grid = parent.querySelector(".figures") ?? parent.appendChild(el("div", { class: "figures" }));
-  const [plot, words] = [el("div", { class: "plot" }), el("span")];
-  const name = title.toLowerCase().replace(/\W+/g, "-");
+// numbers is the table of a figure, which is built when it is opened.
+function numbers(open) {
+  const summary = el("summary");
+  const node = el("details", { open: open && "" }, summary);
   let drawn;
-  const button = (label, action) => Object.assign(el("button", { type: "button" }, label), { onclick: action });
-  grid.append(el("figure", { class: wide ? "wide" : null, id: name },
-    el("h3", {}, title), el("div", { class: "controls" }, controls.map((c) => c.node)), plot,
-    el("figcaption", {}, words,
-      button("SVG", () => save(name + ".svg", "image/svg+xml", new XMLSerializer().serializeToString(drawn.svg))),
-      button("CSV", () => save(name + ".csv", "text/csv", drawn.rows.map((row) => row.map(csvCell).join(",") + "\n").join(""))))));
-  const redraw = () => {
-    drawn = draw(Math.max(plot.clientWidth, 280));
-    plot.replaceChildren(drawn.svg);
-    words.textContent = [drawn.caption, caption].filter(Boolean).join(" ");
+  let stale = true;
+  function build() {
+    if (!node.open || !stale) return;
+    stale = false;
+    node.querySelector(".table")?.remove();
+    node.append(table(drawn.header ?? [], drawn.rows ?? []));
+    fitTables(node);
+  }
+  node.addEventListener("toggle", build);
+  node.beforePrint = () => {
+    node.open = drawn.rows?.length <= MOST_PRINTED || node.open;
+    build();
   };
-  for (const control of [...controls, ...watch]) control.input.addEventListener("input", redraw);
+  node.update = (latest) => {
+    drawn = latest;
+    stale = true;
+    node.hidden = !drawn.rows?.length;
+    summary.textContent = `Table of ${count(drawn.rows?.length ?? 0, "row")}`;
+    build();
+  };
+  return node;
+}
+
+// figure adds itself to parent. draw gets the width, and returns {svg, legend, caption, header, rows}. It runs again
+// when one of the figure's controls changes, or one of those that it watches. With beside, the table stands open next
+// to the drawing.
+export function figure(parent, { title, caption, controls = [], watch = [], wide, beside }, draw) {
+  const last = parent.lastElementChild;
+  const grid = last.matches(".figures") ? last : parent.appendChild(el("div", { class: "figures" }));
+  const drawing = el("div", { class: "plot" });
+  const legend = el("div", { class: "legend" });
+  const words = el("span");
+  const details = numbers(beside);
+  const selections = () => [...watch, ...controls].map((control) => control.selection).filter(Boolean);
+  let drawn;
+  const footer = el(
+    "figcaption",
+    {},
+    words,
+    el(
+      "span",
+      { class: "saving" },
+      button("Save SVG", () => drawn.svg && saveSVG(title, selections(), drawn)),
+      button("Save CSV", () => saveCSV(title, selections(), drawn)),
+    ),
+  );
+  grid.append(
+    el(
+      "figure",
+      { class: (wide || beside) && "wide", id: slug(title) },
+      el("h3", {}, title),
+      el(
+        "div",
+        { class: "controls" },
+        controls.map((control) => control.node),
+      ),
+      el("div", { class: beside && "beside" }, el("div", {}, legend, drawing, footer), el("div", {}, details)),
+    ),
+  );
+
+  function redraw() {
+    drawn = draw(Math.max(drawing.clientWidth, 280));
+    drawn.svg?.setAttribute("role", "img");
+    drawn.svg?.setAttribute("aria-label", [title, ...selections()].join("; "));
+    drawing.replaceChildren(drawn.svg ?? "");
+    legend.replaceChildren(...(drawn.legend ?? []).map((item) => el("span", {}, swatch(item), item.name)));
+    words.textContent = sentences(drawn.caption, caption);
+    details.update(drawn);
+  }
+  for (const control of [...controls, ...watch]) control.node.addEventListener("input", redraw);
   redraws.push(redraw);
 }

@@ -1,47 +1,138 @@
 // What a model learned: its graph, its marginals and its samples.
 
-function learned(portraits) {
-  const picked = choice("model", portraits.map((p) => [p.title, p.group].filter(Boolean).join(": ")));
-  const config = note("");
-  const describe = () => (config.textContent = portraits[picked.value].config + ".");
-  picked.input.addEventListener("input", describe);
-  describe();
-  const part = section("What was learned", el("div", { class: "controls" }, picked.node), config);
-  // A consensus has a graph alone, and borrows the rest from its model's first group.
-  const current = () => (portraits[picked.value].marginals ? portraits[picked.value] : portraits.find((p) => p.title === portraits[picked.value].title));
-  if (portraits.some((p) => p.graph)) network(part, () => portraits[picked.value].graph, [picked]);
+import { chart } from "./chart.js";
+import { choice } from "./controls.js";
+import { el, note, section } from "./dom.js";
+import { figure } from "./figure.js";
+import { count, known, sentences, unique } from "./format.js";
+import { network } from "./network.js";
 
-  const variable = choice("variable", current().marginals.map((m) => m.name));
-  figure(part, {
-    title: "Marginal against the data", controls: [variable], watch: [picked],
-    caption: "Distribution functions as normal scores, on which scale a Gaussian is a line and the tails show. (Figure 3.)",
-  }, (width) => {
-    const m = current().marginals[variable.value];
-    const reach = most((m.data ?? [3]).map(Math.abs)) + 0.7;
-    const inside = (m.x ?? []).map((_, i) => i).filter((i) => Math.abs(m.gaussian[i]) <= reach);
-    const line = m.x ? [-reach, reach].map((z) => m.x[0] + ((z - m.gaussian[0]) * (m.x.at(-1) - m.x[0])) / (m.gaussian.at(-1) - m.gaussian[0])) : [];
-    return chart(width, { x: m.name + (current().filtered ? " (after the filter)" : ""), y: "normal score", yAxis: { range: [-reach, reach] }, series: [
-      { name: "model", kind: "line", x: m.x ?? [], y: m.model },
-      { name: "Gaussian", kind: "line", x: inside.length ? line : [], y: [-reach, reach] },
-      { name: "data", kind: "dots", style: 4, x: m.x ?? [], y: m.data },
-    ].filter((s) => s.x.length) });
+function explainEdges(portrait) {
+  const has = (field) => portrait.graph.edges.some((e) => known(e[field]));
+  const meaning = portrait.marginals
+    ? "Confidence is the share of fits to resampled data that hold the edge."
+    : "Confidence is the share of the groups whose own graph holds the edge; it is not a test.";
+  return sentences(
+    has("weight") && "Weight is the partial correlation given the other parents.",
+    "Bits are what each step loses without the edge.",
+    has("confidence") && meaning,
+    has("q") && "q is the false discovery rate.",
+    portrait.graph.note && `Note: ${portrait.graph.note}.`,
+  );
+}
+
+function marginal(width, m, filtered) {
+  if (!m.x) return { caption: "This variable does not vary." };
+  const reach = d3.max(m.data, Math.abs) + 0.7;
+  const inside = (scores) => scores.map((z) => (Math.abs(z) <= 2 * reach ? z : null));
+  return chart(width, {
+    x: `${m.name}${filtered ? ", after the filters" : ""}`,
+    y: "normal score",
+    yAxis: { range: [-reach, reach] },
+    series: [
+      { name: "model", kind: "line", x: m.x, y: m.model },
+      { name: "Gaussian", kind: "line", x: m.x, y: inside(m.gaussian) },
+      { name: "data", kind: "dots", style: 0, colour: "currentColor", x: m.x, y: m.data },
+    ],
   });
-  if (!current().pair) return;
-  figure(part, { title: "Samples against the data", watch: [picked], caption: "Rows of the most closely joined pair, from the data and drawn from the model. (Figure 1.)" }, (width) => {
-    const pair = current().pair;
-    // A lone jump would squeeze all else into a corner.
-    const inside = [0, 1].map((k) => {
-      const sorted = [...(pair.data[k] ?? [])].sort((a, b) => a - b);
-      const [low, high] = [sorted[Math.floor(sorted.length * 0.02)], sorted[Math.floor(sorted.length * 0.98)]];
-      return (x) => !(high > low) || (x >= 2 * low - high && x <= 2 * high - low);
-    });
-    let outside = 0;
-    const series = ["data", "model"].map((name) => {
-      const [x, y] = pair[name].map((column) => column ?? []);
-      const kept = x.map((_, i) => i).filter((i) => inside[0](x[i]) && inside[1](y[i]));
-      outside += x.length - kept.length;
-      return { name, kind: "dots", x: kept.map((i) => x[i]), y: kept.map((i) => y[i]) };
-    });
-    return { ...chart(width, { x: pair.names[0], y: pair.names[1], series }), caption: outside ? `${outside} far points are left out.` : "" };
+}
+
+function samples(width, pair) {
+  // A lone jump would squeeze all else into a corner.
+  const inside = pair.data.map((column) => {
+    const [low, high] = [0.02, 0.98].map((p) => d3.quantile(column ?? [], p));
+    return (x) => !(high > low) || (x >= 2 * low - high && x <= 2 * high - low);
   });
+  let outside = 0;
+  const series = ["data", "model"].map((name) => {
+    const all = d3.zip(...pair[name].map((column) => column ?? []));
+    const kept = all.filter(([x, y]) => inside[0](x) && inside[1](y));
+    outside += all.length - kept.length;
+    return { name, kind: "dots", x: kept.map(([x]) => x), y: kept.map(([, y]) => y) };
+  });
+  return {
+    ...chart(width, { x: pair.names[0], y: pair.names[1], series, scatter: true }),
+    caption: outside > 0 && `${count(outside, "far point is", "far points are")} left out.`,
+  };
+}
+
+// learned opens on the best model, and on the consensus of its groups if there is one.
+export function learned(portraits, ranking) {
+  const titles = d3.sort(unique(portraits.map((p) => p.title)), (title) =>
+    ranking.includes(title) ? ranking.indexOf(title) : Infinity,
+  );
+  const model = choice("model", titles);
+  const group = choice("group", []);
+  const own = () =>
+    d3.sort(
+      portraits.filter((p) => p.title === model.option),
+      (p) => Boolean(p.marginals),
+    );
+  const current = () => own()[group.value];
+  // A consensus has a graph alone, and borrows the rest from the first group.
+  const fitted = () => (current().marginals ? current() : own().find((p) => p.marginals));
+  const about = el("div");
+  const describe = () => {
+    group.offer(own().map((p) => p.group));
+    const confident = portraits.find(
+      (p) =>
+        p.marginals && p.title.split("/")[0] === model.option.split("/")[0] && known(p.graph?.edges[0]?.confidence),
+    );
+    about.replaceChildren(
+      note(
+        sentences(
+          `${model.option}: ${current().config}.`,
+          confident && confident.title !== model.option && `The bootstrap's confidences are under ${confident.title}.`,
+        ),
+      ),
+      current().findings?.length
+        ? el(
+            "ul",
+            {},
+            current().findings.map((finding) => el("li", {}, `Found ${finding}.`)),
+          )
+        : "",
+    );
+  };
+  const watch = [model, group];
+  for (const control of watch) control.node.addEventListener("input", describe);
+  describe();
+  const part = section("What was learned", el("div", { class: "controls" }, model.node, group.node), about);
+  const graph = () =>
+    current().graph && {
+      ...current().graph,
+      measure: "bits",
+      timeless: Boolean(current().graph.note),
+      explanation: explainEdges(current()),
+    };
+  if (portraits.some((p) => p.graph)) network(part, graph, { watch });
+
+  const borrowed = (drawn) => ({
+    ...drawn,
+    caption: sentences(fitted() !== current() && `For the group ${fitted().group}.`, drawn.caption),
+  });
+  const variable = choice("variable", []);
+  figure(
+    part,
+    {
+      title: "Marginal against the data",
+      controls: [variable],
+      watch,
+      caption: "Distribution functions as normal scores, on which scale a Gaussian is a line and the tails show.",
+    },
+    (width) => {
+      variable.offer(fitted().marginals.map((m) => m.name));
+      return borrowed(marginal(width, fitted().marginals[variable.value], fitted().filtered));
+    },
+  );
+  if (!fitted().pair) return;
+  figure(
+    part,
+    {
+      title: "Samples against the data",
+      watch,
+      caption: "Rows of the most closely joined pair, from the data and drawn from the model.",
+    },
+    (width) => (fitted().pair ? borrowed(samples(width, fitted().pair)) : {}),
+  );
 }

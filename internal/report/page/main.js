@@ -1,22 +1,53 @@
 // The page: a section for each part of the data that is present.
 
-const page = JSON.parse(document.getElementById("data").textContent);
-if (page.results) {
-  verdict(page.results);
-  if (page.results.classification) classification(page.results);
-  if (page.results.comparison) conditions(page.results.comparison);
-  events(page.results);
-  if (page.portraits) learned(page.portraits);
-  diagnostics(page.results);
-  provenance(page.results);
+import { backtest } from "./backtest.js";
+import { classification } from "./classification.js";
+import { conditions } from "./conditions.js";
+import { diagnostics } from "./diagnostics.js";
+import { showTip } from "./dom.js";
+import { events } from "./events.js";
+import { forecast } from "./fan.js";
+import { drawAll, preparePrint } from "./figure.js";
+import { learned } from "./learned.js";
+import { provenance, source } from "./provenance.js";
+import { byParents, leadsOf, partByPart } from "./rivals.js";
+import { spectra } from "./spectra.js";
+import { fitTables } from "./table.js";
+import { verdict } from "./verdict.js";
+
+function experiment({ results: r, portraits, rivals }) {
+  // The question that the spec asked comes first.
+  if (r.classification) classification(r);
+  if (r.comparison) conditions(r.comparison);
+  if (r.summaries?.length) {
+    const leads = rivals && leadsOf(rivals);
+    const part = verdict(document.querySelector("section") ? "Likelihood" : "Verdict", r, leads);
+    if (r.spec) byParents(part, r);
+    if (rivals) partByPart(part, r, leads, rivals.models);
+  }
+  events(r);
+  if (portraits)
+    learned(
+      portraits,
+      (r.summaries ?? []).map((s) => s.title),
+    );
+  diagnostics(r);
+  provenance(r);
 }
+
+const page = JSON.parse(document.getElementById("data").textContent);
+source(page.source);
+if (page.results) experiment(page);
 if (page.backtest) backtest(page.backtest);
 if (page.spectrum) spectra(page.spectrum);
+if (page.forecast) forecast(page.forecast, page.about ?? []);
 
-let drawnAt = 0;
-function drawAll() {
-  if (innerWidth !== drawnAt) redraws.forEach((redraw) => redraw());
-  drawnAt = innerWidth;
-}
 drawAll();
-addEventListener("resize", drawAll);
+let drawnAt = innerWidth;
+addEventListener("resize", () => {
+  if (innerWidth !== drawnAt) drawAll();
+  drawnAt = innerWidth;
+});
+addEventListener("beforeprint", preparePrint);
+matchMedia("print").addEventListener("change", () => fitTables());
+for (const event of ["pointermove", "pointerdown"]) document.addEventListener(event, showTip);

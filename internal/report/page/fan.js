@@ -1,0 +1,114 @@
+// Fan charts: the past, the quantiles of a forecast and, if it is known, what happened.
+
+import { chart } from "./chart.js";
+import { choice, zoomer } from "./controls.js";
+import { el, lead, note, section } from "./dom.js";
+import { figure } from "./figure.js";
+import { brief, count, known, sentences, timeLabel } from "./format.js";
+import { BLUE } from "./style.js";
+import { table } from "./table.js";
+
+// partsOf returns the centre of a forecast, and its intervals from the widest in.
+function partsOf({ levels, quantiles, mean }) {
+  const order = d3.sort(d3.range(levels.length), (k) => levels[k]);
+  const middle = order.length % 2 ? order[order.length >> 1] : null;
+  const quantileName = (k) => (levels[k] === 0.5 ? "median" : `${brief(100 * levels[k])}% quantile`);
+  return {
+    centre: known(middle) ? { name: quantileName(middle), y: quantiles[middle] } : { name: "mean", y: mean },
+    intervals: d3.range(order.length >> 1).map((k) => {
+      const [low, high] = [order[k], order.at(-1 - k)];
+      return { share: `${brief(100 * (levels[high] - levels[low]))}%`, low: quantiles[low], high: quantiles[high] };
+    }),
+  };
+}
+
+// fanChart draws {name, clock, times, observed, levels, quantiles, mean}. The quantiles, by level and step, cover the
+// last of the times.
+export function fanChart(width, fan, zoom) {
+  const { centre, intervals } = partsOf(fan);
+  const future = d3.range(fan.times.length - centre.y.length, fan.times.length);
+  const past = d3.range(future[0]);
+  const at = (places) => places.map((k) => fan.observed[k]);
+  const few = future.length <= 30;
+  const band = ({ share, low, high }, k) => ({
+    name: `${share} interval`,
+    kind: "band",
+    colour: BLUE,
+    opacity: 0.2 + 0.1 * k,
+    x: future,
+    low,
+    high,
+  });
+  const happened = {
+    name: "what happened",
+    kind: few ? "both" : "line",
+    style: 1,
+    dash: null,
+    weight: 1.3,
+    x: future,
+    y: at(future),
+  };
+  return chart(width, {
+    x: fan.clock,
+    y: fan.name,
+    height: 320,
+    zoom,
+    xAxis: { whole: true, label: (k) => timeLabel(fan.times[Math.round(k)]) },
+    series: [
+      ...intervals.map(band),
+      { name: "past", kind: "line", colour: "currentColor", dash: null, weight: 1.3, x: past, y: at(past) },
+      { ...centre, kind: few ? "both" : "line", style: 0, x: future },
+      ...(happened.y.some(known) ? [happened] : []),
+    ],
+  });
+}
+
+function forecastWords(fan) {
+  const { centre, intervals } = partsOf(fan);
+  const [outer] = intervals;
+  return sentences(
+    `${count(centre.y.length, "step")} ahead${fan.clock === "step" ? "" : `, at ${timeLabel(fan.times.at(-1))}`},`,
+    `the ${centre.name} of ${fan.name} is ${brief(centre.y.at(-1))}.`,
+    outer &&
+      `With ${outer.share} probability it lies between ${brief(outer.low.at(-1))} and ${brief(outer.high.at(-1))}.`,
+  );
+}
+
+export function forecast(fans, about) {
+  const variable = choice(
+    "variable",
+    fans.map((fan) => fan.name),
+  );
+  const zoom = zoomer();
+  const headline = lead("");
+  const part = section("Forecast", headline, about.map(note));
+  figure(
+    part,
+    {
+      title: "Fan chart",
+      wide: true,
+      controls: [variable, zoom],
+      caption: "An interval holds each single step with its probability, and not the whole path. Drag to zoom.",
+    },
+    (width) => {
+      headline.textContent = forecastWords(fans[variable.value]);
+      return fanChart(width, fans[variable.value], zoom);
+    },
+  );
+  if (fans.length < 2) return;
+  const row = (fan) => {
+    const { centre, intervals } = partsOf(fan);
+    return [
+      fan.name,
+      fan.observed.findLast(known),
+      centre.y.at(-1),
+      intervals[0]?.low.at(-1),
+      intervals[0]?.high.at(-1),
+    ];
+  };
+  const { centre, intervals } = partsOf(fans[0]);
+  part.append(
+    el("h3", {}, "Every variable at the last step"),
+    table(["variable", "last seen", centre.name, `${intervals[0]?.share} interval, from`, "to"], fans.map(row)),
+  );
+}

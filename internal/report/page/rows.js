@@ -1,0 +1,72 @@
+// A chart with a named row for each item.
+
+import { brief, known, shorten, widest } from "./format.js";
+import { GREY, nthStyle, plot } from "./style.js";
+
+// namedRows draws items {name, mean, low, high, style}: as a point with its interval or, without low, as a bar. Names
+// that are too long for the margin stand above their rows.
+export function namedRows(width, { what, label, items }) {
+  const names = items.map((item) => item.name);
+  const above = widest(names) > 0.4 * width;
+  const step = above ? 34 : 20;
+  const dy = above ? 7 : 0;
+  const left = above ? 18 : widest(names) + 12;
+  const labels = shorten(names, width - left);
+  // One very bad model must not squeeze the others into a point.
+  const intervals = items.some((item) => known(item.low));
+  const reach = (intervals && 30 * d3.median(items, (item) => Math.abs(item.mean))) || Infinity;
+  const clamp = (x) => Math.max(-reach, Math.min(x, reach));
+  const all = items.map((item, row) => ({ ...nthStyle(item.style ?? 0), ...item, row }));
+  const near = all.filter((item) => Math.abs(item.mean) <= reach);
+  const far = all.filter((item) => Math.abs(item.mean) > reach);
+  const ends = near.flatMap((item) => [item.low ?? item.mean, item.high ?? item.mean].map(clamp));
+  const [low, high] = d3.extent([0, ...ends]);
+  const pad = 0.03 * (high - low) || 1;
+  const y = "row";
+  const colour = (item) => item.colour;
+  const interval = (item) => (known(item.low) ? ` (${brief(item.low)} to ${brief(item.high)})` : "");
+  const svg = plot(
+    {
+      width,
+      height: 44 + step * items.length,
+      marginLeft: left,
+      marginRight: 18,
+      marginTop: 4,
+      marginBottom: 40,
+      x: {
+        domain: [low - pad, high + pad],
+        grid: true,
+        tickSpacing: 70,
+        tickFormat: brief,
+        label: shorten([label], width - 20)[0],
+        labelArrow: "none",
+      },
+      y: { type: "linear", domain: [items.length - 0.5, -0.5], axis: null },
+      color: { type: "identity" },
+      symbol: { type: "identity" },
+      marks: [
+        Plot.ruleX([0], { strokeOpacity: 0.5 }),
+        Plot.text(all, {
+          y,
+          text: (item) => labels[item.row],
+          frameAnchor: "left",
+          ...(above ? { dx: -left, dy: -dy } : { dx: -8, textAnchor: "end" }),
+        }),
+        Plot.ruleY(near, {
+          y,
+          dy,
+          x1: (item) => clamp(item.low ?? 0),
+          x2: (item) => clamp(item.high ?? item.mean),
+          stroke: colour,
+          strokeWidth: intervals ? 2 : 11,
+        }),
+        intervals ? Plot.dot(near, { y, dy, x: "mean", fill: colour, symbol: (item) => item.symbol, r: 4 }) : null,
+        Plot.text(far, { y, dy, text: (item) => `off the scale: ${brief(item.mean)}`, frameAnchor: "right" }),
+        Plot.ruleY(all, Plot.pointerY({ y, stroke: GREY, strokeOpacity: 0.15, strokeWidth: step })),
+      ],
+    },
+    (item) => `${item.name}\n${brief(item.mean)}${interval(item)}`,
+  );
+  const header = [what, label, ...(intervals ? ["low", "high"] : [])];
+  return { svg, header, rows: items.map((item) => [item.name, item.mean, item.low, item.high]) };
+}

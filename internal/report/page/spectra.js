@@ -1,0 +1,227 @@
+// Spectra, coherence, and which series are coupled in which band.
+
+import { chart } from "./chart.js";
+import { choice, zoomer } from "./controls.js";
+import { el, lead, note, section } from "./dom.js";
+import { figure } from "./figure.js";
+import { brief, count, fixed, sentences } from "./format.js";
+import { heatmap } from "./matrix.js";
+import { blockOf, network } from "./network.js";
+import { BLUE, MOST_SERIES } from "./style.js";
+import { shown, table } from "./table.js";
+
+const MOST_LISTED = 20;
+
+const pairName = (s, p) => `${s.names[p.a]}, ${s.names[p.b]}`;
+
+// joinedGraph has an edge for each pair that the tests join.
+function joinedGraph(s, joined) {
+  return {
+    ...s.graph,
+    edges: joined.map((p) => ({
+      from: s.names[p.a],
+      to: s.names[p.b],
+      lag: 0,
+      undirected: true,
+      strength: p.partial[0],
+    })),
+    measure: "partial coherence",
+    timeless: true,
+    explanation: "These pairs depend on each other given all other series. The chance of any false one is 1%.",
+  };
+}
+
+const modelGraph = (s) => ({
+  ...s.graph,
+  measure: "bits",
+  timeless: true,
+  explanation: `This is the graph of the fitted model, chosen for its score and not by tests. Note: ${s.graph.note}.`,
+});
+
+// strongestBand is the position, among the bands, of the one in which a pair's partial coherence is highest.
+const strongestBand = (p) => d3.maxIndex(p.partial.slice(1));
+
+function spectrumWords(s, joined) {
+  const all = (s.names.length * (s.names.length - 1)) / 2;
+  if (!joined.length)
+    return `No pair of these ${count(s.names.length, "series", "series")} is coupled given all the others.`;
+  const [band, most] = d3.greatest(d3.groups(joined, strongestBand), ([, pairs]) => pairs.length);
+  return sentences(
+    `${joined.length} of the ${count(all, "pair")} of these ${s.names.length} series ${joined.length > 1 ? "are" : "is"} coupled given all the others.`,
+    `The closest is ${s.names[joined[0].a]} with ${s.names[joined[0].b]}.`,
+    s.bands.length > 1 &&
+      `The coupling${joined.length > 1 ? ` of ${most.length} of them` : ""} is strongest in the ${s.bands[band].name} band.`,
+  );
+}
+
+function coupledByBand(s, joined, unit) {
+  const peaks = d3.group(joined, strongestBand);
+  const names = (k) =>
+    d3.sort(peaks.get(k) ?? [], (p) => -p.partial[k + 1]).map((p) => `${s.names[p.a]} with ${s.names[p.b]}`);
+  const item = (band, k) =>
+    el(
+      "li",
+      {},
+      el("strong", {}, band.name),
+      ` (${brief(band.low)} to ${brief(band.high)} ${unit}): ${names(k).slice(0, MOST_LISTED).join("; ") || "none"}${names(k).length > MOST_LISTED ? `; and ${names(k).length - MOST_LISTED} more` : ""}`,
+    );
+  return [
+    el("h3", {}, "Coupled pairs, by the band in which they are strongest"),
+    el("ul", {}, s.bands.map(item)),
+    table(
+      ["pair", "all frequencies", ...s.bands.map((band) => band.name)],
+      joined.map((p) => [pairName(s, p), ...p.partial.map((x) => shown(x, fixed(x)))]),
+    ),
+    note("Partial coherence, from 0 to 1, is the share of what all other series leave of one that the other explains."),
+  ];
+}
+
+// frequencyZoom opens on the bands, and comes with a menu that goes to each.
+function frequencyZoom(s) {
+  const around = (low, high, share) => [Math.max(low - share * (high - low), 0), high + share * (high - low)];
+  const all = around(
+    d3.min(s.bands, (band) => band.low),
+    d3.max(s.bands, (band) => band.high),
+    0.02,
+  );
+  const ranges = [all, ...s.bands.map((band) => around(band.low, band.high, 0.5))];
+  const zoom = zoomer(all);
+  const menu = choice("go to", ["all bands", ...s.bands.map((band) => band.name)]);
+  menu.node.addEventListener("input", () => zoom.choose(ranges[menu.value]));
+  return { zoom, controls: [{ node: menu.node }, zoom] };
+}
+
+function powerFigure(part, s, x) {
+  const few = s.names.length <= MOST_SERIES;
+  const series = choice("series", ["all", ...s.names]);
+  const { zoom, controls } = frequencyZoom(s);
+  const line = (j) => ({ name: s.names[j], kind: "line", weight: 1.5, x: s.frequencies, y: s.power[j] });
+  const across = (summarize) => d3.transpose(s.power).map((values) => summarize(values));
+  const summary = [
+    { name: "range of all", kind: "band", colour: BLUE, x: s.frequencies, low: across(d3.min), high: across(d3.max) },
+    {
+      name: "median of all",
+      kind: "line",
+      colour: "currentColor",
+      dash: null,
+      weight: 1.2,
+      x: s.frequencies,
+      y: across(d3.median),
+    },
+  ];
+  figure(
+    part,
+    {
+      title: "Spectra",
+      wide: true,
+      controls: [series, ...controls],
+      caption: "One-sided power spectral density. Drag to zoom.",
+    },
+    (width) => {
+      const chosen = series.value ? [line(series.value - 1)] : few ? s.names.map((_, j) => line(j)) : [];
+      return chart(width, {
+        x,
+        y: "density",
+        yAxis: { log: true },
+        height: 320,
+        zoom,
+        spans: s.bands,
+        series: few ? chosen : [...summary, ...chosen.map((one) => ({ ...one, style: 1, dash: null }))],
+      });
+    },
+  );
+}
+
+function coherenceFigure(part, s, x) {
+  const curves = s.pairs.filter((p) => p.partial_curve);
+  const pair = choice(
+    "pair",
+    curves.map((p) => pairName(s, p)),
+  );
+  const { zoom, controls } = frequencyZoom(s);
+  figure(
+    part,
+    {
+      title: "Coherence",
+      wide: true,
+      controls: [pair, ...controls],
+      caption: "Squared magnitudes. The menu has the most closely coupled pairs.",
+    },
+    (width) =>
+      chart(width, {
+        x,
+        y: "coherence",
+        yAxis: { range: [0, 1.08] },
+        zoom,
+        spans: s.bands,
+        series: [
+          { name: "coherence", kind: "line", weight: 1.5, x: s.frequencies, y: curves[pair.value].coherence_curve },
+          {
+            name: "partial coherence",
+            kind: "line",
+            weight: 1.5,
+            dash: null,
+            x: s.frequencies,
+            y: curves[pair.value].partial_curve,
+          },
+        ],
+      }),
+  );
+}
+
+function bandFigure(part, s) {
+  const blocks = s.graph.blocks ?? [];
+  const band = choice("band", ["all frequencies", ...s.bands.map((b) => b.name)]);
+  const kind = choice("of", ["coherence", "partial coherence"]);
+  const zoom = choice("show", ["all blocks", ...blocks.map((block) => block.name)]);
+  figure(part, { title: "Coherence by band", beside: true, controls: [band, kind, zoom] }, (width) => {
+    const overview = blocks.length > 0 && zoom.value === 0;
+    const names = overview ? blocks.map((block) => block.name) : (blocks[zoom.value - 1]?.members ?? s.names);
+    const placeOf = overview ? blockOf(blocks) : (name) => names.indexOf(name);
+    const value = (p) => (kind.value ? p.partial : p.coherence)[band.value];
+    const end = (pick) => (p) => pick(placeOf(s.names[p.a]), placeOf(s.names[p.b]));
+    const cells = d3
+      .flatRollup(s.pairs, (pairs) => d3.mean(pairs, value), end(Math.max), end(Math.min))
+      .map(([row, column, mean]) => ({ row, column, value: mean }))
+      .filter((cell) => cell.column >= 0);
+    const drawn = heatmap(width, {
+      rows: names,
+      columns: names,
+      cells: d3.sort(cells, (cell) => -cell.value),
+      rowTitle: "series",
+      columnTitle: "with",
+      name: kind.option,
+      range: [0, 1],
+      exponent: 0.5,
+      format: d3.format(".2~f"),
+      onPick: overview && ((cell) => zoom.choose(cell.row + 1)),
+    });
+    return {
+      ...drawn,
+      caption: overview ? "Means over the pairs of two blocks. Choose a block to zoom in." : "Means over the band.",
+    };
+  });
+}
+
+export function spectra(s) {
+  const unit = s.rate ? "Hz" : "cycles per step";
+  const joined = s.pairs.filter((p) => p.joined);
+  const part = section("Coupling", lead(spectrumWords(s, joined)));
+  if (s.pairs.length) {
+    const graphs = [joinedGraph(s, joined), modelGraph(s)];
+    const which = choice("graph", [`coupled pairs (${joined.length})`, `the model's edges (${s.graph.edges.length})`]);
+    network(part, () => graphs[which.value], { controls: [which] });
+  }
+  if (joined.length) part.append(...coupledByBand(s, joined, unit));
+
+  const curves = section(
+    "Frequencies",
+    note(
+      `Each estimate is smoothed over about ${fixed(s.r, 0)} neighbouring frequencies, and has ${fixed(s.df, 0)} degrees of freedom.`,
+    ),
+  );
+  powerFigure(curves, s, `frequency (${unit})`);
+  if (!s.pairs.length) return;
+  coherenceFigure(curves, s, `frequency (${unit})`);
+  bandFigure(curves, s);
+}

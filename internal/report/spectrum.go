@@ -1,0 +1,86 @@
+package report
+
+import (
+	"cmp"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/dcbn/dcbn/framework/spectrum"
+)
+
+// spectra has its frequencies and bands in the unit of the output.
+type spectra struct {
+	Names       []string        `json:"names"`
+	Rate        float64         `json:"rate"`
+	R           float64         `json:"r"`
+	DF          float64         `json:"df"`
+	Frequencies numbers         `json:"frequencies"`
+	Power       []numbers       `json:"power"`
+	Bands       []spectrum.Band `json:"bands"`
+	// Pairs has the joined ones first, and then by partial coherence.
+	Pairs []pair   `json:"pairs"`
+	Graph *picture `json:"graph"`
+}
+
+// pair holds means over all frequencies and then by band, and curves if it is among the first.
+type pair struct {
+	A              int     `json:"a"`
+	B              int     `json:"b"`
+	Joined         bool    `json:"joined,omitempty"`
+	Coherence      numbers `json:"coherence"`
+	Partial        numbers `json:"partial"`
+	CoherenceCurve numbers `json:"coherence_curve,omitempty"`
+	PartialCurve   numbers `json:"partial_curve,omitempty"`
+}
+
+func thousandths(x float64) float64 { return math.Round(x*1000) / 1000 }
+
+// Spectrum writes the report of a spectral analysis.
+func Spectrum(w io.Writer, a *spectrum.Analysis, source Source) error {
+	s := &spectra{
+		Names: a.Names, Rate: a.Rate, R: a.R, DF: a.DF, Frequencies: mapNumbers(a.Frequencies, a.Hz),
+		Pairs: pairsOf(a), Graph: newPicture(&a.Graph),
+	}
+	for _, power := range a.Power {
+		s.Power = append(s.Power, mapNumbers(power, a.Density))
+	}
+	for _, b := range a.Bands {
+		s.Bands = append(s.Bands, spectrum.Band{Name: b.Name, Low: a.Hz(b.Low), High: a.Hz(b.High)})
+	}
+	p := newPage("spectrum", source)
+	p.Spectrum = s
+	return p.write(w)
+}
+
+func pairsOf(a *spectrum.Analysis) []pair {
+	const mostCurveValues = 60000
+	bands := slices.Concat([]spectrum.Band{{}}, a.Bands)
+	pairs := make([]pair, len(a.Pairs))
+	for k, p := range a.Pairs {
+		pairs[k] = pair{A: p.A, B: p.B, Joined: a.Tests[k].Joined, CoherenceCurve: p.Coherence, PartialCurve: p.Partial}
+		for _, b := range bands {
+			pairs[k].Coherence = append(pairs[k].Coherence, thousandths(b.Mean(p.Coherence)))
+			pairs[k].Partial = append(pairs[k].Partial, thousandths(b.Mean(p.Partial)))
+		}
+	}
+	rank := func(p pair) float64 {
+		if p.Joined {
+			return 2 + p.Partial[0]
+		}
+		return p.Partial[0]
+	}
+	slices.SortStableFunc(pairs, func(p, q pair) int { return cmp.Compare(rank(q), rank(p)) })
+	for k := range pairs {
+		p := &pairs[k]
+		if k*len(a.Frequencies) >= mostCurveValues {
+			p.CoherenceCurve, p.PartialCurve = nil, nil
+		}
+		p.CoherenceCurve = mapNumbers(p.CoherenceCurve, thousandths)
+		p.PartialCurve = mapNumbers(p.PartialCurve, thousandths)
+	}
+	return pairs
+}
+
+// shrink drops the most weakly coupled pairs.
+func (s *spectra) shrink() bool { return halve(&s.Pairs, 1) }
