@@ -2,14 +2,15 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/jedib0t/go-pretty/v6/table"
-	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/inspection"
+	"github.com/dcbn/dcbn/internal/table"
 )
 
 func inspectCommand(*app) *cobra.Command {
@@ -28,15 +29,15 @@ func inspectCommand(*app) *cobra.Command {
 			return err
 		}
 		if *asJSON {
-			return printJSON(set.Summary())
+			return printJSON(inspection.Of(set))
 		}
-		printInspection(set.Summary())
+		printInspection(inspection.Of(set))
 		return nil
 	}
 	return cmd
 }
 
-func printInspection(s dataset.Summary) {
+func printInspection(s inspection.Inspection) {
 	const mostFiles = 5
 	for _, file := range s.Files[:min(len(s.Files), mostFiles)] {
 		printf("file       %s: %s\n", file.File, strings.Join(file.Details, "; "))
@@ -57,7 +58,11 @@ func printInspection(s dataset.Summary) {
 	if len(s.Events) > 0 {
 		printf("events     %d\n", len(s.Events))
 	}
-	printf("\n%s\n", inspectionTable(s.Columns))
+	if s.Tags != nil {
+		printf("tags       %q\n", s.Tags)
+	}
+	printf("\n")
+	printColumns(s.Columns)
 
 	var reasons []string
 	names := map[string][]string{}
@@ -75,27 +80,19 @@ func printInspection(s dataset.Summary) {
 	}
 }
 
-func inspectionTable(columns []dataset.ColumnSummary) string {
-	t := table.NewWriter()
-	t.Style().Options = table.OptionsNoBordersAndSeparators
-	t.Style().Format.Header = text.FormatDefault
-	header := table.Row{"variable", "missing", "min", "mean", "max", "first", "last"}
-	t.AppendHeader(header)
-	var configs []table.ColumnConfig
-	for number := 2; number <= len(header); number++ {
-		configs = append(configs, table.ColumnConfig{Number: number, Align: text.AlignRight, AlignHeader: text.AlignRight})
-	}
-	t.SetColumnConfigs(configs)
+func printColumns(columns []inspection.Column) {
+	var rows [][]string
 	for _, c := range columns {
-		row := table.Row{text.StripEscape(c.Name), c.Missing}
-		for _, x := range []*float64{c.Min, c.Mean, c.Max, c.First, c.Last} {
-			if x == nil {
-				row = append(row, "")
-			} else {
-				row = append(row, fmt.Sprintf("%.6g", *x))
+		row := []string{c.Name, strconv.Itoa(c.Missing)}
+		for _, x := range c.Statistics() {
+			text := ""
+			if x != nil {
+				text = fmt.Sprintf("%.6g", *x)
 			}
+			row = append(row, text)
 		}
-		t.AppendRow(row)
+		rows = append(rows, append(row, c.Kind))
 	}
-	return t.Render()
+	header := slices.Concat([]string{"variable", "missing"}, inspection.Statistics, []string{"kind"})
+	printf("%s\n", table.Align(header, rows, func(column int) bool { return column == 0 || column == len(header)-1 }))
 }

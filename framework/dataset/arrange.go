@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 )
 
@@ -110,6 +111,9 @@ func (d *draft) explainRepeat(recordings []recording, first, second int) ([]reco
 		}
 	}
 	advice := "remove one, name the column that parts the recordings with --sequence, or use --time none"
+	if axis := d.set.axis; axis.Timed && axis.Zone == nil && clock.ToTime(d.set.times[second]).Hour() < 4 {
+		advice = "if the clocks went back then, write the times with their offsets; if not, " + advice
+	}
 	if len(names) > 0 && len(values) > 0 {
 		name := names[0].Name
 		if len(names) == 1 && len(values) == 1 && !isIdentifier(name) {

@@ -173,7 +173,9 @@ func (d *draft) repeats(c *frame.Column) bool {
 }
 
 func atMidnight(c *frame.Column) bool {
-	return !slices.ContainsFunc(c.Numbers, func(t float64) bool { return math.Abs(math.Mod(c.Axis.Wall(t), clock.Day)) > 0 })
+	return !slices.ContainsFunc(c.Numbers, func(t float64) bool {
+		return math.Abs(math.Mod(c.Axis.Wall(t), clock.Day)) > 0
+	})
 }
 
 // calendarParts returns the columns year, month, day and so on, as far as they go.

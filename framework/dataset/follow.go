@@ -70,7 +70,7 @@ func (s *Set) withoutHolidays() *Set {
 		return s
 	}
 	open := s.withoutEmptyRows()
-	open.holidays += s.Rows() - open.Rows()
+	open.Holidays += s.Rows() - open.Rows()
 	return open
 }
 

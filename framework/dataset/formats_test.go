@@ -105,12 +105,14 @@ func TestExpansion(t *testing.T) {
 	archive := zip.NewWriter(&declared)
 	_, _ = archive.CreateRaw(&zip.FileHeader{Name: "x.npy", Method: zip.Deflate, UncompressedSize64: 1 << 31})
 	_ = archive.Close()
-	for _, bomb := range []string{strings.Repeat(gzipped(strings.Repeat("0,0,0,0,0,0,0,0\n", 1<<16)), 200), declared.String()} {
+	for _, bomb := range []string{strings.Repeat(gzipped(strings.Repeat("0,0,0,0,0,0,0,0\n", 1<<16)), 200),
+		declared.String()} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		_, err := dataset.Read([]string{write(t, "d", bomb)}, options{})
 		runtime.ReadMemStats(&after)
-		if taken := (after.TotalAlloc - before.TotalAlloc) >> 20; !strings.Contains(fmt.Sprint(err), "past the limit") || taken > 200 {
+		if taken := (after.TotalAlloc - before.TotalAlloc) >> 20; !strings.Contains(fmt.Sprint(err), "past the limit") ||
+			taken > 200 {
 			t.Errorf("got %v after %d MB", err, taken)
 		}
 	}
@@ -175,7 +177,8 @@ func TestEDF(t *testing.T) {
 }
 
 func TestEDFUnitsAndTrailingBytes(t *testing.T) {
-	millivolts := strings.NewReplacer("uV      uV", "mV      mV", "-50     0  ", "-0.05   0  ", "50      200", "0.05    0.2")
+	millivolts := strings.NewReplacer("uV      uV", "mV      mV", "-50     0  ",
+		"-0.05   0  ", "50      200", "0.05    0.2")
 	t.Chdir(folder(t, map[string]string{
 		"u.edf": recordEDF(0) + "\x00\x00\x00", "m.edf": millivolts.Replace(recordEDF(0)),
 		"k.edf": strings.Replace(recordEDF(0), "uV", "kg", 1),

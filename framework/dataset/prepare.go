@@ -45,8 +45,9 @@ func (s *Set) PreparedAs(o Options) (*Set, error) {
 	}
 	wanted, _ := o.Changes(s.Names)
 	if made, _ := s.Options.Changes(s.Names); len(own) > 0 && len(o.Prepare) > 0 && !slices.Equal(made, wanted) {
-		return nil, fmt.Errorf("the model is of data prepared by %v, and these are prepared by %v; give them as they were read",
-			o.Prepare, s.Options.Prepare)
+		return nil,
+			fmt.Errorf("the model is of data prepared by %v, and these are prepared by %v; give them as they were read",
+				o.Prepare, s.Options.Prepare)
 	}
 	if s.origin != nil {
 		return s, nil
@@ -85,11 +86,11 @@ func (s *Set) prepare(steps []step) (*Set, error) {
 	for k, st := range steps {
 		var err error
 		switch chosen := st.columns(s.Names); st.kind {
-		case StandardizeEach:
+		case standardizeEach:
 			p.rescale(chosen, standardizing)
-		case DetrendEach:
+		case detrendEach:
 			p.rescale(chosen, detrending)
-		case Downsample:
+		case downsampling:
 			p.downsample(st.block, steps[k+1:])
 		default:
 			err = p.differences(chosen, st.change())
@@ -178,7 +179,8 @@ func (p *preparer) dropStale(chosen []int, prices [][]float64) {
 	}
 	if total > 0 {
 		p.Notes = slices.Clip(p.Notes)
-		p.notef("%d prices of %s only repeat the one before, in long runs, and count as gaps; use --keep-flat if they are real",
+		p.notef(
+			"%d prices of %s only repeat the one before, in long runs, and count as gaps; use --keep-flat if they are real",
 			total, frame.List(names))
 	}
 }
@@ -190,7 +192,8 @@ func (s *Set) errNoLog(j, row int) error {
 		place = s.TimeLabel(row)
 	}
 	return fmt.Errorf("%s: column %q is %g at %s, and only a positive price has a log; "+
-		"leave it out, list the value as missing, or take its differences with diff@%[2]s and name the prices in log_returns@",
+		"leave it out, list the value as missing, or take its differences with diff@%[2]s and name the prices in "+
+		"log_returns@",
 		q.Name, s.Names[j], s.Columns[j][row], place)
 }
 

@@ -66,7 +66,7 @@ func (s *Set) RowAsRead(row int) int {
 	return int(s.origin.source[int(s.places[row])])
 }
 
-// Unscale undoes the steps StandardizeEach and DetrendEach that ended the making
+// Unscale undoes the steps standardize_each and detrend_each that ended the making
 // of a cell: before them it held offset + scale·(its value).
 func (s *Set) Unscale(j, row int) (offset, scale float64) {
 	offset, scale = 0, 1

@@ -6,7 +6,7 @@ import (
 	"github.com/dcbn/dcbn/internal/num"
 )
 
-// line is what StandardizeEach or DetrendEach took from a recording:
+// line is what standardizeEach or detrendEach took from a recording:
 // x = centre + slope·(row − middle) + scale·prepared, for the rows before end.
 type line struct {
 	centre, slope, middle, scale float64

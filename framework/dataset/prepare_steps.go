@@ -9,21 +9,21 @@ import (
 	"github.com/dcbn/dcbn/internal/wildcard"
 )
 
-// The steps of Options.Prepare. All but Downsample may be followed by @ and a
+// The steps of Options.Prepare. All but downsample:N may be followed by @ and a
 // name or glob, as in diff@DGS*, to take those columns alone.
 const (
-	// StandardizeEach gives each variable mean 0 and deviation 1 in each
+	// standardizeEach gives each variable mean 0 and deviation 1 in each
 	// recording.
-	StandardizeEach = "standardize_each"
-	// DetrendEach subtracts each variable's least-squares line in each recording.
-	DetrendEach = "detrend_each"
+	standardizeEach = "standardize_each"
+	// detrendEach subtracts each variable's least-squares line in each recording.
+	detrendEach = "detrend_each"
 	// LogReturns gives log(x / the x before), and Diff the difference. Both drop
 	// the first row of each sequence.
 	LogReturns = "log_returns"
 	Diff       = "diff"
-	// Downsample, written downsample:N, makes one row of each N: their mean, or
+	// downsampling, written downsample:N, makes one row of each N: their mean, or
 	// their last value if LogReturns or Diff comes later.
-	Downsample = "downsample"
+	downsampling = "downsample"
 )
 
 // step is one element of Options.Prepare.
@@ -31,7 +31,7 @@ type step struct {
 	kind string
 	// pattern chooses the columns, or is "" for all.
 	pattern string
-	// block is the N of Downsample.
+	// block is the N of downsampling.
 	block int
 }
 
@@ -40,14 +40,14 @@ func parseStep(text string) (step, error) {
 	kind, block, _ := strings.Cut(head, ":")
 	s := step{kind: head, pattern: pattern}
 	switch {
-	case kind == Downsample && chosen:
+	case kind == downsampling && chosen:
 		return s, fmt.Errorf("prepare: %q: downsample takes all columns, as they share their rows; remove the @", text)
-	case kind == Downsample:
+	case kind == downsampling:
 		n, err := strconv.Atoi(block)
 		if err != nil || n < 1 {
 			return s, fmt.Errorf("prepare: %q needs a whole number of rows, as in downsample:4", text)
 		}
-		return step{kind: Downsample, block: n}, nil
+		return step{kind: downsampling, block: n}, nil
 	case !s.readsAhead() && s.change() == "":
 		return s, fmt.Errorf("prepare: %q is not a step; the steps are standardize_each, detrend_each, log_returns, "+
 			"diff and downsample:N, and diff@NAME takes one column", text)
@@ -75,7 +75,7 @@ func (o Options) checkPrepare() error {
 	return err
 }
 
-func (s step) readsAhead() bool { return s.kind == StandardizeEach || s.kind == DetrendEach }
+func (s step) readsAhead() bool { return s.kind == standardizeEach || s.kind == detrendEach }
 
 func (s step) change() Change {
 	if s.kind == LogReturns || s.kind == Diff {

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/dcbn/dcbn/internal/inspection"
 	"github.com/dcbn/dcbn/internal/shareddata"
 )
 
@@ -36,7 +37,7 @@ func TestFilesAsTheirOwnersHaveThem(t *testing.T) {
 		{"messy/Subject00_2.edf", options{}, 30007, 21, 0, -0.491144782581},
 	} {
 		t.Run(c.file, func(t *testing.T) {
-			s := read(t, shareddata.Path(t, c.file), c.options).Summary()
+			s := inspection.Of(read(t, shareddata.Path(t, c.file), c.options))
 			missing, means := 0, 0.0
 			for _, column := range s.Columns {
 				missing, means = missing+column.Missing, means+*column.Mean

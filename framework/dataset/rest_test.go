@@ -104,7 +104,8 @@ func TestSmallTables(t *testing.T) {
 			t.Fatalf("%s: got %v, %v", file, table, err)
 		}
 	}
-	if got, err := (dataset.Table{{"1/2/24"}, {"1/13/24"}}).Dates(0, options{}); fmt.Sprint(got) != "[2024-01-02 2024-01-13]" {
+	if got, err := (dataset.Table{{"1/2/24"}, {"1/13/24"}}).Dates(0,
+		options{}); fmt.Sprint(got) != "[2024-01-02 2024-01-13]" {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

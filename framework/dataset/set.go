@@ -33,6 +33,8 @@ type Set struct {
 	Sources []Source
 	// LeftOut lists the columns that are not variables.
 	LeftOut []LeftOut
+	// Holidays counts the business days without values, which were dropped.
+	Holidays int
 	// Notes warn of what may have been misread, and name the flag to use.
 	Notes []string
 
@@ -48,8 +50,6 @@ type Set struct {
 	// in it: NaN for a row that stands for an absent time.
 	rest rest
 	ids  []float64
-	// holidays counts the rows without values that were dropped.
-	holidays int
 	// origin is set once the set is prepared, and places then ties each row to it.
 	origin *origin
 	places []float64

@@ -43,7 +43,8 @@ func (s *Set) FutureSteps(n int) []float64 {
 // be longer than the data.
 func (s *Set) Cycles() (cycles []sdk.Cycle) {
 	day, week, year := s.rhythm.Periods()
-	for _, c := range []sdk.Cycle{{Name: "daily", Steps: day}, {Name: "weekly", Steps: week}, {Name: "yearly", Steps: year}} {
+	for _, c := range []sdk.Cycle{{Name: "daily", Steps: day}, {Name: "weekly", Steps: week},
+		{Name: "yearly", Steps: year}} {
 		if c.Steps >= 2 && s.onClock() {
 			cycles = append(cycles, c)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -190,4 +191,26 @@ func TestOnAModelsCalendar(t *testing.T) {
 	if s, err := trained.On(dataset.Calendar{}); err != nil || s.Steps()[3] != 3 || s.Cycles() != nil {
 		t.Errorf("a model without a clock must count positions: %v", err)
 	}
+}
+
+func TestMostRowsAbsent(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	times := ticks(200, time.UTC, 24*time.Hour, func(time.Time) bool { return random.Float64() < 0.4 })
+	s := onTimes(t, times, time.DateOnly)
+	if days := int(times[199].Sub(times[0]).Hours()/24) + 1; s.Clock() != "daily" || s.Rows() < days-30 {
+		t.Errorf("got %d of %d rows, %s", s.Rows(), days, s.Clock())
+	}
+}
+
+func TestLocalTimesThatRepeatAnHour(t *testing.T) {
+	run(t, []example{
+		{
+			name: "London", text: series("date", "2023-10-29 01:00|2023-10-29 01:30|2023-10-29 01:00|2023-10-29 01:30"),
+			want: "date,a 2023-10-29T01:00:00,-2 2023-10-29T01:30:00,7 2023-10-29T01:00:00,-23 2023-10-29T01:30:00,9",
+		},
+		{
+			name: "nowhere", text: series("date", "2023-06-29 00:00|2023-06-29 01:00|2023-06-29 01:00"),
+			fault: "clocks went back",
+		},
+	})
 }

@@ -179,7 +179,7 @@ func prices(rows int, seed uint64) *dataset.Set {
 
 func TestImputationAnswersInTheDatasOwnUnits(t *testing.T) {
 	for _, steps := range [][]string{{dataset.LogReturns}, {dataset.Diff},
-		{dataset.DetrendEach, dataset.StandardizeEach}} {
+		{"detrend_each", "standardize_each"}} {
 		set := prices(1500, 2)
 		set.Options.Prepare = steps
 		own, median, covered := judge(t, check.Must(dcbn.Fit(t.Context(), check.Must(set.Prepared()), engines[true])), set)

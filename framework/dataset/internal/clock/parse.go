@@ -70,7 +70,8 @@ func Parse(text string, order Order) (Stamp, bool) {
 	}
 	date, timeOfDay := split(text)
 	var s Stamp
-	if strings.Contains(text, " day") || date != "" && !s.readDate(date, order) || timeOfDay != "" && !s.readTime(timeOfDay) {
+	if strings.Contains(text, " day") || date != "" && !s.readDate(date, order) ||
+		timeOfDay != "" && !s.readTime(timeOfDay) {
 		return parseDuration(text)
 	}
 	return s, s.Dated || s.Timed

@@ -63,10 +63,12 @@ func Infer(recordings [][]float64, axis Axis) Rhythm {
 			return r
 		}
 	}
-	if !r.Regular {
+	switch {
+	case onGrid(steps):
+		r.Step, r.Regular = steps[0], true
+	case !r.Regular:
 		return r
-	}
-	if !axis.Dated || r.Step < Day {
+	case !axis.Dated || r.Step < Day:
 		r.Step = Round(sum / count)
 	}
 	// A logger that is late now and then still means whole seconds.
@@ -74,10 +76,17 @@ func Infer(recordings [][]float64, axis Axis) Rhythm {
 		r.Step = whole
 	}
 	r.align(recordings, axis)
-	if axis.Dated && r.Step >= Second && r.Step < Day && math.Mod(Day, r.Step) == 0 && int(count) < len(steps) {
+	if axis.Dated && r.Step >= Second && r.Step < Day && math.Mod(Day, r.Step) == 0 && !near(steps[len(steps)-1], r.Step) {
 		r.inferWeek(recordings, axis)
 	}
 	return r
+}
+
+// onGrid reports whether the sorted steps are whole multiples of a smallest that is common,
+// however many rows are absent.
+func onGrid(steps []float64) bool {
+	return len(steps) >= 20 && steps[len(steps)/4] == steps[0] && median(steps) > steps[0] &&
+		!slices.ContainsFunc(steps, func(step float64) bool { return math.Mod(step, steps[0]) != 0 })
 }
 
 // align sets the phase by the last row. A row just before a whole step belongs to it.

@@ -122,7 +122,7 @@ func localize(walls []float64) *time.Location {
 	var changes []int
 	for row := 2; row < len(walls) && len(changes) < 1000; row++ {
 		before, step := walls[row-1]-walls[row-2], walls[row]-walls[row-1]
-		if before > 0 && before <= Hour && math.Abs(step-before) == Hour {
+		if before > 0 && before <= Hour && math.Abs(step-before) == Hour && (step <= 0 || len(changes) < 100) {
 			changes = append(changes, row)
 		}
 	}
@@ -134,7 +134,10 @@ func localize(walls []float64) *time.Location {
 		explains := func(row int) bool {
 			return a.Wall(a.Instant(walls[row-1])+walls[row-1]-walls[row-2]) == walls[row]
 		}
-		if !slices.ContainsFunc(changes, explains) {
+		// Among many absent hours, one may fall on a change by chance. None repeats so.
+		explained := slices.DeleteFunc(slices.Clone(changes), func(row int) bool { return !explains(row) })
+		if 4*len(explained) < len(changes) &&
+			!slices.ContainsFunc(explained, func(row int) bool { return walls[row] <= walls[row-1] }) {
 			return false
 		}
 		times = a.instants(walls)
