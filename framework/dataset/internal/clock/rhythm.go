@@ -86,6 +86,7 @@ func Infer(recordings [][]float64, axis Axis) Rhythm {
 // however many rows are absent.
 func onGrid(steps []float64) bool {
 	return len(steps) >= 20 && steps[len(steps)/4] == steps[0] && median(steps) > steps[0] &&
+		steps[len(steps)-1] > 2*steps[0] &&
 		!slices.ContainsFunc(steps, func(step float64) bool { return math.Mod(step, steps[0]) != 0 })
 }
 
