@@ -27,6 +27,8 @@ type Question struct {
 	Samples int
 	// KeepPaths returns the sample paths, even where the summaries are exact.
 	KeepPaths bool
+	// Covariance returns that of the variables' totals over the horizon.
+	Covariance bool
 	// Changes keeps returns or differences as they are modelled, instead of
 	// turning them back into levels.
 	Changes bool
@@ -42,9 +44,11 @@ type Prediction struct {
 	// Exact says that the summaries involve no sampling.
 	Exact bool
 	// Paths, if asked for, is indexed [variable][(step − 1)·Samples + path].
-	Paths    [][]float64
-	Samples  int
-	Warnings []string
+	Paths   [][]float64
+	Samples int
+	// Covariance, if asked for, is in the model's units: for prices, of log returns.
+	Covariance [][]float64
+	Warnings   []string
 }
 
 func checkLevels(levels []float64) error {
@@ -104,11 +108,17 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 		}
 	}
 	order := columnOrder(m)
-	if !p.Exact || q.KeepPaths {
+	if !p.Exact || q.KeepPaths || q.Covariance {
 		p.Samples = scenario.Samples(m, q.Samples, 500, 10000)
+		if q.Covariance {
+			p.Samples = scenario.Samples(m, q.Samples, covariancePaths(len(order), q.Horizon), 100000)
+		}
 		x, err := Sample(ctx, m, h, scenario, p.Samples, q.Seed)
 		if err != nil {
 			return nil, err
+		}
+		if q.Covariance {
+			p.Covariance = covariance(num.Pick(x, order), p.Samples)
 		}
 		parallel.Each(len(x), func(j int) {
 			if leveler != nil {

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,30 +14,40 @@ import (
 	"github.com/dcbn/dcbn/internal/num"
 )
 
-// Assumption fixes one variable at one future step.
+// Assumption fixes one variable at one future step, or over several.
 type Assumption struct {
 	Name string
 	// Step counts from 1.
-	Step  int
-	Value float64
-	// Percent makes Value a simple return over that step, in percent.
+	Step int
+	// Through, unless 0, is the last of several steps. A percentage is then their total,
+	// and a price is that after the last: both are reached in equal moves. Any other
+	// value holds at each step.
+	Through int
+	Value   float64
+	// Percent makes Value a simple return over the steps, in percent.
 	Percent bool
 	// Do imposes the value. Otherwise it is observed, and so is evidence about
 	// its causes too.
 	Do bool
 }
 
-// ParseAssumption reads NAME@STEP=VALUE, where VALUE may end in %.
+// ParseAssumption reads NAME@STEP=VALUE, where STEP may be FIRST..LAST and VALUE may
+// end in %.
 func ParseAssumption(text string, do bool) (Assumption, error) {
 	at := strings.LastIndex(text, "@")
 	step, value, _ := strings.Cut(text[at+1:], "=")
 	a := Assumption{Name: text[:max(at, 0)], Do: do}
 	value, a.Percent = strings.CutSuffix(strings.TrimSpace(value), "%")
-	var badStep, badValue error
+	var badStep, badRange, badValue error
+	step, through, several := strings.Cut(step, "..")
 	a.Step, badStep = strconv.Atoi(step)
-	if a.Value, badValue = strconv.ParseFloat(value, 64); at < 1 || badStep != nil ||
-		badValue != nil || math.IsNaN(a.Value-a.Value) {
-		return a, fmt.Errorf("%q is not NAME@STEP=VALUE, as in wind@1=8.5 or SPY@1=-10%%", text)
+	if several {
+		a.Through, badRange = strconv.Atoi(through)
+	}
+	a.Value, badValue = strconv.ParseFloat(value, 64)
+	if at < 1 || errors.Join(badStep, badRange, badValue) != nil || math.IsNaN(a.Value-a.Value) ||
+		several && a.Through < a.Step {
+		return a, fmt.Errorf("%q is not NAME@STEP=VALUE, as in wind@1=8.5, SPY@1=-10%% or SPY@1..10=-20%%", text)
 	}
 	return a, nil
 }
@@ -59,16 +70,20 @@ func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Level
 		return a.Step - b.Step
 	}) {
 		j, value := m.Index(a.Name), a.Value
+		last := max(a.Through, a.Step)
+		steps := float64(last - a.Step + 1)
 		switch {
 		case j < 0:
 			return nil, fmt.Errorf("the model has no variable %q; it has %s", a.Name,
 				strings.Join(m.Columns[:min(len(m.Columns), 12)], ", "))
-		case a.Step < 1 || a.Step > horizon:
-			return nil, fmt.Errorf("%s@%d: the step must be between 1 and the horizon, %d", a.Name, a.Step, horizon)
-		case !math.IsNaN(s.rows[j][a.Step-1]):
+		case a.Step < 1 || last > horizon:
+			return nil, fmt.Errorf("%s@%d: the step must be between 1 and the horizon, %d", a.Name, last, horizon)
+		case len(num.Observed(s.rows[j][a.Step-1:last])) > 0:
 			return nil, fmt.Errorf("%s@%d is assumed twice", a.Name, a.Step)
 		case a.Percent && (fromPercent == nil || l != nil && l.Changes[j] != dataset.LogReturns):
 			return nil, fmt.Errorf("%s@%d: a percentage needs a model of returns; give the value itself", a.Name, a.Step)
+		case a.Percent && steps > 1:
+			value = fromPercent(100 * math.Expm1(math.Log1p(a.Value/100)/steps))
 		case a.Percent:
 			value = fromPercent(a.Value)
 		case l != nil && l.Changes[j] != "":
@@ -80,14 +95,18 @@ func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Level
 				return nil, fmt.Errorf("%s@%d: the model is of changes, so a level needs the level at every earlier step too; "+
 					"or give this step's change, as in %[1]s@%[2]d=-10%%", a.Name, a.Step)
 			}
-			value = l.Changes[j].Between(level, a.Value)
+			value = l.Changes[j].Between(level, a.Value) / steps
 		}
 		if math.IsNaN(value - value) {
 			return nil, fmt.Errorf("%s@%d: a price must stay above 0; give a price, or a change such as -10%%", a.Name, a.Step)
 		}
-		s.rows[j][a.Step-1] = value
+		for row := a.Step - 1; row < last; row++ {
+			s.rows[j][row] = value
+			if a.Do {
+				s.set[kalman.Cell{Variable: j, Row: row}] = true
+			}
+		}
 		if a.Do {
-			s.set[kalman.Cell{Variable: j, Row: a.Step - 1}] = true
 			s.doubt(m, a.Name)
 		}
 	}
