@@ -10,6 +10,7 @@ import (
 	"github.com/dcbn/dcbn/framework/experiment"
 	"github.com/dcbn/dcbn/internal/assess"
 	"github.com/dcbn/dcbn/internal/compare"
+	"github.com/dcbn/dcbn/internal/hindcast"
 )
 
 // decimal formats a number that may be huge, as a bad model's score can be.
@@ -23,6 +24,9 @@ func decimal(x float64, places int) string {
 func printResults(r *experiment.Results) {
 	printRanking(r.Summaries)
 	printChoices(r.Rows)
+	if r.Forecasts != nil {
+		printForecasts(r.Forecasts)
+	}
 	if r.Classifiers != nil {
 		printClassifiers(r)
 	}
@@ -63,6 +67,32 @@ func printRanking(summaries []*experiment.Summary) {
 	printTable(1, []string{"model", "bits/step", "gain", "behind", "p", "from ties", "edges", "seconds"}, rows)
 	printf("\nGain is in bits per step over independent Gaussians, on %d rows; ± gives a 95%% interval.\n",
 		summaries[0].Steps)
+}
+
+func printForecasts(o *hindcast.Outcome) {
+	optional := func(x *float64, format func(float64, int) string, places int) string {
+		if x == nil {
+			return ""
+		}
+		return format(*x, places)
+	}
+	var rows [][]string
+	for k, s := range o.Models {
+		behind, p := "best", ""
+		if k > 0 && len(o.Origins) > 1 {
+			behind, p = withInterval(s.Behind, 4), pValue(s.Behind.P)
+		} else if k > 0 {
+			behind = decimal(s.Behind.Mean, 4)
+		}
+		rows = append(rows, []string{
+			s.Title, optional(s.CRPS, decimal, 4), behind, p, optional(s.TotalCRPS, decimal, 4),
+			optional(s.Coverage, percent, 1),
+		})
+	}
+	printf("\n")
+	printTable(1, []string{"forecast", "CRPS", "behind", "p", "CRPS of total", "in 90% interval"}, rows)
+	printf("\nCRPS is over the sum of the absolute values, for %d forecasts of %d steps; the naive period is %d.\n",
+		len(o.Origins), o.Steps, o.Season)
 }
 
 func printClassifiers(r *experiment.Results) {

@@ -2,5 +2,5 @@
 // that are missing, and merges their results into the files of the output folder.
 //
 // Each analysis is one file, with its tasks, its merge and its tables: scores.go,
-// models.go, classification.go and comparison.go. plan.go lists them.
+// models.go, forecasts.go, classification.go and comparison.go. plan.go lists them.
 package experiment

@@ -196,6 +196,28 @@ func TestColumnsServeAsTags(t *testing.T) {
 	}
 }
 
+func TestForecastsAreJudgedBesideTheNaiveBaseline(t *testing.T) {
+	dir := t.TempDir()
+	check.File(t, dir, "x.csv", synth.CSV(synth.Independent(2, 0.3).Sample(800, 1)))
+	r := run(t, dir, `data { files = ["x.csv"] }
+evaluate "holdout" {}
+model "m" {}
+forecast {
+  steps = 6
+  refit = 15
+}`)
+	o := r.Forecasts
+	if len(r.Failures) > 0 || len(o.Origins) != 20 || o.Origins[19] != "795" || r.Tasks != 2+2*2 {
+		t.Fatalf("failures %v, %d tasks, origins %v", r.Failures, r.Tasks, o.Origins)
+	}
+	if naive := o.Models[1]; naive.Title != "seasonal naive" || naive.Behind.P > 0.01 || len(o.Fans) != 3 {
+		t.Errorf("%d fans, and the second model is %+v", len(o.Fans), naive)
+	}
+	if rows := r.Tables["forecasts"].Len() + r.Tables["forecast_steps"].Len(); rows != 2*4+2*6 {
+		t.Errorf("the tables have %d rows", rows)
+	}
+}
+
 // No density can beat the true one, so this holds the ranking's bits from both sides.
 func TestTheBitsAreThoseOfTheTrueDensity(t *testing.T) {
 	dir := t.TempDir()

@@ -34,7 +34,9 @@ func newGroup(name string, set *dataset.Set, events *assess.Distances) *group {
 		}
 		// Point masses and auto's validation depend on which rows share a recording.
 		recordings, _ := set.Groups(dataset.Recording)
-		return task.Key(set.Names, sums, ends, recordings, events)
+		// Seasons depend on the clock, and forecasts on the levels that changes start from.
+		clock := []any{sha256.Sum256(num.Bytes(set.Steps())), set.Cycles(), fmt.Sprint(set.LastLevels())}
+		return task.Key(set.Names, sums, ends, recordings, clock, events)
 	})}
 }
 

@@ -21,7 +21,7 @@ type (
 	merge    func(*merger) error
 )
 
-var analyses = []analysis{planScores, planModels, planClassification, planComparison}
+var analyses = []analysis{planScores, planModels, planForecasts, planClassification, planComparison}
 
 // Plan is the tasks of a spec.
 type Plan struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/assess"
 	"github.com/dcbn/dcbn/internal/compare"
+	"github.com/dcbn/dcbn/internal/hindcast"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/internal/table"
@@ -32,6 +33,7 @@ type Results struct {
 	// Summaries has the best model first. It lacks a model with a failed fold.
 	Summaries   []*Summary          `json:"summaries"`
 	Rows        []Row               `json:"rows"`
+	Forecasts   *hindcast.Outcome   `json:"forecasts,omitempty"`
 	Classifiers []Classifier        `json:"classification,omitempty"`
 	Comparison  *compare.Comparison `json:"comparison,omitempty"`
 	Failures    []Failure           `json:"failures,omitempty"`

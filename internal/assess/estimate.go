@@ -19,15 +19,20 @@ type Estimate struct {
 
 // NewEstimate takes the sums of consecutive blocks of steps, and their sizes.
 // On paired differences it is the Diebold–Mariano test.
+func NewEstimate(sums, sizes []float64) Estimate {
+	return CosineEstimate(sums, sizes, 0.4*math.Pow(float64(len(sums)), 2.0/3))
+}
+
+// CosineEstimate is NewEstimate for blocks that amount to ν independent ones, or more.
 //
 // The long-run variance is the equal-weighted cosine estimate of Lazarus,
 // Lewis, Stock and Watson (2018): the mean square of the lowest ν cosine
 // coefficients, which makes the statistic t with ν degrees of freedom.
-func NewEstimate(sums, sizes []float64) Estimate {
+func CosineEstimate(sums, sizes []float64, nu float64) Estimate {
 	const mostNu = 30
 	n, steps := float64(len(sums)), num.Sum(sizes)
 	mean := num.Sum(sums) / steps
-	nu := math.Floor(min(max(0.4*math.Pow(n, 2.0/3), 1), mostNu))
+	nu = math.Floor(min(max(nu, 1), mostNu))
 	variance := 0.0
 	for k := 1.0; k <= nu; k++ {
 		coefficient := 0.0

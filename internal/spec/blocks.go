@@ -33,6 +33,8 @@ type file struct {
 	Baselines []lateBlock `hcl:"baseline,block"`
 	// How rows are held out: folds (the default), leave_out, holdout or walk_forward.
 	Evaluate *Evaluate `hcl:"evaluate,block"`
+	// Judge forecasts of many steps, from rolling origins, beside the seasonal naive baseline.
+	Forecast *Forecast `hcl:"forecast,block"`
 	// Classify the held-out recordings, with one model for each class.
 	Classify *Classify `hcl:"classify,block"`
 	// Compare conditions with the first model: each one's model on the others' data, and the edges that differ.
@@ -139,6 +141,27 @@ type Evaluate struct {
 	// Run a separate experiment for each value of this tag.
 	Per   string    `hcl:"per,optional" json:"per,omitempty"`
 	Range hcl.Range `hcl:",def_range" json:"-"`
+}
+
+// Forecast asks for an evaluation of forecasts.
+type Forecast struct {
+	// The length of each forecast. The last one ends with the data. Default 12.
+	Steps int `hcl:"steps,optional" json:"steps"`
+	// Another name for steps, as in dcbn forecast --horizon.
+	Horizon int `hcl:"horizon,optional" json:"-"`
+	// The number of forecasts. Default: as many as the last quarter of the rows holds, up to 20.
+	Origins int `hcl:"origins,optional" json:"origins,omitempty"`
+	// The rows from one origin to the next. Default: steps.
+	Every int `hcl:"every,optional" json:"every,omitempty"`
+	// The origins that a model serves before it is fitted again. Default: a quarter of them.
+	Refit int `hcl:"refit,optional" json:"refit,omitempty"`
+	// Most training rows. Default all earlier rows.
+	Window int `hcl:"window,optional" json:"window,omitempty"`
+	// The paths of each forecast. Default 400.
+	Samples int `hcl:"samples,optional" json:"samples,omitempty"`
+	// The naive baseline's period, in steps. Default: the shortest cycle that the training rows show, or else 1.
+	Season int       `hcl:"season,optional" json:"season,omitempty"`
+	Range  hcl.Range `hcl:",def_range" json:"-"`
 }
 
 // Classify asks for classification.

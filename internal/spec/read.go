@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func Read(path string, variables map[string]string, open func([]host.Plugin) *mo
 	for _, step := range []func() hcl.Diagnostics{
 		func() hcl.Diagnostics { return duplicates(body) },
 		func() hcl.Diagnostics { return r.decode(body) },
-		r.readData, r.readEvaluate, r.readAnalyses,
+		r.readData, r.readEvaluate, r.readAnalyses, r.readForecast,
 		func() hcl.Diagnostics { r.catalog = open(r.plugins()); return r.readModels() },
 	} {
 		if !diagnostics.HasErrors() {
@@ -254,6 +255,29 @@ func (r *reader) readAnalyses() hcl.Diagnostics {
 			!(e.Threshold > 0 && e.Threshold < 1e6) {
 			return mistake(e.Range, "Invalid events", "Give at most one of file, column and detect, and a positive threshold.")
 		}
+	}
+	return nil
+}
+
+func (r *reader) readForecast() hcl.Diagnostics {
+	f := r.file.Forecast
+	if f == nil {
+		return nil
+	}
+	f.Steps = cmp.Or(f.Steps, f.Horizon, 12)
+	r.Forecast = f
+	counts := []int{f.Steps, f.Origins, f.Every, f.Refit, f.Window, f.Samples, f.Season}
+	switch step := r.Data.ReadsAhead(); {
+	case f.Horizon != 0 && f.Horizon != f.Steps:
+		return mistake(f.Range, "Two lengths", "horizon is another name for steps. Keep one.")
+	case slices.Min(counts) < 0 || slices.Max(counts) > math.MaxInt32:
+		return mistake(f.Range, "Invalid forecast", "Its numbers must be counts, from 1.")
+	case f.Origins > maxVariants || float64(f.Steps)*float64(cmp.Or(f.Samples, 400)) > maxDraws || f.Samples > maxSamples:
+		return mistake(f.Range, "Forecast too large", "The limits are %d origins, %d samples, and %.0e steps × samples.",
+			maxVariants, maxSamples, maxDraws)
+	case step != "":
+		return mistake(f.Range, "Future in the past",
+			"%s reads each sequence to its end, so forecast cannot use it. Remove it from prepare.", step)
 	}
 	return nil
 }

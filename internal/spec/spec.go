@@ -26,6 +26,7 @@ type Spec struct {
 	Models  []Model  `json:"models"`
 
 	Evaluate  Evaluate   `json:"evaluate"`
+	Forecast  *Forecast  `json:"forecast,omitempty"`
 	Classify  *Classify  `json:"classify,omitempty"`
 	Compare   *Compare   `json:"compare,omitempty"`
 	Bootstrap *Bootstrap `json:"bootstrap,omitempty"`

@@ -85,6 +85,8 @@ var mistakes = map[string]string{
 	"lags = [5..2]":                                                            "must run from the smaller",
 	"lags = [1..99999]":                                                        "limit of 256",
 	`events { window = "1..5" }`:                                               "neither a number",
+	`forecast { steps = -1 }`:                                                  "must be counts",
+	`forecast { samples = 1e6 }`:                                               "Forecast too large",
 	`evaluate "fold" {}`:                                                       `Did you mean "folds"`,
 	`evaluate "folds" { tag = "x" }`:                                           "takes no tag",
 	`evaluate "folds" { count = 1 }`:                                           "between 2 and",

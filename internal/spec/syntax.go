@@ -24,6 +24,8 @@ const (
 	maxNesting  = 32
 	maxFors     = 2
 	maxVariants = 10000
+	maxSamples  = 20000
+	maxDraws    = 1e7
 )
 
 // Error is the diagnostics of a spec, shown with their lines.

@@ -1,0 +1,79 @@
+package hindcast
+
+import "math"
+
+// levels is the number of quantiles that a forecast is judged by.
+const levels = 19
+
+func level(k int) float64 { return float64(k+1) / (levels + 1) }
+
+// Tally holds sums over some cells, so that tallies add up.
+type Tally struct {
+	// Loss is the CRPS, as twice the mean pinball loss of the quantiles, and Size the absolute value.
+	Loss, Size float64
+	// Covered counts those of the Cells that lie in the central 90% interval.
+	Covered, Cells float64
+}
+
+func tally(quantiles []float64, actual float64) Tally {
+	if math.IsNaN(actual) {
+		return Tally{}
+	}
+	t := Tally{Size: math.Abs(actual), Cells: 1}
+	for k, quantile := range quantiles {
+		miss := actual - quantile
+		t.Loss += 2 * max(level(k)*miss, (level(k)-1)*miss) / levels
+	}
+	if actual >= quantiles[0] && actual <= quantiles[levels-1] {
+		t.Covered = 1
+	}
+	return t
+}
+
+func (t *Tally) add(other Tally) {
+	t.Loss += other.Loss
+	t.Size += other.Size
+	t.Covered += other.Covered
+	t.Cells += other.Cells
+}
+
+func sum(tallies []Tally) (all Tally) {
+	for _, t := range tallies {
+		all.add(t)
+	}
+	return all
+}
+
+// Score is how the forecasts from one origin fared.
+type Score struct {
+	BySeries, ByStep []Tally
+	// Total is of the sum of all series.
+	Total Tally
+	// Fans are those of the first series in the longest recording.
+	Fans     []Bands
+	TotalFan Bands
+}
+
+// Loss is that of all series and steps.
+func (s Score) Loss() float64 { return sum(s.ByStep).Loss }
+
+const mostFans = 12
+
+// shown are the positions of the quantiles in Bands.
+var shown = []int{0, 4, 9, 14, 18}
+
+// Bands hold a forecast's quantiles, as [level][step].
+type Bands [][]float32
+
+// bands takes all quantiles by step, up to the first step that has none.
+func bands(fan [][]float64) Bands {
+	b := make(Bands, len(shown))
+	for step := 0; step < len(fan) && fan[step] != nil; step++ {
+		for k, at := range shown {
+			b[k] = append(b[k], short(fan[step][at]))
+		}
+	}
+	return b
+}
+
+func short(x float64) float32 { return float32(min(max(x, -1e38), 1e38)) }
