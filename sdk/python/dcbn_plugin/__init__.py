@@ -5,11 +5,14 @@ named dcbn-plugin-NAME. The contracts are those of the Go SDK: methods take whol
 called from several threads, and keep all that is fitted in the parameters.
 """
 
+from typing import NoReturn
+
 from .families import (
     Adapted,
     Adapter,
     Bound,
     Evidence,
+    Family,
     Filter,
     Known,
     Marginal,
@@ -22,7 +25,6 @@ from .families import (
     Uniform,
 )
 from .numeric import Array, log1mexp, log_score, log_tail, resolution, score, tails
-from .server import serve
 
 __all__ = [
     "Adapted",
@@ -48,3 +50,10 @@ __all__ = [
     "serve",
     "tails",
 ]
+
+
+def serve(*families: Family) -> NoReturn:
+    """Answer dcbn's calls until it is done or gone. Print nothing to stdout before this."""
+    from .server import run  # the contracts alone need no gRPC
+
+    run(families)

@@ -90,8 +90,8 @@ def listen(families: Sequence[Family], folder: str, streams: int) -> tuple[grpc.
     return server, address
 
 
-def serve(*families: Family) -> NoReturn:
-    """Answer dcbn's calls until it is done or gone. Print nothing to stdout before this."""
+def run(families: Sequence[Family]) -> NoReturn:
+    """Serve as a program that dcbn has started."""
     if os.environ.get("DCBN_PLUGIN") != "family":
         sys.exit(
             "this is a plugin for dcbn: put its folder in DCBN_PLUGIN_PATH, "

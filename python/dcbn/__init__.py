@@ -1,0 +1,98 @@
+"""Forecasts, graphs and risk for time series that are not Gaussian: DataFrames in, DataFrames out.
+
+Each call runs the dcbn command of its name, whose flags are its keywords: see `dcbn COMMAND --help`.
+"""
+
+import json
+import os
+import pathlib
+from collections.abc import Iterable
+from typing import Any, Literal, Unpack
+
+from dcbn_plugin.families import Family
+
+from . import keywords
+from ._call import Call
+from ._child import DataWarning, Error, UsageError, execute
+from ._frames import Style, read_table
+from ._kinds import Data, Path
+from ._model import Model
+from ._result import Result
+
+__all__ = ["DataWarning", "Error", "Model", "Result", "UsageError"]
+__all__ += ["backtest", "check", "fit", "inspect", "load", "run", "spectrum"]
+
+
+def fit(data: Data = None, **options: Unpack[keywords.Fit]) -> Model:
+    """Fit a model to the data, or to those of a spec."""
+    with Call("fit", options) as call:
+        if data is not None:
+            call.read(data)
+        path = call.file("model.json")
+        call.run(f"--output={path}")
+        return Model(path.read_bytes(), tuple(call.families), call.style, call.notes, data)
+
+
+def load(path: Path, *, families: Iterable[Family] = (), library: Literal["pandas", "polars"] | None = None) -> Model:
+    """Read a model file. `library` is that of its results until it is given a DataFrame."""
+    content = pathlib.Path(path).read_bytes()
+    try:
+        json.loads(content)["format"]
+    except (ValueError, LookupError, TypeError) as cause:
+        raise Error(f"{path} is not a model file") from cause
+    return Model(content, tuple(families), Style(library) if library else Style())
+
+
+def inspect(data: Data, **options: Unpack[keywords.Inspect]) -> Result:
+    """Say what is read from the data, and how."""
+    with Call("inspect", options) as call:
+        call.read(data)
+        call.run("--json")
+        return Result(call.fields(call.printed))
+
+
+def backtest(data: Data, **options: Unpack[keywords.Backtest]) -> Result:
+    """Test value at risk walking forward. The result's `last` is the last model, which was tested."""
+    with Call("backtest", options) as call:
+        call.read(data)
+        path = call.file("model.json")
+        call.run("--json", f"--output={path}")
+        last = Model(path.read_bytes(), tuple(call.families), call.style)
+        return Result(call.fields(call.printed) | call.extras() | {"last": last})
+
+
+def spectrum(data: Data, **options: Unpack[keywords.Spectrum]) -> Result:
+    """Estimate spectra, coherence and the spectral graph. The files are kept only if `out` names a folder."""
+    with Call("spectrum", options) as call:
+        call.read(data)
+        call.given.setdefault("out", call.file("spectrum"))
+        return _folder(call)
+
+
+def run(spec: Path | None = None, **options: Unpack[keywords.Run]) -> Result:
+    """Run the experiment of a spec. A second call does only the tasks that are missing or changed."""
+    with Call("run", options) as call:
+        if spec is not None:
+            call.read(spec)
+        return _folder(call)
+
+
+def check(*families: Family) -> None:
+    """Test the mathematics of families, as `dcbn plugin check` does. Raise an Error that says what is wrong."""
+    execute([], families, str)
+
+
+def _folder(call: Call) -> Result:
+    """Run a command that writes a folder, and return its tables, its JSON and its report."""
+    call.run("--tables=parquet")
+    summary, _, report = call.printed.rstrip().rpartition("The report is ")
+    if not summary:  # a dry run, or a detached one
+        return Result({}, call.printed)
+    folder, fields = pathlib.Path(report).parent, dict[str, Any]()
+    for name in (folder / ".dcbn" / "files").read_text("utf-8").splitlines():
+        stem, suffix = os.path.splitext(name)
+        if suffix == ".parquet":
+            fields[stem] = call.style.frame(read_table(folder / name))
+        elif name == "results.json":
+            fields = call.fields((folder / name).read_text("utf-8")) | fields
+    return Result(fields | {"report": (folder / "report.html").read_text("utf-8")}, summary)
