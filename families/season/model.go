@@ -1,0 +1,209 @@
+package season
+
+import (
+	"math"
+
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// model is what the Params hold.
+type model struct {
+	// dated says that a step has the same phase in every sequence.
+	dated bool
+	// starts are the first steps of the training sequences.
+	starts []float64
+	// waves are the frequencies of the harmonics, in cycles a step.
+	waves []float64
+	// exogenous holds the means of the exogenous series.
+	exogenous []float64
+	loans     []loan
+	series    []series
+}
+
+// series is one variable's part of the model. Its numbers are on the link's scale.
+type series struct {
+	link  link
+	rates rates
+	// first and second are the seasons that have a table. Either may be absent.
+	first, second table
+	// weights multiply the regressors, if it has any.
+	weights []float64
+	// shared is the first season's profile in all the sequences of a panel.
+	shared []float64
+	// unit multiplies the loans.
+	unit float64
+	// spreads are the trained sizes of the errors in each slot of the first season.
+	spreads []float64
+	// idle, if set, starts the count of zeros in each slot of the first season, or
+	// of the second if it has that many slots.
+	idle []float64
+	// centre and reach are the mean and the deviation of a sequence's first row,
+	// seasons apart. loose says that the level is wherever that row is.
+	centre, reach float64
+	loose         bool
+	// drift is the lasting part of the slope.
+	drift float64
+	// typical is the mean size of an error, and floor the least scale. Errors are
+	// larger by the factor opening until the first season has been seen once.
+	typical, floor, opening float64
+	// settling is the number of rows from which a sequence learns its own typical error.
+	settling float64
+	// awake is the share of rows that are not in slots that are always zero.
+	awake float64
+
+	derived
+}
+
+// table describes a season that has a value for each slot of its cycle.
+type table struct {
+	// period is in steps, and 0 without a season.
+	period float64
+	// trained is the profile of the training rows, and cycles how many it is worth.
+	trained []float64
+	cycles  float64
+}
+
+const mostSlots, mostLoans = 1100, 2
+
+// slots returns the length of a table for a period. A slot is a step, unless that
+// would make the state of each path too large to copy.
+func slots(period float64) int {
+	if period == 0 {
+		return 1
+	}
+	return int(math.Round(period / math.Ceil(period/mostSlots)))
+}
+
+// slot returns the place of a step in a table of n slots.
+func slot(step, period float64, n int) int {
+	if period == 0 {
+		return 0
+	}
+	phase := (step + 0.5) / period
+	return max(min(int((phase-math.Floor(phase))*float64(n)), n-1), 0)
+}
+
+// sharedSize is the length of the state before the first series: the count of
+// rows, and the memory of each exogenous series.
+func (m *model) sharedSize() int { return 1 + (responses-1)*len(m.exogenous) }
+
+func (m *model) stateSize() int {
+	size := m.sharedSize()
+	for j := range m.series {
+		size += m.series[j].stateSize()
+	}
+	return size
+}
+
+// fields lists what the Params hold, in order.
+func (m *model) fields(c *codec) {
+	c.flag(&m.dated)
+	c.lists(&m.starts, &m.waves, &m.exogenous)
+	if n := c.length(len(m.loans)); c.reading {
+		m.loans = make([]loan, n)
+	}
+	for k := range m.loans {
+		l := &m.loans[k]
+		c.numbers(&l.period)
+		c.lists(&l.steps, &l.values, &l.sums, &l.counts)
+	}
+	if n := c.length(len(m.series)); c.reading {
+		m.series = make([]series, n)
+	}
+	for j := range m.series {
+		s := &m.series[j]
+		c.flag(&s.loose)
+		c.numbers((*float64)(&s.link), &s.centre, &s.reach, &s.drift, &s.typical, &s.floor, &s.opening, &s.settling,
+			&s.awake, &s.unit, &s.first.period, &s.first.cycles, &s.second.period, &s.second.cycles)
+		for k := range s.rates {
+			c.numbers(&s.rates[k])
+		}
+		c.lists(&s.first.trained, &s.second.trained, &s.weights, &s.shared, &s.spreads, &s.idle)
+	}
+}
+
+func (m *model) encode() sdk.Params {
+	var c codec
+	m.fields(&c)
+	return c.params
+}
+
+// decode returns a model whose lists are parts of p.
+func decode(p sdk.Params) (*model, error) {
+	m, c := &model{}, codec{params: p, reading: true}
+	m.fields(&c)
+	if c.short || len(c.params) > 0 || len(m.series) == 0 || len(m.loans) > mostLoans {
+		return nil, sdk.ErrParams
+	}
+	for _, l := range m.loans {
+		if len(l.steps) != len(l.values) || len(l.sums) != len(l.counts) || len(l.sums) == 0 {
+			return nil, sdk.ErrParams
+		}
+	}
+	for j := range m.series {
+		if !m.series[j].valid(m.regressors()) {
+			return nil, sdk.ErrParams
+		}
+	}
+	return m, nil
+}
+
+func (s *series) valid(regressors int) bool {
+	sized := func(t table) bool { return (t.period == 0 || t.period >= 2) && len(t.trained) == slots(t.period) }
+	first, second := len(s.first.trained), len(s.second.trained)
+	return sized(s.first) && sized(s.second) && len(s.spreads) == first && len(s.shared) == first &&
+		(len(s.weights) == 0 || len(s.weights) == regressors) &&
+		(len(s.idle) == 0 || len(s.idle) == first || len(s.idle) == second) &&
+		s.link >= 0 && s.typical > 0 && s.floor > 0 && s.opening > 0 && s.awake > 0
+}
+
+// codec writes fields to Params, or reads them back.
+type codec struct {
+	params  sdk.Params
+	reading bool
+	// short is set by reading past the end.
+	short bool
+}
+
+func (c *codec) numbers(fields ...*float64) {
+	for _, x := range fields {
+		switch {
+		case !c.reading:
+			c.params = append(c.params, *x)
+		case len(c.params) == 0:
+			c.short = true
+		default:
+			*x, c.params = c.params[0], c.params[1:]
+		}
+	}
+}
+
+func (c *codec) flag(b *bool) {
+	x := 0.0
+	if *b {
+		x = 1
+	}
+	c.numbers(&x)
+	*b = x != 0
+}
+
+// length writes n, or reads a length that the rest of the Params can hold.
+func (c *codec) length(n int) int {
+	x := float64(n)
+	c.numbers(&x)
+	if c.reading && !(x >= 0 && x <= float64(len(c.params))) {
+		c.short = true
+		return 0
+	}
+	return int(x)
+}
+
+func (c *codec) lists(fields ...*[]float64) {
+	for _, list := range fields {
+		if n := c.length(len(*list)); c.reading {
+			*list, c.params = c.params[:n], c.params[n:]
+		} else {
+			c.params = append(c.params, *list...)
+		}
+	}
+}

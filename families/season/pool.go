@@ -1,0 +1,115 @@
+package season
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
+)
+
+// pool is a group of series of one shape. Their logits are taken to be normal
+// around a centre, with a spread for each rate. Both are estimated from the group,
+// so a short series leans on the others as far as they are alike.
+type pool struct {
+	members       []*learner
+	usual, centre logits
+	precision     logits
+}
+
+// centreSpread is the deviation of a pool's centre around the usual logits, and
+// usualSpread that of a series around the centre, before any data.
+const centreSpread, usualSpread = 1.0, 0.45
+
+func newPools(learners []*learner) (pools []*pool) {
+	for _, l := range learners {
+		k := slices.IndexFunc(pools, func(p *pool) bool { return p.usual == l.logits })
+		if k < 0 {
+			k = len(pools)
+			pools = append(pools, &pool{usual: l.logits, centre: l.logits})
+			num.Fill(pools[k].precision[:], 1/(usualSpread*usualSpread))
+		}
+		l.pool = pools[k]
+		l.pool.members = append(l.pool.members, l)
+	}
+	return pools
+}
+
+// penalty returns minus the log prior of some logits.
+func (p *pool) penalty(at *logits) (sum float64) {
+	for k, x := range at {
+		sum += p.precision[k] * (x - p.centre[k]) * (x - p.centre[k]) / 2
+	}
+	return sum
+}
+
+// posterior is that of one series' logits under its tangent, for a centre of zero.
+type posterior struct {
+	mean       logits
+	covariance [rateCount]logits
+}
+
+func (p *pool) posterior(l *learner) (post posterior) {
+	precision := l.tangent.information
+	var pull logits
+	for k := range pull {
+		pull[k] = l.tangent.gradient[k] + num.Dot(precision[k*rateCount:][:rateCount], l.logits[:])
+		precision[k*rateCount+k] += p.precision[k]
+	}
+	factor, _ := num.Cholesky(precision[:], rateCount)
+	for k := range post.covariance {
+		row := post.covariance[k][:]
+		row[k] = 1
+		factor.Forward(row)
+		factor.Backward(row)
+		post.mean[k] = num.Dot(row, pull[:])
+	}
+	return post
+}
+
+// update estimates the centre and the spreads from the members' tangents, and sets
+// their targets.
+func (p *pool) update() {
+	// The usual spread is worth so many series.
+	const rounds, prior = 2, 4
+	posteriors := make([]posterior, len(p.members))
+	for range rounds {
+		parallel.Each(len(posteriors), func(j int) { posteriors[j] = p.posterior(p.members[j]) })
+		p.findCentre(posteriors)
+		var pull, squares, determined logits
+		floats.MulTo(pull[:], p.precision[:], p.centre[:])
+		for j, l := range p.members {
+			post := &posteriors[j]
+			for k := range l.target {
+				l.target[k] = post.mean[k] + num.Dot(post.covariance[k][:], pull[:])
+				squares[k] += math.Pow(l.target[k]-p.centre[k], 2)
+				determined[k] += 1 - p.precision[k]*post.covariance[k][k]
+			}
+		}
+		for k := range p.precision { // MacKay's update
+			p.precision[k] = (determined[k] + prior) / (squares[k] + prior*usualSpread*usualSpread)
+		}
+	}
+}
+
+// findCentre maximises the likelihood of the centre, with each series' own logits
+// integrated out. With the precision T and a posterior covariance C, a series'
+// information about the centre is T − TCT.
+func (p *pool) findCentre(posteriors []posterior) {
+	information := make([]float64, rateCount*rateCount)
+	for a := range rateCount {
+		information[a*rateCount+a] = 1/(centreSpread*centreSpread) + float64(len(posteriors))*p.precision[a]
+		p.centre[a] = p.usual[a] / (centreSpread * centreSpread)
+		for j := range posteriors {
+			p.centre[a] += p.precision[a] * posteriors[j].mean[a]
+			for b, c := range &posteriors[j].covariance[a] {
+				information[a*rateCount+b] -= p.precision[a] * c * p.precision[b]
+			}
+		}
+	}
+	factor, _ := num.Cholesky(information, rateCount)
+	factor.Forward(p.centre[:])
+	factor.Backward(p.centre[:])
+}

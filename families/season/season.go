@@ -1,0 +1,125 @@
+package season
+
+import (
+	"slices"
+
+	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Filter is the family "season".
+type Filter struct{}
+
+// Info implements sdk.Family.
+func (Filter) Info() sdk.Info {
+	return sdk.Info{
+		Kind: sdk.KindFilter, Name: "season", Version: "1",
+		Summary: "level, trend, seasons and exogenous effects, for the variables that show any",
+		Options: []sdk.Option{{
+			Name: "periods", Default: findPeriods,
+			Doc: "the seasons' lengths, as steps or durations with spaces between (24 7d 1y); auto finds them, " +
+				"and none leaves level and trend alone",
+		}},
+	}
+}
+
+// Adapt implements sdk.Adapter.
+func (Filter) Adapt(o sdk.Options, t *sdk.Training) (sdk.Adapted, error) {
+	shapes, err := screen(o.Text("periods"), t)
+	if err != nil {
+		return sdk.Adapted{}, err
+	}
+	shapes = slices.DeleteFunc(shapes, func(s *shape) bool { return !s.needed() })
+	if len(shapes) == 0 {
+		return sdk.Adapted{}, nil
+	}
+	m := fit(t, shapes)
+	a := sdk.Adapted{Params: m.encode(), Findings: findings(t, shapes)}
+	for _, s := range shapes {
+		a.Variables = append(a.Variables, s.variable)
+	}
+	return a, nil
+}
+
+// Fit implements sdk.Filter. It takes every variable, and knows no clock.
+func (Filter) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
+	d := len(sequences[0])
+	t := &sdk.Training{Names: make([]string, d), Supports: make([]sdk.Support, d)}
+	for _, x := range sequences {
+		steps := make([]float64, len(x[0]))
+		for i := range steps {
+			steps[i] = float64(i)
+		}
+		t.Sequences = append(t.Sequences, sdk.Sequence{X: x, Known: sdk.Known{Steps: steps}})
+	}
+	shapes, err := screen(o.Text("periods"), t)
+	if err != nil {
+		return nil, err
+	}
+	return fit(t, shapes).encode(), nil
+}
+
+// Start implements sdk.Filter. The state is filled at the first row, whose step
+// says whether the trained tables apply.
+func (Filter) Start(p sdk.Params) ([]float64, error) {
+	m, err := decode(p)
+	if err != nil {
+		return nil, err
+	}
+	return make([]float64, m.stateSize()), nil
+}
+
+// Advance implements sdk.Filter.
+func (Filter) Advance(p sdk.Params, r *sdk.Run) error {
+	m, err := decode(p)
+	if err != nil || len(m.series) != len(r.X) || len(r.States[0]) != m.stateSize() ||
+		len(r.Known.Exogenous) < len(m.exogenous) {
+		return sdk.ErrParams
+	}
+	known := m.read(r)
+	offsets := make([]int, len(m.series))
+	at := m.sharedSize()
+	for j := range m.series {
+		offsets[j] = at
+		at += m.series[j].stateSize()
+	}
+	const cellsForCore = 20000
+	parallel.EachBlock(len(m.series), 1+cellsForCore/max(r.Rows(), 1), func(start, end int) {
+		for j := start; j < end; j++ {
+			m.advance(r, known, j, offsets[j])
+		}
+	})
+	return nil
+}
+
+// advance runs variable j, whose state begins at offset, over the rows.
+func (m *model) advance(r *sdk.Run, known *knownRows, j, offset int) {
+	s := &m.series[j]
+	s.derive()
+	places := known.places(s)
+	paths := make([]state, min(len(r.States), r.Rows()))
+	for path := range paths {
+		paths[path] = s.view(r.States[path][offset:])
+		if paths[path].begun() {
+			continue
+		}
+		// A simulation is free to choose its phase. Rows that trained the tables
+		// would be flattered by them, and learn them anew.
+		trained := r.Residual != nil || m.dated && !slices.Contains(m.starts, known.steps[path])
+		s.begin(&paths[path], trained)
+	}
+	path := 0
+	for i := range r.Rows() {
+		st, at := &paths[path], &places[known.index[i]]
+		f := s.predict(st, at)
+		mean, scale := s.link.restore(f.mean, f.scale*f.widening)
+		if f.asleep > 0 {
+			scale *= sleepingScale
+			mean = -f.asleep * scale
+		}
+		s.update(st, at, &f, s.link.apply(r.Observe(j, i, mean, scale)))
+		if path++; path == len(paths) {
+			path = 0
+		}
+	}
+}
