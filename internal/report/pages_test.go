@@ -76,7 +76,8 @@ func neurons() *graph.Graph {
 	}
 	edge := func(from, to, lag int, weight, confidence float64) {
 		g.Edges = append(g.Edges, sdk.Edge{
-			From: g.Names[from], To: g.Names[to], Lag: lag, Strength: weight * weight, Confidence: &confidence,
+			From: g.Names[from], To: g.Names[to], Lag: lag, Strength: weight * weight,
+			Weight: &weight, Confidence: &confidence,
 		})
 	}
 	edge(0, 1, 1, 0.6, 1)
@@ -115,7 +116,7 @@ func crash(t *testing.T) *dcbn.BacktestOutcome {
 	return check.Must(dcbn.Open(nil).Backtest(t.Context(), returns, o))
 }
 
-// rhythms has two of five series share a rhythm of 8 to 13 Hz.
+// rhythms has two of five series share a rhythm of 8 to 13 Hz, which one has 10 ms earlier.
 func rhythms(t *testing.T) func(io.Writer) error {
 	const rate, rows = 500, 8000
 	set := synth.Returns(5, rows, 1)
@@ -129,7 +130,7 @@ func rhythms(t *testing.T) func(io.Writer) error {
 	for k := 8 * rows / rate; k < 13*rows/rate; k++ {
 		size, phase := 0.3*random.NormFloat64(), 2*math.Pi*random.Float64()
 		for i := range rows {
-			set.Columns[3][i] += size * math.Cos(phase+2*math.Pi*float64(k*i)/rows)
+			set.Columns[3][i] += 3 * size * math.Cos(phase+2*math.Pi*float64(k*i)/rows)
 			set.Columns[2][i] += size * math.Cos(phase+2*math.Pi*float64(k*(i-5))/rows)
 		}
 	}

@@ -37,7 +37,9 @@ func newSource(files, warnings []string) Source {
 	}
 	s := Source{Name: fmt.Sprintf("%d files, from %s to %s", len(files), files[0], files[len(files)-1]), Warnings: warnings}
 	folder := filepath.Dir(files[0])
-	outside := func(file string) bool { return !strings.HasPrefix(filepath.Clean(file), folder+string(filepath.Separator)) }
+	outside := func(file string) bool {
+		return !strings.HasPrefix(filepath.Clean(file), folder+string(filepath.Separator))
+	}
 	for folder != filepath.Dir(folder) && slices.ContainsFunc(files, outside) {
 		folder = filepath.Dir(folder)
 	}

@@ -21,6 +21,9 @@ type spectra struct {
 	// Pairs has the joined ones first, and then by partial coherence.
 	Pairs []pair   `json:"pairs"`
 	Graph *picture `json:"graph"`
+	// Directed has the influences that pass their test, the strongest first.
+	Directed []influence `json:"directed"`
+	Evoked   bool        `json:"evoked"`
 }
 
 // pair holds means over all frequencies and then by band, and curves if it is among the first.
@@ -34,13 +37,38 @@ type pair struct {
 	PartialCurve   numbers `json:"partial_curve,omitempty"`
 }
 
+// influence is Granger causality in one band.
+type influence struct {
+	From    int     `json:"from"`
+	To      int     `json:"to"`
+	Band    int     `json:"band"`
+	Granger float64 `json:"granger"`
+	P       float64 `json:"p"`
+}
+
+// influencesOf keeps those that pass Bonferroni's test, at the level of the coupled pairs.
+func influencesOf(a *spectrum.Analysis) []influence {
+	const level = 0.01
+	all := a.Directed()
+	kept := []influence{}
+	for _, one := range all {
+		for band, p := range one.P {
+			if p*float64(len(all)*len(a.Bands)) <= level {
+				kept = append(kept, influence{one.From, one.To, band, one.Granger[band], p})
+			}
+		}
+	}
+	slices.SortStableFunc(kept, func(x, y influence) int { return cmp.Compare(y.Granger, x.Granger) })
+	return kept
+}
+
 func thousandths(x float64) float64 { return math.Round(x*1000) / 1000 }
 
 // Spectrum writes the report of a spectral analysis.
 func Spectrum(w io.Writer, a *spectrum.Analysis, source Source) error {
 	s := &spectra{
 		Names: a.Names, Rate: a.Rate, R: a.R, DF: a.DF, Frequencies: mapNumbers(a.Frequencies, a.Hz),
-		Pairs: pairsOf(a), Graph: newPicture(&a.Graph),
+		Pairs: pairsOf(a), Graph: newPicture(&a.Graph), Directed: influencesOf(a), Evoked: a.Evoked,
 	}
 	for _, power := range a.Power {
 		s.Power = append(s.Power, mapNumbers(power, a.Density))
@@ -82,5 +110,8 @@ func pairsOf(a *spectrum.Analysis) []pair {
 	return pairs
 }
 
-// shrink drops the most weakly coupled pairs.
-func (s *spectra) shrink() bool { return halve(&s.Pairs, 1) }
+// shrink drops the most weakly coupled pairs, and the weakest influences.
+func (s *spectra) shrink() bool {
+	shrunk := halve(&s.Directed, len(s.Pairs))
+	return halve(&s.Pairs, 1) || shrunk
+}

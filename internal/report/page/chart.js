@@ -52,17 +52,22 @@ function seriesMarks(s, range) {
   return kinds[s.kind]();
 }
 
-// spanMarks shade named stretches of the x axis, such as frequency bands, and name those that have room.
+// spanMarks shade named stretches of the x axis, such as frequency bands. A name without room stands upright.
 function spanMarks(spans, [low, high], pixels) {
   const cut = spans.map((s, k) => ({ name: s.name, low: Math.max(s.low, low), high: Math.min(s.high, high), k }));
   const inView = cut.filter((s) => s.high > s.low);
-  const roomy = inView.filter((s) => (pixels * (s.high - s.low)) / (high - low) > widest([s.name]));
+  const roomy = (s) => (pixels * (s.high - s.low)) / (high - low) > widest([s.name]);
+  const name = { x: (s) => (s.low + s.high) / 2, text: (s) => s.name, frameAnchor: "top", dy: 2 };
   return [
     Plot.rectX(
       inView.filter((s) => s.k % 2 === 0),
       { x1: "low", x2: "high", fill: GREY, fillOpacity: 0.14 },
     ),
-    Plot.text(roomy, { x: (s) => (s.low + s.high) / 2, text: (s) => s.name, frameAnchor: "top", dy: 2 }),
+    Plot.text(inView.filter(roomy), name),
+    Plot.text(
+      inView.filter((s) => !roomy(s)),
+      { ...name, frameAnchor: "bottom", dy: -3, rotate: -90, textAnchor: "start", lineAnchor: "middle", fontSize: 10 },
+    ),
   ];
 }
 

@@ -5,11 +5,9 @@ import { choice } from "./controls.js";
 import { el, section } from "./dom.js";
 import { figure } from "./figure.js";
 import { percent, unique } from "./format.js";
-import { namedRows } from "./rows.js";
+import { rankedBars } from "./rows.js";
 import { GREY } from "./style.js";
 import { GAIN } from "./verdict.js";
-
-const MOST_NAMED = 20;
 
 function calibration(width, byVariable) {
   const counts = d3.transpose(byVariable).map((bin) => d3.sum(bin));
@@ -56,17 +54,8 @@ function autocorrelation(width, { products, squares, counts }, firstLag) {
 }
 
 function gainByVariable(width, names, s) {
-  const items = d3.sort(
-    names.map((name, j) => ({ name, mean: s.diagnostics.gain[j] / s.steps })),
-    (item) => -item.mean,
-  );
-  const many = items.length > MOST_NAMED;
-  const ends = many ? [...items.slice(0, MOST_NAMED / 2), ...items.slice(-MOST_NAMED / 2)] : items;
-  return {
-    ...namedRows(width, { what: "variable", label: GAIN, items: ends }),
-    rows: items.map((item) => [item.name, item.mean]),
-    caption: many && `The ${MOST_NAMED / 2} highest and lowest; the table has all ${items.length}.`,
-  };
+  const items = names.map((name, j) => ({ name, mean: s.diagnostics.gain[j] / s.steps }));
+  return rankedBars(width, { what: "variable", label: GAIN, items });
 }
 
 export function diagnostics(r) {

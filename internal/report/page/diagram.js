@@ -3,7 +3,7 @@
 
 import { sv } from "./dom.js";
 import { certaintyLegend, certaintyOf, edgeTip, signLegend, signOf } from "./edges.js";
-import { shorten, widest } from "./format.js";
+import { sentences, shorten, widest } from "./format.js";
 import { canvas, GREY } from "./style.js";
 
 const PORT_GAP = 11;
@@ -56,12 +56,7 @@ function drawArc({ edge, side, from, to }, { x, bulge, weight, faded, tip, label
       "stroke-dasharray": certaintyOf(edge).dash,
     }),
     !edge.undirected && sv("path", { d: `M${x} ${to}L${start} ${to - 4.5}v9z`, fill: colour }),
-    label &&
-      sv(
-        "text",
-        { x: start + side * (bulge + 4), y: (from + to) / 2 + 4, "text-anchor": "end", "font-size": 11 },
-        label,
-      ),
+    label && sv("text", { x: x + 2, y: to + 3.5, "font-size": 10 }, label),
   );
 }
 
@@ -72,14 +67,14 @@ export function diagram(width, g, names, edges, found) {
   const sideOf = (e) => ((lagged ? e.lag > 0 : names.indexOf(e.from) > names.indexOf(e.to)) ? -1 : 1);
   const { boxes, arcs, height } = layOut(names, edges, sideOf);
   const labels = shorten(names, 0.42 * width);
-  const half = widest(labels) / 2 + 8;
+  const half = widest(labels) / 2 + 8 + (lagged ? widest(edges.map((e) => String(e.lag))) : 0);
   const middle = width / 2;
   const longest = d3.max(arcs, (arc) => Math.abs(arc.to - arc.from));
-  const bulge = d3.scalePow([PORT_GAP, Math.max(longest, 120)], [8, Math.min(middle - half - 30, 190)]).exponent(0.7);
+  const bulge = d3.scalePow([PORT_GAP, Math.max(longest, 120)], [8, Math.min(middle - half - 14, 190)]).exponent(0.7);
   const weight = d3.scaleSqrt([0, d3.max(g.edges, (e) => e.strength) || 1], [0.9, 4.5]).clamp(true);
   const heading = (x, anchor, text) => sv("text", { x, y: 12, "text-anchor": anchor, "font-weight": "bold" }, text);
   const svg = canvas(width, height);
-  if (lagged) svg.append(heading(0, "start", "earlier steps, by lag"), heading(width, "end", "the same step"));
+  if (lagged) svg.append(heading(0, "start", "from earlier steps"), heading(width, "end", "the same step"));
   for (const arc of arcs) {
     svg.append(
       drawArc(arc, {
@@ -118,6 +113,10 @@ export function diagram(width, g, names, edges, found) {
   return {
     svg,
     legend: [...signLegend(edges, "line"), ...certaintyLegend(edges)],
-    caption: "Wider is stronger. An edge without an arrowhead has no known direction.",
+    caption: sentences(
+      "Wider is stronger.",
+      lagged && "The number at an arrowhead is its lag.",
+      edges.some((e) => e.undirected) && "An edge without an arrowhead has no known direction.",
+    ),
   };
 }

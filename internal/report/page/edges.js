@@ -38,6 +38,7 @@ export function edgeTip(e, g) {
     known(e.weight) && `weight ${fixed(e.weight)}`,
     `${g.measure} ${brief(e.strength)}`,
     known(e.confidence) && `confidence ${percent(e.confidence, 0)}`,
+    known(e.direction_confidence) && `in this direction ${percent(e.direction_confidence, 0)}`,
     known(e.q) && `false discovery rate ${brief(e.q)}`,
     e.family && `copula ${e.family}`,
     e.undirected && "no direction can be told",
@@ -51,7 +52,7 @@ export function edgeTable(edges, g) {
   const mixed = unique(g.edges.map((e) => e.family)).length > 1;
   const share = (x) => shown(x, percent(x, 0));
   return {
-    header: ["from", "link", "to", "lag", "weight", g.measure, "confidence", "q", "copula"],
+    header: ["from", "link", "to", "lag", "weight", g.measure, "confidence", "direction", "p", "q", "copula"],
     rows: d3
       .sort(edges, (e) => -e.strength)
       .map((e) => [
@@ -62,6 +63,8 @@ export function edgeTable(edges, g) {
         shown(e.weight, fixed(e.weight)),
         shown(e.strength, fixed(e.strength, 3)),
         share(e.confidence),
+        share(e.direction_confidence),
+        shown(e.p, pValue(e.p)),
         shown(e.q, pValue(e.q)),
         mixed ? e.family : null,
       ]),

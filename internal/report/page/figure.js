@@ -92,7 +92,9 @@ export function figure(parent, { title, caption, controls = [], watch = [], wide
     drawn.svg?.setAttribute("aria-label", [title, ...selections()].join("; "));
     drawing.replaceChildren(drawn.svg ?? "");
     legend.replaceChildren(...(drawn.legend ?? []).map((item) => el("span", {}, swatch(item), item.name)));
-    words.textContent = sentences(drawn.caption, caption);
+    const scrolls = drawing.scrollWidth > drawing.clientWidth + 1;
+    drawing.tabIndex = scrolls ? 0 : -1;
+    words.textContent = sentences(scrolls && "Scroll sideways for the rest.", drawn.caption, caption);
     details.update(drawn);
   }
   for (const control of [...controls, ...watch]) control.node.addEventListener("input", redraw);

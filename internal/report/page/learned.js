@@ -16,10 +16,23 @@ function explainEdges(portrait) {
     has("weight") && "Weight is the partial correlation given the other parents.",
     "Bits are what each step loses without the edge.",
     has("confidence") && meaning,
+    has("direction_confidence") && "Direction is the share of those in which it points this way.",
     has("q") && "q is the false discovery rate.",
     portrait.graph.note && `Note: ${portrait.graph.note}.`,
   );
 }
+
+const findings = (all) =>
+  all?.length
+    ? [
+        el("h3", {}, "Found in the data"),
+        el(
+          "ul",
+          {},
+          all.map((one) => el("li", {}, one)),
+        ),
+      ]
+    : [];
 
 function marginal(width, m, filtered) {
   if (!m.x) return { caption: "This variable does not vary." };
@@ -85,13 +98,7 @@ export function learned(portraits, ranking) {
           confident && confident.title !== model.option && `The bootstrap's confidences are under ${confident.title}.`,
         ),
       ),
-      current().findings?.length
-        ? el(
-            "ul",
-            {},
-            current().findings.map((finding) => el("li", {}, `Found ${finding}.`)),
-          )
-        : "",
+      ...findings(current().findings),
     );
   };
   const watch = [model, group];

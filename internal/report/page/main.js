@@ -8,6 +8,7 @@ import { showTip } from "./dom.js";
 import { events } from "./events.js";
 import { forecast } from "./fan.js";
 import { drawAll, preparePrint } from "./figure.js";
+import { forecasts } from "./forecasts.js";
 import { learned } from "./learned.js";
 import { provenance, source } from "./provenance.js";
 import { byParents, leadsOf, partByPart } from "./rivals.js";
@@ -17,6 +18,7 @@ import { verdict } from "./verdict.js";
 
 function experiment({ results: r, portraits, rivals }) {
   // The question that the spec asked comes first.
+  if (r.forecasts?.models?.length) forecasts(r.forecasts);
   if (r.classification) classification(r);
   if (r.comparison) conditions(r.comparison);
   if (r.summaries?.length) {

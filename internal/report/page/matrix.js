@@ -4,11 +4,12 @@ import { brief, shorten, unique, widest } from "./format.js";
 import { BLUE, plot } from "./style.js";
 
 const SMALLEST_CELL = 12;
+const FAINTEST = 0.14;
 
 // ramp shades the values of a range. It returns the opacity of a value, and the legend that explains it.
 export function ramp([low, high], { name, colour = BLUE, exponent = 1, format = brief }) {
-  const opacity = d3.scalePow([low, high], [0.1, 1]).exponent(exponent).clamp(true);
-  const samples = unique(d3.range(5).map((k) => format(opacity.invert(0.1 + (0.9 * k) / 4))));
+  const opacity = d3.scalePow([low, high], [FAINTEST, 1]).exponent(exponent).clamp(true);
+  const samples = unique(d3.range(5).map((k) => format(opacity.invert(FAINTEST + ((1 - FAINTEST) * k) / 4))));
   const legend = samples.map((text, k) => ({
     name: k ? text : `${name} ${text}`,
     kind: "band",

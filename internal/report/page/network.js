@@ -41,7 +41,7 @@ function edgeMatrix(width, g, names, edges, found) {
     return {
       ...cell,
       colour: signOf(strongest).colour,
-      opacity: Math.max(opacity(strongest.strength), 0.25),
+      opacity: opacity(strongest.strength),
       size: certaintyOf(strongest).size,
       text: `${strongest.lag || ""}${cell.edges.length > 1 ? "+" : ""}`,
       tip: cell.edges.map((e) => edgeTip(e, g)).join("\n\n"),
@@ -102,11 +102,11 @@ function whereFound(g, search, found) {
 
 // network draws the graph that current returns, which may be none. A graph has names and edges, the measure that their
 // strength is in, perhaps blocks, and what explains it. It is timeless if its edges hold at any lag.
-export function network(part, current, { controls = [], watch = [] }) {
+export function network(part, current, { title = "Network", controls = [], watch = [] }) {
   const zoom = choice("show", []);
   const view = choice("as", []);
   const search = finder();
-  figure(part, { title: "Network", beside: true, controls: [...controls, zoom, view, search], watch }, (width) => {
+  figure(part, { title, beside: true, controls: [...controls, zoom, view, search], watch }, (width) => {
     const g = current();
     if (!g) return { caption: "This model has no graph: every variable may depend on all others." };
     const blocks = g.blocks ?? [];

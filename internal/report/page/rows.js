@@ -70,3 +70,15 @@ export function namedRows(width, { what, label, items }) {
   const header = [what, label, ...(intervals ? ["low", "high"] : [])];
   return { svg, header, rows: items.map((item) => [item.name, item.mean, item.low, item.high]) };
 }
+
+// rankedBars draws items {name, mean} from the highest down. Of many it draws the two ends, and tabulates all.
+export function rankedBars(width, { items, ...titles }) {
+  const end = 10;
+  const ranked = d3.sort(items, (item) => -item.mean);
+  const many = ranked.length > 3 * end;
+  return {
+    ...namedRows(width, { ...titles, items: many ? [...ranked.slice(0, end), ...ranked.slice(-end)] : ranked }),
+    rows: ranked.map((item) => [item.name, item.mean]),
+    caption: many && `The ${end} highest and the ${end} lowest; the table has all ${ranked.length}.`,
+  };
+}

@@ -76,6 +76,36 @@ function coupledByBand(s, joined, unit) {
   ];
 }
 
+function directions(s) {
+  const inBand = (k) => s.directed.filter((one) => one.band === k);
+  const [strongest] = s.directed;
+  const words = strongest
+    ? sentences(
+        `In ${count(s.directed.length, "case")} the past of one series helps to predict another within a band.`,
+        `The strongest is from ${s.names[strongest.from]} to ${s.names[strongest.to]}, in the ${s.bands[strongest.band].name} band.`,
+      )
+    : "In no band does the past of one series clearly help to predict another.";
+  const part = section("Direction", lead(words));
+  if (!strongest) return;
+  const band = choice(
+    "band",
+    s.bands.map((b, k) => `${b.name} (${inBand(k).length})`),
+    strongest.band,
+  );
+  const edge = (one) => ({ from: s.names[one.from], to: s.names[one.to], lag: 0, strength: one.granger, p: one.p });
+  const graph = () => ({
+    ...s.graph,
+    edges: inBand(band.value).map(edge),
+    measure: "Granger",
+    timeless: true,
+    explanation: sentences(
+      "Granger causality, in nats, is given the past of all other series. The chance of any false arrow is 1%.",
+      "It shows prediction, which a hidden common source can also give.",
+    ),
+  });
+  network(part, graph, { title: "Influence by band", controls: [band] });
+}
+
 // frequencyZoom opens on the bands, and comes with a menu that goes to each.
 function frequencyZoom(s) {
   const around = (low, high, share) => [Math.max(low - share * (high - low), 0), high + share * (high - low)];
@@ -206,13 +236,18 @@ function bandFigure(part, s) {
 export function spectra(s) {
   const unit = s.rate ? "Hz" : "cycles per step";
   const joined = s.pairs.filter((p) => p.joined);
-  const part = section("Coupling", lead(spectrumWords(s, joined)));
+  const part = section(
+    "Coupling",
+    lead(spectrumWords(s, joined)),
+    s.evoked && note("The tests and graphs are of each trial less the mean trial."),
+  );
   if (s.pairs.length) {
     const graphs = [joinedGraph(s, joined), modelGraph(s)];
     const which = choice("graph", [`coupled pairs (${joined.length})`, `the model's edges (${s.graph.edges.length})`]);
     network(part, () => graphs[which.value], { controls: [which] });
   }
   if (joined.length) part.append(...coupledByBand(s, joined, unit));
+  if (s.pairs.length) directions(s);
 
   const curves = section(
     "Frequencies",

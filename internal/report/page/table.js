@@ -14,7 +14,7 @@ export const rawCell = (cell) => (cell?.text === undefined ? cell : cell.value);
 // columnFormat gives the plain numbers of a column the same decimals, unless they span too many orders of magnitude.
 function columnFormat(cells) {
   const sizes = cells.filter((cell) => typeof cell === "number" && cell !== 0).map(Math.abs);
-  const typical = d3.median(sizes);
+  const typical = d3.quantile(sizes, 0.9);
   const alike = typical >= 1e-3 && d3.min(sizes) > typical / 1e3 && !sizes.every(Number.isInteger);
   const format = alike ? (x) => fixed(x, Math.max(2, 2 - Math.floor(Math.log10(typical)))) : brief;
   return (cell) => cell?.text ?? (typeof cell === "number" ? format(cell) : String(cell ?? ""));

@@ -55,7 +55,7 @@ function ranking(r) {
       r.summaries.map((s, k) => [
         s.title,
         interval(s.gain),
-        rivalled ? (k ? interval(s.behind) : shown(0, "best")) : null,
+        k ? interval(s.behind) : shown(0, ""),
         k ? shown(s.behind.p, pValue(s.behind.p)) : null,
         tied ? places(s.tied_gain, 3) : null,
         places(s.bits_per_step, 3),
