@@ -1,9 +1,11 @@
 // Package dcbn learns Dynamic Copula Bayesian Networks and spectral graphical
 // models of multivariate time series that are not Gaussian.
 //
-// This package assembles the built-in families and defaults. The stages of the
-// work are under framework/: dataset reads, model fits and scores, query and
-// risk put a model to use, and experiment compares models.
+// This package assembles the built-in families and defaults, and has a function
+// for each command, which takes a set from [Read] or dataset.FromColumns and
+// returns tables: [Fit], [Forecast], [Graph], [Risk], [Impute] and others. The
+// stages of the work are under framework/: dataset reads, model fits and scores,
+// query and risk put a model to use, and experiment compares models.
 package dcbn
 
 import (

@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"math/rand/v2"
 	"os"
+	"time"
 
 	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/query"
 )
 
@@ -43,6 +46,35 @@ func ExampleRun() {
 	}
 	fmt.Printf("the best model gains %.0f bits a day\n", results.Summaries[0].Gain.Mean)
 	// Output: the best model gains 7 bits a day
+}
+
+func ExampleForecast() {
+	// A table in memory: a year of daily sales.
+	random := rand.New(rand.NewPCG(1, 2))
+	days, sales := make([]time.Time, 364), make([]float64, 364)
+	for k := range days {
+		days[k] = time.Date(2024, 1, 1+k, 0, 0, 0, 0, time.UTC)
+		sales[k] = 100 + random.NormFloat64()
+	}
+	columns := []dataset.Column{{Name: "day", Times: days}, {Name: "sales", Numbers: sales}}
+	set, err := dataset.FromColumns(columns, dataset.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	m, err := dcbn.Fit(context.Background(), set, dcbn.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	p, err := dcbn.Forecast(context.Background(), m, set, dcbn.ForecastOptions{Horizon: 2})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for row, day := range p.Times("time") { // or fmt.Println(p), or p.Save("forecast.parquet")
+		fmt.Printf("%s: %.0f to %.0f\n", day.Weekday(), p.Floats("q0.05")[row], p.Floats("q0.95")[row])
+	}
+	// Output:
+	// Monday: 98 to 102
+	// Tuesday: 98 to 102
 }
 
 func Example_forecast() {

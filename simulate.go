@@ -36,7 +36,13 @@ func Simulate(ctx context.Context, m *Model, set *dataset.Set, o SimulateOptions
 	if o.History != nil {
 		times = o.History.Set.FutureLabels(o.Steps)
 	}
-	stream := func(emit func(*Table) error) error {
+	stream := func(emit func(*Table) error) (err error) {
+		o := o
+		if set != nil { // drawing moves a history's random numbers on, and every reading must give the same rows
+			if o.History, err = m.History(set, o.Seed); err != nil {
+				return err
+			}
+		}
 		var leveler *query.Leveler
 		return query.Simulate(ctx, m, o, func(b query.Block) error {
 			if b.Start == 0 {

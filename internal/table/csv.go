@@ -114,7 +114,7 @@ func (t *Writer) Flush() error { return t.out.Flush() }
 // WriteCSV writes the rows under a header, with every digit of each number.
 func (s Stream) WriteCSV(w io.Writer) error {
 	var out *Writer
-	return s(func(block *Table) error {
+	err := s(func(block *Table) error {
 		if out == nil {
 			out = NewWriter(w, block.Names()...)
 		}
@@ -133,6 +133,11 @@ func (s Stream) WriteCSV(w io.Writer) error {
 			}
 			out.End()
 		}
-		return out.Flush()
+		_, err := out.out.Write(nil) // the first error of any write
+		return err
 	})
+	if err != nil || out == nil {
+		return err
+	}
+	return out.Flush()
 }

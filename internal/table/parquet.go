@@ -51,7 +51,7 @@ func (s Stream) WriteParquet(w io.Writer) error {
 		}
 		return nil
 	})
-	if err != nil {
+	if err != nil || out == nil {
 		return err
 	}
 	return out.Close()

@@ -71,6 +71,7 @@ func (t *Table) Add(columns ...Column) *Table {
 
 // AddFloats appends a column of numbers for each name, and returns the table.
 func (t *Table) AddFloats(names []string, columns [][]float64) *Table {
+	t.columns = slices.Grow(t.columns, len(names))
 	for j, name := range names {
 		t.Add(Of(name, columns[j]))
 	}

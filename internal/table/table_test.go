@@ -83,7 +83,7 @@ func TestGatheringCopiesBlocks(t *testing.T) {
 
 func TestTextIsAlignedAndShort(t *testing.T) {
 	got := New(Of("name", []string{"a\x1b", "long", "c", "d", "e"}),
-		Of("x", []float64{math.Pi, -1234.5678, 0.00123456, 1e-9, 3})).String()
+		Of("x", []float64{math.Pi, -1234.5678, 0.00123456, 1e-9, 3}), Repeat("none", 5, math.NaN())).String()
 	want := `name         x
 a�       3.142
 long  -1234.57

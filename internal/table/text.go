@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -80,7 +81,7 @@ func (c Column) readable(row int) string {
 	return c.values.([]string)[row]
 }
 
-// WriteText writes the first rows in aligned columns, with few digits.
+// WriteText writes the first rows in aligned columns, with few digits. It leaves out a column that is empty.
 func (s Stream) WriteText(w io.Writer) error {
 	enough := errors.New("enough rows")
 	var header []string
@@ -109,6 +110,14 @@ func (s Stream) WriteText(w io.Writer) error {
 		more = fmt.Sprintf("These are the first %d rows. A file or a pipe gets them all.\n", mostShown)
 	} else if err != nil {
 		return err
+	}
+	for j := len(header) - 1; j > 0 && len(rows) > 0; j-- {
+		if !slices.ContainsFunc(rows, func(cells []string) bool { return cells[j] != "" }) {
+			header, left = slices.Delete(header, j, j+1), slices.Delete(left, j, j+1)
+			for k := range rows {
+				rows[k] = slices.Delete(rows[k], j, j+1)
+			}
+		}
 	}
 	_, err = fmt.Fprintf(w, "%s\n%s", Align(header, rows, func(j int) bool { return left[j] }), more)
 	return err
