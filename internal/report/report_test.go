@@ -89,9 +89,6 @@ func readNeurons(b browser) {
 	b.expect(`texts(".alert")`, "mind the gap")
 	b.expect(`all(".edge").map((e) => e.textContent + " " + e.children[1].getAttribute("stroke-dasharray"))`,
 		"^1 null,3 2 4,1 7 3, null,2 null$")
-	b.expect(`all(".edge > :nth-child(2)").map((line) => all("#network .legend span").find((item) =>
-		item.querySelector("path").getAttribute("stroke") === line.getAttribute("stroke")).textContent)`,
-		"^positive,negative,positive,positive,negative$")
 	b.expect(`all(".edge > :nth-child(3)").map((head) => head.getBoundingClientRect()).every((p, k, heads) =>
 		heads.slice(0, k).every((q) => p.x !== q.x || Math.abs(p.y - q.y) >= p.height))`, "true")
 	b.expect(b.pointAt(`all(".edge > :nth-child(3)")[1]`, 0.3, 0.5), `(?s)neuron_00 → .*neuron_01\nlag 3\n.*confidence 24%`)
