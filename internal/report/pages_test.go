@@ -26,7 +26,7 @@ var awkward = []string{"</script><b>x", `a"b\c`, "=1+1", "plain", "<img src=//lo
 // pages writes a report of each kind, and returns their paths by name.
 func pages(t *testing.T) map[string]string {
 	dir := t.TempDir()
-	paths := map[string]string{"study": study(t, dir)}
+	paths := map[string]string{"study": study(t, dir), "hindcast": hindcast(t)}
 	for name, write := range map[string]func(io.Writer) error{
 		"neurons": graphPage(neurons()), "stocks": graphPage(stocks(452)),
 		"backtest": crash(t).WriteReport, "spectrum": rhythms(t), "forecast": weather(t).WriteReport,
@@ -59,6 +59,21 @@ events {}
 	if len(results.Failures) > 0 {
 		t.Fatal(results.Failures)
 	}
+	return filepath.Join(dir, "report.html")
+}
+
+func hindcast(t *testing.T) string {
+	dir := t.TempDir()
+	check.File(t, dir, "data.csv", synth.CSV(synth.Sparse(3, 1).Sample(400, 1)))
+	check.Must(dcbn.Run(t.Context(), check.File(t, dir, "spec.hcl", `data { files = ["data.csv"] }
+model "m" {}
+baseline "mvg" {}
+evaluate "holdout" {}
+forecast {
+  steps   = 5
+  samples = 100
+}
+`), dir))
 	return filepath.Join(dir, "report.html")
 }
 

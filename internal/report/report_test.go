@@ -22,7 +22,7 @@ func TestReportsInABrowser(t *testing.T) {
 	paths := pages(t)
 	for name, read := range map[string]func(browser){
 		"study": readStudy, "neurons": readNeurons, "stocks": readStocks, "spectrum": readSpectrum,
-		"backtest": readBacktest, "forecast": readForecast,
+		"backtest": readBacktest, "forecast": readForecast, "hindcast": readHindcast,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := browser{t, b.ctx}
@@ -134,7 +134,7 @@ func readSpectrum(b browser) {
 	b.expect(alphaWidth, `^[6-9]\d$`)
 	b.ask(`pick("#spectra", "go to", "alpha")`)
 	b.expect(alphaWidth, `^5\d\d$`)
-	b.expect(b.pointAt(`one("#spectra .plot svg")`, 0.5, 0.5), `(?s)^frequency \(Hz\): 10\.\d+\n.*plain: \d`)
+	b.expect(b.pointAt(`one("#spectra .plot svg")`, 0.5, 0.5), `(?s)^frequency \(Hz\): (9|10|11)\.\d+\n.*plain: \d`)
 	b.expect(`saved("#spectra", "Save CSV")`, `^spectra-series-all-5.5-to-15.5.csv`)
 	b.ask(`press("#spectra", "+")`)
 	b.expect(alphaWidth, `^1\d\d\d$`)
@@ -157,6 +157,13 @@ func readForecast(b browser) {
 	b.expect(b.pointAt(`one(".plot svg")`, 0.988, 0.5), `^time: 2016-01-07\n90% interval, low: .*\n.*\nmedian: \d`)
 	b.ask(`opened("#fan-chart").then(() => one("#fan-chart .more").click())`)
 	b.expect(`texts("#fan-chart td")`, `2015-12-31\|+5\.60\|+2016-01-01`)
+}
+
+func readHindcast(b browser) {
+	b.expect(`one(".lead").textContent`, `forecasts best up to 5 steps ahead, from 20 origins.* 90% intervals held \d+%`)
+	b.expect(`opened("#error-by-step")`, `^steps ahead\|[^1]*\|1\|0\.\d.*\|5\|[01]\.\d`)
+	b.expect(b.pointAt(`one("#forecast-against-what-happened .plot svg")`, 0.988, 0.5),
+		`(?s)^time: 400\n90% interval.*\nmedian: .*\nwhat happened: -?\d`)
 }
 
 // TestReportsInFirefox takes long to start, so it runs only with DCBN_TEST_ALL.

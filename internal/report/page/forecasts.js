@@ -15,27 +15,28 @@ const CRPS = "CRPS (share of the values)";
 function forecastsWords({ models, steps, origins }) {
   const [best, ...rivals] = models;
   const close = rivals.filter((m) => m.behind.p >= 0.05).map((m) => m.title);
-  const baseline = !best.baseline && rivals.find((m) => m.baseline);
+  const baseline = !best.baseline && rivals.find((m) => m.baseline && m.crps > 0);
   const name = best.baseline ? `The baseline ${best.title}` : best.title;
   const width = best.coverage < 0.8 ? ", so they are too narrow" : best.coverage > 0.97 ? ", so they are too wide" : "";
   return sentences(
     `${name} ${rivals.length ? "forecasts best" : "forecast"} up to ${count(steps, "step")} ahead, from ${count(origins.length, "origin")}${close.length ? `, but its lead over ${listed(close)} could be chance` : ""}.`,
     baseline &&
       `Its error is ${percent(1 - best.crps / baseline.crps, 0)} below that of the best baseline, ${baseline.title}.`,
-    `Its 90% intervals held ${percent(best.coverage, 0)} of what happened${width}.`,
+    known(best.coverage) && `Its 90% intervals held ${percent(best.coverage, 0)} of what happened${width}.`,
   );
 }
 
-function forecastRanking(models) {
+function forecastRanking({ models, origins }) {
   const error = (x) => shown(x, fixed(x, 4));
-  const behind = (e) => shown(e.mean, `${fixed(e.mean, 4)} ± ${fixed(e.high - e.mean, 4)}`);
+  const tested = origins.length > 1;
+  const behind = (e) => (!tested ? error(e.mean) : shown(e.mean, `${fixed(e.mean, 4)} ± ${fixed(e.high - e.mean, 4)}`));
   return table(
     ["model", "CRPS", "behind the best", "p", "CRPS of the total", "in 90% intervals"],
     models.map((m, k) => [
       m.title,
       error(m.crps),
       k ? behind(m.behind) : shown(0, ""),
-      k ? shown(m.behind.p, pValue(m.behind.p)) : null,
+      k && tested ? shown(m.behind.p, pValue(m.behind.p)) : null,
       error(m.total_crps),
       shown(m.coverage, percent(m.coverage)),
     ]),
@@ -94,7 +95,7 @@ function byStep(part, f) {
       ...frame,
       y: "coverage (%)",
       series: [
-        ...lines((s) => 100 * s.coverage),
+        ...lines((s) => 100 * (s.coverage ?? NaN)),
         { name: "stated", kind: "level", y: [90], colour: "currentColor", dash: null },
       ],
     }),
@@ -117,7 +118,7 @@ export function forecasts(f) {
   const part = section(
     "Forecasts",
     lead(forecastsWords(f)),
-    forecastRanking(f.models),
+    forecastRanking(f),
     note(
       sentences(
         "CRPS is the error of a whole predicted distribution, which for a single number is the absolute error.",
