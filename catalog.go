@@ -1,6 +1,7 @@
 package dcbn
 
 import (
+	"github.com/dcbn/dcbn/families/additive"
 	"github.com/dcbn/dcbn/families/dense"
 	"github.com/dcbn/dcbn/families/factor"
 	"github.com/dcbn/dcbn/families/filters"
@@ -21,7 +22,7 @@ func Builtins() *registry.Registry {
 	return registry.New(
 		marginals.Smooth{}, marginals.Histogram{}, marginals.KDE{}, marginals.Normal{}, marginals.Student{},
 		marginals.SkewStudent{}, marginals.Auto{},
-		gaussian.Copula{}, student.Copula{},
+		gaussian.Copula{}, additive.Copula{}, student.Copula{},
 		scorers.SerialBIC{}, scorers.BIC{}, scorers.AIC{}, scorers.Heldout{},
 		filters.Volatility{}, filters.GARCH{}, filters.EWMA{},
 		network.Process{}, dense.Gaussian{}, dense.Student{}, factor.Process{}, spectral.Process{},
@@ -48,15 +49,17 @@ var noLags = []int{}
 // over a registry that holds at least the Builtins.
 func NewCatalog(r *registry.Registry) *model.Catalog {
 	unshrunk := named("gaussian").Set("shrinkage", 0.0)
+	linear := []Choice{named("gaussian")}
 	baselines := map[string]Config{
 		"independent": {
 			Marginals: Marginal("normal"), Lags: noLags, Process: named("network"),
-			Search: named("greedy").Set("max_parents", 0.0),
+			Search: named("greedy").Set("max_parents", 0.0), Copulas: linear,
 		},
 		"mvg":  {Marginals: Marginal("normal"), Lags: noLags, Process: unshrunk},
 		"tmvg": {Marginals: Marginal("normal"), Process: unshrunk},
 		"dbn": {
 			Marginals: Marginal("normal"), Process: named("network"), Scorer: named("bic"), Search: named("greedy"),
+			Copulas: linear,
 		},
 		"dcc": {
 			Filters: []Choice{named("garch").Set("asymmetric", false)}, Marginals: Marginal("student"), NoPointMasses: true,
@@ -73,7 +76,7 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 		Default: Config{
 			Filters: []Choice{volatility.Set("where_needed", true)},
 			Lags:    []int{1}, Marginals: Marginal("smooth"), Process: named("network"),
-			Copulas: []Choice{named("gaussian")}, Scorer: named("serial_bic"), Search: named("auto"),
+			Copulas: []Choice{named("gaussian"), named("additive")}, Scorer: named("serial_bic"), Search: named("auto"),
 		},
 		Baselines: baselines,
 		Presets: map[string]Config{
@@ -84,7 +87,7 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 			},
 			"paper": {
 				Marginals: Marginal("histogram"), Process: named("network"), Scorer: named("bic"),
-				Search: named("tabu"), Plain: true,
+				Copulas: linear, Search: named("tabu"), Plain: true,
 			},
 		},
 		Stages: stages,

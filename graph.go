@@ -42,9 +42,11 @@ func Graph(models []*Model, o GraphOptions) (Network, error) {
 		if err != nil {
 			return all, err
 		}
-		needsDraws := fdr < 1 || confidence > 0 && len(models) == 1
-		if needsDraws && len(g.Edges) > 0 && g.Edges[0].Confidence == nil {
+		if confidence > 0 && len(models) == 1 && len(g.Edges) > 0 && g.Edges[0].Confidence == nil {
 			return all, errors.New("the model has no confidences; fit it with --bootstrap 100")
+		}
+		if fdr < 1 && slices.ContainsFunc(g.Edges, func(e sdk.Edge) bool { return e.From != e.To && e.Q == nil }) {
+			return all, errors.New("these edges have no false discovery rates: G0 has none, and an older model needs a new fit")
 		}
 		all.Edges = slices.DeleteFunc(slices.Clone(g.Edges), func(e sdk.Edge) bool { return e.Q != nil && *e.Q > fdr })
 		all.Note = g.Note

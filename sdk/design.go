@@ -50,6 +50,10 @@ type Design struct {
 	Initial bool
 	Seed    uint64
 
+	// origin and picked are what Origin returns.
+	origin *Design
+	picked []int
+
 	once    sync.Once
 	moments *Moments
 }
@@ -116,6 +120,31 @@ func (d *Design) With(columns [][]float64, starts []int) *Design {
 	}
 }
 
+// Resample returns the design of some of d's rows. Each of its stretches must lie within
+// one of d's, and begin no earlier than the one before.
+func (d *Design) Resample(rows, starts []int) *Design {
+	sample := d.With(num.PickRows(d.Columns, rows), starts)
+	sample.origin, sample.picked = d, rows
+	return sample
+}
+
+// Holding returns the same design with so many validation rows.
+func (d *Design) Holding(validation int) *Design {
+	held := d.With(d.Columns, d.Starts)
+	held.Validation = validation
+	held.origin, held.picked = d.Origin()
+	return held
+}
+
+// Origin returns the design that knows the steps, recordings, gaps and values of d's
+// rows, and which of its rows they are: nil for all.
+func (d *Design) Origin() (origin *Design, rows []int) {
+	if d.origin == nil {
+		return d, nil
+	}
+	return d.origin, d.picked
+}
+
 // Current returns the current slice alone, as the design of G0. It shares
 // d's moments.
 func (d *Design) Current() *Design {
@@ -123,6 +152,7 @@ func (d *Design) Current() *Design {
 	current.Lags = nil
 	current.Ties = d.Ties
 	current.Initial = true
+	current.origin, current.picked = d.Origin()
 	current.moments = d.Moments()
 	return current
 }

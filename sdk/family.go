@@ -46,6 +46,9 @@ type Info struct {
 	Linear bool `json:"linear,omitempty"`
 	// Symmetric marks a copula that scores a → b as it scores b → a.
 	Symmetric bool `json:"symmetric,omitempty"`
+	// Screened marks a copula that, beside others, goes only to the children in which a
+	// screen finds dependence that is not monotone, or is in scale alone.
+	Screened bool `json:"screened,omitempty"`
 	// NeedsValidation marks a scorer that reads Fits.Validation.
 	NeedsValidation bool `json:"needs_validation,omitempty"`
 	// NeedsEffectiveRows marks a scorer that reads Evidence.EffectiveRows.

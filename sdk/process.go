@@ -40,6 +40,8 @@ type Traits struct {
 	Edges  []Edge
 	// Note says how to read those arrows.
 	Note string
+	// Findings say what fitting it showed, in the field's words.
+	Findings []string
 }
 
 // Edge is an arrow of a learned graph.
@@ -51,12 +53,19 @@ type Edge struct {
 	// Strength is the training likelihood lost without the edge, in bits per
 	// step.
 	Strength float64 `json:"strength"`
+	// Weight is the partial correlation of the normal scores, given the child's other
+	// parents. An edge that is not monotone, or is in scale alone, has none.
+	Weight *float64 `json:"weight,omitempty"`
 	// Family is the child's copula.
 	Family string `json:"family,omitempty"`
 	// Undirected marks an edge whose direction the data cannot tell.
 	Undirected bool `json:"undirected,omitempty"`
 	// Confidence is the share of bootstrap graphs that hold the edge.
 	Confidence *float64 `json:"confidence,omitempty"`
-	// Q is the false discovery rate at which the edge beats shifted data.
+	// DirectionConfidence is, within a slice, the share of those graphs in which it
+	// points the same way. One that leaves it undirected counts half.
+	DirectionConfidence *float64 `json:"direction_confidence,omitempty"`
+	// Q is the least false discovery rate at which the edge differs from none, given the
+	// child's other parents.
 	Q *float64 `json:"q,omitempty"`
 }

@@ -76,7 +76,7 @@ func fitCommand(a *app) *cobra.Command {
 
 func addBootstrapFlags(cmd *cobra.Command) *stability.Bootstrap {
 	b := &stability.Bootstrap{}
-	cmd.Flags().IntVar(&b.Count, "bootstrap", 0, "give each edge a confidence and a false discovery rate from `N` draws")
+	cmd.Flags().IntVar(&b.Count, "bootstrap", 0, "give each edge, and its direction, a confidence from `N` draws")
 	cmd.Flags().IntVar(&b.Block, "block", 0, "`rows` in a block of the bootstrap (default twice the root of their number)")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if b.Count < 0 || b.Count > 100000 || b.Block < 0 {

@@ -45,7 +45,8 @@ type law struct {
 	Nodes []node     `json:"nodes"`
 	Graph []sdk.Edge `json:"edges"`
 
-	linear sdk.Linear
+	linear   sdk.Linear
+	findings []string
 }
 
 // node is a child with its local copula, which it lacks if it has no parents.
@@ -99,7 +100,9 @@ func (l *law) finish() sdk.Linear {
 	return linear
 }
 
-func (l *law) Traits() sdk.Traits { return sdk.Traits{Linear: l.linear, Sparse: true, Edges: l.Graph} }
+func (l *law) Traits() sdk.Traits {
+	return sdk.Traits{Linear: l.linear, Sparse: true, Edges: l.Graph, Findings: l.findings}
+}
 
 func (l *law) Advance(r *sdk.Rows) error {
 	if l.linear != nil {

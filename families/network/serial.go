@@ -3,20 +3,18 @@ package network
 import (
 	"sync"
 
-	"github.com/dcbn/dcbn/internal/num"
-
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/confound"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/search"
-	"github.com/dcbn/dcbn/sdk"
 )
 
 // effectiveRows returns n/τ for each child, where τ = 1 + 2·Σ ρ(h)·ρ̄(h) up to
 // the first term that is not positive. ρ is the autocorrelation of the child's
 // residual in g, and ρ̄ the mean autocorrelation of the variables. A spurious
 // parent's gain in likelihood is τ times what independent rows would give it.
-func effectiveRows(d *sdk.Design, g search.Graph) []float64 {
+func effectiveRows(d *confound.Adjusted, g search.Graph) []float64 {
 	// A term below negligible counts as not positive, and so many rows fix ρ.
 	const negligible, enough = 1e-3, 30000
 	m := d.Moments()
@@ -35,26 +33,19 @@ func effectiveRows(d *sdk.Design, g search.Graph) []float64 {
 		}))
 	}
 
-	residuals := sync.Pool{New: func() any { r := make([]float64, n); return &r }}
 	rows := make([]float64, len(g))
 	parallel.Each(len(g), func(child int) {
-		room := residuals.Get().(*[]float64)
-		defer residuals.Put(room)
-		residual := *room
-		copy(residual, d.Columns[child])
-		for k, weight := range sdk.Regress(m, child, g[child]).Weights {
-			floats.AddScaled(residual, -weight, d.Columns[g[child][k]][:n])
-		}
-		mean, deviation := num.MeanDeviation(residual)
+		residual := d.Residual(child, g[child])[:n]
+		variance := floats.Dot(residual, residual) / float64(n)
 		tau := 1.0
 		for k := range typical {
-			term := autocorrelation(residual, mean, deviation*deviation, lags[k]) * typical[k]()
+			term := autocorrelation(residual, 0, variance, lags[k]) * typical[k]()
 			if !(term > negligible) {
 				break
 			}
 			tau += 2 * term * float64(lags[k+1]-lags[k])
 		}
-		rows[child] = float64(m.Rows) / tau
+		rows[child] = float64(m.Rows-d.Params) / tau
 	})
 	return rows
 }

@@ -100,7 +100,7 @@ func (m *merger) scores(candidate spec.Model, groups []*group, jobs [][]job[[]sc
 		summaries[v] = &Summary{
 			Title: candidate.Title(variant), Model: candidate.Name, Sweep: variant.Sweep, Baseline: candidate.Baseline,
 		}
-		if c := variant.Config; c.Copulas != nil && !c.Auto {
+		if c := variant.Config; c.Copulas != nil && !c.Auto && c.Search.Options.Int("max_parents") >= 0 {
 			summaries[v].MaxParents = new(c.Search.Options.Int("max_parents"))
 		}
 	}

@@ -206,7 +206,7 @@ func TestNormalMarginalsGiveLeastSquares(t *testing.T) {
 func ends(edges []sdk.Edge) []sdk.Edge {
 	edges = slices.Clone(edges)
 	for k := range edges {
-		edges[k].Strength = 0
+		edges[k].Strength, edges[k].Weight, edges[k].Q = 0, nil, nil
 	}
 	return edges
 }

@@ -193,6 +193,7 @@ func (t *Trainer) fit(ctx context.Context, p *plan, initial bool) (*Model, error
 		return err
 	})
 	m.Process = processes[0]
+	m.Findings = append(m.Findings, m.Process.traits.Findings...)
 	return m, err
 }
 

@@ -1,3 +1,3 @@
-// Package stability says how sure a graph's edges are: by a block bootstrap,
-// against a null of shifted series, and across recordings.
+// Package stability says how sure a graph's edges and their directions are: by a block
+// bootstrap, and across recordings.
 package stability

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/dcbn/dcbn/internal/progress"
@@ -19,60 +20,58 @@ import (
 // ErrDense says that a model has no graph to be sure of.
 var ErrDense = errors.New("a dense process has no edges; use a network")
 
-// Draw is the graphs of one resampled and one shifted design.
-type Draw struct{ Resampled, Shifted []sdk.Edge }
+// Draw is the graph of one resampled design.
+type Draw struct{ Resampled []sdk.Edge }
 
-// NewDraw learns both graphs for draw k. The marginals stay as they were fitted.
+// NewDraw learns the graph for draw k. The marginals stay as they were fitted.
 // block is the rows in a block, or 0 for 2√rows.
 func NewDraw(ctx context.Context, t *model.Trainer, config model.Config, block, k int) (Draw, error) {
 	d, process, options, err := t.Design(ctx, config)
 	if err != nil {
 		return Draw{}, err
 	}
-	n, random := d.Rows(), num.Random(config.Seed, 1000+k)
-	block = min(cmp.Or(block, min(int(2*math.Sqrt(float64(n))), n/8+1)), n)
-
-	// Blocks wrap round the end, so that every row is as likely as any other.
-	var spans []dataset.Span
-	var starts []int
-	for row := 0; row < n; row += block {
-		starts = append(starts, row)
-		spans = append(spans, wrapped(random.IntN(n), min(block, n-row), n)...)
+	law, err := process.Fit(ctx, options, resample(d, block, num.Random(config.Seed, 1000+k)))
+	if err != nil {
+		return Draw{}, err
 	}
-	resampled := make([][]float64, len(d.Columns))
-	shifted := make([][]float64, len(d.Columns))
-	// Shifts are evenly spaced, since two close ones would leave a pair dependent.
-	places := random.Perm(len(d.Names))
-	offsets := make([]int, len(places))
-	for j, place := range places {
-		offsets[j] = int((float64(place) + random.Float64()/2) * float64(n) / float64(len(places)))
+	if !law.Traits().Sparse {
+		return Draw{}, ErrDense
 	}
-	for c, column := range d.Columns {
-		resampled[c] = dataset.Gather(column, spans)
-		shifted[c] = dataset.Gather(column, wrapped(offsets[c%len(offsets)], n, n))
-	}
-	var graphs [2][]sdk.Edge
-	for i, design := range []*sdk.Design{d.With(resampled, starts), d.With(shifted, d.Starts)} {
-		law, err := process.Fit(ctx, options, design)
-		if err != nil {
-			return Draw{}, err
-		}
-		graphs[i] = law.Traits().Edges
-		if graphs[i] == nil {
-			return Draw{}, ErrDense
-		}
-	}
-	return Draw{graphs[0], graphs[1]}, nil
+	return Draw{law.Traits().Edges}, nil
 }
 
-func wrapped(start, length, n int) []dataset.Span {
-	return []dataset.Span{{Start: start, End: min(start+length, n)}, {End: max(start+length-n, 0)}}
+// resample draws blocks of rows. They wrap round the end, so that every row is as likely
+// as any other, and are cut where the design's stretches are.
+func resample(d *sdk.Design, block int, random *rand.Rand) *sdk.Design {
+	n := d.Rows()
+	block = min(cmp.Or(block, min(int(2*math.Sqrt(float64(n))), n/8+1)), n)
+	var pieces []dataset.Span
+	for drawn := 0; drawn < n; drawn += block {
+		start := random.IntN(n)
+		for left := min(block, n-drawn); left > 0; {
+			next, _ := slices.BinarySearch(d.Starts, start+1)
+			_, end := d.Stretch(next - 1)
+			end = min(end, start+left)
+			pieces = append(pieces, dataset.Span{Start: start, End: end})
+			left -= end - start
+			start = end % n
+		}
+	}
+	slices.SortStableFunc(pieces, func(a, b dataset.Span) int { return a.Start - b.Start })
+	var rows, starts []int
+	for _, piece := range pieces {
+		starts = append(starts, len(rows))
+		for row := piece.Start; row < piece.End; row++ {
+			rows = append(rows, row)
+		}
+	}
+	return d.Resample(rows, starts)
 }
 
 // Bootstrap asks for Count draws in blocks of Block rows.
 type Bootstrap struct{ Count, Block int }
 
-// Run sets the Confidence and Q of the edges that the trainer found with config.
+// Run sets the confidences of the edges that the trainer found with config.
 func (b Bootstrap) Run(ctx context.Context, t *model.Trainer, config model.Config, edges []sdk.Edge) error {
 	draws := make([]Draw, b.Count)
 	ctx, advance := progress.Start(ctx, b.Count)
@@ -100,68 +99,80 @@ func linkOf(e sdk.Edge) link {
 	return link{e.From, e.To, e.Lag}
 }
 
-// Annotate sets each edge's Confidence and, between different variables, its Q:
-// the least false discovery rate of any threshold on strength that keeps it.
-// The shifted graphs estimate the number of false edges above a threshold.
-func Annotate(edges []sdk.Edge, draws []Draw) {
-	counts := map[link]float64{}
-	var null []float64
-	for _, draw := range draws {
-		for _, e := range draw.Resampled {
-			counts[linkOf(e)]++
-		}
-		for _, e := range draw.Shifted {
-			if e.From != e.To {
-				null = append(null, e.Strength)
-			}
-		}
-	}
-	slices.Sort(null)
-	var between []*sdk.Edge
-	for k := range edges {
-		edges[k].Confidence = new(counts[linkOf(edges[k])] / float64(len(draws)))
-		if edges[k].From != edges[k].To {
-			between = append(between, &edges[k])
-		}
-	}
-	slices.SortFunc(between, func(a, b *sdk.Edge) int { return cmp.Compare(a.Strength, b.Strength) })
-	q := 1.0
-	for weaker, e := range between {
-		below, _ := slices.BinarySearch(null, e.Strength)
-		expected := float64(len(null)-below+1) / float64(len(draws)+1)
-		q = min(q, expected/float64(len(between)-weaker))
-		e.Q = new(q)
-	}
+// tally sums up one link over some graphs.
+type tally struct {
+	// count graphs hold it. forward and backward count those that direct it.
+	count, forward, backward float64
+	// weighted counts those in which it has a weight.
+	strength, weight, weighted float64
 }
 
-// Consensus returns the edges that at least the given share of the graphs hold.
-// Confidence is that share, and Strength the mean over all graphs. An edge is
-// undirected unless most of its graphs direct it the same way.
-func Consensus(graphs [][]sdk.Edge, least float64) []sdk.Edge {
-	type tally struct{ count, forward, backward, strength float64 }
-	tallies := map[link]tally{}
+func tallies(graphs [][]sdk.Edge) map[link]tally {
+	all := map[link]tally{}
 	for _, e := range slices.Concat(graphs...) {
 		l := linkOf(e)
-		t := tallies[l]
-		t.count, t.strength = t.count+1, t.strength+e.Strength
+		t := all[l]
+		t.count++
+		t.strength += e.Strength
+		if e.Weight != nil {
+			t.weight += *e.Weight
+			t.weighted++
+		}
 		if !e.Undirected && e.From == l.from {
 			t.forward++
 		} else if !e.Undirected {
 			t.backward++
 		}
-		tallies[l] = t
+		all[l] = t
 	}
+	return all
+}
+
+// annotate sets the confidences of an edge from its tally over so many graphs.
+func (t tally) annotate(e *sdk.Edge, graphs int) {
+	e.Confidence = new(t.count / float64(graphs))
+	if e.Lag > 0 || t.count == 0 {
+		return
+	}
+	lead := t.forward - t.backward
+	if e.From != linkOf(*e).from {
+		lead = -lead
+	}
+	e.DirectionConfidence = new((1 + lead/t.count) / 2)
+}
+
+// Annotate sets each edge's Confidence and, within a slice, its DirectionConfidence.
+func Annotate(edges []sdk.Edge, draws []Draw) {
+	graphs := make([][]sdk.Edge, len(draws))
+	for k, draw := range draws {
+		graphs[k] = draw.Resampled
+	}
+	all := tallies(graphs)
+	for k, e := range edges {
+		all[linkOf(e)].annotate(&edges[k], len(draws))
+	}
+}
+
+// Consensus returns the edges that at least the given share of the graphs hold.
+// Confidence is that share, Strength the mean over all graphs, and Weight the mean over
+// those that give one. An edge is undirected unless most of its graphs direct it the same way.
+func Consensus(graphs [][]sdk.Edge, least float64) []sdk.Edge {
 	edges, n := []sdk.Edge{}, float64(len(graphs))
-	for l, t := range tallies {
-		if t.count/n >= least {
-			if t.backward > t.forward {
-				l.from, l.to = l.to, l.from
-			}
-			edges = append(edges, sdk.Edge{
-				From: l.from, To: l.to, Lag: l.lag, Strength: t.strength / n, Confidence: new(t.count / n),
-				Undirected: 2*max(t.forward, t.backward) <= t.count,
-			})
+	for l, t := range tallies(graphs) {
+		if t.count/n < least {
+			continue
 		}
+		e := sdk.Edge{
+			From: l.from, To: l.to, Lag: l.lag, Strength: t.strength / n, Undirected: 2*max(t.forward, t.backward) <= t.count,
+		}
+		if t.backward > t.forward {
+			e.From, e.To = e.To, e.From
+		}
+		if t.weighted > 0 {
+			e.Weight = new(t.weight / t.weighted)
+		}
+		t.annotate(&e, len(graphs))
+		edges = append(edges, e)
 	}
 	slices.SortFunc(edges, byEnds)
 	return edges

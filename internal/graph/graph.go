@@ -42,6 +42,8 @@ func (g Graph) Table() *table.Table {
 		table.From("family", g.Edges, func(e sdk.Edge) string { return e.Family }),
 		table.From("confidence", g.Edges, func(e sdk.Edge) float64 { return orNaN(e.Confidence) }),
 		table.From("q", g.Edges, func(e sdk.Edge) float64 { return orNaN(e.Q) }),
+		table.From("weight", g.Edges, func(e sdk.Edge) float64 { return orNaN(e.Weight) }),
+		table.From("direction_confidence", g.Edges, func(e sdk.Edge) float64 { return orNaN(e.DirectionConfidence) }),
 	)
 }
 
@@ -59,8 +61,16 @@ func (g Graph) index() map[string]int {
 // describe is an edge's numbers in words.
 func describe(e sdk.Edge) string {
 	text := fmt.Sprintf("lag %d, %.3g bits", e.Lag, e.Strength)
-	if e.Confidence != nil {
-		text += fmt.Sprintf(", confidence %.2f", *e.Confidence)
+	for _, number := range []struct {
+		format string
+		value  *float64
+	}{
+		{"weight %+.2f", e.Weight}, {"q %.2g", e.Q}, {"confidence %.2f", e.Confidence},
+		{"in its direction %.2f", e.DirectionConfidence},
+	} {
+		if number.value != nil {
+			text += ", " + fmt.Sprintf(number.format, *number.value)
+		}
 	}
 	if e.Undirected {
 		text += ", direction unknown"
@@ -68,11 +78,23 @@ func describe(e sdk.Edge) string {
 	return text
 }
 
+// colour is red for a positive edge, blue for a negative one, and grey for one without a sign.
+func colour(e sdk.Edge) string {
+	switch weight := orNaN(e.Weight); {
+	case weight > 0:
+		return "#d55e00"
+	case weight < 0:
+		return "#0072b2"
+	}
+	return "#666666"
+}
+
 // Graphviz reads backslash escapes and entities in a label.
 var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", `\n`, "\r", "")
 
 // WriteDOT writes Graphviz's language. An edge across slices is dashed, and one
-// whose direction is unknown has no arrow.
+// whose direction is unknown has no arrow. The weight is the attribute signed_weight,
+// since Graphviz's own weight may not be negative.
 func (g Graph) WriteDOT(w io.Writer) error {
 	var b strings.Builder
 	b.WriteString("digraph dcbn {\n")
@@ -84,7 +106,10 @@ func (g Graph) WriteDOT(w io.Writer) error {
 	}
 	index := g.index()
 	for _, e := range g.Edges {
-		fmt.Fprintf(&b, "  n%d -> n%d [tooltip=%q", index[e.From], index[e.To], describe(e))
+		fmt.Fprintf(&b, "  n%d -> n%d [tooltip=%q, color=%q", index[e.From], index[e.To], describe(e), colour(e))
+		if e.Weight != nil {
+			fmt.Fprintf(&b, ", signed_weight=\"%.6g\"", *e.Weight)
+		}
 		if e.Lag > 0 {
 			fmt.Fprintf(&b, ", style=dashed, label=\"%d\"", e.Lag)
 		}
@@ -110,7 +135,7 @@ func (g Graph) WriteGraphML(w io.Writer) error {
 	for _, key := range [][3]string{
 		{"note", "graph", "string"}, {"name", "node", "string"}, {"lag", "edge", "int"}, {"strength", "edge", "double"},
 		{"undirected", "edge", "boolean"}, {"family", "edge", "string"}, {"confidence", "edge", "double"},
-		{"q", "edge", "double"},
+		{"q", "edge", "double"}, {"weight", "edge", "double"}, {"direction_confidence", "edge", "double"},
 	} {
 		fmt.Fprintf(&b, "  <key id=%[1]q for=%[2]q attr.name=%[1]q attr.type=%[3]q/>\n", key[0], key[1], key[2])
 	}
@@ -135,6 +160,8 @@ func (g Graph) WriteGraphML(w io.Writer) error {
 		data("family", e.Family)
 		data("confidence", orNaN(e.Confidence))
 		data("q", orNaN(e.Q))
+		data("weight", orNaN(e.Weight))
+		data("direction_confidence", orNaN(e.DirectionConfidence))
 		b.WriteString("</edge>")
 	}
 	_, err := io.WriteString(w, b.String()+"\n  </graph>\n</graphml>\n")

@@ -15,7 +15,7 @@ import (
 
 var awkward = Graph{
 	Names: []string{"</script><b>x", `a"b\c`, "=1+1", `&\N`},
-	Edges: []sdk.Edge{{From: "</script><b>x", To: `a"b\c`, Undirected: true, Strength: 1},
+	Edges: []sdk.Edge{{From: "</script><b>x", To: `a"b\c`, Undirected: true, Strength: 1, Weight: new(-0.25)},
 		{From: "=1+1", To: "=1+1", Lag: 1, Confidence: new(0.5)}},
 }
 
@@ -46,12 +46,13 @@ func hasNames(t *testing.T, document string) {
 	}
 }
 
-func TestNamesStayTextAndUnknownDirectionsAreMarked(t *testing.T) {
+func TestNamesStayTextAndEdgesShowSignAndDirection(t *testing.T) {
 	hasNames(t, render(t, "svg"))
 	hasNames(t, render(t, "graphml"))
 	for format, want := range map[string]string{
-		"csv": "\"a\"\"b\\c\",0,1,true,,,\n'=1+1,'=1+1,1,0,false,,0.5,\n", "dot": "dir=none",
-		"svg": "1 bits, direction unknown", "graphml": `"undirected">true<`,
+		"csv": "\"a\"\"b\\c\",0,1,true,,,,-0.25,\n'=1+1,'=1+1,1,0,false,,0.5,,,\n",
+		"dot": `color="#0072b2", signed_weight="-0.25", dir=none`, "svg": "1 bits, weight -0.25, direction unknown",
+		"graphml": `"undirected">true</data><data key="weight">-0.25<`,
 	} {
 		if got := render(t, format); !strings.Contains(got, want) {
 			t.Errorf("no %q in\n%s", want, got)

@@ -48,7 +48,7 @@ func (g Graph) Arranged() []string {
 }
 
 // WriteSVG draws the graph rolled up, with the variables on a circle. Edges
-// across slices are dashed, and width shows strength.
+// across slices are dashed, colour shows the sign, and width the strength.
 func (g Graph) WriteSVG(w io.Writer) error {
 	const dot = 5
 	g.Names = g.Arranged()
@@ -86,9 +86,9 @@ func (g Graph) WriteSVG(w io.Writer) error {
 			ux, uy := at(index[e.From], 1)
 			path = fmt.Sprintf("M%.1f %.1fc%.1f %.1f %.1f %.1f 0 0", x, y, 22*ux+14*uy, 22*uy-14*ux, 22*ux-14*uy, 22*uy+14*ux)
 		}
-		style := `stroke="#0072b2"`
+		style := fmt.Sprintf("stroke=%q", colour(e))
 		if e.Lag > 0 {
-			style = `stroke="#d55e00" stroke-dasharray="5 3"`
+			style += ` stroke-dasharray="5 3"`
 		}
 		if !e.Undirected && e.From != e.To {
 			style += ` marker-end="url(#arrow)"`
@@ -116,7 +116,7 @@ func (g Graph) WriteSVG(w io.Writer) error {
 			"\n"+`<g class="node" data-name="%s"><circle cx="%.1f" cy="%.1f" r="%d" fill="#333"/><text %s dy="4" text-anchor="%s">%[1]s</text></g>`,
 			escape(name), x, y, dot, place, anchor)
 	}
-	legend := cmp.Or(g.Note, "solid: same step; dashed: earlier step; no arrow: direction unknown")
+	legend := cmp.Or(g.Note, "red: positive; blue: negative; dashed: from an earlier step; no arrow: direction unknown")
 	fmt.Fprintf(&b, "\n"+`<text y="%.0f" text-anchor="middle" fill="#555" font-size="10">%s</text></svg>`+"\n",
 		half+12, escape(legend))
 	_, err := io.WriteString(w, b.String())

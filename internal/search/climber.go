@@ -93,7 +93,7 @@ func (c *climber) acyclic(m move) bool {
 	case m.kind == add:
 		return !c.reach.above(m.child, m.parent)
 	}
-	return !slices.ContainsFunc(c.graph.within(m.child), func(other int) bool { return c.reach.above(m.parent, other) })
+	return !slices.ContainsFunc(c.graph.Within(m.child), func(other int) bool { return c.reach.above(m.parent, other) })
 }
 
 // bestOf returns the child's best move that gains more than least and is not

@@ -27,6 +27,39 @@ type Rules struct {
 // Allowed reports whether the column may be a parent of the child.
 func (r *Rules) Allowed(child, column int) bool { return r.allowed[child*r.Columns+column] }
 
+// Candidates counts the edges between different variables that the rules allow. Both
+// directions within a slice are one edge.
+func (r *Rules) Candidates() (count float64) {
+	for child := range r.Variables {
+		row := r.allowed[child*r.Columns:][:r.Columns]
+		for column, allowed := range row {
+			if allowed && (column >= child || !r.Allowed(column, child)) {
+				count++
+			}
+		}
+		for own := child + r.Variables; own < r.Columns; own += r.Variables {
+			if row[own] {
+				count--
+			}
+		}
+	}
+	return count
+}
+
+// Clone returns a copy of the rules that can be changed.
+func (r *Rules) Clone() *Rules {
+	clone := *r
+	clone.Required = slices.Clone(r.Required)
+	clone.allowed = slices.Clone(r.allowed)
+	return &clone
+}
+
+// Forbid keeps the column from being a parent of the child.
+func (r *Rules) Forbid(child, column int) { r.allowed[child*r.Columns+column] = false }
+
+// Require makes the column a parent of the child.
+func (r *Rules) Require(child, column int) { r.Required[child] = with(r.Required[child], column) }
+
 // Narrow returns the rules with each child's parents limited to its shortlist.
 func (r *Rules) Narrow(shortlists Graph) *Rules {
 	narrow := *r
@@ -93,16 +126,14 @@ func (c Constraints) Rules(d *sdk.Design) (*Rules, error) {
 		}
 		return c.tierBans(d.Names, visit)
 	}
-	if err := bans(func(child, column int, _ string) { r.allowed[child*r.Columns+column] = false }); err != nil {
+	if err := bans(func(child, column int, _ string) { r.Forbid(child, column) }); err != nil {
 		return nil, err
 	}
 	for j := range n {
-		r.allowed[j*r.Columns+j] = false
+		r.Forbid(j, j)
 	}
 	for _, text := range c.Require {
-		if err := expand(text, d, func(child, column int) {
-			r.Required[child] = with(r.Required[child], column)
-		}); err != nil {
+		if err := expand(text, d, r.Require); err != nil {
 			return nil, fmt.Errorf("require: %w", err)
 		}
 	}

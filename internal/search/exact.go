@@ -18,16 +18,20 @@ type exact struct{}
 const mostExactVariables, mostExactFamilies = 24, 5e8
 
 func (exact) Info() sdk.Info {
-	return methodInfo("exact", "the provably best network, for up to 24 variables")
+	info := methodInfo("exact", "the provably best network, for up to 24 variables")
+	info.Options[0].Default = float64(publishedParents)
+	return info
 }
 
 // families counts the sets of parents that the rules allow.
 func (e *engine) families() (count float64) {
 	for child, required := range e.Rules.Required {
-		n, sets := float64(len(e.candidates(nil, child, required))), 1.0
-		for k := range e.maxParents - len(required) + 1 {
+		candidates := e.candidates(nil, child, required)
+		n := e.count(candidates)
+		sets := math.Exp2(float64(len(candidates) - n))
+		for k := range min(e.maxParents-e.count(required), n) + 1 {
 			count += sets
-			sets *= (n - float64(k)) / float64(k+1)
+			sets *= float64(n-k) / float64(k+1)
 		}
 	}
 	return count
@@ -89,7 +93,7 @@ func (exact) search(e *engine, _ sdk.Options) (Graph, error) {
 // better one makes needless.
 func (e *engine) usefulSets(child int) []parentSet {
 	best := map[uint32]parentSet{}
-	buffers := make([][]float64, e.maxParents+1)
+	buffers := make([][]float64, e.Rules.Columns+1)
 	bit := func(column int) uint32 {
 		if column < e.Rules.Variables {
 			return 1 << column
@@ -107,7 +111,8 @@ func (e *engine) usefulSets(child int) []parentSet {
 					best[mask] = parentSet{mask, with(parents, candidates[k]), score}
 				}
 			}
-			if len(parents)+1 < e.maxParents && k+1 < len(candidates) && score > math.Inf(-1) {
+			room := e.count(parents)+e.count(candidates[k:k+1]) < e.maxParents
+			if room && k+1 < len(candidates) && score > math.Inf(-1) {
 				visit(with(parents, candidates[k]), candidates[k+1:], mask, max(floor, score))
 			}
 		}
@@ -117,7 +122,7 @@ func (e *engine) usefulSets(child int) []parentSet {
 		least.within |= bit(parent)
 	}
 	best[least.within] = least
-	if len(least.parents) < e.maxParents {
+	if e.room(least.parents) {
 		visit(least.parents, e.candidates(nil, child, least.parents), least.within, least.score)
 	}
 

@@ -49,7 +49,7 @@ func (f *family) rank(e *engine, count int) {
 	r := rankingPool.Get().(*ranking)
 	defer rankingPool.Put(r)
 	r.candidates = r.candidates[:0]
-	if len(f.parents) < e.maxParents {
+	if e.room(f.parents) {
 		r.candidates = e.candidates(r.candidates, f.child, f.parents)
 	}
 	r.scores = e.extend(f.child, f.parents, r.candidates, r.scores)

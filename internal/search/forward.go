@@ -21,7 +21,7 @@ func (e *engine) forward(child, steps, runnersUp int) (taken, others []int) {
 		candidates, scores := r.candidates, r.scores
 		best := top(scores[1:], 1+runnersUp)
 		for _, k := range best {
-			if len(parents) < e.maxParents {
+			if e.room(parents) {
 				others = append(others, candidates[k])
 			}
 		}

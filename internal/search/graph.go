@@ -12,7 +12,7 @@ func (g Graph) Order() []int {
 	waiting, children := make([]int, len(g)), g.children()
 	var order []int
 	for child := range g {
-		waiting[child] = len(g.within(child))
+		waiting[child] = len(g.Within(child))
 		if waiting[child] == 0 {
 			order = append(order, child)
 		}
@@ -28,16 +28,26 @@ func (g Graph) Order() []int {
 	return order
 }
 
-// within returns the child's parents in its own slice.
-func (g Graph) within(child int) []int {
+// Within returns the child's parents in its own slice.
+func (g Graph) Within(child int) []int {
 	k, _ := slices.BinarySearch(g[child], len(g))
 	return g[child][:k]
+}
+
+// Add gives the child a parent, and Drop takes one away. Neither changes the slice that
+// held its parents.
+func (g Graph) Add(child, column int)  { g[child] = with(g[child], column) }
+func (g Graph) Drop(child, column int) { g[child] = without(g[child], column) }
+
+// Joins reports whether the column is a parent of the child or, within the slice, its child.
+func (g Graph) Joins(child, column int) bool {
+	return slices.Contains(g[child], column) || column < len(g) && slices.Contains(g[column], child)
 }
 
 func (g Graph) children() [][]int {
 	children := make([][]int, len(g))
 	for child := range g {
-		for _, parent := range g.within(child) {
+		for _, parent := range g.Within(child) {
 			children[parent] = append(children[parent], child)
 		}
 	}
@@ -58,7 +68,7 @@ func (g Graph) cycle() []int {
 			return path
 		}
 		path = append(path, j)
-		j = g[j][slices.IndexFunc(g.within(j), func(parent int) bool { return !ordered[parent] })]
+		j = g[j][slices.IndexFunc(g.Within(j), func(parent int) bool { return !ordered[parent] })]
 	}
 	return nil
 }

@@ -16,8 +16,9 @@ type pool struct {
 	*engine
 	child   int
 	columns []int
-	// lagged marks the columns that are available in any order.
-	lagged, required uint64
+	// lagged marks the columns that are available in any order, and free those that
+	// do not count toward the bound on parents.
+	lagged, required, free uint64
 
 	mu sync.Mutex
 	// extensions holds, by set, the scores with each column added, and last
@@ -42,6 +43,9 @@ func newPool(e *engine, child int, list []int) *pool {
 	for k, column := range p.columns {
 		if column >= e.Rules.Variables {
 			p.lagged |= 1 << k
+		}
+		if e.count(p.columns[k:k+1]) == 0 {
+			p.free |= 1 << k
 		}
 	}
 	for _, column := range e.Rules.Required[child] {
@@ -116,7 +120,7 @@ func (p *pool) pick(available uint64) pick {
 		best = p.improve(best, p.required, 0)
 		for before := (pick{score: math.Inf(-1)}); best.score > before.score; {
 			before = best
-			if bits.OnesCount64(before.set) < p.maxParents {
+			if bits.OnesCount64(before.set&^p.free) < p.maxParents {
 				best = p.improve(best, before.set, available)
 			}
 			for rest := before.set &^ p.required; rest != 0 && best == before; rest &= rest - 1 {

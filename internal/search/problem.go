@@ -17,6 +17,10 @@ import (
 // graphs differ by less.
 const tolerance = 1e-5
 
+// Where max_parents is not set, a child may have mostParents in an Open problem, and
+// publishedParents in any other.
+const mostParents, publishedParents = 32, 4
+
 // Method is a way to search. Every method has the options max_parents and
 // shortlist.
 type Method interface {
@@ -34,10 +38,14 @@ func Greedy(maxParents int) registry.Chosen[Method] {
 
 func methodInfo(name, summary string, options ...sdk.Option) sdk.Info {
 	return sdk.Info{Kind: sdk.KindSearch, Name: name, Version: "1", Summary: summary, Options: append([]sdk.Option{
-		{Name: "max_parents", Doc: "most parents of a variable", Default: 4.0, Integer: true, Min: 0, Max: 32},
 		{
-			Name: "shortlist",
-			Doc:  "candidates that the Gaussian score offers a costly copula, beside the Gaussian graph's own; 0 keeps that graph", Default: 4.0, Integer: true, Min: 0, Max: 10000,
+			Name: "max_parents", Default: -1.0, Integer: true, Min: -1, Max: mostParents,
+			Doc: "most parents of a variable; -1 leaves that to the score, and means 4 in the published methods",
+		},
+		{
+			Name: "shortlist", Default: 4.0, Integer: true, Min: 0, Max: 10000,
+			Doc: "candidates that the Gaussian score offers a costly copula, beside the Gaussian graph's own; " +
+				"0 keeps that graph",
 		},
 	}, options...)}
 }
@@ -51,6 +59,13 @@ type Problem struct {
 	Rows        int
 	// EffectiveRows is by child, and may be nil.
 	EffectiveRows []float64
+	// Tolls, unless nil, holds by child and column what an edge costs beyond its
+	// score, in nats for independent rows. A child's tolls may be nil.
+	Tolls [][]float64
+	// Open leaves the number of parents to the score, unless max_parents is set.
+	Open bool
+	// Free, unless nil, marks the variables that do not count toward max_parents.
+	Free []bool
 	// Costly says that a score takes a pass over the rows.
 	Costly bool
 	// Start, unless nil, is a good graph within the rules.
@@ -62,7 +77,7 @@ type Problem struct {
 func (p *Problem) Search(ctx context.Context, method registry.Chosen[Method]) (Graph, error) {
 	e := p.engine(ctx, method.Options.Int("max_parents"))
 	for _, required := range p.Rules.Required {
-		if len(required) > e.maxParents {
+		if e.count(required) > e.maxParents {
 			return nil, fmt.Errorf("a variable has %d required parents, but max_parents is %d", len(required), e.maxParents)
 		}
 	}
@@ -101,8 +116,27 @@ type engine struct {
 }
 
 func (p *Problem) engine(ctx context.Context, maxParents int) *engine {
+	if maxParents < 0 && p.Open {
+		maxParents = mostParents
+	} else if maxParents < 0 {
+		maxParents = publishedParents
+	}
 	return &engine{Problem: p, ctx: ctx, maxParents: maxParents}
 }
+
+// count returns the number of parents that count toward the bound.
+func (e *engine) count(parents []int) int {
+	count := len(parents)
+	for k := 0; e.Free != nil && k < len(parents); k++ {
+		if e.Free[parents[k]%len(e.Free)] {
+			count--
+		}
+	}
+	return count
+}
+
+// room reports whether a child with these parents may take another.
+func (e *engine) room(parents []int) bool { return e.count(parents) < e.maxParents }
 
 func (e *engine) err() error {
 	if failure := e.failure.Load(); failure != nil {
@@ -157,7 +191,22 @@ func (e *engine) extend(child int, parents, candidates []int, out []float64) []f
 			}
 		}
 	}
+	if e.Tolls != nil && e.Tolls[child] != nil {
+		charge(out, e.Tolls[child], evidence.Rows/evidence.EffectiveRows, parents, candidates)
+	}
 	return out
+}
+
+// charge takes the tolls, times their weight, off the scores that extend returns.
+func charge(scores, tolls []float64, weight float64, parents, candidates []int) {
+	paid := 0.0
+	for _, parent := range parents {
+		paid += tolls[parent]
+	}
+	scores[0] -= weight * paid
+	for k, candidate := range candidates {
+		scores[1+k] -= weight * (paid + tolls[candidate])
+	}
 }
 
 func (e *engine) score(child int, parents []int) float64 {

@@ -30,7 +30,7 @@ func (r *reach) above(a, b int) bool { return r.ancestors[b*r.words+a/64]>>(a%64
 // gather takes j's ancestors from its parents, and reports a change.
 func (r *reach) gather(j int) bool {
 	clear(r.scratch)
-	for _, parent := range r.graph.within(j) {
+	for _, parent := range r.graph.Within(j) {
 		r.scratch[parent/64] |= 1 << (parent % 64)
 		for w, word := range r.ancestors[parent*r.words : (parent+1)*r.words] {
 			r.scratch[w] |= word

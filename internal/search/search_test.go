@@ -139,7 +139,7 @@ func TestEveryMethodKeepsToTheConstraints(t *testing.T) {
 	})
 	for _, m := range Methods() {
 		g, _ := solve(t, p, m.(Method), 3)
-		if !slices.Contains(g[0], 5) || !slices.Contains(g[3], 7) || len(g[4]) > 0 || len(g.within(2)) != len(g[2]) ||
+		if !slices.Contains(g[0], 5) || !slices.Contains(g[3], 7) || len(g[4]) > 0 || len(g.Within(2)) != len(g[2]) ||
 			slices.Contains(g[3], 1) || slices.Contains(g[3], 2) {
 			t.Errorf("%s gave %v", m.Info().Name, g)
 		}
@@ -186,7 +186,7 @@ func TestReversibleEqualsBruteForce(t *testing.T) {
 	rules := check.Must(Constraints{}.Rules(&sdk.Design{Names: make([]string, n)}))
 	for _, class := range classes {
 		for _, g := range class {
-			for v, open := range g.Reversible(rules, slices.Repeat([]bool{true}, n)) {
+			for v, open := range g.Reversible(rules, slices.Repeat([]bool{true}, n), nil) {
 				for k, u := range g[v] {
 					if want := slices.ContainsFunc(class, func(other Graph) bool {
 						return slices.Contains(other[u], v)

@@ -1,0 +1,66 @@
+package network
+
+import (
+	"slices"
+
+	"github.com/dcbn/dcbn/internal/orient"
+)
+
+// orient charges each arrow within a slice the non-Gaussian evidence against its
+// direction, and searches again if some arrow has to pay.
+func (l *learner) orient() error {
+	const rounds = 3
+	const decisive = 1 // nats
+	witness := orient.New(l.adjusted)
+	base := l.causal.Tolls
+	for round := 0; ; round++ {
+		verdicts := witness.Hear(l.arrows, l.inflation)
+		l.directed = map[[2]int]bool{}
+		if len(verdicts) == 0 {
+			return nil
+		}
+		tolled := *l.causal
+		tolled.Tolls = make([][]float64, len(l.arrows))
+		copy(tolled.Tolls, base)
+		contradicted := false
+		for _, v := range verdicts {
+			if l.curved(v.From) || l.curved(v.To) {
+				continue
+			}
+			tolls := make([]float64, tolled.Rules.Columns)
+			copy(tolls, tolled.Tolls[v.From])
+			tolls[v.To] += v.Nats
+			tolled.Tolls[v.From] = tolls
+			l.directed[[2]int{v.From, v.To}] = v.Nats > decisive
+			contradicted = contradicted || slices.Contains(l.arrows[v.From], v.To) && tolled.Rules.Allowed(v.To, v.From)
+		}
+		l.causal = &tolled
+		if !contradicted || round == rounds {
+			return nil
+		}
+		if err := l.turn(); err != nil {
+			return err
+		}
+	}
+}
+
+// turn searches again from the arrows. Curved children keep their parents.
+func (l *learner) turn() error {
+	again := *l.causal
+	again.Start = l.arrows
+	again.Rules = again.Rules.Clone()
+	for child, parents := range l.arrows {
+		if !l.curved(child) {
+			continue
+		}
+		again.Rules.Required[child] = parents
+		for column := range again.Rules.Columns {
+			if !slices.Contains(parents, column) {
+				again.Rules.Forbid(child, column)
+			}
+		}
+	}
+	found, err := again.Search(l.ctx, l.Search)
+	l.arrows, l.parents = found, found
+	return err
+}

@@ -1,0 +1,78 @@
+package network
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/dcbn/dcbn/internal/confound"
+	"github.com/dcbn/dcbn/internal/parallel"
+)
+
+// overlap knows in which rows two columns were both observed. Gaps were filled by
+// draws from a fit to the rest, so they repeat its chance findings, and are no
+// evidence for them.
+type overlap struct {
+	rows, variables int
+	// drawn holds a bit for each row, by column; nil for a column without gaps.
+	drawn [][]uint64
+}
+
+// newOverlap returns nil for a design without gaps.
+func newOverlap(a *confound.Adjusted) *overlap {
+	var o *overlap
+	for column := range a.Columns {
+		variable, lag := a.Source(column)
+		if a.Whole.Missing == nil || a.Whole.Missing[variable] == nil {
+			continue
+		}
+		if o == nil {
+			o = &overlap{rows: a.Rows(), variables: len(a.Names), drawn: make([][]uint64, len(a.Columns))}
+		}
+		marks := make([]float64, a.Whole.Rows())
+		for i, missing := range a.Whole.Missing[variable] {
+			if missing {
+				marks[i] = 1
+			}
+		}
+		o.drawn[column] = make([]uint64, (o.rows+63)/64)
+		for i, mark := range a.Earlier(marks, lag) {
+			o.drawn[column][i/64] |= uint64(mark) << (i % 64)
+		}
+	}
+	return o
+}
+
+// share returns that of the rows in which both columns were observed.
+func (o *overlap) share(a, b int) float64 {
+	if o == nil {
+		return 1
+	}
+	x, y := o.drawn[a], o.drawn[b]
+	if x == nil {
+		x = y
+	} else if y == nil {
+		y = x
+	}
+	seen := o.rows
+	for w := range x {
+		seen -= bits.OnesCount64(x[w] | y[w])
+	}
+	return float64(seen) / float64(o.rows)
+}
+
+// tolls returns what raises the price of an edge, ½ log(nC), to that price over the
+// share of its rows that were observed.
+func (o *overlap) tolls() [][]float64 {
+	if o == nil {
+		return nil
+	}
+	price := math.Log(float64(o.rows*len(o.drawn))) / 2
+	tolls := make([][]float64, o.variables)
+	parallel.Each(len(tolls), func(child int) {
+		tolls[child] = make([]float64, len(o.drawn))
+		for column := range o.drawn {
+			tolls[child][column] = price * (1/max(o.share(child, column), 1e-6) - 1)
+		}
+	})
+	return tolls
+}

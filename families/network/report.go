@@ -1,0 +1,53 @@
+package network
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// report returns the arrows among the law's edges, with their evidence, and notes the
+// others in their nodes. edges follow the order of l.parents.
+func (l *learner) report(edges []sdk.Edge, nodes []node, symmetric []bool) []sdk.Edge {
+	l.arrows = slices.Clone(l.arrows)
+	for child, parents := range l.parents {
+		l.arrows[child] = slices.DeleteFunc(slices.Clone(parents), func(parent int) bool {
+			return !l.own(child, parent) && !slices.Contains(l.arrows[child], parent)
+		})
+	}
+	l.test()
+	arrows := []sdk.Edge{}
+	for child, parents := range l.parents {
+		for _, parent := range parents {
+			edge := edges[0]
+			edges = edges[1:]
+			k := slices.Index(l.arrows[child], parent)
+			if k < 0 || l.companions != nil && slices.Contains(l.companions[child], parent) {
+				continue
+			}
+			edge.Family = nodes[child].Copula
+			if undirected, known := l.undirected[pair(parent, child)]; known && edge.Lag == 0 && symmetric[child] && symmetric[parent] {
+				edge.Undirected = undirected
+			}
+			l.describe(&edge, child, k)
+			arrows = append(arrows, edge)
+		}
+	}
+	return arrows
+}
+
+// describe gives an edge the evidence for the child's arrow k.
+func (l *learner) describe(edge *sdk.Edge, child, k int) {
+	e, parent := l.tests[child].evidence[k], l.arrows[child][k]
+	if l.bends(child, parent) {
+		s := l.curves[child].Share(l.arrows[child], parent)
+		edge.Strength = (s.Gain + s.Linear) / float64(l.causal.Rows) / math.Ln2
+	} else {
+		edge.Weight = &e.weight
+	}
+	edge.Q = nil
+	if !l.own(child, parent) && !l.design.Initial {
+		edge.Q = &e.q
+	}
+}

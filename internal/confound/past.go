@@ -1,0 +1,97 @@
+package confound
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// windows are the spans of lags, beyond the design's first, whose means stand for a
+// variable's longer past.
+var windows = [...][2]int{{1, 1}, {2, 2}, {3, 3}, {4, 7}, {8, 15}, {16, 31}}
+
+// findPast adds a column for each child that its longer past predicts better than
+// its parents do alone. Otherwise any slow or noisy series would borrow that past
+// from its neighbours.
+func (a *Adjusted) findPast(graph [][]int) {
+	if len(a.Lags) == 0 {
+		return
+	}
+	predictors := make([][]float64, len(graph))
+	parallel.Each(len(graph), func(child int) {
+		if !a.Exogenous[child] && remembers(a.Residual(child, graph[child]), a.Lags[0]) {
+			predictors[child] = a.predictor(child, graph[child])
+		}
+	})
+	columns := slices.Clip(a.Columns)
+	for child, predictor := range predictors {
+		if predictor != nil {
+			a.Past[child] = []int{len(columns)}
+			columns = append(columns, predictor)
+		}
+	}
+	if len(columns) > len(a.Columns) {
+		a.replace(columns)
+		a.Found = append(a.Found, "the series' own longer past")
+	}
+}
+
+// predictor returns the part of the child's regression on its parents and windows
+// that the windows make, or nil if they do not pay.
+func (a *Adjusted) predictor(child int, parents []int) []float64 {
+	own := len(a.Names) + child
+	given := slices.Clone(parents)
+	if !slices.Contains(given, own) {
+		given = append(given, own)
+	}
+	columns := a.Pick(given, 0, a.Rows())
+	for _, window := range windows {
+		mean := a.Recent(a.Whole.Columns[own], window[0], window[1])
+		a.Remove(mean)
+		columns = append(columns, mean)
+	}
+	last := len(columns)
+	m := num.NewMoments(append(columns, a.Columns[child]))
+	for k := len(given); k < last; k++ {
+		m.Row(k)[k] *= 1 + 1e-6 // in short stretches the windows coincide
+	}
+	without, with := sdk.Regress(m, last, num.Indices(len(given))), sdk.Regress(m, last, num.Indices(last))
+	n := float64(a.Rows())
+	if gain := n * math.Log(without.Deviation/with.Deviation); !(gain > float64(len(windows))*math.Log(n)/2) {
+		return nil
+	}
+	predictor := make([]float64, a.Rows())
+	for k := len(given); k < last; k++ {
+		floats.AddScaled(predictor, with.Weights[k], columns[k])
+	}
+	return predictor
+}
+
+// remembers reports whether a residual is autocorrelated, at the first few lags from
+// the given one or in the means of blocks of rows.
+func remembers(x []float64, lag int) bool {
+	const lags, block, surprise = 3, 32, 2.5
+	n, squares := len(x), num.Dot(x, x)
+	if n < 2*(lag+lags) || !(squares > 0) {
+		return false
+	}
+	near := 0.0
+	for h := lag; h < lag+lags; h++ {
+		rho := num.Dot(x[h:], x) / squares
+		near += float64(n) * rho * rho
+	}
+	if num.ChiSquareScore(near, lags) > surprise {
+		return true
+	}
+	far := 0.0
+	for rows := range slices.Chunk(x, block) {
+		sum := num.Sum(rows)
+		far += sum * sum / float64(len(rows))
+	}
+	return num.ChiSquareScore(far*float64(n)/squares, math.Ceil(float64(n)/block)) > surprise
+}

@@ -1,0 +1,142 @@
+package orient
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/internal/confound"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Verdict says by how many nats the data prefer From → To to its reverse.
+type Verdict struct {
+	From, To int
+	Nats     float64
+}
+
+// Witness reads a design, on the data's own scale and in normal scores.
+type Witness struct {
+	*confound.Adjusted
+	columns sync.Map // by series, a func() []float64
+}
+
+// series is a variable at a lag, in its own values or in normal scores.
+type series struct {
+	variable, lag int
+	values        bool
+}
+
+// New returns the witness of a design.
+func New(a *confound.Adjusted) *Witness { return &Witness{Adjusted: a} }
+
+// Hear returns the verdicts on the graph's edges within a slice. It first tries a few
+// edges on a few rows, and stops there if they are all Gaussian. inflation gives the
+// number of a child's rows that are worth an independent one.
+func (w *Witness) Hear(graph [][]int, inflation func(child int) float64) []Verdict {
+	const fewEdges, fewRows, manyRows = 12, 2048, 1 << 15
+	var edges []edge
+	for v, parents := range graph {
+		for _, u := range parents {
+			if u < len(graph) && !w.Exogenous[u] {
+				edges = append(edges, edge{u: u, v: v, inflation: (inflation(u) + inflation(v)) / 2})
+			}
+		}
+	}
+	if len(edges) == 0 || w.Whole.Values == nil {
+		return nil
+	}
+	if len(edges) > fewEdges || w.Rows() > fewRows {
+		few := make([]edge, min(len(edges), fewEdges))
+		for k := range few {
+			few[k] = edges[k*len(edges)/len(few)]
+		}
+		if w.measure(graph, few, fewRows); len(judge(few)) == 0 {
+			return nil
+		}
+	}
+	w.measure(graph, edges, manyRows)
+	return judge(edges)
+}
+
+// measure fills in the edges' contrasts from the first rows.
+func (w *Witness) measure(graph [][]int, edges []edge, rows int) {
+	rows = min(rows, w.Rows())
+	parallel.Each(len(edges), func(k int) {
+		e := &edges[k]
+		given := w.given(graph, e.u, e.v)
+		if 4*len(given) < rows {
+			e.measure(w.residuals(e.u, e.v, given, true, rows), w.residuals(e.u, e.v, given, false, rows))
+		}
+	})
+}
+
+// given returns what to condition the edge u → v on: the recent past of both ends, and
+// their other parents but for u's children.
+func (w *Witness) given(graph [][]int, u, v int) (given []series) {
+	const depth = 3
+	for lag := 0; len(w.Lags) > 0 && lag < depth; lag++ {
+		given = append(given, series{variable: u, lag: w.Lags[0] + lag}, series{variable: v, lag: w.Lags[0] + lag})
+	}
+	for _, column := range slices.Concat(graph[u], graph[v]) {
+		variable, lag := w.Source(column)
+		s := series{variable: variable, lag: lag}
+		if column != u && !slices.Contains(given, s) && !(lag == 0 && slices.Contains(graph[column], u)) {
+			given = append(given, s)
+		}
+	}
+	return given
+}
+
+// residuals returns those of u and v, with unit variance.
+func (w *Witness) residuals(u, v int, given []series, values bool, rows int) (both [2][]float64) {
+	var columns [][]float64
+	for _, s := range append(slices.Clip(given), series{variable: u}, series{variable: v}) {
+		s.values = values
+		columns = append(columns, w.column(s)[:rows])
+	}
+	m := num.NewMoments(columns)
+	for end := range both {
+		fit := sdk.Regress(m, len(given)+end, num.Indices(len(given)))
+		both[end] = slices.Clone(columns[len(given)+end])
+		floats.AddConst(-fit.Intercept, both[end])
+		for k, weight := range fit.Weights {
+			floats.AddScaled(both[end], -weight, columns[k])
+		}
+		floats.Scale(1/fit.Deviation, both[end])
+	}
+	return both
+}
+
+// column returns a series without the shared confounds.
+func (w *Witness) column(s series) []float64 {
+	if slice := slices.Index(w.Lags, s.lag); !s.values && (s.lag == 0 || slice >= 0) {
+		return w.Columns[(slice+1)*len(w.Names)+s.variable]
+	}
+	once, _ := w.columns.LoadOrStore(s, sync.OnceValue(func() []float64 {
+		x := w.Whole.Columns[s.variable]
+		if s.values {
+			x = standardized(w.Whole.Values[s.variable], x)
+		}
+		x = w.Earlier(x, s.lag)
+		w.Remove(x)
+		return x
+	}))
+	return once.(func() []float64)()
+}
+
+// standardized returns the values with mean 0 and deviation 1. A gap takes its score.
+func standardized(values, scores []float64) []float64 {
+	mean, deviation := num.MeanDeviation(num.Observed(values))
+	x := make([]float64, len(values))
+	for i, value := range values {
+		if x[i] = (value - mean) / deviation; math.IsNaN(x[i]) {
+			x[i] = scores[i]
+		}
+	}
+	return x
+}
