@@ -95,12 +95,16 @@ func (s *Set) sequenceTimes() [][]float64 {
 // checkSteps refuses recordings that run at different rates.
 func (s *Set) checkSteps() error {
 	const enoughRows = 10
+	alike := func(step float64) bool { return math.Abs(math.Log(step/s.rhythm.Step)) <= 0.15 }
 	for _, q := range s.Sequences {
 		if len(s.Sequences) == 1 || q.End-q.Start < enoughRows {
 			continue
 		}
-		own := clock.Infer([][]float64{s.times[q.Start:q.End]}, s.axis)
-		if own.Regular && math.Abs(math.Log(own.Step/s.rhythm.Step)) > 0.15 {
+		times := [][]float64{s.times[q.Start:q.End]}
+		if alike(clock.MedianStep(times)) {
+			continue
+		}
+		if own := clock.Infer(times, s.axis); own.Regular && !alike(own.Step) {
 			return fmt.Errorf(
 				"the time step of %s is %s, unlike that of the other recordings; model them apart, or use --time none",
 				q.Name, own)

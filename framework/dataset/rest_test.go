@@ -109,3 +109,10 @@ func TestSmallTables(t *testing.T) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
+
+func TestTagsInAnyOrderOfColumns(t *testing.T) {
+	t.Chdir(folder(t, map[string]string{"a.csv": "x\n1\n5\n", "tags.csv": "dose;File\n1,5;a\n"}))
+	if got := fmt.Sprint(read(t, "a.csv", options{Tags: "tags.csv"}).Sequences[0].Tags); got != "map[dose:1,5]" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -21,10 +21,11 @@ func addTags(inputs []input, table string) error {
 		return fmt.Errorf("%s: a table of tags needs a header such as file,subject and a row for each file", table)
 	}
 	header, byFile := rows[0], map[string][]string{}
+	file := max(0, rows.Column("file"))
 	for _, row := range rows[1:] {
-		key := path.Clean(strings.ReplaceAll(row[0], `\`, "/"))
+		key := path.Clean(strings.ReplaceAll(row[file], `\`, "/"))
 		if byFile[key] != nil {
-			return fmt.Errorf("%s: %q has two rows; keep one", table, row[0])
+			return fmt.Errorf("%s: %q has two rows; keep one", table, row[file])
 		}
 		byFile[key] = row
 	}
@@ -34,10 +35,10 @@ func addTags(inputs []input, table string) error {
 			return fmt.Errorf("%s: no row names the file %s; add one", table, in.name)
 		}
 		if row[len(row)-1] != "" && header[len(row)-1] == "" {
-			return fmt.Errorf("%s: the row of %q has more cells than the header", table, row[0])
+			return fmt.Errorf("%s: the row of %q has more cells than the header", table, row[file])
 		}
-		for j := 1; j < len(row); j++ {
-			if row[j] != "" {
+		for j := range row {
+			if j != file && row[j] != "" {
 				in.tags[header[j]] = row[j]
 			}
 		}

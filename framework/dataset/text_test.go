@@ -68,9 +68,11 @@ func TestSpellingsOfOneTable(t *testing.T) {
 		"empty rows":                respell("40\n", "40\n\n,,\n  \n") + ",,\n,,\n\n",
 		"empty columns":             respell("\n", ",,\n"),
 		"separator after rows":      respell("0\n", "0,\n"),
-		"pandas index":              ",date,a,b\n0,2024-01-30,1.5,10\n1,2024-01-31,-2.25,40\n2,2024-02-01,1234.5,20\n3,2024-02-02,0.125,30\n",
-		"line break in text":        respell("b\n", "b,note\n", "40\n", "40,\"x,\n\"\"y\"\"\"\n", "0\n", "0,z\n"),
-		"newest first":              "date,a,b\n2024-02-02,0.125,30\n2024-02-01,1234.5,20\n2024-01-31,-2.25,40\n2024-01-30,1.5,10\n",
+		"pandas index": ",date,a,b\n0,2024-01-30,1.5,10\n1,2024-01-31,-2.25,40\n" +
+			"2,2024-02-01,1234.5,20\n3,2024-02-02,0.125,30\n",
+		"line break in text": respell("b\n", "b,note\n", "40\n", "40,\"x,\n\"\"y\"\"\"\n", "0\n", "0,z\n"),
+		"newest first": "date,a,b\n2024-02-02,0.125,30\n2024-02-01,1234.5,20\n" +
+			"2024-01-31,-2.25,40\n2024-01-30,1.5,10\n",
 	} {
 		examples = append(examples, example{name: name, text: text, want: dated})
 	}

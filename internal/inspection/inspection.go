@@ -64,9 +64,11 @@ func Of(s *dataset.Set) Inspection {
 	if s.Clock() != "" && s.Rows() > 0 {
 		in.Time = &Time{s.TimeName, s.TimeLabel(0), s.TimeLabel(s.Rows() - 1), s.Clock(), s.Holidays}
 	}
-	if len(s.Sequences) > 0 {
-		in.Tags = slices.Sorted(maps.Keys(s.Sequences[0].Tags))
+	tags := map[string]string{}
+	for _, q := range s.Sequences {
+		maps.Copy(tags, q.Tags)
 	}
+	in.Tags = slices.Sorted(maps.Keys(tags))
 	return in
 }
 

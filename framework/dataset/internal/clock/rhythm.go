@@ -35,7 +35,7 @@ type Rhythm struct {
 // Infer finds the rhythm of recordings, each with its times in rising order.
 func Infer(recordings [][]float64, axis Axis) Rhythm {
 	r := Rhythm{Dated: axis.Dated, Unit: axis.Unit}
-	steps := differences(recordings, func(t float64) float64 { return t })
+	steps := differences(recordings, identity)
 	if len(steps) == 0 {
 		return r
 	}
@@ -76,7 +76,8 @@ func Infer(recordings [][]float64, axis Axis) Rhythm {
 		r.Step = whole
 	}
 	r.align(recordings, axis)
-	if axis.Dated && r.Step >= Second && r.Step < Day && math.Mod(Day, r.Step) == 0 && !near(steps[len(steps)-1], r.Step) {
+	if axis.Dated && r.Step >= Second && r.Step < Day && math.Mod(Day, r.Step) == 0 &&
+		steps[len(steps)-1] >= max(2*r.Step, Hour/2) {
 		r.inferWeek(recordings, axis)
 	}
 	return r
@@ -106,6 +107,11 @@ func Round(x float64) float64 {
 func near(step, usual float64) bool { return math.Abs(step-usual) < usual/2 }
 
 func median(sorted []float64) float64 { return sorted[(len(sorted)-1)/2] }
+
+// MedianStep returns the median step of recordings, one of which must have two times.
+func MedianStep(recordings [][]float64) float64 { return median(differences(recordings, identity)) }
+
+func identity(t float64) float64 { return t }
 
 // differences returns the sorted steps of a function of time.
 func differences(recordings [][]float64, f func(float64) float64) []float64 {

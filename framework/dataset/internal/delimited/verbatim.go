@@ -19,7 +19,7 @@ func (r *reader) verbatim() (*frame.Frame, error) {
 		return nil, fmt.Errorf("%s: %w", r.file, err)
 	}
 	lines := slices.DeleteFunc(slices.Collect(bytes.Lines(text)), func(line []byte) bool {
-		return isBlank(line) || bytes.HasPrefix(line, []byte("# "))
+		return isBlank(line) || bytes.HasPrefix(line, []byte("# ")) || bytes.HasPrefix(line, []byte("```"))
 	})
 	separator := r.Separator
 	// The last line has the separator, where the first may be a title.
