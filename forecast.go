@@ -45,7 +45,7 @@ func Forecast(ctx context.Context, m *Model, set *dataset.Set, o ForecastOptions
 	result := &Prediction{
 		model: m, data: set, options: o,
 		Table:    forecastTable(m.Columns, o.Quantiles, p),
-		Warnings: slices.Concat(warnings, explosive(m), p.Warnings),
+		Warnings: slices.Concat(warnings, p.Warnings),
 	}
 	if o.KeepPaths {
 		result.Paths = samplePaths(m.Columns, p)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/query"
 )
 
 // history returns the state after the last row of the data, and what to warn of.
@@ -16,14 +15,4 @@ func history(m *Model, set *dataset.Set, seed uint64) (h *model.History, warning
 	}
 	h, err = m.History(set, seed)
 	return h, warnings, err
-}
-
-// explosive warns of a process that is not stationary.
-func explosive(m *Model) []string {
-	growth := query.Persistence(m)
-	if growth < 1 {
-		return nil
-	}
-	return []string{fmt.Sprintf("the fitted process is not stationary: a disturbance grows %.4g times a step; "+
-		"consider --prepare diff or log_returns", growth)}
 }

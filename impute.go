@@ -2,6 +2,7 @@ package dcbn
 
 import (
 	"context"
+	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/query"
@@ -23,6 +24,10 @@ type Imputation struct {
 
 // Impute fills gaps from the past, the future and the other variables.
 func Impute(ctx context.Context, m *Model, set *dataset.Set, o ImputeOptions) (*Imputation, error) {
+	set, err := m.OnClock(set.AsRead())
+	if err != nil {
+		return nil, err
+	}
 	gaps, err := query.Impute(ctx, m, set, o)
 	if err != nil {
 		return nil, err
@@ -32,6 +37,25 @@ func Impute(ctx context.Context, m *Model, set *dataset.Set, o ImputeOptions) (*
 		result.Draws = completions(set, gaps, o.Draws)
 	}
 	return result, nil
+}
+
+// Table is Filled with all the columns of its files, those that are not modelled too.
+func (i *Imputation) Table() *Table {
+	set, t := i.Filled, table.New()
+	if recordings, _ := set.Groups(dataset.Recording); set.SequenceName == "" && len(recordings) > 1 {
+		t.Add(table.Of("sequence", sequenceNames(set)))
+	}
+	for _, name := range set.Header() {
+		switch j := slices.Index(set.Names, name); {
+		case j >= 0:
+			t.Add(table.Of(name, set.Columns[j]))
+		case name == set.TimeName:
+			t.Add(table.Of(name, set.Text(name)).AsTime())
+		default:
+			t.Add(table.Of(name, set.Text(name)))
+		}
+	}
+	return t
 }
 
 func median(g *query.Gap) float64 { return g.Quantiles[1] }

@@ -22,7 +22,7 @@ type Simulation struct {
 // Simulate draws sequences that continue the data or, if set is nil, start from G0. After a history of prices they
 // are prices, and otherwise in the model's units.
 func Simulate(ctx context.Context, m *Model, set *dataset.Set, o SimulateOptions) (*Simulation, error) {
-	o.Sequences = cmp.Or(o.Sequences, 1)
+	o.Sequences, o.Levels = cmp.Or(o.Sequences, 1), true
 	if o.Steps < 1 || o.Sequences < 1 {
 		return nil, errors.New("a simulation needs at least one step and one sequence")
 	}
@@ -36,24 +36,9 @@ func Simulate(ctx context.Context, m *Model, set *dataset.Set, o SimulateOptions
 	if o.History != nil {
 		times = o.History.Set.FutureLabels(o.Steps)
 	}
-	stream := func(emit func(*Table) error) (err error) {
-		o := o
-		if set != nil { // drawing moves a history's random numbers on, and every reading must give the same rows
-			if o.History, err = m.History(set, o.Seed); err != nil {
-				return err
-			}
-		}
-		var leveler *query.Leveler
+	stream := func(emit func(*Table) error) error {
 		return query.Simulate(ctx, m, o, func(b query.Block) error {
-			if b.Start == 0 {
-				leveler = query.NewLeveler(o.History)
-			}
 			rows := len(b.Columns[0])
-			for k := 0; leveler != nil && k < len(b.Columns); k++ {
-				j := m.Index(m.Columns[k])
-				leveler.Accumulate(j, b.Columns[k], 1)
-				leveler.Levels[j] = b.Columns[k][rows-1]
-			}
 			t := table.New()
 			if o.Sequences > 1 {
 				t.Add(table.Repeat("sequence", rows, b.Sequence+1))
@@ -64,5 +49,5 @@ func Simulate(ctx context.Context, m *Model, set *dataset.Set, o SimulateOptions
 			return emit(t.AddFloats(m.Columns, b.Columns))
 		})
 	}
-	return &Simulation{Stream: stream, Warnings: append(warnings, explosive(m)...)}, nil
+	return &Simulation{Stream: stream, Warnings: warnings}, nil
 }

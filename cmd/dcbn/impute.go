@@ -22,7 +22,7 @@ func imputeCommand(a *app) *cobra.Command {
 	var ask dcbn.ImputeOptions
 	cmd.Flags().Float64Var(&ask.Level, "level", 0.9, "the `probability` of each interval")
 	cmd.Flags().IntVar(&ask.Draws, "draws", 0, "write `N` completed copies, one after another, instead of the medians")
-	cmd.Flags().IntVar(&ask.Particles, "samples", 0, "particles where the model is not Gaussian (default 1000)")
+	cmd.Flags().IntVar(&ask.Particles, "samples", 0, "particles where the process is not Gaussian (default: up to 1000)")
 	intervals := addOutput(cmd, "intervals", "", "write each gap's median, mean and interval to this `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !(ask.Level > 0 && ask.Level < 1) || ask.Draws < 0 || ask.Draws > 10000 || ask.Particles > 1e6 {
@@ -43,7 +43,7 @@ func imputeCommand(a *app) *cobra.Command {
 		if result.Draws != nil {
 			return out.stream(result.Draws)
 		}
-		return out.table(result.Filled.Table())
+		return out.table(result.Table())
 	}
 	return cmd
 }

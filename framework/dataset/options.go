@@ -29,6 +29,9 @@ type Options struct {
 	From string  `json:"from,omitempty" help:"the first <time> to keep"`
 	To   string  `json:"to,omitempty" help:"the last <time> to keep"`
 
+	// Holidays may be absent between the end of a model's data and its new rows.
+	Holidays []string `json:"holidays,omitempty" help:"the <dates> of holidays between a model's last row and the new rows"`
+
 	// LongName and LongValue name the columns of a table in long form.
 	LongName  string `json:"long_name,omitempty"`
 	LongValue string `json:"long_value,omitempty"`

@@ -3,38 +3,77 @@ package model
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/kalman"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/progress"
 	"github.com/dcbn/dcbn/sdk"
 )
 
 // complete returns z with its gaps drawn from a Gaussian autoregression, fitted
 // by stochastic EM. Every set of parents is then scored on the same rows.
+//
+// The draws start as bridges under each variable's own autoregression, which gets
+// the slow movement in a long gap right. Gibbs sweeps are quick to mend the rest.
 func complete(ctx context.Context, z [][]float64, sequences []dataset.Sequence, lags []int, seed uint64) [][]float64 {
+	const sweeps = 3
 	whole, worst := num.Clone(z), 0.0
-	random, modelled := num.Random(seed, 0), make([]bool, len(z))
-	for _, column := range whole {
+	for _, column := range z {
 		worst = max(worst, 1-float64(len(num.Observed(column)))/float64(len(column)))
-		for i, score := range column {
-			if math.IsNaN(score) {
-				column[i] = random.NormFloat64()
+	}
+	parallel.Each(len(z), func(j int) { bridge(whole[j], sequences, lags, num.Random(seed, j)) })
+	gaps := make([][]kalman.Cell, len(sequences))
+	for k, q := range sequences {
+		gaps[k] = kalman.Unknown(num.Rows(z, q.Start, q.End))
+	}
+	rounds, modelled := 3+int(20*worst), make([]bool, len(z))
+	_, advance := progress.Start(ctx, rounds)
+	for round := 0; round < rounds && ctx.Err() == nil; round++ {
+		columns, starts := lagged(whole, sequences, lags)
+		m := num.Centre(columns, num.LaggedGram(columns, len(z), lags, starts))
+		sampler := kalman.Process{
+			Initial: sdk.Shrunk(m, len(z), modelled), Transition: sdk.Shrunk(m, len(columns), modelled), Lags: lags,
+		}.Sampler()
+		parallel.Each(len(sequences), func(k int) {
+			if q := sequences[k]; gaps[k] != nil {
+				sampler.Sweep(num.Rows(whole, q.Start, q.End), gaps[k], sweeps, num.Random(seed+uint64(round)+1, k))
+			}
+		})
+		advance(1)
+	}
+	return whole
+}
+
+// bridge fills the gaps of one variable with a draw from its autoregression on the
+// shortest lag.
+func bridge(z []float64, sequences []dataset.Sequence, lags []int, random *rand.Rand) {
+	if !num.HasNaN(z) {
+		return
+	}
+	p := kalman.Process{Initial: sdk.Independent(1), Transition: sdk.Independent(1), Lags: lags[:min(len(lags), 1)]}
+	if len(lags) > 0 {
+		rho := autocorrelation(z, sequences, lags[0])
+		p.Transition = sdk.Linear{{Parents: []int{1}, Weights: []float64{rho}, Deviation: math.Sqrt(1 - rho*rho)}}
+	}
+	for _, q := range sequences {
+		own := [][]float64{z[q.Start:q.End]}
+		p.Condition(kalman.Evidence{Z: num.Clone(own)}).Draw(own, random)
+	}
+}
+
+// autocorrelation is that of normal scores over the pairs that were seen together.
+func autocorrelation(z []float64, sequences []dataset.Sequence, lag int) float64 {
+	products, squares := 0.0, 1.0 // which keeps it inside (−1, 1)
+	for _, q := range sequences {
+		for i := q.Start + lag; i < q.End; i++ {
+			if a, b := z[i], z[i-lag]; !math.IsNaN(a + b) {
+				products += a * b
+				squares += (a*a + b*b) / 2
 			}
 		}
 	}
-	for round := 0; round < 3+int(20*worst) && ctx.Err() == nil; round++ {
-		columns, _ := lagged(whole, sequences, lags)
-		m := num.NewMoments(columns)
-		p := kalman.Process{
-			Initial: sdk.Shrunk(m, len(z), modelled), Transition: sdk.Shrunk(m, len(columns), modelled), Lags: lags,
-		}
-		parallel.Each(len(sequences), func(k int) {
-			q := sequences[k]
-			p.Condition(kalman.Evidence{Z: num.Rows(z, q.Start, q.End)}).Draw(num.Rows(whole, q.Start, q.End),
-				num.Random(seed+uint64(round)+1, k))
-		})
-	}
-	return whole
+	return products / squares
 }

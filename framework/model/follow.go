@@ -2,130 +2,123 @@ package model
 
 import (
 	"context"
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
+	"github.com/dcbn/dcbn/internal/kalman"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
 )
 
-// Follower takes a model through rows that may have gaps. It goes through
-// complete stretches on one path, and through gaps on many particles.
-type Follower struct {
-	Particles int
-	// Cells, if set, receive the scores of the rows.
-	Cells Cells
-	// Visit, if set, is called for each row taken on many particles.
-	Visit func(row int, c *Conditioned) error
-}
-
-// Follow returns the paths after the rows of x: one, or Particles if a gap is
-// recent enough to matter.
-func (f Follower) Follow(ctx context.Context, p *Paths, x [][]float64) (*Paths, error) {
-	rows := len(x[0])
-	gap := make([]bool, rows)
-	for _, column := range x {
-		for i, value := range column {
-			if math.IsNaN(value) {
-				gap[i] = true
-			}
-		}
-	}
-	for row, clear := 0, p.clear; row < rows; {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if p.Paths == 1 && !gap[row] {
-			end := rows
-			if next := slices.Index(gap[row:], true); next >= 0 {
-				end = row + next
-			}
-			var noise [][]float64
-			if f.Cells.Innovation != nil {
-				noise = p.noise(end - row)
-			}
-			if err := p.advance(num.Rows(x, row, end), noise, f.Cells.rows(row, end)); err != nil {
-				return nil, err
-			}
-			row = end
-			continue
-		}
-		if p.Paths == 1 {
-			p = p.Spread(f.Particles)
-		}
-		c, err := p.Condition(num.Rows(x, row, row+1), nil)
-		if err == nil && f.Visit != nil {
-			err = f.Visit(row, c)
-		}
-		if err != nil {
-			return nil, err
-		}
-		f.record(p.model, x, row, c)
-		clear++
-		if gap[row] {
-			clear = 0
-		}
-		p, row = c.Paths, row+1
-		if clear >= p.model.Memory() {
-			p = p.Resample([]int{p.random.IntN(p.Paths)})
-		}
-		p.clear = clear
-	}
-	return p, nil
-}
-
-// Follow returns the paths after the rows of x. A gap that is long past matters
-// little to them, and takes a single draw.
+// Follow returns the paths after the rows of x: one, or many if a gap is among the
+// rows that the next depends on. The filters pass over gaps by themselves.
 func (p *Paths) Follow(ctx context.Context, x [][]float64) (*Paths, error) {
-	rows := len(x[0])
-	recent := max(rows-10*p.model.Memory(), 0)
-	if !slices.ContainsFunc(x, num.HasNaN) {
-		recent = 0
+	return p.follow(ctx, x, mostParticles)
+}
+
+// follow is Follow on at most n paths.
+func (p *Paths) follow(ctx context.Context, x [][]float64, n int) (*Paths, error) {
+	if len(x[0]) == 0 {
+		return p, nil
 	}
-	p, err := Follower{Particles: 1}.Follow(ctx, p, num.Rows(x, 0, recent))
+	m := p.model
+	x = m.deduce(x)
+	one := new(*p)
+	if p.Paths > 1 {
+		one = p.Resample([]int{0})
+	}
+	steps := one.tick(len(x[0]))
+	predicted, err := m.chain.predict(one.Filter, x, steps)
 	if err != nil {
 		return nil, err
 	}
-	return Follower{Particles: scoringParticles}.Follow(ctx, p, num.Rows(x, recent, rows))
+	z, ties, err := m.standardize(x, predicted, steps, nil)
+	if err != nil {
+		return nil, err
+	}
+	one.noteHeld(x)
+	alone := *p
+	alone.Filter, alone.Held, alone.ties, alone.taken = nil, nil, ties, 0
+	after, err := alone.followProcess(ctx, z, n)
+	if err != nil {
+		return nil, err
+	}
+	one.Past, one.Law = num.Columns(len(m.free), 0), nil
+	next := one.Resample(make([]int, after.Paths))
+	next.Past, next.Law, next.clear = after.Past, after.Law, after.clear
+	return next, nil
 }
 
-// Memory is the number of complete rows after which a gap counts as forgotten.
-// That is exact without a filter or DCC, whose states then go on from one draw.
-func (m *Model) Memory() int {
-	if len(m.Filters) > 0 {
-		return m.Depth() + 4*m.Config.Horizon
+// noteHeld is derive without a change to x.
+func (p *Paths) noteHeld(x [][]float64) {
+	x = slices.Clone(x)
+	for j, v := range p.model.Variables {
+		if v.Derived != nil {
+			x[j] = slices.Clone(x[j])
+		}
 	}
-	return m.Depth()
+	p.derive(x)
 }
 
-// record shares the row's evidence out among its known cells.
-func (f Follower) record(m *Model, x [][]float64, row int, c *Conditioned) {
-	if f.Cells.Dependence == nil {
-		return
+// followProcess takes paths of the process alone through the scores z. A gap that is
+// long past matters little, and takes a single draw.
+func (p *Paths) followProcess(ctx context.Context, z [][]float64, n int) (*Paths, error) {
+	const reach = 5
+	m, rows := p.model, len(z[0])
+	first := max(rows-reach*m.Depth(), 0)
+	if !slices.ContainsFunc(num.Rows(z, max(rows-m.Depth(), 0), rows), num.HasNaN) {
+		first = rows
 	}
-	rest := c.LogEvidence
-	var known []int
-	for j := range x {
-		if math.IsNaN(x[j][row]) || !m.Variables[j].Scored() {
-			continue
+	process, linear := m.gaussian()
+	if linear && p.Paths == 1 && first < rows {
+		return p.drawPast(process, freeOf(m, z), n), nil
+	}
+	if p.Paths > 1 {
+		first = 0
+	}
+	if old := num.Rows(z, 0, first); first > 0 {
+		var noise [][]float64
+		if slices.ContainsFunc(old, num.HasNaN) {
+			noise = p.noise(first)
 		}
-		known = append(known, j)
-		marginal := stat.Mean(c.Prior.Marginal[j], nil)
-		if f.Cells.Marginal != nil {
-			f.Cells.Marginal[j][row] = marginal
+		if err := p.advance(old, noise, Cells{}); err != nil {
+			return nil, err
 		}
-		f.Cells.Dependence[j][row] = stat.Mean(c.Prior.Dependence[j], nil)
-		rest -= marginal + f.Cells.Dependence[j][row]
-		if f.Cells.Innovation != nil {
-			var lower, upper float64
-			for _, w := range c.Prior.Innovation[j] {
-				lower, upper = lower+num.Phi(w), upper+num.Phi(-w)
+	}
+	recent := num.Rows(z, first, rows)
+	return follower{particles: min(n, affordableParticles(recent, thoroughEffort))}.follow(ctx, p, recent)
+}
+
+// gaussian returns the process of the free variables in linear form, if it has one.
+func (m *Model) gaussian() (p kalman.Process, ok bool) {
+	p, _ = m.Linear()
+	return p, p.Initial != nil && p.Transition != nil
+}
+
+// drawPast returns n paths after the free variables' scores z, by exact joint draws.
+func (p *Paths) drawPast(process kalman.Process, z [][]float64, n int) *Paths {
+	const reach, spare = 10, 200
+	m, rows := p.model, len(z[0])
+	window := make([][]float64, len(z))
+	for j := range window {
+		window[j] = slices.Concat(p.Past[j], z[j])
+	}
+	end := len(window[0])
+	window = num.Rows(window, max(end-reach*m.Depth()-spare, 0), end)
+	posterior := process.Condition(kalman.Evidence{Z: window})
+	drawn, kept := num.Clone(window), min(m.Depth(), len(window[0]))
+	ties := freeOf(m, sdk.SliceTies(p.ties, 0, rows))
+	next := p.Spread(n)
+	next.Past = num.Columns(len(z), kept*n)
+	for path := range n {
+		posterior.Draw(drawn, p.random)
+		for j, column := range drawn {
+			for t, score := range column[len(column)-kept:] {
+				if row := rows - kept + t; row >= 0 {
+					score = ties[j].Snap(row, score)
+				}
+				next.Past[j][t*n+path] = score
 			}
-			f.Cells.Innovation[j][row] = num.Score(lower/(lower+upper), upper/(lower+upper))
 		}
 	}
-	for _, j := range known {
-		f.Cells.Dependence[j][row] += rest / float64(len(known))
-	}
+	return next
 }

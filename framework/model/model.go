@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/graph"
@@ -40,6 +41,8 @@ type Model struct {
 	Initial *Process `json:"initial,omitempty"`
 	// InitialFrom is "first slices" or "all slices".
 	InitialFrom string `json:"initial_from,omitempty"`
+	// Calendar is the clock of the training rows. Data on another are refused.
+	Calendar *dataset.Calendar `json:"calendar,omitempty"`
 	// FirstStep is the first training row's place on the clock, where simulations start.
 	FirstStep float64 `json:"first_step,omitempty"`
 	// Runaways are the variables whose long simulations leave the data far behind.
@@ -52,12 +55,15 @@ type Model struct {
 	chain chain
 	// free lists the variables that are not derived.
 	free []int
+	// standIn is the Gaussian process nearest to one that is not linear.
+	standIn func() (kalman.Process, error)
 }
 
 // assemble derives the unexported fields.
 func (m *Model) assemble() {
 	m.chain = newChain(m.Filters, m.Variables)
 	m.free = freeVariables(m.Variables)
+	m.standIn = sync.OnceValues(m.simulateStandIn)
 }
 
 func freeVariables(variables []Variable) (free []int) {

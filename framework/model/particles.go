@@ -20,8 +20,15 @@ type Conditioned struct {
 	From []int
 	// LogEvidence estimates the log density of the known cells.
 	LogEvidence float64
-	// Prior are the cells under the first draws, before any weighting.
-	Prior Cells
+	// prior are the cells under the first draws, before any weighting, and effective
+	// the number of equal weights that the last weighting left.
+	prior     Cells
+	effective float64
+}
+
+// variance estimates that of LogEvidence from n paths.
+func (c *Conditioned) variance(n int) float64 {
+	return (float64(n)/c.effective - 1) / float64(max(n-1, 1))
 }
 
 // swarm is one draw of the rows on every path.
@@ -48,7 +55,7 @@ func (p *Paths) Condition(rows [][]float64, set map[kalman.Cell]bool) (*Conditio
 	if err != nil {
 		return nil, err
 	}
-	c := &Conditioned{From: num.Indices(n), Prior: s.cells}
+	c := &Conditioned{From: num.Indices(n), prior: s.cells}
 	movable := slices.ContainsFunc(rows, num.HasNaN)
 	weights, stride := make([]float64, n), 0.5
 	for stage, heat := 0, 0.0; heat < 1; stage++ {
@@ -60,7 +67,7 @@ func (p *Paths) Condition(rows [][]float64, set map[kalman.Cell]bool) (*Conditio
 		for movable && stage < mostStages && step > 1e-12 && effective(weights, s.logLik, step) < least*float64(n) {
 			step, least = step*0.7, 0.5
 		}
-		effective(weights, s.logLik, step)
+		c.effective = effective(weights, s.logLik, step)
 		c.LogEvidence += step*floats.Max(s.logLik) + math.Log(num.Sum(weights)/float64(n))
 		if math.IsNaN(c.LogEvidence) {
 			return nil, errors.New("the known values are impossible under the model")

@@ -33,7 +33,7 @@ type Paths struct {
 	// and these the ties of the rows from the taken-th on.
 	ties  []sdk.Ties
 	taken int
-	// clear counts the complete rows that a Follower has seen since a gap.
+	// clear counts the complete rows that a follower has seen since a gap.
 	clear int
 	// frozen paths share one state of the law, for one row.
 	frozen bool

@@ -7,11 +7,11 @@ import (
 	"github.com/dcbn/dcbn/internal/num"
 )
 
-// Phases simplifies work on gaps. If the lags and the horizon are all multiples of
+// phases simplifies work on gaps. If the lags and the horizon are all multiples of
 // g, every g-th row is a series of its own, in which a gap is soon forgotten. It
 // returns the model of those series, the set as such series, and each row's place
 // in the given set. The places are nil if nothing changes.
-func (m *Model) Phases(set *dataset.Set) (*Model, *dataset.Set, []int) {
+func (m *Model) phases(set *dataset.Set) (*Model, *dataset.Set, []int) {
 	g := m.Config.Horizon
 	for _, lag := range m.Lags {
 		for lag != 0 {
@@ -22,7 +22,6 @@ func (m *Model) Phases(set *dataset.Set) (*Model, *dataset.Set, []int) {
 		return m, set, nil
 	}
 	thin, phases := *m, &dataset.Set{Names: set.Names}
-	thin.Data.Prepare = nil
 	thin.Config.Horizon = m.Config.Horizon / g
 	thin.Lags = make([]int, len(m.Lags))
 	for k, lag := range m.Lags {

@@ -4,18 +4,16 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/progress"
-
-	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
-
-// scoringParticles integrate out a gap where that cannot be done exactly.
-const scoringParticles = 200
 
 // Scores say how likely each cell is, given the cells before it. A missing,
 // exogenous or derived cell has 0 in Marginal and Dependence, and NaN in Innovation.
@@ -25,8 +23,10 @@ type Scores struct {
 	Cells
 	// Bits holds log₂ p(row | earlier rows).
 	Bits []float64
-	// Sampled says that gaps were integrated out by particles.
+	// Sampled says that gaps were integrated out by particles, and Error is then the
+	// Monte Carlo standard error of the sum of Bits.
 	Sampled bool
+	Error   float64
 }
 
 // Score returns the density of the set under the model. Gaps are integrated out.
@@ -94,7 +94,7 @@ func (m *Model) Residuals(set *dataset.Set) ([][]float64, error) {
 // scoreProcess sets what the process makes of the normal scores z.
 func (m *Model) scoreProcess(ctx context.Context, s *Scores, z *dataset.Set, ties []sdk.Ties, innovations bool,
 	seed uint64) error {
-	if thin, phases, places := m.Phases(z); places != nil {
+	if thin, phases, places := m.phases(z); places != nil {
 		err := thin.scoreProcess(ctx, s, phases, pickTies(ties, places), innovations, seed)
 		s.reorder(places)
 		return err
@@ -103,26 +103,54 @@ func (m *Model) scoreProcess(ctx context.Context, s *Scores, z *dataset.Set, tie
 	if innovations {
 		s.Innovation = num.Columns(len(z.Columns), z.Rows())
 	}
-	alone := *m // the process alone
-	alone.Filters = nil
-	linear, exact := m.Linear()
-	exact = exact && !slices.ContainsFunc(ties, func(t sdk.Ties) bool { return !t.None() })
-	s.Sampled = !exact && slices.ContainsFunc(z.Columns, num.HasNaN)
+	linear, exact := m.gaussian()
+	f, variances := follower{}, make([]float64, z.Rows())
+	if s.Sampled = !exact && slices.ContainsFunc(z.Columns, num.HasNaN); s.Sampled {
+		near, err := m.nearestGaussian()
+		if err != nil {
+			return err
+		}
+		f = follower{particles: affordableParticles(z.Columns, quickEffort), guide: near.Guide()}
+		if persistent(near) {
+			f.particles = affordableParticles(z.Columns, thoroughEffort)
+		}
+	}
 	ctx, advance := progress.Start(ctx, z.Rows())
-	return parallel.For(len(z.Sequences), func(k int) error {
-		q := z.Sequences[k]
-		defer advance(q.End - q.Start)
-		x := num.Rows(z.Columns, q.Start, q.End)
-		cells := Cells{Dependence: s.Dependence, Innovation: s.Innovation}.rows(q.Start, q.End)
+	err := parallel.For(len(z.Sequences), func(k int) error {
+		q, f := z.Sequences[k], f
+		x, p := num.Rows(z.Columns, q.Start, q.End), m.startProcess(ties, q.Start, num.Random(m.Config.Seed+seed, k))
+		f.cells = Cells{Dependence: s.Dependence, Innovation: s.Innovation}.rows(q.Start, q.End)
+		f.variances, f.advance = variances[q.Start:q.End], advance
 		if exact && slices.ContainsFunc(x, num.HasNaN) {
-			linear.Score(x, cells.Dependence, cells.Innovation)
+			p.scoreLinear(linear, x, f.cells)
+			advance(len(x[0]))
 			return nil
 		}
-		p := alone.Start(1, num.Random(m.Config.Seed+seed, k))
-		p.ties, p.taken = ties, q.Start
-		_, err := Follower{Particles: scoringParticles, Cells: cells}.Follow(ctx, p, x)
+		_, err := f.follow(ctx, p, x)
 		return err
 	})
+	s.Error = math.Sqrt(num.Sum(variances)) * math.Log2E
+	return err
+}
+
+// startProcess returns a path of the process alone, at the start of a sequence whose
+// ties begin at that row.
+func (m *Model) startProcess(ties []sdk.Ties, row int, random *rand.Rand) *Paths {
+	p := m.Start(1, random)
+	p.Filter, p.Held, p.ties, p.taken = nil, nil, ties, row
+	return p
+}
+
+func (p *Paths) scoreLinear(linear kalman.Process, z [][]float64, out Cells) {
+	m := p.model
+	r := &sdk.Rows{
+		Z: freeOf(m, z), Ties: freeOf(m, p.nextTies(len(z[0]))),
+		Ratio: freeOf(m, out.Dependence), Innovation: freeOf(m, out.Innovation),
+	}
+	if r.Innovation != nil {
+		r.Noise = p.noise(len(z[0]))
+	}
+	linear.Score(r)
 }
 
 // Steps returns the rows that have at least depth rows before them in their

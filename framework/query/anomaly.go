@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/dcbn/dcbn/framework/dataset"
@@ -36,16 +35,9 @@ func Score(ctx context.Context, m *model.Model, set *dataset.Set, tails bool) (t
 		return t, nil, err
 	}
 	steps := model.Steps(s.Set, m.Depth())
-	t = (Total{Steps: len(steps), TotalBits: num.Sum(s.Bits)})
+	t = Total{Steps: len(steps), TotalBits: num.Sum(s.Bits), Error: s.Error}
 	if len(steps) > 0 {
 		t.BitsPerStep = new(s.Mean(steps))
-	}
-	if s.Sampled { // a second run differs by √2 errors in each row
-		again, err := m.Diagnose(ctx, set, 1)
-		if err != nil {
-			return t, nil, err
-		}
-		t.Error = floats.Distance(s.Bits, again.Bits, 2) / math.Sqrt2
 	}
 	return t, s, nil
 }

@@ -114,13 +114,6 @@ func TestSimulatedWeatherIsDryAsOften(t *testing.T) {
 	})))/(365*200), 0.57, 0.02)
 }
 
-func TestPersistence(t *testing.T) {
-	m := check.Must(dcbn.Fit(t.Context(), chain.Sample(50000, 1), engines[true]))
-	check.Near(t, "a stable process", query.Persistence(m), 0.8, 0.01)
-	m = check.Must(dcbn.Fit(t.Context(), synth.Independent(1, 1.01).Sample(300, 1), engines[true]))
-	check.Near(t, "an explosive one", query.Persistence(m), 1.01, 0.002)
-}
-
 func TestImputationEqualsTheClosedForm(t *testing.T) {
 	set := chain.Sample(100000, 1)
 	for _, config := range engines {

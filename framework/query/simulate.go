@@ -6,14 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dcbn/dcbn/internal/progress"
-
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/internal/progress"
 )
 
 // Simulation asks for new sequences.
@@ -22,6 +17,8 @@ type Simulation struct {
 	Seed             uint64
 	// History, if set, is what each sequence continues. Otherwise it starts from G0.
 	History *model.History
+	// Levels turns the changes that follow a history of prices back into prices.
+	Levels bool
 }
 
 // Block is consecutive rows of a simulated sequence.
@@ -50,6 +47,11 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 		if start, err = s.History.Paths(ctx); err != nil {
 			return err
 		}
+		start.Expect(s.History.Set.FutureSteps(min(s.Steps, MaxHorizon)))
+	}
+	level := func(Block) {}
+	if l := NewLeveler(s.History); l != nil && s.Levels {
+		level = l.blocks(order)
 	}
 	_, advance := progress.Start(ctx, s.Steps*s.Sequences)
 	for first := 0; first < s.Sequences; first += width {
@@ -68,7 +70,9 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 			}
 			advance(len(x[0]))
 			for k := range from {
-				if err := emit(Block{first + k, step, num.Thin(num.Pick(x, order), k, len(from))}); err != nil {
+				b := Block{first + k, step, num.Thin(num.Pick(x, order), k, len(from))}
+				level(b)
+				if err := emit(b); err != nil {
 					return err
 				}
 			}
@@ -84,71 +88,4 @@ func columnOrder(m *model.Model) []int {
 		order[k] = m.Index(name)
 	}
 	return order
-}
-
-// Persistence returns the factor by which a disturbance of the normal scores
-// grows in a step, in the long run: the process is stationary if it is below 1.
-// It is 0 for a process that has no past or is not linear.
-func Persistence(m *model.Model) float64 {
-	const rounds = 400
-	p, linear := m.Linear()
-	depth := m.Depth()
-	if !linear || depth == 0 {
-		return 0
-	}
-	// The power method, on the process without its noise and intercepts.
-	d, growth := len(m.Variables), 0.0
-	past := make([]float64, d*(depth+1))
-	for k := range past {
-		past[k] = num.Golden(k) - 0.3
-	}
-	for step := range rounds * depth {
-		row := func(lag int) []float64 { return past[(step+depth-lag)%(depth+1)*d:][:d] }
-		for _, n := range p.Transition {
-			sum := 0.0
-			for k, column := range n.Parents {
-				j, lag := sdk.Source(column, d, p.Lags)
-				sum += n.Weights[k] * row(lag)[j]
-			}
-			row(0)[n.Child] = sum
-		}
-		if (step+1)%depth == 0 {
-			size := floats.Norm(past, 2)
-			if size == 0 {
-				return 0
-			}
-			floats.Scale(1/size, past)
-			if step >= rounds*depth/2 {
-				growth += math.Log(size)
-			}
-		}
-	}
-	return math.Exp(growth / float64(rounds*depth/2))
-}
-
-// Leveler turns changes back into levels, such as returns into prices.
-type Leveler struct {
-	Levels  []float64
-	Changes []dataset.Change
-}
-
-// NewLeveler returns nil unless the history was made returns or differences.
-// It is in the model's order.
-func NewLeveler(h *model.History) *Leveler {
-	if h == nil || h.Levels == nil {
-		return nil
-	}
-	changes, _ := h.Set.Options.Changes(h.Set.Names)
-	return &Leveler{slices.Clone(h.Levels), changes}
-}
-
-// Accumulate turns the changes of variable j, on interleaved paths, into levels.
-func (l *Leveler) Accumulate(j int, x []float64, paths int) {
-	for i, change := range x {
-		level := l.Levels[j]
-		if i >= paths {
-			level = x[i-paths]
-		}
-		x[i] = l.Changes[j].Next(level, change)
-	}
 }

@@ -68,6 +68,21 @@ func (p Process) Field(e Evidence, responses []Response, advance func(cells int)
 	return f
 }
 
+// Effort returns the number of entries in the band of a Field whose cells reach so
+// many rows, and about the operations that it costs.
+func Effort(cells []Cell, reach int) (entries, operations float64) {
+	end := 0
+	for k, c := range cells {
+		for end < len(cells) && cells[end].Row <= c.Row+reach {
+			end++
+		}
+		width := float64(end - k)
+		entries += width
+		operations += width * width
+	}
+	return entries, operations
+}
+
 // Unknown lists the cells that hold NaN, in the order of their rows.
 func Unknown(z [][]float64) (cells []Cell) {
 	for j, column := range z {

@@ -24,6 +24,8 @@ type Evidence struct {
 	// Set marks cells that were set by intervention, and so say nothing about
 	// their parents.
 	Set map[Cell]bool
+
+	ties []sdk.Ties
 }
 
 // belief is the joint distribution of the unknown cells, oldest first.
@@ -92,12 +94,12 @@ func (p Process) sources(d int) (sources []source) {
 	return sources
 }
 
-// Score sets the log ratio and the innovation of each known cell, given the
-// known cells before it. Either output may be nil.
-func (p Process) Score(z, ratio, innovation [][]float64) {
-	rows := &sdk.Rows{Z: z, Ratio: ratio, Innovation: innovation, Ties: make([]sdk.Ties, len(z))}
-	p.forward(Evidence{Z: z}, func(c Cell, mean, variance float64) {
-		rows.Normal(c.Variable, c.Row, mean, math.Sqrt(variance), math.Log(variance)/2)
+// Score sets the Ratio and the Innovation of each known cell of r, given the known
+// cells before it. r.Z is one sequence, without lagged slices. That is exact without
+// ties; with them the belief stays normal by matching its moments.
+func (p Process) Score(r *sdk.Rows) {
+	p.forward(Evidence{Z: r.Z, ties: r.Ties}, func(c Cell, mean, variance float64) {
+		r.Normal(c.Variable, c.Row, mean, math.Sqrt(variance), math.Log(variance)/2)
 	}, func(int, *belief, int) {})
 }
 
@@ -150,12 +152,14 @@ func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64),
 			}
 			if math.IsNaN(z) {
 				serial[row%(depth+1)*d+n.Child] = dropped + len(b.mean)
+				mean, variance = e.snap(cell, mean, variance, joint)
 				b.add(cell, mean, variance, joint)
 				continue
 			}
 			known(cell, mean, variance)
 			if len(unknown) > 0 {
-				b.observe(z-mean, variance, joint)
+				surprise, share := e.surprise(cell, mean, variance)
+				b.observe(surprise, share, variance, joint)
 			}
 		}
 		count := len(b.cells)
@@ -178,11 +182,12 @@ func (b *belief) add(c Cell, mean, variance float64, joint []float64) {
 	b.cov = append(b.cov, append(slices.Clone(joint), variance))
 }
 
-func (b *belief) observe(surprise, variance float64, joint []float64) {
+// observe takes in a cell that moved by surprise, and lost that share of its variance.
+func (b *belief) observe(surprise, share, variance float64, joint []float64) {
 	floats.AddScaled(b.mean, surprise/variance, joint)
 	for k, row := range b.cov {
 		if joint[k] != 0 {
-			floats.AddScaled(row, -joint[k]/variance, joint)
+			floats.AddScaled(row, -share*joint[k]/variance, joint)
 		}
 	}
 }

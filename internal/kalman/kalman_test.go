@@ -66,7 +66,7 @@ func TestEqualsConditioningTheWholeNormal(t *testing.T) {
 			}
 		}
 		ratio, total := num.Columns(variables, rows), 0.0
-		process.Score(z, ratio, nil)
+		process.Score(&sdk.Rows{Z: z, Ratio: ratio, Ties: make([]sdk.Ties, variables)})
 		for k, at := range known {
 			total += ratio[at%variables][at/variables] + num.LogNormal(values[k])
 		}

@@ -29,7 +29,7 @@ func (p Process) Condition(e Evidence) *Posterior {
 		}
 	}
 	informed := num.Rows(e.Z, 0, post.informed)
-	post.field = p.Field(Evidence{informed, e.Set}, nil, nil)
+	post.field = p.Field(Evidence{Z: informed, Set: e.Set}, nil, nil)
 	if len(post.field.Cells) > 0 {
 		z := num.Clone(informed)
 		for _, c := range post.field.Cells {

@@ -16,6 +16,7 @@ class _Reading(TypedDict, total=False):
     decimal: kind.Value
     exclude: kind.Listed
     from_: kind.Value
+    holidays: kind.Listed
     keep_flat: bool
     long: kind.Value
     missing: kind.Listed

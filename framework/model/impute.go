@@ -1,0 +1,263 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/progress"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Guess is the distribution of a missing cell.
+type Guess struct {
+	Variable, Row int
+	// Error is the Monte Carlo standard error of Mean.
+	Mean, Error      float64
+	Quantiles, Draws []float64
+}
+
+// Guessing asks for quantiles of each gap, and for joint draws of them all.
+type Guessing struct {
+	Quantiles []float64
+	Draws     int
+	// Particles, if set, is their number where the process is not Gaussian.
+	Particles int
+	Seed      uint64
+	// Changes, if set, says which columns hold the levels whose changes are modelled.
+	Changes []dataset.Change
+}
+
+// mostValues bounds the draws or particles that are held at once: 1 GB.
+const mostValues = 125e6
+
+// Guess returns the gaps of the variables that are not derived, given all values of
+// their sequence, in the order of the rows. The set is in the model's order and units.
+func (m *Model) Guess(ctx context.Context, set *dataset.Set, ask Guessing) ([]Guess, error) {
+	if ask.Changes == nil {
+		ask.Changes = make([]dataset.Change, len(m.Variables))
+	}
+	gaps := len(kalman.Unknown(set.Columns))
+	if float64(gaps)*float64(ask.Draws) > mostValues {
+		return nil, fmt.Errorf("%d draws of %d gaps are more than the limit of %.0f values; ask for at most %d",
+			ask.Draws, gaps, mostValues, int(mostValues)/gaps)
+	}
+	ctx, advance := progress.Start(ctx, gaps*(solvingEffort+ask.Draws))
+	steps, all := set.Steps(), make([][]Guess, len(set.Sequences))
+	err := parallel.For(len(all), func(k int) (err error) {
+		q := set.Sequences[k]
+		y := num.Rows(set.Columns, q.Start, q.End)
+		if !slices.ContainsFunc(freeOf(m, y), num.HasNaN) {
+			return nil
+		}
+		from := m.Start(1, num.Random(ask.Seed, k)).Expect(steps[q.Start:q.End])
+		all[k], err = ask.sequence(ctx, from, y, advance)
+		for i := range all[k] {
+			all[k][i].Row += q.Start
+		}
+		return err
+	})
+	return slices.Concat(all...), err
+}
+
+// solvingEffort is about the number of draws that cost as much as finding the mode.
+const solvingEffort = 200
+
+func (ask Guessing) sequence(ctx context.Context, from *Paths, y [][]float64, advance func(int)) ([]Guess, error) {
+	summed := make([]bool, len(y))
+	for j, change := range ask.Changes {
+		summed[j] = change != ""
+		if change == dataset.LogReturns {
+			y[j] = slices.Clone(y[j])
+			for i, price := range y[j] {
+				y[j][i] = math.Log(price)
+			}
+		}
+	}
+	s, err := newSmoother(from, y, summed)
+	if err != nil {
+		return nil, err
+	}
+	n, err := ask.particles(s)
+	if err != nil {
+		return nil, err
+	}
+	if n > 0 {
+		return ask.sample(ctx, s, n, advance)
+	}
+	if err := s.solve(ctx, func(cells int) { advance(cells * solvingEffort) }); err != nil {
+		return nil, err
+	}
+	return ask.describe(ctx, s, advance)
+}
+
+// describe reads the guesses off a smoother that is solved.
+func (ask Guessing) describe(ctx context.Context, s *smoother, advance func(int)) ([]Guess, error) {
+	const nodes, reach = 81, 5.0
+	offsets, weights := make([]float64, nodes), make([]float64, nodes)
+	for k := range offsets {
+		offsets[k] = reach * (2*float64(k)/(nodes-1) - 1)
+		weights[k] = math.Exp(num.LogNormal(offsets[k]))
+	}
+	for _, level := range ask.Quantiles {
+		offsets = append(offsets, num.Quantile(level))
+	}
+	guesses := make([]Guess, len(s.field.Cells))
+	for k, c := range s.field.Cells {
+		guesses[k] = Guess{Variable: s.model.free[c.Variable], Row: c.Row}
+	}
+	restore := func(g *Guess, values []float64) []float64 {
+		for i := 0; i < len(values) && ask.Changes[g.Variable] == dataset.LogReturns; i++ {
+			values[i] = math.Exp(values[i])
+		}
+		return values
+	}
+	err := s.values(func(int) []float64 { return offsets }, func(k int, values []float64) {
+		g := &guesses[k]
+		restore(g, values)
+		g.Mean, g.Quantiles = stat.Mean(values[:nodes], weights), slices.Clone(values[nodes:])
+	})
+	if err != nil || ask.Draws == 0 {
+		return guesses, err
+	}
+	draws, err := s.draws(ctx, ask.Draws, s.from.random, func(int) { advance(len(guesses)) })
+	for k, values := range draws {
+		guesses[k].Draws = restore(&guesses[k], values)
+	}
+	return guesses, err
+}
+
+// particles returns the number to fill the gaps with, or 0 if the smoother does better.
+// They follow a process that is not Gaussian exactly, but cannot bridge a long gap, nor
+// one that a filter remembers.
+func (ask Guessing) particles(s *smoother) (int, error) {
+	const standard, fewest, effort, longest, faint = 1000, 200, 1e7, 10, 0.02
+	m := s.model
+	if _, linear := m.gaussian(); linear {
+		return 0, nil
+	}
+	gaps, rows := 0, 0
+	for _, r := range s.series {
+		if r == nil {
+			continue
+		}
+		if r.summed || num.Dot(r.kernel[1:], r.kernel[1:]) > faint || m.Depth() > 0 && longestGap(r.known) > longest {
+			return 0, nil
+		}
+		gaps += len(r.known) - len(num.Observed(r.known))
+	}
+	for _, gap := range gapRows(s.z) {
+		if gap {
+			rows++
+		}
+	}
+	if ask.Particles == 0 {
+		n := min(int(effort)/(rows*len(s.z)), standard)
+		if n < max(fewest, min(ask.Draws, standard)) || ask.Draws > 10*standard {
+			return 0, nil
+		}
+		return max(n, ask.Draws), nil
+	}
+	// A particle holds several copies of its state, and the draws that are not settled.
+	size := 8*(len(s.z)*(1+m.Depth())+len(m.Process.traits.State)*m.Config.Horizon) + min(gaps, 4*m.Depth()*len(s.z))
+	n := max(ask.Particles, ask.Draws)
+	if most := int(mostValues) / size; n > most {
+		return 0, fmt.Errorf("%d particles of %d variables are more than the limit of %.0f values; ask for at most %d",
+			n, len(s.z), mostValues, most)
+	}
+	return n, nil
+}
+
+// pending is a gap whose scores, one for each particle, later rows may yet resample.
+type pending struct {
+	kalman.Cell
+	scores []float64
+}
+
+// sample follows the rows with n particles. A gap's draws are resampled with them for
+// as long as later rows can say much about it (a fixed-lag smoother).
+func (ask Guessing) sample(ctx context.Context, s *smoother, n int, advance func(int)) ([]Guess, error) {
+	m, random := s.model, s.from.random
+	near, err := m.nearestGaussian()
+	if err != nil {
+		return nil, err
+	}
+	passed, err := s.predict(s.x)
+	if err != nil {
+		return nil, err
+	}
+	z, ties, err := m.standardize(s.x, passed, s.steps, nil)
+	if err != nil {
+		return nil, err
+	}
+	var guesses []Guess
+	var waiting []pending
+	var failure error
+	chosen := random.Perm(n)[:ask.Draws]
+	settle := func(before int) {
+		for ; len(waiting) > 0 && waiting[0].Row < before; waiting = waiting[1:] {
+			w := waiting[0]
+			values, err := m.Variables[w.Variable].valuesAt(w.Row, w.scores, passed.column(w.Variable, s.x, nil), ties[w.Variable])
+			failure = cmp.Or(failure, err)
+			guesses = append(guesses, ask.summarize(w.Cell, values, chosen))
+			advance(solvingEffort + ask.Draws)
+		}
+	}
+	lastGap := -1
+	f := follower{particles: n, guide: near.Guide(), visit: func(row int, c *Conditioned) {
+		if row > lastGap+m.Depth() { // the particles are new
+			settle(row)
+		}
+		for k := range waiting {
+			waiting[k].scores = num.Pick(waiting[k].scores, c.From)
+		}
+		for _, j := range m.free {
+			if math.IsNaN(z[j][row]) {
+				waiting, lastGap = append(waiting, pending{kalman.Cell{Variable: j, Row: row}, c.X[j]}), row
+			}
+		}
+		// A gap waits longer while its own variable is still missing.
+		for len(waiting) > 0 && waiting[0].Row <= row-m.Depth() &&
+			(waiting[0].Row <= row-10*m.Depth() || !num.HasNaN(z[waiting[0].Variable][row-m.Depth()+1:row+1])) {
+			settle(waiting[0].Row + 1)
+		}
+	}}
+	_, err = f.follow(ctx, m.startProcess(ties, 0, random), z)
+	settle(math.MaxInt)
+	return guesses, cmp.Or(err, failure)
+}
+
+// valuesAt returns the values of some scores that the process drew for one row.
+func (v *Variable) valuesAt(row int, scores []float64, c column, ties sdk.Ties) ([]float64, error) {
+	z, values := slices.Clone(scores), make([]float64, len(scores))
+	for i := 0; i < len(z) && v.Shift != nil; i++ {
+		z[i] = (z[i] + ties.Shift[row]) * v.Shift.Deviation
+	}
+	err := v.invert(z, values)
+	for i := 0; i < len(z) && c.mean != nil; i++ {
+		values[i] = c.mean[row] + c.scale[row]*values[i]
+	}
+	v.confine(values)
+	return values, err
+}
+
+// summarize describes a gap by the particles' values, which it sorts.
+func (ask Guessing) summarize(c kalman.Cell, values []float64, chosen []int) Guess {
+	g := Guess{Variable: c.Variable, Row: c.Row, Draws: num.Pick(values, chosen)}
+	mean, deviation := num.MeanDeviation(values)
+	slices.Sort(values)
+	for _, level := range ask.Quantiles {
+		g.Quantiles = append(g.Quantiles, stat.Quantile(level, stat.Empirical, values, nil))
+	}
+	// Copies of one particle count once.
+	g.Mean, g.Error = mean, deviation/math.Sqrt(float64(len(slices.Compact(values))))
+	return g
+}

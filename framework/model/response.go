@@ -1,0 +1,258 @@
+package model
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/internal/num"
+)
+
+// measure finds the kernel of each filtered series, by nudging some of its values and
+// watching the later predictions. So it serves any filter, and reads none's parameters.
+func (s *smoother) measure() error {
+	var filtered []int
+	for j, r := range s.series {
+		if r != nil && r.variable.filtered {
+			filtered = append(filtered, j)
+		}
+	}
+	if filtered == nil {
+		return nil
+	}
+	x, err := s.fillForward(filtered)
+	if err != nil {
+		return err
+	}
+	base, err := s.predict(x)
+	if err != nil {
+		return err
+	}
+	length := s.kernelLength()
+	echoes, err := s.nudge(x, base, filtered, length)
+	if err != nil {
+		return err
+	}
+	for _, j := range filtered {
+		s.series[j].learn(echoes[j], base.column(j, x, nil))
+	}
+	return nil
+}
+
+// kernelLength is enough rows for the longest gap, or as many as can be afforded.
+func (s *smoother) kernelLength() int {
+	const shortest, longest, affordable = 16, 1000, 4e9
+	var known [][]float64
+	run := 0
+	for _, r := range s.series {
+		if r != nil {
+			known = append(known, r.known)
+			run = max(run, longestGap(r.known))
+		}
+	}
+	cells := kalman.Unknown(known)
+	length := min(3*run+50*s.model.Config.Horizon, longest, len(s.steps)/2+1)
+	for length > shortest {
+		if _, work := kalman.Effort(cells, length+s.model.Depth()); work < affordable {
+			break
+		}
+		length = length * 3 / 4
+	}
+	return length
+}
+
+func longestGap(x []float64) (longest int) {
+	run := 0
+	for _, value := range x {
+		if run++; !math.IsNaN(value) {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return longest
+}
+
+// fillForward returns x with the gaps of those variables simulated from the rows
+// before them, by residuals that are spread evenly.
+func (s *smoother) fillForward(variables []int) ([][]float64, error) {
+	x, residuals := slices.Clone(s.x), make([][]float64, len(s.x))
+	later := make([]bool, len(s.steps)) // the rows with a gap that follows another
+	for _, j := range variables {
+		r := s.series[j]
+		residuals[j] = make([]float64, len(bulk))
+		if err := r.variable.invert(bulk, residuals[j]); err != nil {
+			return nil, err
+		}
+		x[j] = slices.Clone(x[j])
+		for i, value := range s.x[j] {
+			if h := s.model.Config.Horizon; math.IsNaN(value) && i >= h && math.IsNaN(s.x[j][i-h]) {
+				later[i] = true
+			} else if math.IsNaN(value) {
+				x[j][i] = r.simulate(residuals[j], i, r.mean[i], r.scale[i])
+			}
+		}
+	}
+	states, done := s.states(), 0
+	for i := range later {
+		if !later[i] {
+			continue
+		}
+		if i > done {
+			if _, err := s.model.chain.predict(states, num.Rows(x, done, i), s.steps[done:i]); err != nil {
+				return nil, err
+			}
+		}
+		next, err := s.model.chain.predict(num.Clone(states[:1]), num.Rows(x, i, i+1), s.steps[i:i+1])
+		if err != nil {
+			return nil, err
+		}
+		for _, j := range variables {
+			if math.IsNaN(x[j][i]) {
+				x[j][i] = s.series[j].simulate(residuals[j], i, next.mean[j][0], next.scale[j][0])
+			}
+		}
+		done = i
+	}
+	return x, nil
+}
+
+func (r *series) simulate(residuals []float64, row int, mean, scale float64) float64 {
+	return r.variable.Support.Nearest(mean + scale*residuals[int(num.Golden(row)*float64(len(residuals)))])
+}
+
+// echo is how much each later error moved, for a nudge of 1 in a row.
+type echo struct {
+	row   int
+	moves []float64
+}
+
+// nudge returns the echoes of each variable. The nudges of one run lie a kernel's
+// length apart, and alternate in sign so that the tails of earlier ones cancel.
+func (s *smoother) nudge(x [][]float64, base prediction, variables []int, length int) ([][]echo, error) {
+	const size, enough, mostRuns = 0.01, 12, 6
+	echoes, rows := make([][]echo, len(x)), len(s.steps)
+	for run, count := 0, 0; run < mostRuns && count < enough; run++ {
+		var places []int
+		first := (rows - length) / 4
+		first += int(num.Golden(run) * float64(min(length, rows-length-first)))
+		for row := first; row+length <= rows; row += length + int(8*num.Golden(row)) {
+			places = append(places, row)
+		}
+		count += len(places)
+		nudged := slices.Clone(x)
+		for _, j := range variables {
+			nudged[j] = slices.Clone(x[j])
+			for k, row := range places {
+				if x[j][row] != 0 { // which a filter may tell from any other value
+					nudged[j][row] += size * base.scale[j][row] * float64(1-k%2*2)
+				}
+			}
+		}
+		moved, err := s.predict(nudged)
+		if err != nil {
+			return nil, err
+		}
+		for _, j := range variables {
+			for _, row := range places {
+				if by := nudged[j][row] - x[j][row]; by != 0 {
+					moves := floats.SubTo(make([]float64, length), base.mean[j][row:row+length], moved.mean[j][row:row+length])
+					floats.Scale(1/by, moves)
+					moves[0] = 1
+					echoes[j] = append(echoes[j], echo{row, moves})
+				}
+			}
+		}
+	}
+	return echoes, nil
+}
+
+// learn sets the kernel from the echoes, in the unit in which they agree best: the
+// column's own if seasons add up, and its scale or its size if they multiply. filled is
+// the column with its gaps simulated.
+func (r *series) learn(echoes []echo, filled column) {
+	if echoes = typical(echoes); echoes == nil {
+		return
+	}
+	kernel, least := average(echoes, r.unit)
+	relative := false
+	if !r.summed {
+		for _, weight := range []float64{0, 1} {
+			if own, disagreement := average(echoes, sizes(filled.mean, filled.scale, weight)); disagreement < 0.8*least {
+				kernel, least, relative = own, disagreement, true
+				r.unit = sizes(r.mean, r.scale, weight)
+			}
+		}
+	}
+	if r.kernel = trimmed(kernel); len(r.kernel) == 1 {
+		return
+	}
+	// A filter widens its scale in and after a gap by what the kernel now says. The
+	// simulated values narrow it again, though their jump at the gap's end widens it.
+	r.remembered = true
+	r.scale = slices.Clone(r.scale)
+	for i, scale := range filled.scale {
+		if relative {
+			scale *= (math.Abs(r.mean[i]) + scale) / (math.Abs(filled.mean[i]) + scale)
+		}
+		if scale < r.scale[i] {
+			if relative {
+				r.unit[i] -= r.scale[i] - scale
+			}
+			r.scale[i] = scale
+		}
+	}
+}
+
+func sizes(mean, scale []float64, weight float64) []float64 {
+	unit := slices.Clone(scale)
+	for i, m := range mean {
+		unit[i] += weight * math.Abs(m)
+	}
+	return unit
+}
+
+// typical drops the echoes of nudges that tipped some switch in a filter.
+func typical(echoes []echo) []echo {
+	const tolerance = 3
+	if echoes == nil {
+		return nil
+	}
+	norms := make([]float64, len(echoes))
+	for k, e := range echoes {
+		norms[k] = floats.Norm(e.moves, 2)
+	}
+	slices.Sort(norms)
+	limit := tolerance * norms[(len(norms)-1)/2]
+	return slices.DeleteFunc(echoes, func(e echo) bool { return floats.Norm(e.moves, 2) > limit })
+}
+
+// average returns the mean of the echoes in a unit, and their squared distances from it.
+func average(echoes []echo, unit []float64) (kernel []float64, disagreement float64) {
+	kernel = make([]float64, len(echoes[0].moves))
+	for _, e := range echoes {
+		for k, move := range e.moves {
+			move *= unit[e.row] / unit[e.row+k]
+			kernel[k] += move
+			disagreement += move * move
+		}
+	}
+	n := float64(len(echoes))
+	floats.Scale(1/n, kernel)
+	return kernel, disagreement - n*num.Dot(kernel, kernel)
+}
+
+// trimmed drops the tail of a kernel that neither one value nor a run of them would notice.
+func trimmed(kernel []float64) []float64 {
+	const faint = 0.01
+	sum, squares := 0.0, 0.0
+	for k := len(kernel) - 1; k > 0; k-- {
+		sum += kernel[k]
+		squares += kernel[k] * kernel[k]
+		if math.Abs(sum) > faint || squares > faint*faint {
+			return kernel[:k+1]
+		}
+	}
+	return kernel[:1]
+}

@@ -1,0 +1,257 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/internal/num"
+)
+
+// smoother finds the distribution of the gaps of one sequence, given all its values.
+//
+// It measures how the filters' predictions respond to a value (response.go). A gap
+// then moves the scores of later rows linearly, so under a Gaussian process the gaps
+// are jointly normal (kalman.Field). Their mode is found by Gauss–Newton steps through
+// the filters themselves. That is exact for a linear process without ties, if no
+// filter's prediction depends on a gap.
+type smoother struct {
+	model *Model
+	// from is the path before the first row.
+	from  *Paths
+	steps []float64
+	// x holds the rows in the model's units, with their gaps, and z their scores.
+	x, z [][]float64
+	// series holds the free variables that have gaps, and nil for any other.
+	series []*series
+
+	field *kalman.Field
+	// deviations are those of the field's cells, in their series' units.
+	deviations []float64
+}
+
+// newSmoother takes the values y. Where summed is set, the model is of their differences.
+func newSmoother(from *Paths, y [][]float64, summed []bool) (*smoother, error) {
+	m := from.model
+	s := &smoother{model: m, from: from, x: slices.Clone(y), series: make([]*series, len(y))}
+	clock := *from
+	s.steps = clock.tick(len(y[0]))
+	for j := range y {
+		if summed[j] {
+			s.x[j] = differences(y[j])
+		}
+	}
+	passed, err := s.predict(s.x)
+	if err != nil {
+		return nil, err
+	}
+	if s.z, _, err = m.standardize(s.x, passed, s.steps, nil); err != nil {
+		return nil, err
+	}
+	for _, j := range m.free {
+		if summed[j] {
+			s.z[j][0] = 0 // no change leads to the first row
+		}
+		if !num.HasNaN(y[j]) {
+			continue
+		}
+		if s.series[j], err = newSeries(&m.Variables[j], y[j], summed[j], passed.column(j, s.x, s.steps)); err != nil {
+			return nil, err
+		}
+	}
+	return s, s.measure()
+}
+
+func differences(y []float64) []float64 {
+	x := make([]float64, len(y))
+	x[0] = math.NaN()
+	floats.SubTo(x[1:], y[1:], y[:len(y)-1])
+	return x
+}
+
+func (s *smoother) predict(x [][]float64) (prediction, error) {
+	return s.model.chain.predict(s.states(), x, s.steps)
+}
+
+func (s *smoother) states() [][]float64 {
+	if s.from.Filter == nil {
+		return nil
+	}
+	return num.Clone(s.from.Filter)
+}
+
+// each calls f, concurrently if that pays, for each variable that has gaps.
+func (s *smoother) each(f func(j int, r *series) error) error {
+	return s.model.eachVariable(len(s.steps), func(j int, _ *Variable) error {
+		if s.series[j] == nil {
+			return nil
+		}
+		return f(j, s.series[j])
+	})
+}
+
+// remembers reports whether any filter's mean depends on a gap.
+func (s *smoother) remembers() bool {
+	return slices.ContainsFunc(s.series, func(r *series) bool { return r != nil && r.remembered })
+}
+
+var errTangled = errors.New("too many gaps lie within reach of the model's longest lag to be filled together; " +
+	"give fewer columns, or fit a model with shorter lags")
+
+// solve moves the gaps to their mode. It calls advance with the number of cells done.
+func (s *smoother) solve(ctx context.Context, advance func(cells int)) error {
+	const mostEntries = 3e8
+	process, err := s.model.nearestGaussian()
+	if err != nil {
+		return err
+	}
+	known := slices.Clone(s.z)
+	responses := slices.Repeat([]kalman.Response{{Kernel: []float64{1}}}, len(known))
+	for j, r := range s.series {
+		if r != nil {
+			known[j], responses[j] = r.known, r.response()
+		}
+	}
+	evidence := kalman.Evidence{Z: freeOf(s.model, known)}
+	if entries, _ := kalman.Effort(kalman.Unknown(evidence.Z), s.model.Depth()); entries > mostEntries {
+		return errTangled
+	}
+	s.field = process.Field(evidence, freeOf(s.model, responses), func(cells int) bool {
+		advance(cells)
+		return ctx.Err() == nil
+	})
+	if s.field == nil {
+		return ctx.Err()
+	}
+	s.deviations = s.field.Deviations()
+	if !finite(s.deviations) {
+		return errors.New("the model says too little of the longest gap to fill it; cut the data there")
+	}
+	return s.descend()
+}
+
+// descend takes Gauss–Newton steps, and halves one that made the fit worse.
+func (s *smoother) descend() error {
+	const mostSteps, settled, slack = 8, 0.03, 1e-3
+	// The filters would take a smooth mode for a calm spell. They see a draw around
+	// it instead, and its mirror image.
+	var rough []float64
+	if s.remembers() {
+		rough = s.field.Draw(s.from.random)
+	}
+	var last []float64
+	least := math.Inf(1)
+	for round := 0; ; round++ {
+		if err := s.score(rough); err != nil {
+			return err
+		}
+		step, misfit := s.field.Step(freeOf(s.model, s.z))
+		switch {
+		case round == mostSteps:
+			return nil
+		case round > 0 && !(misfit < least*(1+slack)):
+			floats.Scale(0.5, last)
+			s.move(last, -1)
+		case round > 0 && rootMeanSquare(step, s.deviations) < settled:
+			return nil
+		default:
+			s.move(step, 1)
+			last, least = step, misfit
+		}
+	}
+}
+
+func rootMeanSquare(x, units []float64) float64 {
+	ratios := floats.DivTo(make([]float64, len(x)), x, units)
+	return math.Sqrt(num.Dot(ratios, ratios) / float64(max(len(x), 1)))
+}
+
+func (s *smoother) seriesOf(c kalman.Cell) *series { return s.series[s.model.free[c.Variable]] }
+
+// move adds a multiple of a step to the values in the gaps.
+func (s *smoother) move(step []float64, times float64) {
+	for k, c := range s.field.Cells {
+		r := s.seriesOf(c)
+		r.y[c.Row] += times * step[k] * r.unit[c.Row]
+	}
+}
+
+// score sets z for the present values. With rough, the filters' means are the average
+// of those on either side of them.
+func (s *smoother) score(rough []float64) error {
+	if rough != nil {
+		var sides [2]prediction
+		for k, side := range []float64{1, -1} {
+			s.move(rough, side)
+			x := slices.Clone(s.x)
+			for j, r := range s.series {
+				if r != nil && r.variable.filtered {
+					x[j] = r.seen()
+				}
+			}
+			s.move(rough, -side)
+			var err error
+			if sides[k], err = s.predict(x); err != nil {
+				return err
+			}
+		}
+		for j, r := range s.series {
+			if r != nil && r.remembered {
+				r.mean = floats.AddTo(sides[0].mean[j], sides[0].mean[j], sides[1].mean[j])
+				floats.Scale(0.5, r.mean)
+			}
+		}
+	}
+	return s.each(func(j int, r *series) error { return r.score(s.z[j]) })
+}
+
+// values calls visit with each gap's values at some numbers of deviations from its
+// mode, which offsets gives for the k-th cell of the field. It may call both concurrently.
+func (s *smoother) values(offsets func(k int) []float64, visit func(k int, values []float64)) error {
+	const batch = 512
+	own := make([][]int, len(s.series))
+	for k, c := range s.field.Cells {
+		j := s.model.free[c.Variable]
+		own[j] = append(own[j], k)
+	}
+	return s.each(func(j int, r *series) error {
+		for cells := range slices.Chunk(own[j], batch) {
+			var asked []point
+			for _, k := range cells {
+				row := s.field.Cells[k].Row
+				for _, offset := range offsets(k) {
+					asked = append(asked, point{row, s.z[j][row], s.deviations[k], offset})
+				}
+			}
+			values, err := r.values(asked)
+			if err != nil {
+				return err
+			}
+			for i, k := range cells {
+				n := len(values) / len(cells)
+				visit(k, values[i*n:(i+1)*n:(i+1)*n])
+			}
+		}
+		return nil
+	})
+}
+
+// draws returns n joint draws of the gaps, as [cell][draw]. It counts each as it is done.
+func (s *smoother) draws(ctx context.Context, n int, random *rand.Rand, advance func(draws int)) ([][]float64, error) {
+	all := num.Columns(len(s.deviations), n)
+	for draw := 0; draw < n && ctx.Err() == nil; draw++ {
+		for k, distance := range s.field.Draw(random) {
+			all[k][draw] = distance / s.deviations[k]
+		}
+		advance(1)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return all, s.values(func(k int) []float64 { return all[k] }, func(k int, values []float64) { copy(all[k], values) })
+}
