@@ -9,6 +9,7 @@ import (
 	"github.com/dcbn/dcbn/families/marginals"
 	"github.com/dcbn/dcbn/families/network"
 	"github.com/dcbn/dcbn/families/scorers"
+	"github.com/dcbn/dcbn/families/season"
 	"github.com/dcbn/dcbn/families/spectral"
 	"github.com/dcbn/dcbn/families/student"
 	"github.com/dcbn/dcbn/framework/model"
@@ -24,7 +25,7 @@ func Builtins() *registry.Registry {
 		marginals.SkewStudent{}, marginals.Auto{},
 		gaussian.Copula{}, additive.Copula{}, student.Copula{},
 		scorers.SerialBIC{}, scorers.BIC{}, scorers.AIC{}, scorers.Heldout{},
-		filters.Volatility{}, filters.GARCH{}, filters.EWMA{},
+		season.Filter{}, filters.Volatility{}, filters.GARCH{}, filters.EWMA{},
 		network.Process{}, dense.Gaussian{}, dense.Student{}, factor.Process{}, spectral.Process{},
 	).With(search.Methods()...)
 }
@@ -74,8 +75,8 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 	return &model.Catalog{
 		Registry: r,
 		Default: Config{
-			Filters: []Choice{volatility.Set("where_needed", true)},
-			Lags:    []int{1}, Marginals: Marginal("smooth"), Process: named("network"),
+			Season: named("season"), Filters: []Choice{volatility.Set("where_needed", true)},
+			Lags: []int{1}, Marginals: Marginal("smooth"), Process: named("network"),
 			Copulas: []Choice{named("gaussian"), named("additive")}, Scorer: named("serial_bic"), Search: named("auto"),
 		},
 		Baselines: baselines,

@@ -59,7 +59,12 @@ func fitShift(z []float64, ties sdk.Ties, steps []float64, cycles []sdk.Cycle) *
 			continue
 		}
 		for k := 1.0; k <= min(mostHarmonics, cycle.Steps/2); k++ {
-			if period := cycle.Steps / k; test.passes(period, harmonics([]float64{period}, when)) {
+			// A cycle must pass BIC. Once it has, a harmonic that refines it need only pass at 5%.
+			threshold := 2*math.Log(float64(len(seen))) + 4
+			if slices.Contains(s.Cycles, cycle.Name) {
+				threshold = 6
+			}
+			if period := cycle.Steps / k; test.passes(period, harmonics([]float64{period}, when), threshold) {
 				s.Periods = append(s.Periods, period)
 				s.Cycles = slices.Compact(append(s.Cycles, cycle.Name))
 			}
@@ -94,8 +99,9 @@ func (t *peakTest) measure() {
 	t.rho = num.Dot(t.centred[1:], t.centred) / squares
 }
 
-// passes reports whether BIC keeps a pair of harmonics, and if so takes them out.
-func (t *peakTest) passes(period float64, pair [][]float64) bool {
+// passes reports whether the χ² of a cosine and a sine exceeds the threshold, and if so
+// takes them out.
+func (t *peakTest) passes(period float64, pair [][]float64, threshold float64) bool {
 	n := float64(len(t.centred))
 	rest := &peakTest{centred: slices.Clone(t.centred)}
 	for _, wave := range pair {
@@ -106,7 +112,7 @@ func (t *peakTest) passes(period float64, pair [][]float64) bool {
 	rest.measure()
 	rho := rest.rho
 	inflation := max((1-rho*rho)/(1-2*rho*math.Cos(2*math.Pi/period)+rho*rho), 1)
-	if n*(t.variance-rest.variance) <= (2*math.Log(n)+4)*inflation*rest.variance {
+	if n*(t.variance-rest.variance) <= threshold*inflation*rest.variance {
 		return false
 	}
 	*t = *rest
