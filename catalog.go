@@ -15,7 +15,6 @@ import (
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/search"
-	"github.com/dcbn/dcbn/sdk"
 )
 
 // Builtins returns the families that need no plugin.
@@ -67,12 +66,11 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 			Lags: noLags, Process: dynamic.Set("shrinkage", 0.0),
 		},
 	}
-	stages := stages(baselines)
 	for name, baseline := range baselines {
 		baseline.Plain = true
 		baselines[name] = baseline
 	}
-	return &model.Catalog{
+	catalog := &model.Catalog{
 		Registry: r,
 		Default: Config{
 			Season: named("season"), Filters: []Choice{volatility.Set("where_needed", true)},
@@ -91,50 +89,8 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 				Copulas: linear, Search: named("tabu"), Plain: true,
 			},
 		},
-		Stages: stages,
+		Suits: suitsBaseline,
 	}
-}
-
-// stages lists auto's decisions, the weightiest first: scale, dependence,
-// marginals, the past. The baselines compete last.
-func stages(baselines map[string]Config) []model.Stage {
-	tied := func(s model.Size) bool { return s.PointMasses }
-	fewVariables := func(s model.Size) bool { return s.Variables <= 80 } // DCC factors a matrix for each row
-	manyRows := func(s model.Size) bool { return s.Rows >= 6*s.Variables }
-	parents := func(copula string, most float64) Config {
-		return Config{
-			Process: named("network"), Copulas: []Choice{named(copula)},
-			Search: Choice{Name: "greedy", Options: sdk.Options{"max_parents": most, "shortlist": 0.0}},
-		}
-	}
-	start := func(filter, marginal string, noPointMasses bool) Config {
-		return Config{
-			Filters: []Choice{named(filter)}, Marginals: Marginal(marginal), NoPointMasses: noPointMasses,
-		}.Over(parents("gaussian", 8))
-	}
-	return []model.Stage{{
-		{Config: start(model.NoFilter, "normal", false)},
-		{Config: start(model.NoFilter, "auto", false)},
-		{Config: start("volatility", "student", false)},
-		{Config: start("volatility", "student", true), When: tied},
-		{Config: start("garch", "student", true)},
-	}, {
-		{Config: Config{Scorer: named("bic")}.Over(parents("gaussian", 16))},
-		{Config: parents("student", 8)},
-		{Config: Config{Process: named("gaussian")}, When: manyRows},
-		{Config: Config{Process: named("student")}, When: manyRows},
-		{Config: Config{Process: named("student"), Lags: noLags}},
-	}, {
-		{Config: Config{Marginals: Marginal("student")}},
-		{Config: Config{Marginals: Marginal("auto")}},
-		{Config: Config{Marginals: Marginal("smooth")}},
-	}, {
-		{Config: Config{Lags: []int{1, 2, 3}}, When: manyRows},
-		{Config: Config{Process: dynamic, Lags: noLags}, When: fewVariables},
-		{Config: Config{Process: dynamic, Lags: []int{1}}, When: func(s model.Size) bool {
-			return fewVariables(s) && s.Rows >= 100*s.Variables
-		}},
-		{Config: baselines["dbn"], Fresh: true},
-		{Config: baselines["tmvg"], Fresh: true, When: manyRows},
-	}}
+	catalog.Chooser = candidates(catalog.Presets["returns"])
+	return catalog
 }

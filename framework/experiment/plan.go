@@ -78,18 +78,15 @@ func NewPlan(s *spec.Spec, catalog *model.Catalog, software Software) (*Plan, er
 	return p, nil
 }
 
-// dropUnsuited leaves out the dense baselines that the spec did not name and
+// dropUnsuited leaves out the baselines that the spec did not name and
 // that the data have too few rows, or too many variables, for.
 func (p *Plan) dropUnsuited() {
-	const mostDynamic = 100
 	d, rows := len(p.whole.set.Names), p.whole.set.Rows()
 	for _, g := range p.groups {
 		rows = min(rows, g.set.Rows())
 	}
 	p.Spec.Models = slices.DeleteFunc(p.Spec.Models, func(m spec.Model) bool {
-		c := m.Variants[0].Config
-		unsuited := m.Implied && m.Baseline && c.Copulas == nil &&
-			(rows < 2*d*(1+len(c.Lags)) || c.Process.Options.Bool("dcc") && d > mostDynamic)
+		unsuited := m.Implied && m.Baseline && !p.catalog.Suits(m.Name, d, rows)
 		if unsuited {
 			p.Notes = append(p.Notes,
 				fmt.Sprintf("the baseline %q does not suit %d variables in %d rows and is left out; name it in the spec to run it",

@@ -19,8 +19,10 @@ type Catalog struct {
 	// Default fills what a config leaves out.
 	Default            Config
 	Baselines, Presets map[string]Config
-	// Stages are what Auto tries.
-	Stages []Stage
+	// Suits reports whether a baseline is worth running unasked on data of that size.
+	Suits func(baseline string, variables, rows int) bool
+	// Chooser serves the configs with Auto.
+	Chooser Chooser
 }
 
 // Resolve checks a config and returns it complete, with the number of earlier
@@ -32,7 +34,7 @@ func (c *Catalog) Resolve(config Config) (complete Config, history int, err erro
 	}
 	if config.Auto {
 		config.Horizon = p.Horizon
-		return config, c.autoDepth(config, depth(p.lags)), nil
+		return config, max(c.Chooser.Depth(config), depth(p.lags)), nil
 	}
 	return p.Config, depth(p.lags), nil
 }

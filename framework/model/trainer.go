@@ -104,16 +104,15 @@ func shared[T any](t *Trainer, build func() (T, error), key ...any) (result T, e
 // filters that the config left to the defaults, last first. Failing that, the model
 // refuses the draws in which it has run away.
 func (t *Trainer) Fit(ctx context.Context, config Config) (*Model, error) {
-	p, trials, err := t.plan(ctx, config)
-	if err != nil {
-		return nil, err
-	}
+	return t.fitFirst(ctx, config, func(p *plan, asked Config) (*Model, error) { return t.fitSteady(ctx, p, asked) })
+}
+
+func (t *Trainer) fitSteady(ctx context.Context, p *plan, config Config) (*Model, error) {
 	for {
 		m, err := t.fit(ctx, p, true)
 		if err != nil {
 			return nil, err
 		}
-		m.Trials = trials
 		table, err := t.design(ctx, p)
 		if err != nil {
 			return nil, err
@@ -132,36 +131,7 @@ func (t *Trainer) Fit(ctx context.Context, config Config) (*Model, error) {
 
 // FitTransition is Fit without G0 or any check, for scoring rows that have their history.
 func (t *Trainer) FitTransition(ctx context.Context, config Config) (*Model, error) {
-	p, trials, err := t.plan(ctx, config)
-	if err != nil {
-		return nil, err
-	}
-	m, err := t.fit(ctx, p, false)
-	if err == nil {
-		m.Trials = trials
-	}
-	return m, err
-}
-
-// plan completes the config, by validation if it asks for that.
-func (t *Trainer) plan(ctx context.Context, config Config) (*plan, []Trial, error) {
-	var trials []Trial
-	if asked := config; asked.Auto {
-		type outcome struct {
-			config Config
-			trials []Trial
-		}
-		o, err := shared(t, func() (o outcome, err error) {
-			o.config, o.trials, err = t.choose(ctx, asked)
-			return o, err
-		}, "auto", asked)
-		config, trials = o.config, o.trials
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	p, err := t.catalog.plan(config)
-	return p, trials, err
+	return t.fitFirst(ctx, config, func(p *plan, _ Config) (*Model, error) { return t.fit(ctx, p, false) })
 }
 
 func (t *Trainer) fit(ctx context.Context, p *plan, initial bool) (*Model, error) {
@@ -200,7 +170,11 @@ func (t *Trainer) fit(ctx context.Context, p *plan, initial bool) (*Model, error
 // Design returns the table that the config's process learns from, and that
 // process with its options.
 func (t *Trainer) Design(ctx context.Context, config Config) (*sdk.Design, sdk.Process, sdk.Options, error) {
-	p, _, err := t.plan(ctx, config)
+	configs, _, err := t.choices(ctx, config)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	p, err := t.catalog.plan(configs[0])
 	if err != nil {
 		return nil, nil, nil, err
 	}
