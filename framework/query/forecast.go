@@ -22,8 +22,8 @@ type Question struct {
 	Horizon     int
 	Quantiles   []float64
 	Assumptions []Assumption
-	// Samples is the number of paths where sampling is needed. Default 10,000, or
-	// fewer for a large model.
+	// Samples is the number of paths where sampling is needed. By default it is
+	// 10,000, or as few as 400 where paths are long or wide.
 	Samples int
 	// KeepPaths returns the sample paths, even where the summaries are exact.
 	KeepPaths bool
@@ -33,10 +33,17 @@ type Question struct {
 	// turning them back into levels.
 	Changes bool
 	Seed    uint64
+
+	// future holds the rows to forecast, if the data end with any.
+	future *dataset.Set
+	// others counts the recordings that are forecast besides.
+	others int
 }
 
 // Prediction answers a Question.
 type Prediction struct {
+	// Recording names the one that it continues, if the data hold several.
+	Recording string
 	// Summaries is indexed [variable][step − 1].
 	Summaries [][]Summary
 	// Times label the steps, if the history has a time.
@@ -89,16 +96,16 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	if leveler != nil && slices.Contains(leveler.Changes, dataset.LogReturns) {
 		fromPercent = func(percent float64) float64 { return math.Log1p(percent / 100) }
 	}
+	assumptions := q.assumptions(m, leveler)
 	if q.Changes {
 		leveler = nil
 	}
-	scenario, err := NewScenario(m, q.Horizon, q.Assumptions, leveler, fromPercent)
+	scenario, err := NewScenario(m, q.Horizon, assumptions, leveler, fromPercent)
 	if err != nil {
 		return nil, err
 	}
-	p := &Prediction{
-		Summaries: make([][]Summary, len(m.Variables)), Times: h.Set.FutureLabels(q.Horizon), Warnings: scenario.Warnings,
-	}
+	p := &Prediction{Summaries: make([][]Summary, len(m.Variables)), Warnings: scenario.Warnings}
+	scenario.steps, p.Times = q.clock(h)
 	for j := range p.Summaries {
 		p.Summaries[j] = make([]Summary, q.Horizon)
 	}
@@ -109,9 +116,11 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	}
 	order := columnOrder(m)
 	if !p.Exact || q.KeepPaths || q.Covariance {
-		p.Samples = scenario.Samples(m, q.Samples, 500, 10000)
-		if q.Covariance {
-			p.Samples = scenario.Samples(m, q.Samples, covariancePaths(len(order), q.Horizon), 100000)
+		p.Samples = q.paths(m, scenario)
+		if q.KeepPaths {
+			if err := checkCells(p.Samples*(1+q.others), q.Horizon, len(order)); err != nil {
+				return nil, err
+			}
 		}
 		x, err := Sample(ctx, m, h, scenario, p.Samples, q.Seed)
 		if err != nil {
@@ -124,8 +133,10 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 			if leveler != nil {
 				leveler.Accumulate(j, x[j], p.Samples)
 			}
+			draws := make([]float64, p.Samples)
 			for t := 0; t < q.Horizon && !p.Exact; t++ {
-				p.Summaries[j][t] = summarize(slices.Clone(x[j][t*p.Samples:(t+1)*p.Samples]), q.Quantiles)
+				copy(draws, x[j][t*p.Samples:])
+				p.Summaries[j][t] = summarize(draws, q.Quantiles)
 			}
 		})
 		if q.KeepPaths {
@@ -134,6 +145,25 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	}
 	p.Summaries = num.Pick(p.Summaries, order)
 	return p, nil
+}
+
+// paths returns the number of paths to draw.
+func (q Question) paths(m *model.Model, s *Scenario) int {
+	// Each path of a model with seasons carries their tables, so it gets fewer: enough
+	// to leave some beyond the outermost quantile.
+	const cells, fewest, beyond = 400000, 400, 20
+	if q.Covariance {
+		return s.Samples(m, q.Samples, covariancePaths(len(m.Variables), q.Horizon), 100000)
+	}
+	n := s.Samples(m, q.Samples, 500, 10000)
+	if q.Samples > 0 || len(m.Filters) == 0 || m.Filters[0].Name != m.Config.Season.Name {
+		return n
+	}
+	enough := max(cells/(len(m.Variables)*q.Horizon*(1+q.others)), fewest)
+	for _, level := range q.Quantiles {
+		enough = max(enough, int(min(beyond/min(level, 1-level), MaxCells)))
+	}
+	return min(n, RoundSamples(enough, 0))
 }
 
 // solve fills the summaries in closed form, if the model allows.

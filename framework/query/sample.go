@@ -30,9 +30,8 @@ func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario,
 	d := len(s.rows)
 	horizon := len(s.rows[0])
 	size := n / Batches
-	if float64(d)*float64(horizon)*float64(n) > MaxCells {
-		return nil, fmt.Errorf("%d paths of %d steps and %d variables are more than the limit of %.0e values; ask for fewer",
-			n, horizon, d, MaxCells)
+	if err := checkCells(n, horizon, d); err != nil {
+		return nil, err
 	}
 	var draw func(random *rand.Rand) ([][]float64, error)
 	if e, err := newExact(m, h, s); err != nil {
@@ -44,6 +43,11 @@ func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario,
 		if err != nil {
 			return nil, err
 		}
+		steps := s.steps
+		if steps == nil {
+			steps = h.Set.FutureSteps(horizon)
+		}
+		start.Expect(steps)
 		draw = func(random *rand.Rand) ([][]float64, error) { return s.draw(start.Fork(random), size) }
 	}
 	x := num.Columns(d, horizon*n)
@@ -58,6 +62,14 @@ func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario,
 		}
 		return cmp.Or(err, ctx.Err())
 	})
+}
+
+func checkCells(paths, steps, variables int) error {
+	if float64(paths)*float64(steps)*float64(variables) > MaxCells {
+		return fmt.Errorf("%d paths of %d steps and %d variables are more than the limit of %.0e values; ask for fewer",
+			paths, steps, variables, MaxCells)
+	}
+	return nil
 }
 
 // draw conditions n paths up to the last assumption, and lets them run on.

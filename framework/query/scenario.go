@@ -56,6 +56,8 @@ func ParseAssumption(text string, do bool) (Assumption, error) {
 type Scenario struct {
 	rows [][]float64
 	set  map[kalman.Cell]bool
+	// steps, if set, are the rows' places on the clock. Otherwise they follow the history.
+	steps []float64
 	// Warnings say where the scenario asks more than the model knows.
 	Warnings []string
 }
@@ -113,7 +115,8 @@ func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Level
 	for j, v := range m.Variables {
 		if v.Exogenous && num.HasNaN(s.rows[j]) {
 			s.Warnings = append(s.Warnings,
-				fmt.Sprintf("%q is exogenous: where --given does not fix it, it is drawn from its marginal alone", v.Name))
+				fmt.Sprintf("%q is exogenous: where neither the last rows of the data nor an assumption give it, "+
+					"it is drawn from its marginal alone", v.Name))
 		}
 	}
 	return s, nil
@@ -146,7 +149,12 @@ func (s *Scenario) Samples(m *model.Model, asked, least, most int) int {
 	const effort, conditioning = 20e6, 40
 	steps := len(s.rows[0])
 	if _, exact := m.Exact(); !exact {
-		steps += conditioning * s.last()
+		for j, column := range s.rows { // an exogenous value needs no weighing
+			if !m.Variables[j].Exogenous && len(num.Observed(column)) > 0 {
+				steps += conditioning * s.last()
+				break
+			}
+		}
 	}
 	return RoundSamples(asked, RoundSamples(max(min(effort/(steps*len(s.rows)), most), least), 0))
 }
