@@ -89,7 +89,7 @@ export function classification(r) {
         columnTitle: "predicted",
         name: "recordings",
         numbers: true,
-        range: [0, d3.max(cells, (cell) => cell.value)],
+        range: [1, d3.max(cells, (cell) => cell.value)],
         format: d3.format(".0f"),
       });
     },

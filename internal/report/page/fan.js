@@ -29,7 +29,7 @@ export function fanChart(width, fan, zoom) {
   const future = d3.range(fan.times.length - centre.y.length, fan.times.length);
   const past = d3.range(future[0]);
   const at = (places) => places.map((k) => fan.observed[k]);
-  const few = future.length <= 30;
+  const few = future.length === 1 || (future.length <= 30 && width / fan.times.length >= 8);
   const band = ({ share, low, high }, k) => ({
     name: `${share} interval`,
     kind: "band",

@@ -70,10 +70,11 @@ function fansAgainstOutcomes(part, f) {
       );
       origin.offer(own.map((one) => timeLabel(fan.times[one.start])));
       const { start, quantiles } = own[origin.value];
-      const times = fan.times.slice(0, start + quantiles[0].length);
+      const first = Math.max(start - Math.max(3 * f.steps, 48), 0);
+      const times = fan.times.slice(first, start + quantiles[0].length);
       return fanChart(
         width,
-        { name: fan.series, clock: "time", times, observed: fan.actual, levels: f.levels, quantiles },
+        { name: fan.series, clock: "time", times, observed: fan.actual.slice(first), levels: f.levels, quantiles },
         zoom,
       );
     },
