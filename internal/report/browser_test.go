@@ -112,21 +112,21 @@ func (b browser) open(path string, width int64) {
 	b.do(chromedp.EmulateViewport(width, 900), chromedp.Navigate("file://"+path))
 }
 
-// place scrolls to an element, and returns the point at those shares of its width and height.
-func (b browser) place(element string, across, down float64) (x, y float64) {
+// place scrolls to an element, and returns the point at that share of its width, half way down.
+func (b browser) place(element string, across float64) (x, y float64) {
 	b.Helper()
 	check.Must(fmt.Sscan(b.ask(fmt.Sprintf(`((node) => {
 		node.scrollIntoView({ block: "center" });
 		const box = node.getBoundingClientRect();
-		return (box.x + %v * box.width) + " " + (box.y + %v * box.height);
-	})(%s)`, across, down, element)), &x, &y))
+		return (box.x + %v * box.width) + " " + (box.y + box.height / 2);
+	})(%s)`, across, element)), &x, &y))
 	return x, y
 }
 
 // pointAt returns the script that reads the tip, after moving the mouse.
-func (b browser) pointAt(element string, across, down float64) string {
+func (b browser) pointAt(element string, across float64) string {
 	b.Helper()
-	x, y := b.place(element, across, down)
+	x, y := b.place(element, across)
 	b.do(chromedp.MouseEvent("mouseMoved", x, y))
 	return `texts("#tip:not([hidden])")`
 }

@@ -92,7 +92,7 @@ func neurons() *graph.Graph {
 	edge := func(from, to, lag int, weight, confidence float64) {
 		g.Edges = append(g.Edges, sdk.Edge{
 			From: g.Names[from], To: g.Names[to], Lag: lag, Strength: weight * weight,
-			Confidence: &confidence,
+			Weight: &weight, Confidence: &confidence,
 		})
 	}
 	edge(0, 1, 1, 0.6, 1)

@@ -89,9 +89,12 @@ func readNeurons(b browser) {
 	b.expect(`texts(".alert")`, "mind the gap")
 	b.expect(`all(".edge").map((e) => e.textContent + " " + e.children[1].getAttribute("stroke-dasharray"))`,
 		"^1 null,3 2 4,1 7 3, null,2 null$")
+	b.expect(`all(".edge > :nth-child(2)").map((line) => all("#network .legend span").find((item) =>
+		item.querySelector("path").getAttribute("stroke") === line.getAttribute("stroke")).textContent)`,
+		"^positive,negative,positive,positive,negative$")
 	b.expect(`all(".edge > :nth-child(3)").map((head) => head.getBoundingClientRect()).every((p, k, heads) =>
 		heads.slice(0, k).every((q) => p.x !== q.x || Math.abs(p.y - q.y) >= p.height))`, "true")
-	b.expect(b.pointAt(`all(".edge > :nth-child(3)")[1]`, 0.3, 0.5), `(?s)neuron_00 → .*neuron_01\nlag 3\n.*confidence 24%`)
+	b.expect(b.pointAt(`all(".edge > :nth-child(3)")[1]`, 0.3), `(?s)neuron_00 → .*neuron_01\nlag 3\n.*confidence 24%`)
 
 	// The keyboard sorts the table.
 	b.ask(`all("#network th button").find((b) => b.textContent === "lag").focus()`)
@@ -100,7 +103,7 @@ func readNeurons(b browser) {
 
 	// What a search fades no longer takes the pointer.
 	b.do(chromedp.SendKeys(chromedp.CSS("#network input"), "05"))
-	b.expect(b.pointAt(`all(".edge > :nth-child(3)")[1]`, 0.3, 0.5), `^$`)
+	b.expect(b.pointAt(`all(".edge > :nth-child(3)")[1]`, 0.3), `^$`)
 
 	b.do(chromedp.EmulateViewport(320, 900))
 	b.expect(`new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() =>
@@ -134,7 +137,7 @@ func readSpectrum(b browser) {
 	b.expect(alphaWidth, `^[6-9]\d$`)
 	b.ask(`pick("#spectra", "go to", "alpha")`)
 	b.expect(alphaWidth, `^5\d\d$`)
-	b.expect(b.pointAt(`one("#spectra .plot svg")`, 0.5, 0.5), `(?s)^frequency \(Hz\): (9|10|11)\.\d+\n.*plain: \d`)
+	b.expect(b.pointAt(`one("#spectra .plot svg")`, 0.5), `(?s)^frequency \(Hz\): (9|10|11)\.\d+\n.*plain: \d`)
 	b.expect(`saved("#spectra", "Save CSV")`, `^spectra-series-all-5.5-to-15.5.csv`)
 	b.ask(`press("#spectra", "+")`)
 	b.expect(alphaWidth, `^1\d\d\d$`)
@@ -142,9 +145,9 @@ func readSpectrum(b browser) {
 
 func readBacktest(b browser) {
 	const chart = `one("#losses-and-value-at-risk .plot svg")`
-	b.expect(b.pointAt(chart, 0.5, 0.5), `^day: \d+\nloss: -?\d.*\nvalue at risk: \d`)
-	from, y := b.place(chart, 0.4, 0.5)
-	to, _ := b.place(chart, 0.6, 0.5)
+	b.expect(b.pointAt(chart, 0.5), `^day: \d+\nloss: -?\d.*\nvalue at risk: \d`)
+	from, y := b.place(chart, 0.4)
+	to, _ := b.place(chart, 0.6)
 	left := []chromedp.MouseOption{chromedp.ButtonLeft, chromedp.ClickCount(1)}
 	b.do(chromedp.MouseEvent("mousePressed", from, y, left...), chromedp.MouseEvent("mouseMoved", to, y, left[0]),
 		chromedp.MouseEvent("mouseReleased", to, y, left...))
@@ -154,7 +157,7 @@ func readBacktest(b browser) {
 func readForecast(b browser) {
 	b.ask(`pick("#forecast", "variable", "temp_max")`)
 	b.expect(`texts("h1, .lead")`, `seattle-weather.csv\|7 steps ahead, at 2016-01-07, the median of temp_max is \d`)
-	b.expect(b.pointAt(`one(".plot svg")`, 0.988, 0.5), `^time: 2016-01-07\n90% interval, low: .*\n.*\nmedian: \d`)
+	b.expect(b.pointAt(`one(".plot svg")`, 0.988), `^time: 2016-01-07\n90% interval, low: .*\n.*\nmedian: \d`)
 	b.ask(`opened("#fan-chart").then(() => one("#fan-chart .more").click())`)
 	b.expect(`texts("#fan-chart td")`, `2015-12-31\|+5\.60\|+2016-01-01`)
 }
@@ -162,7 +165,7 @@ func readForecast(b browser) {
 func readHindcast(b browser) {
 	b.expect(`one(".lead").textContent`, `forecasts best up to 5 steps ahead, from 20 origins.* 90% intervals held \d+%`)
 	b.expect(`opened("#error-by-step")`, `^steps ahead\|[^1]*\|1\|0\.\d.*\|5\|[01]\.\d`)
-	b.expect(b.pointAt(`one("#forecast-against-what-happened .plot svg")`, 0.988, 0.5),
+	b.expect(b.pointAt(`one("#forecast-against-what-happened .plot svg")`, 0.988),
 		`(?s)^time: 400\n90% interval.*\nmedian: .*\nwhat happened: -?\d`)
 }
 
@@ -188,7 +191,8 @@ user_pref("network.dns.disabled", true);`))
 	defer cancel()
 	out, err := exec.CommandContext(ctx, "firefox-esr", "--headless", "--no-remote", "--profile", profile,
 		"--screenshot", filepath.Join(dir, "all.png"), "file://"+check.File(t, dir, "all.html", frames)).CombinedOutput()
-	if err != nil || bytes.Contains(out, []byte("report error")) || bytes.Count(out, []byte("report drawn")) != len(paths) {
+	drawn := bytes.Count(out, []byte("report drawn"))
+	if err != nil || bytes.Contains(out, []byte("report error")) || drawn != len(paths) {
 		t.Errorf("%v\n%s", err, out)
 	}
 }

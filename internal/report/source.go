@@ -35,7 +35,8 @@ func newSource(files, warnings []string) Source {
 	case len(files) == 1:
 		return Source{Name: files[0], Warnings: warnings, short: filepath.Base(files[0])}
 	}
-	s := Source{Name: fmt.Sprintf("%d files, from %s to %s", len(files), files[0], files[len(files)-1]), Warnings: warnings}
+	s := Source{Warnings: warnings}
+	s.Name = fmt.Sprintf("%d files, from %s to %s", len(files), files[0], files[len(files)-1])
 	folder := filepath.Dir(files[0])
 	outside := func(file string) bool {
 		return !strings.HasPrefix(filepath.Clean(file), folder+string(filepath.Separator))

@@ -5,8 +5,8 @@ import { BLUE, GREEN, ORANGE } from "./style.js";
 import { shown } from "./table.js";
 
 const SIGNS = [
-  { name: "positive", colour: BLUE, has: (e) => e.weight > 0 },
-  { name: "negative", colour: ORANGE, has: (e) => e.weight < 0 },
+  { name: "positive", colour: ORANGE, has: (e) => e.weight > 0 },
+  { name: "negative", colour: BLUE, has: (e) => e.weight < 0 },
   { name: "no sign", colour: GREEN, has: () => true },
 ];
 
