@@ -1,9 +1,13 @@
 package dcbn
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"io"
+	"reflect"
 
+	"github.com/dcbn/dcbn/families/filters"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/risk"
 	"github.com/dcbn/dcbn/internal/report"
@@ -19,12 +23,15 @@ type BacktestOutcome struct {
 	source report.Source
 }
 
-// Backtest tests one-day value at risk walking forward, beside historical simulation and EWMA. The command's Config
-// starts from l.Presets["returns"].
+// Backtest tests value at risk walking forward, beside filtered historical simulation, historical simulation and EWMA.
+// By default that is one step, with equal weights, at 99%, and the model is l.Presets["returns"].
 func (l *Library) Backtest(ctx context.Context, set *dataset.Set, o BacktestOptions) (*BacktestOutcome, error) {
-	var err error
-	if o.Portfolio, err = completePortfolio(o.Portfolio, set); err != nil {
-		return nil, err
+	o.Level = cmp.Or(o.Level, usualLevel)
+	if reflect.ValueOf(o.Config).IsZero() {
+		o.Config = l.Presets["returns"]
+	}
+	if o.Rival == nil {
+		o.Rival = filters.GARCH{}
 	}
 	outcome, err := o.Run(ctx, l.Catalog, set)
 	if err != nil {
@@ -33,11 +40,14 @@ func (l *Library) Backtest(ctx context.Context, set *dataset.Set, o BacktestOpti
 	return &BacktestOutcome{outcome, report.SourceOf(set)}, nil
 }
 
-// Days has each day's loss, and each method's VaR and ES.
+// Days has each day's loss, and each method's VaR and ES. Those of further levels end in the level.
 func (o *BacktestOutcome) Days() *Table {
 	t := table.New(table.Of("time", o.Times).AsTime(), table.Of("loss", o.Losses))
 	for _, m := range o.Methods {
 		t.Add(table.Of(m.Name+"_var", m.VaR), table.Of(m.Name+"_es", m.ES))
+	}
+	for _, m := range o.More {
+		t.Add(table.Of(fmt.Sprint(m.Name, "_var_", m.Level), m.VaR), table.Of(fmt.Sprint(m.Name, "_es_", m.Level), m.ES))
 	}
 	return t
 }

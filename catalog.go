@@ -21,7 +21,7 @@ import (
 func Builtins() *registry.Registry {
 	return registry.New(
 		marginals.Smooth{}, marginals.Histogram{}, marginals.KDE{}, marginals.Normal{}, marginals.Student{},
-		marginals.SkewStudent{}, marginals.Auto{},
+		marginals.SkewStudent{}, marginals.Returns{}, marginals.Auto{},
 		gaussian.Copula{}, additive.Copula{}, student.Copula{},
 		scorers.SerialBIC{}, scorers.BIC{}, scorers.AIC{}, scorers.Heldout{},
 		season.Filter{}, filters.Volatility{}, filters.GARCH{}, filters.EWMA{},
@@ -81,8 +81,8 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 		Presets: map[string]Config{
 			// Unchanged prices are no point mass: it would switch the filter off.
 			"returns": {
-				Filters: []Choice{volatility}, Marginals: Marginal("skew_student"), NoPointMasses: true,
-				Lags: noLags, Process: named("factor"),
+				Season: named(model.NoFilter), Filters: []Choice{volatility}, Marginals: Marginal("returns"),
+				NoPointMasses: true, Lags: noLags, Process: named("factor"),
 			},
 			"paper": {
 				Marginals: Marginal("histogram"), Process: named("network"), Scorer: named("bic"),

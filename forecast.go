@@ -18,8 +18,10 @@ type Prediction struct {
 	// Table has a row for each step and variable: the mean, the quantiles, the time and the mean's Monte Carlo error.
 	*Table
 	// Paths has a row for each sample path and step. It is nil without the option KeepPaths.
-	Paths    Stream
-	Warnings []string
+	Paths Stream
+	// Covariance has a row and a column for each variable. It is nil without the option Covariance.
+	Covariance *Table
+	Warnings   []string
 
 	model   *Model
 	data    *dataset.Set
@@ -46,6 +48,9 @@ func Forecast(ctx context.Context, m *Model, set *dataset.Set, o ForecastOptions
 		model: m, data: set, options: o,
 		Table:    forecastTable(m.Columns, o.Quantiles, p),
 		Warnings: slices.Concat(warnings, p.Warnings),
+	}
+	if o.Covariance {
+		result.Covariance = table.New(table.Of("variable", m.Columns)).AddFloats(m.Columns, p.Covariance)
 	}
 	if o.KeepPaths {
 		result.Paths = samplePaths(m.Columns, p)

@@ -12,6 +12,8 @@ import (
 // RiskOptions give the portfolio, the horizon and any stress scenario.
 type RiskOptions = risk.Question
 
+const usualLevel = 0.99
+
 // RiskMeasure is a portfolio's value at risk and expected shortfall.
 type RiskMeasure struct{ *risk.Measure }
 
@@ -22,9 +24,7 @@ func Risk(ctx context.Context, m *Model, set *dataset.Set, o RiskOptions) (*Risk
 	if err != nil {
 		return nil, err
 	}
-	if o.Portfolio, err = completePortfolio(o.Portfolio, h.Set); err != nil {
-		return nil, err
-	}
+	o.Level = cmp.Or(o.Level, usualLevel)
 	o.Horizon = cmp.Or(o.Horizon, 1)
 	measure, err := risk.Assess(ctx, m, h, o)
 	if err != nil {
@@ -32,12 +32,6 @@ func Risk(ctx context.Context, m *Model, set *dataset.Set, o RiskOptions) (*Risk
 	}
 	measure.Warnings = append(warnings, measure.Warnings...)
 	return &RiskMeasure{measure}, nil
-}
-
-func completePortfolio(p risk.Portfolio, set *dataset.Set) (_ risk.Portfolio, err error) {
-	p.Level = cmp.Or(p.Level, 0.99)
-	p.Returns, err = risk.ReturnsOf(set.Options, string(p.Returns))
-	return p, err
 }
 
 // Table has a row for each asset: its weight, and its parts of the VaR and the ES.

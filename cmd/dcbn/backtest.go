@@ -2,7 +2,10 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,24 +16,33 @@ import (
 func backtestCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "backtest DATA",
-		Short: "Test one-day value at risk walking forward, beside historical simulation and EWMA",
-		Long:  "Test one-day value at risk walking forward. The model is --preset returns, with any of fit's flags on top.",
+		Short: "Test value at risk and expected shortfall walking forward, beside what desks use",
+		Long:  "Test value at risk walking forward. The model is --preset returns, with any of fit's flags on top.",
 		Example: `  dcbn backtest prices.csv --prepare log_returns -o model.json --report backtest.html
-  dcbn backtest returns.csv --returns log --weights weights.csv --window 500 --json`,
+  dcbn backtest returns.csv --returns log --weights weights.csv --horizon 10 --level 0.99,0.975 --json`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	data := addDataFlags(cmd)
 	flags := addModelFlags(cmd)
-	portfolio := addPortfolioFlags(cmd)
 	asJSON := addJSONFlag(cmd)
 	var b dcbn.BacktestOptions
+	portfolio := addPortfolioFlags(cmd, &b.Portfolio)
+	levels := cmd.Flags().Float64Slice("level", []float64{0.99}, "the `confidence`, or several")
+	cmd.Flags().IntVar(&b.Horizon, "horizon", 1, "`days` in each of the periods that are tested")
 	cmd.Flags().IntVar(&b.Window, "window", 1000, "`rows` that each model is fitted to")
 	cmd.Flags().IntVar(&b.Refit, "refit", 100, "`days` between fits")
-	cmd.Flags().IntVar(&b.Samples, "samples", 0, "paths to draw each day (default 4000 at a level of 0.99)")
+	cmd.Flags().IntVar(&b.Samples, "samples", 0, "paths to draw each day (default 4000 at 0.99, or 2000 for over ten assets)")
 	out := addOutput(cmd, "output", "", "save the last model, which was tested, to this `file`")
 	perRow := addOutput(cmd, "per-row", "", "write each day's loss, VaR and ES to this `file`")
 	page := addOutput(cmd, "report", "", "write a report to this HTML `file`")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if err := checkLevels(*levels...); err != nil {
+			return err
+		}
+		if len(*levels) == 0 || b.Horizon < 1 {
+			return misusef("give a --level, and a --horizon of at least 1")
+		}
+		b.Level, b.MoreLevels = (*levels)[0], (*levels)[1:]
 		set, err := data.read(paths, dataset.Options{})
 		if err != nil {
 			return err
@@ -44,13 +56,14 @@ func backtestCommand(a *app) *cobra.Command {
 		}); err != nil {
 			return err
 		}
-		if b.Portfolio, err = portfolio(set.Options); err != nil {
+		if err := portfolio(set.Options); err != nil {
 			return err
 		}
 		o, err := a.library().Backtest(cmd.Context(), set, b)
 		if err != nil {
 			return err
 		}
+		warnOf(o.Warnings)
 		err = errors.Join(out.write(o.Last.Write), perRow.table(o.Days()), page.write(o.WriteReport))
 		if err != nil || out.printed() || perRow.printed() || page.printed() {
 			return err
@@ -65,16 +78,32 @@ func backtestCommand(a *app) *cobra.Command {
 }
 
 func printBacktest(o *dcbn.BacktestOutcome) {
-	var rows [][]string
-	for _, m := range o.Methods {
-		shortfall := ""
-		if m.ShortfallP != nil {
-			shortfall = decimal(*m.ShortfallP, 3)
+	optional := func(x *float64) string {
+		if x == nil {
+			return ""
 		}
-		rows = append(rows, []string{m.Name, strconv.Itoa(m.Violations), percent(m.ViolationRate, 2),
-			decimal(m.KupiecP, 3), decimal(m.ChristoffersenP, 3), shortfall, m.Zone, percent(m.QuantileLoss, 4)})
+		return decimal(*x, 3)
 	}
-	printf("%d days to %s, at %v%%. The model: %s.\n\n", len(o.Losses), o.AsOf, float32(100*o.Level), o.Model)
-	printTable(1, []string{"method", "violations", "rate", "Kupiec p", "Christoffersen p",
-		"shortfall p", "Basel zone", "quantile loss"}, rows)
+	loss := lossFormat(o.Money, o.Methods[0].QuantileLoss*100, 2)
+	periods := "days"
+	if o.Horizon > 1 {
+		periods = fmt.Sprintf("periods of %d days", o.Horizon)
+	}
+	printf("%s\n", strings.ReplaceAll(o.Verdict, ". ", ".\n"))
+	for methods := range slices.Chunk(slices.Concat(o.Methods, o.More), len(o.Methods)) {
+		var rows [][]string
+		for _, m := range methods {
+			rows = append(rows, []string{
+				m.Name, strconv.Itoa(m.Violations), percent(m.ViolationRate, 2), decimal(m.KupiecP, 3),
+				decimal(m.ChristoffersenP, 3), decimal(m.ClusteringP, 3), optional(m.ShortfallP), m.Zone,
+				loss(m.QuantileLoss), optional(m.FZ0),
+			})
+		}
+		printf("\n%d %s to %s, at %v%%.\n", len(o.Losses), periods, o.AsOf, float32(100*methods[0].Level))
+		printTable(1, []string{
+			"method", "violations", "rate", "Kupiec p", "next-day p", "clustering p", "shortfall p", "Basel",
+			"quantile loss", "FZ0",
+		}, rows)
+	}
+	printf("\nThe model: %s.\n", o.Model)
 }

@@ -29,6 +29,8 @@ func forecastCommand(a *app) *cobra.Command {
 		"paths to draw where the forecast is not exact (default 10000, or fewer for a large model)")
 	cmd.Flags().BoolVar(&q.Changes, "changes", false,
 		"keep returns or differences, instead of turning them back into prices")
+	covariance := addOutput(cmd, "covariance", "",
+		"write the covariance of the totals over the horizon (for prices, of log returns) to this `file`")
 	paths := addOutput(cmd, "paths", "", "write the sample paths to this `file`")
 	page := addOutput(cmd, "report", "", "write fan charts to this HTML `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -43,12 +45,14 @@ func forecastCommand(a *app) *cobra.Command {
 			return err
 		}
 		q.Seed, q.KeepPaths = *seed, paths.wanted()
+		q.Covariance = covariance.wanted()
 		p, err := dcbn.Forecast(cmd.Context(), m, set, q)
 		if err != nil {
 			return err
 		}
 		warnOf(p.Warnings)
-		return errors.Join(paths.stream(p.Paths), page.write(p.WriteReport), out.table(p.Table))
+		return errors.Join(paths.stream(p.Paths), covariance.table(p.Covariance),
+			page.write(p.WriteReport), out.table(p.Table))
 	}
 	return cmd
 }

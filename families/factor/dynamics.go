@@ -65,12 +65,17 @@ func (p *dynamics) regimes() (all regimes) {
 	return all
 }
 
-// scales are the first part of a state: log hₘ, then h₀ − 1, then h − 1 for each
+// scales are the first part of a state: about log hₘ, then h₀ − 1, then h − 1 for each
 // factor after the market. Each h is a multiple of its Level.
 type scales []float64
 
-func (p *dynamics) market(s scales) float64 { return p.Market.Level * fastmath.Exp(s[0]) }
-func (p *dynamics) noise(s scales) float64  { return p.Noise.Level * (1 + s[1]) }
+// market levels off at twice its Level. In a crash the filter has raised every scale
+// already, and all that is left to rise is correlation.
+func (p *dynamics) market(s scales) float64 {
+	return p.Market.Level * fastmath.Exp(s[0]/(1+max(s[0], 0)/math.Ln2))
+}
+
+func (p *dynamics) noise(s scales) float64 { return p.Noise.Level * (1 + s[1]) }
 
 // shock is a row along the loadings.
 type shock struct {

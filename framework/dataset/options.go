@@ -24,6 +24,8 @@ type Options struct {
 	Missing []string `json:"missing,omitempty" help:"further <marks> of a missing cell, such as -999"`
 	// Prepare lists the steps that turn what was read into what is modelled.
 	Prepare []string `json:"prepare,omitempty" help:"<steps> such as log_returns, diff@DGS* or downsample:4"`
+	// Returns is the unit of the columns that are moves already, which a model then knows.
+	Returns string `json:"returns,omitempty" help:"the data are returns of this <kind>: log, simple, percent or diff"`
 
 	Rate float64 `json:"rate,omitempty" help:"<rows> per second (default: from the file)"`
 	From string  `json:"from,omitempty" help:"the first <time> to keep"`
@@ -71,6 +73,8 @@ func (o Options) Check() error {
 		return fmt.Errorf("decimal must be point or comma, not %q", o.Decimal)
 	case !slices.Contains([]clock.Order{"", clock.DayFirst, clock.MonthFirst, clock.YearFirst}, o.order()):
 		return fmt.Errorf("the date order must be dmy, mdy or ymd, not %q", o.DateOrder)
+	case !slices.Contains([]string{"", "log", "simple", "percent", "diff"}, o.Returns):
+		return fmt.Errorf("returns must be log, simple, percent or diff, not %q", o.Returns)
 	case !(o.Rate >= 0) || math.IsInf(o.Rate, 1):
 		return fmt.Errorf("rate must be a positive number of rows per second, not %g", o.Rate)
 	case o.Table < 0 || o.Split < 0:

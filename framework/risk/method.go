@@ -5,13 +5,16 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/combin"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Method is one way to forecast VaR, with its record.
 type Method struct {
-	Name string `json:"name"`
-	Days int    `json:"days"`
+	Name  string  `json:"name"`
+	Level float64 `json:"level"`
+	// Days counts the periods, whatever their length.
+	Days int `json:"days"`
 	// Violations counts the days whose loss exceeded the VaR.
 	Violations    int     `json:"violations"`
 	ViolationRate float64 `json:"violation_rate"`
@@ -19,6 +22,8 @@ type Method struct {
 	// independence from one day to the next.
 	KupiecP         float64 `json:"kupiec_p"`
 	ChristoffersenP float64 `json:"christoffersen_p"`
+	// ClusteringP tests that they do not come within a few days of one another either.
+	ClusteringP float64 `json:"clustering_p"`
 	// ShortfallP is McNeil and Frey's one-sided test that losses beyond the VaR
 	// exceed the ES. It needs two violations.
 	ShortfallP *float64 `json:"shortfall_p"`
@@ -26,39 +31,21 @@ type Method struct {
 	// 250, from the end.
 	Zone  string         `json:"basel_zone"`
 	Zones map[string]int `json:"basel_zones"`
-	// QuantileLoss is the mean pinball loss, as a fraction of value.
-	QuantileLoss float64 `json:"quantile_loss"`
+	// QuantileLoss is the mean pinball loss of the VaR, and FZ0 the mean joint score of
+	// the VaR and the ES (Patton, Ziegel and Chen). Lower is better. FZ0 needs an ES that
+	// is always a loss.
+	QuantileLoss float64  `json:"quantile_loss"`
+	FZ0          *float64 `json:"fz0"`
 
 	// VaR and ES are by day.
 	VaR, ES []float64 `json:"-"`
+	// scores holds each day's FZ0.
+	scores []float64
 }
 
-func newMethod(name string, days int) *Method {
-	return &Method{Name: name, Days: days, VaR: make([]float64, days), ES: make([]float64, days), Zones: map[string]int{}}
-}
-
-// calibrate rescales each day's VaR and ES by the factor that would have given the
-// earlier days the right rate of violations, and returns the next day's factor. A
-// model that fits all assets at once can still miss one portfolio's tail: t
-// copulas do not let assets fall together more than they rise together. With n
-// earlier days, the factor counts n/(n+250) against 1.
-func (m *Method) calibrate(losses []float64, level float64) float64 {
-	var ratios []float64
-	factor := 1.0
-	for day, loss := range losses {
-		if m.VaR[day] > 0 {
-			at, _ := slices.BinarySearch(ratios, loss/m.VaR[day])
-			ratios = slices.Insert(ratios, at, loss/m.VaR[day])
-		}
-		m.VaR[day], m.ES[day] = factor*m.VaR[day], factor*m.ES[day]
-		if n := float64(len(ratios)); (n+1)*level <= n {
-			factor = 1 + (ratios[int(math.Ceil((n+1)*level))-1]-1)*n/(n+250)
-		}
-	}
-	return factor
-}
-
-func (m *Method) judge(losses []float64, level float64) {
+func (m *Method) judge(losses []float64) {
+	level := m.Level
+	m.Days = len(losses)
 	var transitions [2][2]float64
 	var excesses []float64
 	hits := make([]int, m.Days)
@@ -81,11 +68,47 @@ func (m *Method) judge(losses []float64, level float64) {
 	if mean, deviation := stat.MeanStdDev(excesses, nil); deviation > 0 {
 		m.ShortfallP = new(distuv.StudentsT{Sigma: 1, Nu: hit - 1}.Survival(mean / deviation * math.Sqrt(hit)))
 	}
+	m.ClusteringP = clustering(hits, level)
+	if slices.Min(m.ES) > 0 {
+		for day, loss := range losses {
+			m.scores = append(m.scores, fz0(loss, m.VaR[day], m.ES[day], level))
+		}
+		m.FZ0 = new(stat.Mean(m.scores, nil))
+	}
+
 	const year = 250
+	m.Zones = map[string]int{}
 	m.Zone = zone(hits[max(m.Days-year, 0):], level)
 	for end := m.Days; end >= year; end -= year {
 		m.Zones[zone(hits[end-year:end], level)]++
 	}
+}
+
+func fz0(loss, valueAtRisk, shortfall, level float64) float64 {
+	return (max(loss-valueAtRisk, 0)/(1-level)+valueAtRisk)/shortfall + math.Log(shortfall) - 1
+}
+
+// clustering is the one-sided p-value of Fisher's exact test that a violation is likelier
+// soon after another than otherwise. Soon is a tenth of the usual wait: ten days at 99%.
+func clustering(hits []int, level float64) float64 {
+	soon := max(int(math.Round(0.1/(1-level))), 1)
+	var total, exposed, both int
+	for day, last := 0, -soon-1; day < len(hits); day++ {
+		if day-last <= soon {
+			exposed++
+			both += hits[day]
+		}
+		if hits[day] == 1 {
+			total++
+			last = day
+		}
+	}
+	choose := func(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
+	p := 0.0
+	for k := both; k <= min(total, exposed); k++ {
+		p += math.Exp(choose(exposed, k) + choose(len(hits)-exposed, total-k) - choose(len(hits), total))
+	}
+	return min(p, 1)
 }
 
 // bernoulli is the greatest log likelihood of so many misses and hits.

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/families/filters"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/framework/risk"
@@ -23,7 +24,7 @@ var catalog = dcbn.NewCatalog(dcbn.Builtins())
 
 func TestRiskEqualsTheClosedForm(t *testing.T) {
 	// b = a + noise, each with a deviation of 3%.
-	set := synth.Process{Variables: 2, Edges: []synth.Edge{{To: 1, Weight: 1}}}.Sample(400000, 1)
+	set := synth.Process{Variables: 2, Edges: []synth.Edge{{To: 1, Weight: 1}}}.Sample(100000, 1)
 	for _, column := range set.Columns {
 		floats.Scale(0.03, column)
 	}
@@ -104,7 +105,7 @@ func TestBacktestHoldsItsLevelAndNeverLooksAhead(t *testing.T) {
 	set := synth.Returns(3, 1500, 1)
 	b := risk.Backtest{
 		Portfolio: risk.Portfolio{Returns: risk.Log, Level: 0.95}, Config: catalog.Presets["returns"],
-		Window: 500, Refit: 350, Samples: 500,
+		Window: 500, Refit: 350, Samples: 500, Rival: filters.GARCH{},
 	}
 	before := check.Must(b.Run(t.Context(), catalog, set))
 	ours, historical := before.Methods[0], before.Methods[2]

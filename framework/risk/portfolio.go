@@ -1,7 +1,7 @@
 package risk
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -9,179 +9,180 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dcbn/dcbn/sdk/fastmath"
+	"gonum.org/v1/gonum/floats"
 
-	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/wildcard"
 )
 
-// Returns says what kind of return the model's variables are.
-type Returns string
-
-// The kinds of return. Percent is a simple return times 100.
-const (
-	Log     Returns = "log"
-	Simple  Returns = "simple"
-	Percent Returns = "percent"
-)
-
-// ReturnsOf returns the kind of the prepared data. declared may be empty if the
-// last step of preparation is log_returns.
-func ReturnsOf(o dataset.Options, declared string) (Returns, error) {
-	r := Returns(declared)
-	switch made := len(o.Prepare) > 0 && o.Prepare[len(o.Prepare)-1] == dataset.LogReturns; {
-	case o.ReadsAhead() != "":
-		return r, fmt.Errorf("%s reads each sequence to its end, so risk cannot be measured after it", o.ReadsAhead())
-	case made && (r == "" || r == Log):
-		return Log, nil
-	case len(o.Prepare) > 0:
-		return r, errors.New(
-			"the data must be prepared by log_returns last, without --returns; or be returns already, without --prepare")
-	case r != Log && r != Simple && r != Percent:
-		return r, errors.New(
-			"say what the data are: --prepare log_returns for prices (when fitting), or --returns log, simple or percent")
-	}
-	return r, nil
+// Portfolio is what is held, and at what confidence its risk is stated.
+type Portfolio struct {
+	// Weights are nil for equal ones, in all that has a price.
+	Weights Weights
+	// Dated takes their place in a book that changes. Each is held from the close of its
+	// date, in ISO 8601, until the next.
+	Dated map[string]Weights
+	// Money makes the weights exposures: money held in a price, or money gained for each
+	// unit that a rate rises.
+	Money bool
+	// Returns is the kind of the variables that are moves already. It defaults to what
+	// the data's options say.
+	Returns Returns
+	// Level is the confidence, such as 0.99.
+	Level float64
+	// MaxAge is the most rows that a position may go without a price. Default 7.
+	MaxAge int
 }
 
-// growth is the factor by which a return multiplies a value. It is never negative.
-func (r Returns) growth(x float64) float64 {
-	switch r {
-	case Log:
-		return fastmath.Exp(x)
-	case Percent:
-		x /= 100
-	}
-	return max(1+x, 0)
-}
+// Weights are the shares of the portfolio's value in each asset. A negative one is
+// a short position, and what they leave of 1 is cash.
+type Weights map[string]float64
 
-func (r Returns) fromPercent(percent float64) float64 {
-	switch r {
-	case Log:
-		return math.Log1p(percent / 100)
-	case Simple:
-		return percent / 100
-	}
-	return percent
-}
+func (p Portfolio) maxAge() int { return cmp.Or(p.MaxAge, 7) }
 
-// fields are the columns of a price history that are not separate assets.
-var fields = []string{"open", "high", "low", "close", "adj close", "adj_close", "adjusted", "volume", "vwap"}
+// leastSamples puts twenty in the tail.
+func leastSamples(level float64) int { return int(math.Round(min(20/(1-level), query.MaxCells))) }
 
-// checkAssets refuses columns that are not the returns of different assets.
-func (r Returns) checkAssets(set *dataset.Set) error {
-	var seen []string
-	for _, name := range set.Names {
-		for part := range strings.FieldsFuncSeq(strings.ToLower(name), func(c rune) bool { return c == '/' || c == '.' }) {
-			if slices.Contains(fields, part) && !slices.Contains(seen, part) {
-				seen = append(seen, part)
-			}
-		}
+func checkLevel(level float64, samples int) error {
+	if !(level >= 0.5 && level < 1) {
+		return fmt.Errorf("the level must be at least 0.5 and below 1, as in 0.99, not %g", level)
 	}
-	if len(seen) > 1 || slices.Contains(seen, "volume") {
-		return fmt.Errorf(
-			"the columns hold the fields %s, which are not assets; choose one price for each, as in --columns 'Close*'",
-			strings.Join(seen, ", "))
-	}
-	for j, column := range set.Columns {
-		x := num.Sample(num.Observed(column), 1000)
-		if len(x) < 20 {
-			continue
-		}
-		if x[0] > 0 && dataset.LooksLikePrices(column) {
-			return fmt.Errorf("column %q looks like prices, not returns; use --prepare log_returns", set.Names[j])
-		}
-		if low, high := r.growth(x[len(x)/20]), r.growth(x[len(x)-1-len(x)/20]); low < 0.5 || high > 2 {
-			return fmt.Errorf("column %q would halve or double in one step of twenty as %s returns; "+
-				"use --returns percent, or --prepare log_returns for prices", set.Names[j], r)
-		}
+	if samples > 0 && samples < leastSamples(level) {
+		return fmt.Errorf("a level of %g needs at least %d samples; raise --samples", level, leastSamples(level))
 	}
 	return nil
 }
 
-// Weights are the shares of the portfolio's value in each asset. A negative one is
-// a short position, and what they leave of 1 is cash. Nil means equal weights.
-type Weights map[string]float64
-
-// ReadWeights reads a table of name,weight, with or without that header.
-func ReadWeights(path string) (Weights, error) {
-	rows, err := dataset.ReadTable(path, "weight", "weights")
-	if err != nil {
-		return nil, err
-	}
-	name := rows.Column("name", "asset", "ticker", "symbol")
-	number := rows.Column("weight", "weights")
-	switch {
-	case len(rows[0]) == 2 && number == 0:
-		name = 1
-	case len(rows[0]) == 2:
-		name, number = 0, 1
-	case name < 0 || number < 0:
-		return nil, fmt.Errorf("%s: weights need two columns, or a header with name and weight", path)
-	}
-	w, gross := Weights{}, 0.0
-	for k, row := range rows {
-		text, percent := strings.CutSuffix(row[number], "%")
-		weight, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
-		if _, twice := w[row[name]]; err != nil && k == 0 && text != "" && !strings.ContainsAny(text, "0123456789") {
-			continue
-		} else if err != nil || twice || math.IsNaN(weight-weight) {
-			return nil, fmt.Errorf("%s: %q must be listed once, with a number such as 0.25 or 25%%, not %q",
-				path, row[name], row[number])
-		}
-		if percent {
-			weight /= 100
-		}
-		w[row[name]], gross = weight, gross+math.Abs(weight)
-	}
-	if gross == 0 || gross > 20 {
-		return nil, fmt.Errorf(
-			"%s: the weights' sizes add up to %g; give fractions of the portfolio's value, such as 0.25 or 25%%", path, gross)
-	}
-	return w, nil
+// book is a Portfolio laid over some assets.
+type book struct {
+	// dates ascend, and are nil unless the weights change. weights has an entry for each,
+	// or else one.
+	dates   []string
+	weights [][]float64
+	equal   bool
 }
 
-// vector returns the weight of each of the names. Equal weights leave out the
-// exogenous ones, which are not assets.
-func (w Weights) vector(names []string, exogenous []bool) ([]float64, error) {
-	v := make([]float64, len(names))
-	if w == nil {
-		held := assets(exogenous)
+// book takes the time of any row, to see that the dates are of its kind.
+func (p Portfolio) book(a assets, time string) (*book, error) {
+	b := &book{dates: slices.SortedFunc(maps.Keys(p.Dated), compareTimes), equal: p.Weights == nil && len(p.Dated) == 0}
+	all := []Weights{p.Weights}
+	if b.dates != nil {
+		all = nil
+	}
+	for _, date := range b.dates {
+		if isNumber(date) != isNumber(time) {
+			return nil, fmt.Errorf("there are weights for %s, but the data's times are like %s", date, time)
+		}
+		all = append(all, p.Dated[date])
+	}
+	find := newFinder(a.Names)
+	for _, w := range all {
+		weights := make([]float64, len(a.Names))
+		for _, name := range slices.Sorted(maps.Keys(w)) {
+			j := find(name)
+			if err := p.checkPosition(a, j, name, w[name]); err != nil {
+				return nil, err
+			}
+			weights[j] += w[name]
+		}
+		b.weights = append(b.weights, weights)
+	}
+	if b.equal {
+		held := a.prices()
+		if len(held) == 0 {
+			return nil, fmt.Errorf("no variable is a price, so there are no equal weights; %s", exposureAdvice)
+		}
 		for _, j := range held {
-			v[j] = 1 / float64(len(held))
+			b.weights[0][j] = 1 / float64(len(held))
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(w)) {
-		j := slices.Index(names, name)
-		if same := slices.DeleteFunc(num.Indices(len(names)), func(j int) bool {
-			return !strings.EqualFold(names[j], name)
-		}); len(same) == 1 {
-			j = same[0]
-		}
-		if j < 0 || exogenous[j] {
-			return nil, fmt.Errorf("there is a weight for %q, but the assets are %s", name,
-				strings.Join(num.Pick(names, assets(exogenous[:min(len(names), 12)])), ", "))
-		}
-		v[j] += w[name]
-	}
-	return v, nil
+	return b, nil
 }
 
-// assets returns the positions of the variables that are not exogenous.
-func assets(exogenous []bool) []int {
-	return slices.DeleteFunc(num.Indices(len(exogenous)), func(j int) bool { return exogenous[j] })
+const exposureAdvice = "give weights headed name,exposure: the money gained for each unit that it rises"
+
+func (p Portfolio) checkPosition(a assets, j int, name string, weight float64) error {
+	switch {
+	case j < 0 || a.kinds[j] == "" && weight != 0:
+		var held []string
+		for j, kind := range a.kinds {
+			if kind != "" {
+				held = append(held, a.Names[j])
+			}
+		}
+		return fmt.Errorf("there is a weight for %q, but the assets are %s", name, list(held))
+	case math.IsNaN(weight - weight):
+		return fmt.Errorf("the weight of %q is %v", name, weight)
+	case a.kinds[j] == Diff && !p.Money && weight != 0:
+		return fmt.Errorf("%q is a change, not a price, so it cannot be a share of value; %s", name, exposureAdvice)
+	}
+	return nil
 }
 
-// hold returns the portfolio's weights for a set in a model's order, and checks its
-// assets.
-func (p Portfolio) hold(set *dataset.Set, exogenous []string) ([]float64, error) {
-	marks, err := wildcard.Mark(exogenous, set.Names)
-	if err != nil {
-		return nil, fmt.Errorf("exogenous: %w", err)
+// newFinder returns a function that finds a name, or else the only one that differs from
+// it in case or by a field before it, as Adj Close/SPY does from spy. It gives -1 for none.
+func newFinder(names []string) func(string) int {
+	exact, loose := map[string]int{}, map[string][]int{}
+	for j, name := range names {
+		exact[name] = j
+		name = strings.ToLower(name)
+		loose[name] = append(loose[name], j)
+		if _, ticker, ok := strings.Cut(name, "/"); ok {
+			loose[ticker] = append(loose[ticker], j)
+		}
 	}
-	weights, err := p.Weights.vector(set.Names, marks)
-	held := assets(marks)
-	return weights, errors.Join(err,
-		p.Returns.checkAssets(dataset.New(num.Pick(set.Names, held), num.Pick(set.Columns, held))))
+	return func(name string) int {
+		if j, ok := exact[name]; ok {
+			return j
+		}
+		if found := loose[strings.ToLower(name)]; len(found) == 1 {
+			return found[0]
+		}
+		return -1
+	}
+}
+
+// at returns the position of the weights that are held after the close at a time, or -1.
+func (b *book) at(time string) int {
+	if b.dates == nil {
+		return 0
+	}
+	k, exact := slices.BinarySearchFunc(b.dates, time, compareTimes)
+	if exact {
+		return k
+	}
+	return k - 1
+}
+
+func (b *book) holds(j int) bool {
+	return slices.ContainsFunc(b.weights, func(weights []float64) bool { return weights[j] != 0 })
+}
+
+// compareTimes orders numbers, or times in ISO 8601. A date alone stands for its close,
+// which follows every time of that day.
+func compareTimes(a, b string) int {
+	x, notX := strconv.ParseFloat(a, 64)
+	y, notY := strconv.ParseFloat(b, 64)
+	if notX == nil && notY == nil {
+		return cmp.Compare(x, y)
+	}
+	return strings.Compare(a+"~", b+"~")
+}
+
+func isNumber(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil
+}
+
+// pathLosses returns the loss of some weights on each of n paths of moves.
+func pathLosses(weights []float64, kinds []Returns, x [][]float64, n int) []float64 {
+	both := num.Columns(2, n)
+	total, gains := both[0], both[1]
+	for j, weight := range weights {
+		if weight != 0 {
+			kinds[j].gains(gains, x[j])
+			floats.AddScaled(total, -weight, gains)
+		}
+	}
+	return total
 }

@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,28 +14,8 @@ import (
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
 )
-
-// Portfolio is what is held, and at what confidence its risk is stated.
-type Portfolio struct {
-	Weights Weights
-	Returns Returns
-	// Level is the confidence, such as 0.99.
-	Level float64
-}
-
-// leastSamples puts twenty in the tail.
-func (p Portfolio) leastSamples() int { return int(math.Round(min(20/(1-p.Level), query.MaxCells))) }
-
-func (p Portfolio) check(samples int) error {
-	if !(p.Level >= 0.5 && p.Level < 1) {
-		return fmt.Errorf("the level must be at least 0.5 and below 1, as in 0.99, not %g", p.Level)
-	}
-	if samples > 0 && samples < p.leastSamples() {
-		return fmt.Errorf("a level of %g needs at least %d samples; raise --samples", p.Level, p.leastSamples())
-	}
-	return nil
-}
 
 // Question asks for the risk over the steps after a history.
 type Question struct {
@@ -50,18 +31,24 @@ type Question struct {
 
 // Measure is the risk of a portfolio.
 type Measure struct {
-	// AsOf is the time of the history's last row.
-	AsOf    string  `json:"as_of"`
-	Horizon int     `json:"horizon"`
-	Level   float64 `json:"level"`
-	VaR     float64 `json:"var"`
-	ES      float64 `json:"es"`
+	// AsOf is the time of the history's last row, and WeightsOf the date of the weights
+	// if they have one.
+	AsOf      string  `json:"as_of"`
+	WeightsOf string  `json:"weights_of,omitempty"`
+	Horizon   int     `json:"horizon"`
+	Level     float64 `json:"level"`
+	// Money says that losses are money, and not fractions of value.
+	Money bool    `json:"money"`
+	VaR   float64 `json:"var"`
+	ES    float64 `json:"es"`
 	// VaRError and ESError are Monte Carlo standard errors.
 	VaRError float64 `json:"var_error"`
 	ESError  float64 `json:"es_error"`
-	// MeanLoss is negative for an expected gain.
-	MeanLoss float64 `json:"mean_loss"`
-	// Calibration is the factor from the model's backtest that all losses include, or 1.
+	// MeanLoss and MedianLoss are negative for a gain. There is no mean where a few paths
+	// would decide it, as they do when heavy tails compound for long.
+	MeanLoss   *float64 `json:"mean_loss"`
+	MedianLoss float64  `json:"median_loss"`
+	// Calibration is the factor that all losses include: 1, unless the model holds one.
 	Calibration   float64        `json:"calibration"`
 	Samples       int            `json:"samples"`
 	Contributions []Contribution `json:"contributions"`
@@ -79,87 +66,152 @@ type Contribution struct {
 
 // Assess measures the risk of holding the portfolio, without rebalancing.
 func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (*Measure, error) {
-	weights, err := q.hold(h.Prepared, m.Config.Exogenous)
-	if err = errors.Join(err, q.check(q.Samples), query.CheckHorizon(q.Horizon)); err != nil {
+	if err := errors.Join(checkLevel(q.Level, q.Samples), query.CheckHorizon(q.Horizon)); err != nil {
 		return nil, err
 	}
-	scenario, err := query.NewScenario(m, q.Horizon, q.Assumptions, query.NewLeveler(h), q.Returns.fromPercent)
+	r := &Measure{AsOf: h.Set.TimeLabel(h.Set.Rows() - 1), Horizon: q.Horizon, Level: q.Level, Money: q.Money}
+	a, weights, err := q.positions(m, h, r)
 	if err != nil {
 		return nil, err
 	}
-	n := scenario.Samples(m, q.Samples, q.leastSamples(), 50000)
-	x, err := query.Sample(ctx, m, h, scenario, n, q.Seed)
+	scenario, err := q.scenario(m, h, a)
 	if err != nil {
 		return nil, err
 	}
-	factor, warnings := q.calibration(m, weights)
-	parts, losses := q.losses(floats.ScaleTo(make([]float64, len(weights)), factor, weights), x, n)
-	r := &Measure{
-		AsOf: h.Set.TimeLabel(h.Set.Rows() - 1), Horizon: q.Horizon, Level: q.Level, MeanLoss: stat.Mean(losses, nil),
-		Samples: n, Calibration: factor, Warnings: append(warnings, scenario.Warnings...),
+	r.Samples = scenario.Samples(m, q.Samples, leastSamples(q.Level), q.mostSamples(m))
+	x, err := query.Sample(ctx, m, h, scenario, r.Samples, q.Seed)
+	if err != nil {
+		return nil, err
 	}
-	r.VaRError = query.BatchError(n, func(from, to int) float64 {
-		v, _ := tail(slices.Clone(losses[from:to]), q.Level)
-		return v
-	})
-	r.ESError = query.BatchError(n, func(from, to int) float64 {
-		_, es := tail(slices.Clone(losses[from:to]), q.Level)
-		return es
-	})
-	order := make([]int, n)
-	floats.Argsort(losses, order)
-	r.VaR, r.ES = tail(losses, q.Level)
+	r.Warnings = append(r.Warnings, scenario.Warnings...)
+	q.calibrate(m, weights, r)
 
-	beyond := tailCount(n, q.Level)
-	near := order[n-beyond-beyond/2 : n-beyond/2]
-	around := stat.Mean(losses[n-beyond-beyond/2:n-beyond/2], nil)
+	// Each asset's losses take the place of its first step.
+	parts := num.Rows(x, 0, r.Samples)
+	parallel.EachBlock(len(x), 64, func(start, end int) {
+		gains := make([]float64, r.Samples)
+		for j := start; j < end; j++ {
+			clear(gains)
+			if weights[j] != 0 {
+				a.kinds[j].gains(gains, x[j])
+			}
+			floats.ScaleTo(parts[j], -r.Calibration*weights[j], gains)
+		}
+	})
+	contributions := r.summarize(parts, weights)
 	for _, name := range m.Columns {
-		j := m.Index(name)
-		c := Contribution{name, weights[j], stat.Mean(num.Pick(parts[j], near), nil),
-			stat.Mean(num.Pick(parts[j], order[n-beyond:]), nil)}
-		// The paths near the VaR do not average to it exactly.
-		c.VaR += (r.VaR - around) * math.Abs(weights[j]) / floats.Norm(weights, 1)
+		c := contributions[m.Index(name)]
+		c.Name = name
 		r.Contributions = append(r.Contributions, c)
 	}
 	return r, nil
 }
 
-// calibration returns the factor of the model's backtest, if that tested this very
+// mostSamples spares a wide model, each of whose paths is costly.
+func (q Question) mostSamples(m *model.Model) int {
+	const cells, fewest, most = 10_000_000, 5000, 50000
+	return min(max(cells/len(m.Variables), fewest), most)
+}
+
+// positions returns the assets and the weights that are held as of the history's end.
+func (q Question) positions(m *model.Model, h *model.History, r *Measure) (assets, []float64, error) {
+	known := Returns(m.Data.Returns)
+	declared := cmp.Or(q.Returns, Returns(h.Set.Options.Returns), known)
+	if known != "" && declared != known {
+		return assets{}, nil, fmt.Errorf("the model is of %s returns, not %s; give it those, and leave --returns out",
+			known, declared)
+	}
+	set := *h.Prepared
+	set.Options.Prepare = h.Set.Options.Prepare
+	if len(set.Options.Prepare) == 0 && declared == "" {
+		set.Options.Prepare = m.Data.Prepare
+	}
+	a, err := newAssets(&set, declared, m.Config.Exogenous)
+	if err != nil {
+		return a, nil, err
+	}
+	b, err := q.book(a, r.AsOf)
+	if err != nil {
+		return a, nil, err
+	}
+	k := b.at(r.AsOf)
+	if k < 0 {
+		return a, nil, fmt.Errorf("the first weights are for %s, and the data end at %s", b.dates[0], r.AsOf)
+	}
+	if b.dates != nil {
+		r.WeightsOf = b.dates[k]
+	}
+	weights := b.weights[k]
+	r.Warnings = a.doubts(func(j int) bool { return weights[j] != 0 })
+	return a, weights, q.checkAges(a, ages(a, h), weights, r)
+}
+
+// scenario puts the assumptions in the model's units.
+func (q Question) scenario(m *model.Model, h *model.History, a assets) (*query.Scenario, error) {
+	var fromPercent func(float64) float64
+	if held := a.prices(); len(held) > 0 {
+		fromPercent = a.kinds[held[0]].fromPercent
+	}
+	leveler := query.NewLeveler(h)
+	if leveler != nil && fromPercent != nil { // it allows percentages of its own prices alone
+		fromPercent = Log.fromPercent
+	}
+	return query.NewScenario(m, q.Horizon, q.Assumptions, leveler, fromPercent)
+}
+
+// calibrate sets the factor of a model that holds one, if its backtest tested this very
 // question.
-func (q Question) calibration(m *model.Model, weights []float64) (factor float64, warnings []string) {
+func (q Question) calibrate(m *model.Model, weights []float64, r *Measure) {
+	r.Calibration = 1
 	switch c := m.Calibration; {
 	case c == nil:
-		return 1, nil
 	case q.Horizon == 1 && len(q.Assumptions) == 0 && c.Level == q.Level && slices.Equal(c.Weights, weights):
-		return c.Factor, nil
+		r.Calibration = c.Factor
+	default:
+		r.Warnings = append(r.Warnings, fmt.Sprintf("the model's backtest rescaled risk by %.3f for one step at its "+
+			"own weights and level; this is another question, and is not rescaled. A new backtest needs no factor", c.Factor))
 	}
-	return 1, []string{fmt.Sprintf("the backtest rescaled risk by %.3f for one step at its own weights and level; "+
-		"this is another question, and is not rescaled", m.Calibration.Factor)}
 }
 
-// losses returns each asset's part of the loss on each of n paths, and their sum.
-func (p Portfolio) losses(weights []float64, x [][]float64, n int) (parts [][]float64, total []float64) {
-	parts, total = num.Columns(len(x), n), make([]float64, n)
+// summarize fills in the figures from each asset's loss on each path, and returns the
+// assets' contributions without their names.
+func (r *Measure) summarize(parts [][]float64, weights []float64) []Contribution {
+	n := r.Samples
+	losses := make([]float64, n)
+	for _, part := range parts {
+		floats.Add(losses, part)
+	}
+	r.VaRError = query.BatchError(n, func(from, to int) float64 {
+		valueAtRisk, _ := newTail(losses[from:to], r.Level).at(r.Level)
+		return valueAtRisk
+	})
+	r.ESError = query.BatchError(n, func(from, to int) float64 {
+		_, shortfall := newTail(losses[from:to], r.Level).at(r.Level)
+		return shortfall
+	})
+	order := make([]int, n)
+	floats.Argsort(losses, order)
+	r.VaR, r.ES = tail{losses, n}.at(r.Level)
+	r.MedianLoss = losses[n/2]
+	if mean, deviation := stat.MeanStdDev(losses, nil); deviation <= 5*(losses[n*3/4]-losses[n/4]) {
+		r.MeanLoss = &mean
+	}
+	if r.ESError > math.Abs(r.ES)/4 {
+		r.Warnings = append(r.Warnings, "a few paths decide the expected shortfall, as a short position can lose "+
+			"without limit; rely on the value at risk, or draw more samples")
+	}
+
+	beyond := tailCount(n, r.Level)
+	from, to := n-beyond-beyond/2, n-beyond/2
+	// The paths near the VaR do not average to it exactly. What they miss is shared by weight.
+	missed := (r.VaR - stat.Mean(losses[from:to], nil)) / cmp.Or(floats.Norm(weights, 1), 1)
+	contributions := make([]Contribution, len(parts))
 	for j, part := range parts {
-		num.Fill(part, 1)
-		for step := range slices.Chunk(x[j], n) {
-			for path, r := range step {
-				part[path] *= p.Returns.growth(r)
-			}
+		contributions[j] = Contribution{
+			Weight: weights[j],
+			VaR:    stat.Mean(num.Pick(part, order[from:to]), nil) + missed*math.Abs(weights[j]),
+			ES:     stat.Mean(num.Pick(part, order[n-beyond:]), nil),
 		}
-		for path, growth := range part {
-			part[path] = weights[j] * (1 - min(growth, 1e100))
-		}
-		floats.Add(total, part)
 	}
-	return parts, total
-}
-
-func tailCount(n int, level float64) int { return max(int(math.Round(float64(n)*(1-level))), 1) }
-
-// tail sorts the losses, and returns their VaR and ES.
-func tail(losses []float64, level float64) (valueAtRisk, shortfall float64) {
-	slices.Sort(losses)
-	first := len(losses) - tailCount(len(losses), level)
-	return (losses[max(first-1, 0)] + losses[first]) / 2, stat.Mean(losses[first:], nil)
+	return contributions
 }

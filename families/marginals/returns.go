@@ -1,0 +1,129 @@
+package marginals
+
+import (
+	"math"
+
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/fastmath"
+)
+
+// Returns is a skewed t whose far tails fall no faster than the inverse cube, as those of
+// prices do. Its Params are {median, scale, skew, ν}, and
+//
+//	x = median + scale·(t + skew·(√(1 + t²) − 1)),
+//
+// where t is Student's, but generalised Pareto in the last half percent on either side.
+//
+// A few years of returns hold no crash. Fitted to them, an index would have a thinner tail
+// than its stocks, and a stress scenario that is rare for it would be absurd for them.
+type Returns struct{}
+
+// The tail begins at the normal score of 1 − crashMass.
+const (
+	crashMass  = 0.005
+	crashScore = 2.5758293035489004
+	crashIndex = 3
+)
+
+// Info implements sdk.Family.
+func (Returns) Info() sdk.Info {
+	return sdk.Info{
+		Kind: sdk.KindMarginal, Name: "returns", Version: "1",
+		Summary: "a skewed t with room for crashes: its far tails fall no faster than the inverse cube",
+	}
+}
+
+// Fit implements sdk.Marginal. It fits the t, as the far tails hold too few values to tell.
+func (Returns) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
+	s := newSorted(x)
+	defer s.release()
+	values, weights := s.summary()
+	median, unit := s.x[len(x)/2], s.spread()
+	floor := num.Resolution(x) / 2
+	decode := func(v []float64) sdk.Params {
+		return sdk.Params{
+			median + unit*v[0], max(unit*math.Exp(v[1]-0.1), floor), 0.8 * math.Tanh(v[2]/4),
+			1 / num.Logistic(v[3]-1.5, 1.0/mostNu, 1/leastNu),
+		}
+	}
+	best, _ := num.Mode(func(v []float64) float64 {
+		p := decode(v)
+		loss := math.Log(p[1]/unit) - num.StudentConstant(p[3])
+		for i, value := range values {
+			t, slope := unbend((value-p[0])/p[1], p[2])
+			loss += weights[i] * ((p[3]+1)/2*fastmath.Log(1+t*t/p[3]) + fastmath.Log(slope))
+		}
+		return float64(len(x))*loss + num.Dot(v, v)/2
+	}, make([]float64, 4), 0.02)
+	p := decode(best)
+	p[3] = num.RoundNu(p[3])
+	return p, nil
+}
+
+// unbend solves u = t + skew·(√(1 + t²) − 1), and returns du/dt too.
+func unbend(u, skew float64) (t, slope float64) {
+	u = min(max(u+skew, -1e150), 1e150)
+	t = (u - skew*math.Sqrt(u*u+1-skew*skew)) / (1 - skew*skew)
+	return t, 1 + skew*t/math.Sqrt(1+t*t)
+}
+
+type grafted struct {
+	median, scale, skew float64
+	t                   *num.Student
+	// Beyond edge, the tail's mass is crashMass·(1 + (|t| − edge)/width)^−index.
+	edge, width, index float64
+}
+
+func newGrafted(p sdk.Params) (*grafted, bool) {
+	if len(p) != 4 || !(p[1] > 0 && math.Abs(p[2]) <= 0.8 && p[3] >= 1 && p[3] <= 1000) {
+		return nil, false
+	}
+	g := &grafted{median: p[0], scale: p[1], skew: p[2], t: num.NewStudent(p[3]), index: min(p[3], crashIndex)}
+	g.edge = g.t.Value(crashScore)
+	g.width = g.index * crashMass * fastmath.Exp(-g.t.LogDensity(g.edge)) // the density has no jump
+	return g, true
+}
+
+func (g *grafted) logDensity(x float64) float64 {
+	t, slope := unbend((x-g.median)/g.scale, g.skew)
+	logDensity := g.t.LogDensity(min(math.Abs(t), g.edge)) - fastmath.Log(g.scale*slope)
+	if excess := math.Abs(t) - g.edge; excess > 0 {
+		logDensity -= (g.index + 1) * math.Log1p(excess/g.width)
+	}
+	return logDensity
+}
+
+func (g *grafted) score(x float64) float64 {
+	t, _ := unbend((x-g.median)/g.scale, g.skew)
+	if excess := math.Abs(t) - g.edge; excess > 0 {
+		return math.Copysign(num.LogQuantile(math.Log(crashMass)-g.index*math.Log1p(excess/g.width)), t)
+	}
+	return g.t.Score(t)
+}
+
+func (g *grafted) value(z float64) float64 {
+	var t float64
+	if size := math.Abs(z); size > crashScore {
+		growth := min((math.Log(crashMass)-num.LogPhi(-size))/g.index, 160)
+		t = math.Copysign(g.edge+g.width*math.Expm1(growth), z)
+	} else {
+		t = g.t.Value(z)
+	}
+	return g.median + g.scale*(t+g.skew*(math.Sqrt(1+t*t)-1))
+}
+
+// LogDensity implements sdk.Marginal.
+func (Returns) LogDensity(p sdk.Params, x, out []float64) error {
+	return apply(newGrafted, (*grafted).logDensity, p, x, out)
+}
+
+// Normalize implements sdk.Marginal.
+func (Returns) Normalize(p sdk.Params, x, z []float64) error {
+	return apply(newGrafted, (*grafted).score, p, x, z)
+}
+
+// Invert implements sdk.MarginalInverter.
+func (Returns) Invert(p sdk.Params, z, x []float64) error {
+	return apply(newGrafted, (*grafted).value, p, z, x)
+}

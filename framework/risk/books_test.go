@@ -1,0 +1,155 @@
+package risk_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/families/filters"
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/query"
+	"github.com/dcbn/dcbn/framework/risk"
+	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/synth"
+)
+
+// normal is the true model of market.
+var normal = dcbn.Config{Marginals: dcbn.Marginal("normal"), Lags: []int{}, Plain: true}
+
+// market has two prices that move by 1% a day, and a rate that moves by 0.05, all apart.
+func market(rows int) *dataset.Set {
+	x := synth.Process{Variables: 3}.Sample(rows, 1).Columns
+	for j, size := range []float64{0.01, 0.01, 0.05} {
+		floats.Scale(size, floats.CumSum(x[j], x[j]))
+	}
+	for _, column := range x[:2] {
+		for i, logPrice := range column {
+			column[i] = 100 * math.Exp(logPrice)
+		}
+	}
+	set := dataset.New([]string{"a", "b", "rate"}, x)
+	set.Options.Prepare = []string{"log_returns@?", "diff@rate"}
+	return set
+}
+
+func assess(t *testing.T, m *dcbn.Model, set *dataset.Set, q risk.Question) (*risk.Measure, error) {
+	q.Level, q.Horizon = 0.99, max(q.Horizon, 1)
+	return risk.Assess(t.Context(), m, check.Must(m.History(set, 0)), q)
+}
+
+func TestAMixedBookLosesMoney(t *testing.T) {
+	set := market(20000)
+	m := check.Must(dcbn.Fit(t.Context(), set, normal))
+	// A day's deviation is 3,000 in the price and 4,000 in the rate.
+	q := risk.Question{Portfolio: risk.Portfolio{Weights: risk.Weights{"a": 3e5, "rate": -8e4}, Money: true}, Horizon: 4}
+	r := check.Must(assess(t, m, set, q))
+	check.Near(t, "VaR", r.VaR, 2*5000*num.Quantile(0.99), 600)
+	check.Near(t, "the rate's share", r.Contributions[2].ES/r.ES, 0.64, 0.03)
+
+	q.Assumptions = []query.Assumption{
+		{Name: "a", Step: 1, Through: 4, Value: -20, Percent: true},
+		{Name: "rate", Step: 1, Through: 4, Value: set.Columns[2][19999] + 1},
+	}
+	q.Samples = 2000
+	check.Near(t, "the scenario's loss", check.Must(assess(t, m, set, q)).VaR, 0.2*3e5+8e4, 1e-4)
+}
+
+func TestAPositionNeedsARecentPrice(t *testing.T) {
+	set := market(400)
+	m := check.Must(dcbn.Fit(t.Context(), set, normal))
+	for _, filler := range []float64{math.NaN(), set.Columns[1][369]} {
+		num.Fill(set.Columns[1][370:], filler)
+		_, err := assess(t, m, set, risk.Question{Samples: 2000})
+		check.Error(t, err, "1 of the 2 positions have had no new price: b for 30 rows")
+		for _, p := range []risk.Portfolio{{Weights: risk.Weights{"a": 1}}, {MaxAge: 30}} {
+			check.Must(assess(t, m, set, risk.Question{Portfolio: p, Samples: 2000}))
+		}
+	}
+}
+
+func TestAModelKnowsItsUnitsAndKeepsAnOldCalibration(t *testing.T) {
+	set := synth.Returns(2, 300, 1)
+	b := risk.Backtest{Portfolio: risk.Portfolio{Returns: risk.Simple, Level: 0.9}, Config: normal, Window: 290}
+	m := check.Must(b.Run(t.Context(), catalog, set)).Last
+	_, err := assess(t, m, set, risk.Question{Portfolio: risk.Portfolio{Returns: risk.Percent}})
+	check.Error(t, err, "the model is of simple returns")
+
+	half := func(weight float64) float64 {
+		p := risk.Portfolio{Weights: risk.Weights{"v0000": weight, "v0001": 0.5}}
+		return check.Must(assess(t, m, set, risk.Question{Portfolio: p, Samples: 2000})).VaR
+	}
+	plain := half(0.5)
+	check.Near(t, "VaR at nearly the same weights", half(0.5001), plain, plain/1000)
+	m.Calibration = &model.Calibration{Weights: []float64{0.5, 0.5}, Level: 0.99, Factor: 1.25}
+	check.Near(t, "calibrated VaR", half(0.5), 1.25*plain, 1e-12)
+}
+
+func TestAMeanThatAFewPathsDecideIsLeftOut(t *testing.T) {
+	set := synth.Returns(1, 500, 1)
+	floats.Scale(8, set.Columns[0])
+	m := check.Must(dcbn.Fit(t.Context(), set, catalog.Presets["returns"]))
+	q := risk.Question{Portfolio: risk.Portfolio{Returns: risk.Log}, Samples: 2000}
+	if check.Must(assess(t, m, set, q)).MeanLoss == nil {
+		t.Error("one day has no mean loss")
+	}
+	q.Horizon = 250
+	if r := check.Must(assess(t, m, set, q)); r.MeanLoss != nil {
+		t.Errorf("a year's mean loss is %v, beside a median of %v", *r.MeanLoss, r.MedianLoss)
+	}
+}
+
+func TestEveryMethodIsRightOverSeveralDaysAtSeveralLevels(t *testing.T) {
+	set := market(1501)
+	b := risk.Backtest{
+		Portfolio: risk.Portfolio{Weights: risk.Weights{"a": 300, "rate": -80}, Money: true, Level: 0.95},
+		Config:    normal, Horizon: 9, MoreLevels: []float64{0.8}, Refit: 500, Samples: 1000, Rival: filters.GARCH{},
+	}
+	o := check.Must(b.Run(t.Context(), catalog, set))
+	a, rate := set.Columns[0], set.Columns[2]
+	check.Near(t, "periods", float64(len(o.Losses)), 55, 0)
+	check.Near(t, "the second loss", o.Losses[1], 300*(1-a[1018]/a[1009])+80*(rate[1018]-rate[1009]), 1e-9)
+	for _, m := range slices.Concat(o.Methods, o.More) {
+		z := num.Quantile(m.Level)
+		check.Near(t, fmt.Sprint(m.Name, " VaR at ", m.Level), stat.Mean(m.VaR, nil), 15*z, 2.5)
+		check.Near(t, m.Name+" ES", stat.Mean(m.ES, nil), 15*math.Exp(num.LogNormal(z))/(1-m.Level), 2.5)
+	}
+}
+
+func TestABacktestFollowsDatedWeightsAndAssetsThatComeAndGo(t *testing.T) {
+	set := market(601)
+	a, b := set.Columns[0], set.Columns[1]
+	test := risk.Backtest{Portfolio: risk.Portfolio{Level: 0.9}, Config: normal, Window: 200, Samples: 400}
+	loss := func(o *risk.Outcome, row int) float64 { return o.Losses[slices.Index(o.Times, fmt.Sprint(row))] }
+
+	// Time counts the rows of returns, so the move at time t is from price t−1 to price t.
+	test.Dated = map[string]risk.Weights{"300": {"a": 1}, "400": {"b": -2}}
+	o := check.Must(test.Run(t.Context(), catalog, set))
+	check.Near(t, "days", float64(len(o.Losses)), 300, 0)
+	check.Near(t, "the first book's last loss", loss(o, 400), 1-a[400]/a[399], 1e-12)
+	check.Near(t, "the second book's first loss", loss(o, 401), 2*(b[401]/b[400]-1), 1e-12)
+	for _, m := range o.Methods {
+		check.Near(t, m.Name+"'s second VaR over its first", stat.Mean(m.VaR[100:], nil)/stat.Mean(m.VaR[:100], nil), 2, 0.4)
+	}
+
+	test.Dated = nil
+	num.Fill(a[:230], math.NaN())
+	num.Fill(b[500:], math.NaN())
+	num.Fill(b[250:253], math.NaN())
+	o = check.Must(test.Run(t.Context(), catalog, set))
+	check.Near(t, "a loss before a lists", loss(o, 220), 1-b[220]/b[219], 1e-12)
+	check.Near(t, "a loss across a gap", loss(o, 253), 1-b[253]/b[249], 1e-12)
+	check.Near(t, "its VaR over the next", o.Methods[0].VaR[49]/o.Methods[0].VaR[50], 2, 0.4)
+	check.Near(t, "a loss of both", loss(o, 450), 1-(a[450]/a[449]+b[450]/b[449])/2, 1e-12)
+	check.Near(t, "a loss after b dies", loss(o, 550), 1-a[550]/a[549], 1e-12)
+	if got := strings.Join(o.Warnings, ""); !strings.Contains(got, "a in 100, b in 93") {
+		t.Errorf("the warning is %q", got)
+	}
+}
