@@ -42,7 +42,7 @@ func rootCommand(a *app) *cobra.Command {
 	}
 	add("Learn from data", inspectCommand, fitCommand, spectrumCommand, backtestCommand)
 	add("Use a model", forecastCommand, graphCommand, riskCommand, imputeCommand, simulateCommand, scoreCommand,
-		classifyCommand, reportCommand)
+		classifyCommand, reportCommand, updateCommand)
 	add("Compare models", initCommand, validateCommand, fmtCommand, runCommand, statusCommand)
 	add("Extend", familiesCommand, pluginCommand)
 	root.AddCommand(versionCommand(a))

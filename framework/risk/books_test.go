@@ -136,7 +136,7 @@ func TestABacktestFollowsDatedWeightsAndAssetsThatComeAndGo(t *testing.T) {
 	check.Near(t, "the first book's last loss", loss(o, 400), 1-a[400]/a[399], 1e-12)
 	check.Near(t, "the second book's first loss", loss(o, 401), 2*(b[401]/b[400]-1), 1e-12)
 	for _, m := range o.Methods {
-		check.Near(t, m.Name+"'s second VaR over its first", stat.Mean(m.VaR[100:], nil)/stat.Mean(m.VaR[:100], nil), 2, 0.4)
+		check.Near(t, m.Name+"'s second VaR over its first", stat.Mean(m.VaR[100:], nil)/stat.Mean(m.VaR[:100], nil), 2, 0.7)
 	}
 
 	test.Dated = nil

@@ -11,7 +11,7 @@ import (
 // exactly 0 have none behind them.
 func ages(a assets, h *model.History) []int {
 	all := make([]int, len(a.Names))
-	copy(all, h.Prepared.Ages())
+	copy(all, h.Ages)
 	changes, _ := a.Options.Changes(a.Names)
 	for j, column := range a.Columns {
 		for row := len(column) - 1; row >= 0 && changes[j] == ""; row-- {

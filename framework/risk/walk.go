@@ -55,7 +55,7 @@ func (w *walk) serve(ctx context.Context, stint rolling.Stint, origins iter.Seq[
 	paths := m.Resume(num.Random(w.Config.Seed, stint.Number)).Expect(w.steps[stint.Train.End:])
 	x := num.Pick(w.ledger.Columns, variables)
 	follow := func(start, end int) (err error) {
-		paths, err = model.Follower{Particles: 1}.Follow(ctx, paths, num.Rows(x, start, end))
+		paths, err = paths.Follow(ctx, num.Rows(x, start, end))
 		return err
 	}
 	rival := w.newRival(stint.Number)

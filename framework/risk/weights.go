@@ -136,6 +136,12 @@ func readDates(body dataset.Table, column int, o dataset.Options) ([]string, err
 		return make([]string, len(body)), nil
 	}
 	dates, err := body.Dates(column, o)
+	if _, notNumbers := body.Numbers(column); err != nil && notNumbers == nil { // the data's time may be a count too
+		dates, err = make([]string, len(body)), nil
+		for row := range body {
+			dates[row] = body[row][column]
+		}
+	}
 	if row := slices.Index(dates, ""); row >= 0 {
 		return nil, fmt.Errorf("the row %q has no date", strings.Join(body[row], ","))
 	}

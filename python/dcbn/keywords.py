@@ -22,6 +22,7 @@ class _Reading(TypedDict, total=False):
     missing: kind.Listed
     prepare: kind.Listed
     rate: float
+    returns: kind.Value
     sequence: kind.Value
     sheet: kind.Value
     split: int
@@ -86,11 +87,12 @@ class Spectrum(_Common, _Reading, total=False):
 
 
 class Backtest(_Common, _Reading, _Modelling, total=False):
-    level: float
+    horizon: int
+    level: kind.Listed
+    max_age: int
     per_row: kind.Output
     refit: int
     report: kind.Output
-    returns: kind.Value
     samples: int
     weights: kind.Input
     window: int
@@ -98,6 +100,7 @@ class Backtest(_Common, _Reading, _Modelling, total=False):
 
 class Forecast(_Common, _Reading, total=False):
     changes: bool
+    covariance: kind.Output
     do: kind.Repeated
     given: kind.Repeated
     horizon: int
@@ -119,7 +122,7 @@ class Risk(_Common, _Reading, total=False):
     given: kind.Repeated
     horizon: int
     level: float
-    returns: kind.Value
+    max_age: int
     samples: int
     seed: int
     weights: kind.Input
@@ -148,6 +151,10 @@ class Classify(_Common, _Reading, total=False):
 
 
 class Report(_Common, _Reading, total=False):
+    pass
+
+
+class Update(_Common, _Reading, total=False):
     pass
 
 
