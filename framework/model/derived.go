@@ -134,7 +134,9 @@ func (m *Model) deduce(x [][]float64) [][]float64 {
 			continue
 		}
 		for k, source := range v.Derived.Sources {
-			if !num.HasNaN(x[source]) {
+			// A source that moves the column little would be read from its rounding.
+			slight := math.Abs(v.Derived.Weights[k])*m.Variables[source].Deviation < 0.05*v.Deviation
+			if slight || !num.HasNaN(x[source]) {
 				continue
 			}
 			x[source] = slices.Clone(x[source])

@@ -141,21 +141,35 @@ func (t *Trainer) relate(group []int, exogenous []bool, found []*derivation) {
 	var free []int
 	for k, j := range group {
 		if !exogenous[j] && len(free) > 0 && factor.Diagonal(k) < suspect*t.summaries[j].Deviation {
-			r := sdk.Regress(moments, k, free)
-			var sources []int
-			for i, weight := range r.Weights {
-				source := group[free[i]]
-				// Ten standard errors, were the sources uncorrelated.
-				if math.Abs(weight)*t.summaries[source].Deviation > max(10*r.Deviation, 1e-6*t.summaries[j].Deviation) {
-					sources = append(sources, source)
-				}
-			}
-			found[j] = t.verify(j, sources)
+			found[j] = t.simplest(j, num.Pick(group, free), sdk.Regress(moments, k, free).Weights)
 		}
 		if found[j] == nil {
 			free = append(free, k)
 		}
 	}
+}
+
+// simplest returns the derivation of column j from the fewest of the candidates,
+// whose weights in a regression say how much each matters.
+func (t *Trainer) simplest(j int, candidates []int, weights []float64) *derivation {
+	tried := 0
+	for _, least := range []float64{1e-1, 1e-2, 1e-3, 1e-5} {
+		var sources []int
+		for k, source := range candidates {
+			if math.Abs(weights[k])*t.summaries[source].Deviation > least*t.summaries[j].Deviation {
+				sources = append(sources, source)
+			}
+		}
+		if len(sources) == tried {
+			continue
+		}
+		tried = len(sources)
+		slices.Sort(sources)
+		if d := t.verify(j, sources); d != nil {
+			return d
+		}
+	}
+	return nil
 }
 
 // centred returns some rows of the columns, less their means.
@@ -172,7 +186,7 @@ func (t *Trainer) centred(columns, rows []int) [][]float64 {
 func (t *Trainer) verify(j int, sources []int) *derivation {
 	family := append(slices.Clone(sources), j)
 	rows := t.completeRows(family, t.set.Rows())
-	if len(sources) == 0 || len(rows) < len(family)+min(spareRows, 3*len(family)) {
+	if len(rows) < len(family)+min(spareRows, 3*len(family)) {
 		return nil
 	}
 	r := sdk.Regress(num.NewMoments(t.centred(family, rows)), len(sources), num.Indices(len(sources)))
@@ -182,13 +196,15 @@ func (t *Trainer) verify(j int, sources []int) *derivation {
 		slack += math.Abs(r.Weights[k]) * t.rounding(source)
 	}
 	slack = min(1.1*slack, 5*suspect*deviation) + 1e-6*deviation
-	x := t.set.Columns
+	if r.Deviation > slack {
+		return nil
+	}
+	x, misses := t.set.Columns, make([]float64, len(rows))
 	for _, digits := range []int{2, 4, 6, 15} {
 		d := &derivation{Sources: sources}
 		for _, weight := range r.Weights {
 			d.Weights = append(d.Weights, roundTo(weight, digits))
 		}
-		misses := make([]float64, len(rows))
 		for k, i := range rows {
 			misses[k] = x[j][i] - d.value(x, i)
 		}
