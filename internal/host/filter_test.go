@@ -40,7 +40,9 @@ func (clocked) Info() sdk.Info { return sdk.Info{Kind: sdk.KindFilter, Name: "cl
 func (clocked) Adapt(_ sdk.Options, t *sdk.Training) (sdk.Adapted, error) {
 	last := t.Sequences[len(t.Sequences)-1]
 	a := sdk.Adapted{
-		Params:   sdk.Params{last.X[0][1], last.Steps[1], last.Exogenous[0][1], *t.Supports[1].Low, t.Tied[1], t.Cycles[0].Steps},
+		Params: sdk.Params{
+			last.X[0][1], last.Steps[1], last.Exogenous[0][1], *t.Supports[1].Low, t.Tied[1], t.Cycles[0].Steps,
+		},
 		Findings: []string{t.Names[1] + " follows " + t.Exogenous[0]},
 	}
 	for j := 1; j < len(t.Names); j++ {
@@ -71,7 +73,9 @@ func testAdapter(t *testing.T, f sdk.Filter) {
 			{X: [][]float64{{5, 6}, {7, 8}}, Known: sdk.Known{Steps: []float64{9, 10}, Exogenous: [][]float64{{11, 12}}}},
 		},
 	}
-	want := sdk.Adapted{Variables: []int{1}, Params: sdk.Params{6, 10, 12, 0, 0.25, 24}, Findings: []string{"b follows price"}}
+	want := sdk.Adapted{
+		Variables: []int{1}, Params: sdk.Params{6, 10, 12, 0, 0.25, 24}, Findings: []string{"b follows price"},
+	}
 	if got, err := f.(sdk.Adapter).Adapt(nil, training); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}

@@ -34,7 +34,8 @@ func Families(t testing.TB, path string) []sdk.Family {
 func HasPython() bool { return os.Getenv("DCBN_TEST_ALL") == "1" || importsGRPC() }
 
 var importsGRPC = sync.OnceValue(func() bool {
-	const probe = "import grpc, numpy, google.protobuf as p; assert tuple(map(int, p.__version__.split('.'))) >= (6, 33, 5)"
+	const probe = "import grpc, numpy, google.protobuf as p; " +
+		"assert tuple(map(int, p.__version__.split('.'))) >= (6, 33, 5)"
 	return runtime.GOOS != "windows" && exec.Command("python3", "-c", probe).Run() == nil
 })
 
