@@ -36,8 +36,8 @@ class Call:
         self.given = {key: value for key, value in given.items() if value is not None}
         self.families: list[Family] = list(self.given.pop("families", []))
         self.arguments: list[str] = []
-        self.recordings: dict[str, Recording] = {}
-        self.titles: dict[str, str] = {}
+        self.recordings: list[Recording] = []
+        self.titles = {"__index_level_0__": "index"}
         self.printed = self.notes = ""
 
     def __enter__(self) -> "Call":
@@ -55,6 +55,8 @@ class Call:
 
     def read(self, data: kind.Data, number: Collection[str] = ()) -> None:
         """Add one recording, or a list or dict of them. Number the rows of frames with these columns."""
+        if isinstance(data, Mapping) and any(getattr(part, "ndim", 2) == 1 for part in data.values()):
+            raise TypeError("a dict holds recordings, each with its columns; make a DataFrame of a dict of columns")
         if isinstance(data, list | tuple) and data and not isinstance(data[0], Real | list | tuple):
             data = dict(enumerate(data))
         for key, part in data.items() if isinstance(data, Mapping) else [(None, data)]:
@@ -69,10 +71,12 @@ class Call:
             if not (library := library_of(part)):
                 write_array(part, path)
                 continue
-            recording = self.recordings[name] = Recording.of(part, library)
+            recording = Recording.of(part, library)
             table, self.style = recording.table, recording.style
-            numbered = number and set(number) <= set(table.column_names)
-            write_table(table.append_column(ROW, [np.arange(len(table))]) if numbered else table, path)
+            if number and set(number) <= set(table.column_names):
+                table = table.append_column(ROW, [sum(len(r.table) for r in self.recordings) + np.arange(len(table))])
+            write_table(table, path)
+            self.recordings.append(recording)
 
     def run(self, *flags: str) -> None:
         flags += tuple(f"--{key.rstrip('_').replace('_', '-')}={v}" for key in self.given for v in self._values(key))
@@ -116,16 +120,17 @@ class Call:
             write_table(_records(value), self.file(key))
             return [str(self.file(key))]
         if isinstance(value, Mapping):
-            return [f"{name_of(name)}={self._text(item)}" for name, item in value.items()]
+            between = ".." if key == "bounds" else ","
+            return [f"{name_of(name)}={self._text(item, between)}" for name, item in value.items()]
         if mark is kind.Repeated and _is_list(value):
             return [self._text(item) for item in value]
         if mark is kind.Listed and _is_list(value):
             line = io.StringIO()
-            csv.writer(line).writerow(name_of(x) if isinstance(x, tuple | date) else self._text(x) for x in value)
+            csv.writer(line).writerow(self._text(x) if isinstance(x, timedelta) else name_of(x) for x in value)
             return [line.getvalue().removesuffix("\r\n") or ("none" if key == "lags" else "")]
         return [self._text(value)]
 
-    def _text(self, value: Any) -> str:
+    def _text(self, value: Any, between: str = ",") -> str:
         match value:
             case Family():
                 self.families += [] if value in self.families else [value]
@@ -134,11 +139,11 @@ class Call:
                 return value.isoformat()
             case timedelta():
                 return f"{value.total_seconds():f}s"
-        return ",".join(map(self._text, value)) if _is_list(value) else "" if value is None else str(value)
+        return between.join(map(self._text, value)) if _is_list(value) else "" if value is None else str(value)
 
 
 _FLAG = re.compile(
-    r""""--([a-z-]+)" flag|(?<![\w"-])--([a-z][a-z-]*)(?:[ =](-?\d[\d.]*\b|'[^']*'|none|false|\w+_\w+))?"""
+    r""""--([a-z-]+)" flag|(?<![\w"-])--([a-z][a-z-]*)(?:[ =](-?\d[\d.]*\b|'[^']*'|"[^"]*"|none|false|\w+_\w+))?"""
 )
 
 

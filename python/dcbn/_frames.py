@@ -1,6 +1,6 @@
 """Tables on their way to the program and back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -22,7 +22,7 @@ ROW = "__row__"
 
 def name_of(label: object) -> str:
     """Return the program's name for a column. Levels are joined as those of a file's header are."""
-    return "/".join(map(str, label)) if isinstance(label, tuple) else str(label)
+    return ("/".join(map(str, label)) if isinstance(label, tuple) else str(label)).strip() or "unnamed"
 
 
 def library_of(data: object) -> str | None:
@@ -36,7 +36,7 @@ class Style:
 
     library: str = field(default_factory=lambda: next(name for name in LIBRARIES if find_spec(name)))
     labels: dict[str, Any] = field(default_factory=dict)
-    """The labels of the columns that are not strings, by name."""
+    """The labels of the columns that differ from their names."""
     clock: Any = None
     """The Arrow type of the times."""
 
@@ -46,11 +46,17 @@ class Style:
             if self.clock and (pa.types.is_timestamp(kind) or seconds and pa.types.is_duration(self.clock)):
                 table = table.set_column(j, table.column_names[j], _as(table[j], self.clock))
         frame = self.convert(table)
-        if self.labels:
+        if self.labels and self.library != "pyarrow":
             for name in {"variable", "name", "from", "to", "a", "b"} & set(table.column_names):
-                frame[name] = frame[name].map(lambda cell: self.labels.get(cell, cell))
+                if table[name].type == pa.string():
+                    frame = self._relabelled(frame, name)
             frame.columns = [self.labels.get(name, name) for name in frame.columns]
         return frame
+
+    def _relabelled(self, frame: Frame, name: str) -> Frame:
+        if self.library == "polars":
+            return frame.with_columns(frame[name].replace(self.labels))
+        return frame.assign(**{name: frame[name].map(lambda cell: self.labels.get(cell, cell))})
 
     def convert(self, table: pa.Table) -> Frame:
         if self.library == "polars":
@@ -68,25 +74,26 @@ class Recording:
 
     @classmethod
     def of(cls, frame: Frame, library: str) -> "Recording":
-        labels = {}
         if type(frame).__name__ == "Series":
-            frame = frame.to_frame()
+            frame = frame.to_frame("x1" if frame.name in (None, "") else frame.name)
+        frame = frame.lazy().collect() if library == "polars" else frame
+        given = list(frame.schema.names if library == "pyarrow" else frame.columns)
+        names = [name_of(label) for label in given]
         if library == "pandas":
-            labels = {name_of(label): label for label in frame.columns if not isinstance(label, str)}
             named = frame.copy(deep=False)
-            named.columns, named.attrs = [name_of(label) for label in frame.columns], {}
-            table = pa.Table.from_pandas(named)
+            named.columns, named.attrs = names, {}
+            table = pa.Table.from_pandas(named, preserve_index=True if frame.index.name else None)  # even a range
         else:
-            table = frame.lazy().collect().to_arrow() if library == "polars" else pa.table(frame)
+            table = (frame.to_arrow() if library == "polars" else pa.table(frame)).rename_columns(names)
+        labels = {name: label for name, label in zip(names, given, strict=True) if repr(name) != repr(label)}
         clocks = [kind for kind in table.schema.types if pa.types.is_temporal(kind) or hasattr(kind, "freq")]
         return cls(frame, table, Style(library, labels, clocks[-1] if clocks else None))
 
-    def filled(self, result: pa.Table, modelled: Collection[str]) -> Frame:
-        """Return this frame with the values that impute gave it, and with any rows that its clock had skipped."""
-        rows = pc.cast(result[ROW], pa.int64())
+    def filled(self, result: pa.Table, rows: pa.Array, modelled: Collection[str]) -> Frame:
+        """Return this frame with impute's values. `rows` has their places in it, and null where its clock skipped."""
         if not rows.null_count:
-            result = result.take(pc.sort_indices(rows))
-            rows = pc.cast(result[ROW], pa.int64())
+            order = pc.sort_indices(rows)
+            result, rows = result.take(order), rows.take(order)
         table = self.table.take(rows)
         for j, (name, kind) in enumerate(zip(table.column_names, table.schema.types, strict=True)):
             source = "time" if name not in result.column_names and kind == self.style.clock else name
@@ -96,10 +103,10 @@ class Recording:
             if name in modelled or column.type == kind and column.null_count < table[j].null_count:
                 table = table.set_column(j, name, column)
         frame = self.style.convert(table)
-        if self.style.library == "pandas":
+        if self.style.library != "pyarrow":
             frame.columns = self.frame.columns
-            if not rows.null_count:
-                frame.index = self.frame.index if len(rows) == len(self.table) else self.frame.index[rows.to_numpy()]
+        if self.style.library == "pandas" and not rows.null_count:
+            frame.index = self.frame.index if len(rows) == len(self.table) else self.frame.index[rows.to_numpy()]
         return frame
 
     def indexed(self, rows: Frame) -> Frame:
@@ -112,6 +119,18 @@ class Recording:
         elif time.dtype == index.dtype:
             rows.index = import_module("pandas").Index(time.array, name=index.name)
         return rows
+
+
+def filled(recordings: Sequence[Recording], result: pa.Table, modelled: Collection[str]) -> Iterator[Frame]:
+    """Deal impute's rows out to the recordings, by their numbers. An added row goes with the one before it."""
+    columns = [pc.if_else(pc.equal(c, ""), None, c) if c.type == pa.string() else c for c in result.columns]
+    result = pa.table(columns, result.column_names)
+    numbers = result[ROW].cast(pa.float64()).cast(pa.int64())
+    near, start = pc.fill_null_backward(pc.fill_null_forward(numbers)).to_numpy(), 0
+    for recording in recordings:
+        own = (near >= start) & (near < start + len(recording.table))
+        yield recording.filled(result.filter(own), pc.subtract(numbers.filter(own), start), modelled)
+        start += len(recording.table)
 
 
 def _as(column: pa.ChunkedArray, kind: Any) -> pa.ChunkedArray:

@@ -6,20 +6,18 @@ import warnings
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path as File
 from tempfile import TemporaryDirectory
 from typing import Any, Unpack
-
-import pyarrow.compute as pc
 
 from dcbn_plugin.families import Family
 
 from . import keywords
 from ._call import Call
 from ._child import Error
-from ._frames import ROW, Style
+from ._frames import ROW, Style, filled
 from ._kinds import Data, Frame, Path
 from ._result import Result, page, preformatted
 
@@ -46,7 +44,7 @@ class Model:
             call.run("--json")
             extras = call.extras()
             if "per_row" in extras and len(call.recordings) == 1:
-                extras["per_row"] = next(iter(call.recordings.values())).indexed(extras["per_row"])
+                extras["per_row"] = call.recordings[0].indexed(extras["per_row"])
             return Result(call.fields(call.printed) | extras)
 
     def forecast(self, data: Data, **options: Unpack[keywords.Forecast]) -> Frame:
@@ -69,10 +67,7 @@ class Model:
             table, recordings = call.table(), call.recordings
             if ROW not in table.column_names or len(recordings) < len(call.arguments) - 1:
                 return _with(call.frame(), call.extras().values())
-            parts = [
-                recording.filled(table.filter(pc.field("sequence") == name) if len(recordings) > 1 else table, columns)
-                for name, recording in recordings.items()
-            ]
+            parts = list(filled(recordings, table, columns))
             if isinstance(data, Mapping):
                 return _with(dict(zip(data, parts, strict=True)), call.extras().values())
             return _with(parts if isinstance(data, list | tuple) else parts[0], call.extras().values())
@@ -87,6 +82,12 @@ class Model:
         with self._call("risk", data, options) as call:
             call.run("--json")
             return Result(call.fields(call.printed) | call.extras())
+
+    def update(self, data: Data, **options: Unpack[keywords.Update]) -> "Model":
+        """Return the model in its state after the new rows. Its parameters stay as they are."""
+        with self._call("update", data, options) as call:
+            call.run(f"--output={call.file('updated.json')}")
+            return replace(self, content=call.file("updated.json").read_bytes())
 
     def report(self, data: Data, **options: Unpack[keywords.Report]) -> Result:
         """Make the page of the model and its checks on the data. The HTML is the result's `report`."""

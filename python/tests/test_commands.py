@@ -55,6 +55,14 @@ def test_fit_and_edges(frame, files, shell):
     assert_same(dcbn.load("m.json").edges(), shell("graph saved.json"))
 
 
+def test_bounds(frame, shell):
+    positive = frame.abs()
+    positive.to_csv("data.csv")
+    shell("fit data.csv --bounds a=0.. --bounds b=0..9 -o m.json")
+    m = dcbn.fit(positive, bounds={"a": (0, None), "b": (0, 9)})
+    assert_same(m.simulate(steps=20), shell("simulate m.json --steps 20"))
+
+
 def test_score(model, frame, files, shell):
     result = model.score(frame, per_row=True, from_=pd.Timestamp("2020-06-01"))
     assert_same_fields(result, shell("score m.json data.csv --json --per-row rows.csv --from 2020-06-01"))
@@ -89,6 +97,29 @@ def test_risk(prices, shell):
     weights = {"a": 0.7, "b": -0.2}
     for form in weights, pd.Series(weights), pd.read_csv("weights.csv"), Path("weights.csv"):
         assert_same_fields(m.risk(prices, weights=form, horizon=2, samples=2000), want)
+
+
+def test_update(prices, shell):
+    prices[:380].to_csv("old.csv")
+    prices[380:390].to_csv("new.csv")
+    prices[390:].to_csv("last.csv")
+    shell("fit old.csv --preset returns --prepare log_returns -o m.json")
+    shell("update m.json new.csv")
+    m = dcbn.fit(prices[:380], preset="returns", prepare="log_returns").update(prices[380:390])
+    table, covariance = m.forecast(prices[390:], covariance=True)
+    assert_same(table, shell("forecast m.json last.csv --covariance covariance.csv"))
+    assert_same(covariance, "covariance.csv")
+
+
+def test_a_book_in_money_and_by_date(prices, shell):
+    Path("money.csv").write_text("name,exposure\na,1000\nb,-300\n")
+    shell("fit prices.csv --prepare log_returns -o m.json")
+    got = dcbn.load("m.json").risk(prices, weights=pd.Series({"a": 1000, "b": -300}, name="exposure"), samples=2000)
+    assert_same_fields(got, shell("risk m.json prices.csv --weights money.csv --samples 2000 --json"))
+    book = pd.DataFrame({"a": [1, 0.5], "b": [0, 0.5]}, prices.index[[0, 350]].rename(None))
+    book.to_csv("book.csv", index_label="date")
+    got = dcbn.backtest(prices, prepare="log_returns", window=300, weights=book)
+    assert_same_fields(got, shell("backtest prices.csv --prepare log_returns --window 300 --weights book.csv --json"))
 
 
 def test_backtest(prices, shell):

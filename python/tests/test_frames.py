@@ -20,6 +20,7 @@ CLOCKS = {
 }
 INDEXES = CLOCKS | {
     "range": pd.RangeIndex(5, 5 + 2 * N, 2),
+    "years": pd.RangeIndex(1600, 1600 + N, name="year"),
     "labels": pd.Index([f"row {k}" for k in range(N)]),
     "seconds": pd.Index(np.arange(N) / 250, name="time"),
     "nanoseconds": pd.date_range("2020", periods=N, freq="1000001ns"),
@@ -29,6 +30,7 @@ INDEXES = CLOCKS | {
 COLUMNS = {
     "numbers": pd.Index([10, 2, 3]),
     "awkward": pd.Index(["=1+1", 'a,"b"', "température °C"], name="series"),
+    "padded": pd.Index(["", " a ", "b"]),
     "mixed": pd.Index([0.5, "NA", pd.Timestamp("2001")]),
     "levels": pd.MultiIndex.from_tuples([("Close", "A"), ("Close", "B"), ("Open", "A")]),
 }
@@ -48,7 +50,7 @@ def assert_filled(frame):
 def test_index(values, name):
     frame = pd.DataFrame(values, INDEXES[name], ["a", "b", "c"])
     m = assert_filled(frame)
-    if name in [*CLOCKS, "range", "labels", "seconds"]:
+    if name in [*CLOCKS, "range", "years", "labels", "seconds"]:
         assert list(m.score(frame, per_row=True).per_row.index) == list(frame.index)
     if name in CLOCKS:
         times = m.forecast(frame[:-2], horizon=2)["time"]
@@ -64,6 +66,9 @@ def test_column_labels(values, name):
     assert set(m.edges()["from"]) | set(m.edges()["to"]) == set(labels)
     assert list(m.simulate(steps=2).columns[-3:]) == labels
     assert list(dcbn.fit(frame, columns=labels[1:]).forecast(frame)["variable"]) == labels[1:]
+    if all(isinstance(label, str) for label in labels):
+        data = pl.DataFrame(dict(zip(labels, values.T, strict=True)))
+        assert list(m.forecast(data)["variable"]) == m.impute(data).columns == labels
 
 
 def test_other_columns_keep_their_types(frame):
@@ -116,5 +121,7 @@ def test_several_recordings(frame, values):
     pd.testing.assert_frame_equal(filled["rest"], parts["rest"])
     assert filled["task/2"].index.equals(parts["task/2"].index)
     assert [len(part) for part in m.impute(list(parts.values()))] == [250, 150]
+    with pytest.raises(TypeError, match="dict of columns"):
+        dcbn.fit(dict(frame))
     arrays = [values[:250], values[250:]]
     assert dcbn.fit(arrays, lags=1).score(arrays).steps == N - 2

@@ -27,7 +27,7 @@ def test_errors_name_keywords(model, frame):
             call()
         assert "--" not in str(caught.value) and "flag" not in str(caught.value)
     with pytest.raises(dcbn.Error, match="the model .* bootstrap=100"):
-        model.edges(fdr=0.1)
+        model.edges(confidence=0.9)
     with pytest.raises(dcbn.Error, match=r"data\[1\].*\"b\"") as caught:
         dcbn.fit([frame, frame.assign(b=np.inf)])
     assert tempfile.gettempdir() not in str(caught.value)
