@@ -23,6 +23,9 @@ from . import keywords
 from ._child import execute
 from ._frames import ROW, Recording, Style, library_of, name_of, read_table, write_array, write_table
 
+_INDEX = "__index_level_0__"
+"""Arrow's name for a pandas index that has none."""
+
 
 class Call:
     """A context in which the command's temporary files exist."""
@@ -37,7 +40,7 @@ class Call:
         self.families: list[Family] = list(self.given.pop("families", []))
         self.arguments: list[str] = []
         self.recordings: list[Recording] = []
-        self.titles = {"__index_level_0__": "index"}
+        self.titles = {_INDEX: "index"}
         self.printed = self.notes = ""
 
     def __enter__(self) -> "Call":
@@ -166,7 +169,10 @@ def _is_list(value: object) -> bool:
 def _records(value: Any) -> pa.Table:
     """Return a dict or a pandas Series of weights as a table. A Series named exposure holds money."""
     if (library := library_of(value)) and type(value).__name__ != "Series":
-        return Recording.of(value, library).table
+        recording = Recording.of(value, library)
+        index = "date" if recording.style.clock else "name"
+        names = recording.table.column_names
+        return recording.table.rename_columns([index if n == _INDEX and index not in names else n for n in names])
     heading = "exposure" if getattr(value, "name", None) == "exposure" else "weight"
     pairs = dict(value)
     return pa.table({"name": [name_of(name) for name in pairs], heading: [float(x) for x in pairs.values()]})

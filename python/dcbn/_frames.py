@@ -116,8 +116,8 @@ class Recording:
         index, time = self.frame.index, rows["time"]
         if time.dtype.kind == "i":
             rows.index = index[time - 1]
-        elif time.dtype == index.dtype:
-            rows.index = import_module("pandas").Index(time.array, name=index.name)
+        elif time.dtype == index.dtype or index.name and index.dtype.kind == "i" and time.isin(index).all():
+            rows.index = import_module("pandas").Index(time.array, index.dtype, name=index.name)
         return rows
 
 
