@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -94,7 +95,8 @@ func readNeurons(b browser) {
 		"^positive,negative,positive,positive,negative$")
 	b.expect(`all(".edge > :nth-child(3)").map((head) => head.getBoundingClientRect()).every((p, k, heads) =>
 		heads.slice(0, k).every((q) => p.x !== q.x || Math.abs(p.y - q.y) >= p.height))`, "true")
-	b.expect(b.pointAt(`all(".edge > :nth-child(3)")[1]`, 0.3), `(?s)neuron_00 → .*neuron_01\nlag 3\n.*confidence 24%`)
+	b.expect(b.pointAt(`all(".edge > :nth-child(3)")[1]`, 0.3),
+		`(?s)neuron_00 → .*neuron_01\nlag 3\n.*confidence 24%`)
 
 	// The keyboard sorts the table.
 	b.ask(`all("#network th button").find((b) => b.textContent === "lag").focus()`)
@@ -144,6 +146,7 @@ func readSpectrum(b browser) {
 }
 
 func readBacktest(b browser) {
+	b.expect(`texts(".lead")`, "^At 95% the model fails: its violations cluster")
 	const chart = `one("#losses-and-value-at-risk .plot svg")`
 	b.expect(b.pointAt(chart, 0.5), `^day: \d+\nloss: -?\d.*\nvalue at risk: \d`)
 	from, y := b.place(chart, 0.4)
@@ -210,5 +213,16 @@ func TestAPageStaysUnderFiveMegabytes(t *testing.T) {
 	check.NoError(t, graphPage(g)(&page))
 	if page.Len() > 5e6 || page.Len() < 2e6 || !strings.Contains(page.String(), "some details are left out") {
 		t.Errorf("the page of %d edges has %d bytes", len(g.Edges), page.Len())
+	}
+}
+
+// The formatter leaves a long string on one line.
+func TestScriptsKeepTo120Columns(t *testing.T) {
+	for _, path := range check.Must(filepath.Glob("page/*")) {
+		for k, line := range strings.Split(string(check.Must(os.ReadFile(path))), "\n") {
+			if utf8.RuneCountInString(line) > 120 {
+				t.Errorf("%s:%d is too long", path, k+1)
+			}
+		}
 	}
 }

@@ -38,7 +38,8 @@ function classificationWords(ranked, label) {
     ) / n;
   const close = rivals.filter((c) => againstBest(best, c) >= 0.05).map((c) => c.model);
   return sentences(
-    `${best.model} tells the ${label} best: it is right for ${best.decisions.filter(right).length} of ${count(n, "held-out recording")} (${percent(best.accuracy)}).`,
+    `${best.model} tells the ${label} best: it is right for ${best.decisions.filter(right).length}`,
+    `of ${count(n, "held-out recording")} (${percent(best.accuracy)}).`,
     `Always naming the commonest ${label} would be right for ${percent(commonest)}.`,
     close.length > 0 && `Its lead over ${listed(close)} could be chance.`,
   );

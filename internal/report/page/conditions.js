@@ -13,10 +13,11 @@ function conditionWords(c, sure) {
   const edges = count(c.differences?.length ?? 0, "edge");
   const between = `between ${listed(c.conditions)}`;
   if (c.design === "unreplicated") {
-    return `The conditions have no replicates, so the differences of the ${edges} ${between} are described and not tested.`;
+    return `Without replicates, the differences of the ${edges} ${between} are described and not tested.`;
   }
   return sentences(
-    `${sure.length} of ${edges} ${sure.length === 1 ? "differs" : "differ"} ${between}, at a false discovery rate of 5%.`,
+    `${sure.length} of ${edges} ${sure.length === 1 ? "differs" : "differ"} ${between},`,
+    "at a false discovery rate of 5%.",
     sure.length > 0 && `The surest is ${edgeName(sure[0])} at lag ${sure[0].lag}.`,
     c.noise_differs && "But the conditions differ in their level of noise, which alone changes partial correlations.",
   );

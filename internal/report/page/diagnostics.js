@@ -86,8 +86,7 @@ export function diagnostics(r) {
     {
       title: "Autocorrelation left",
       watch,
-      caption:
-        "Of the prediction errors, as normal scores. Correlated errors call for more lags, and correlated squares for a volatility filter.",
+      caption: "Correlated prediction errors call for more lags, and correlated squares for a volatility filter.",
     },
     (width) =>
       autocorrelation(

@@ -43,7 +43,8 @@ function layOut(names, edges, sideOf) {
 function drawArc({ edge, side, from, to }, { x, bulge, weight, faded, tip, label }) {
   const { colour } = signOf(edge);
   const start = x + side * HEAD;
-  const path = `M${x} ${from}H${start}A${bulge} ${Math.abs(to - from) / 2} 0 0 ${Number(side > 0 === to > from)} ${start} ${to}`;
+  const clockwise = Number(side * (to - from) > 0);
+  const path = `M${x} ${from}H${start}A${bulge} ${Math.abs(to - from) / 2} 0 0 ${clockwise} ${start} ${to}`;
   return sv(
     "g",
     { class: "edge", "data-tip": tip, opacity: faded && 0.12, "pointer-events": faded && "none" },

@@ -19,7 +19,9 @@ function forecastsWords({ models, steps, origins }) {
   const name = best.baseline ? `The baseline ${best.title}` : best.title;
   const width = best.coverage < 0.8 ? ", so they are too narrow" : best.coverage > 0.97 ? ", so they are too wide" : "";
   return sentences(
-    `${name} ${rivals.length ? "forecasts best" : "forecast"} up to ${count(steps, "step")} ahead, from ${count(origins.length, "origin")}${close.length ? `, but its lead over ${listed(close)} could be chance` : ""}.`,
+    `${name} ${rivals.length ? "forecasts best" : "forecast"} up to ${count(steps, "step")} ahead,`,
+    `from ${count(origins.length, "origin")}.`,
+    close.length > 0 && `Its lead over ${listed(close)} could be chance.`,
     baseline &&
       `Its error is ${percent(1 - best.crps / baseline.crps, 0)} below that of the best baseline, ${baseline.title}.`,
     known(best.coverage) && `Its 90% intervals held ${percent(best.coverage, 0)} of what happened${width}.`,

@@ -88,8 +88,10 @@ function blockMatrix(width, g, found, onPick) {
   return {
     svg,
     legend,
-    caption:
-      "Closely joined variables form a block, named after its most connected. Choose a block, or click its row, to zoom in.",
+    caption: sentences(
+      "Closely joined variables form a block, named after its most connected.",
+      "Choose a block, or click its row, to zoom in.",
+    ),
   };
 }
 
@@ -97,7 +99,8 @@ function whereFound(g, search, found) {
   if (!search.value) return "";
   if (!found.length) return `No name matches “${search.value}”.`;
   const block = found.length === 1 && g.blocks?.[blockOf(g.blocks)(found[0])];
-  return `Found ${listed(found)}${block ? `, in the block of ${block.name}` : ""}; the table lists ${found.length > 1 ? "their" : "its"} edges.`;
+  const place = block ? `, in the block of ${block.name}` : "";
+  return `Found ${listed(found)}${place}; the table lists ${found.length > 1 ? "their" : "its"} edges.`;
 }
 
 // network draws the graph that current returns, which may be none. A graph has names and edges, the measure that their
@@ -129,7 +132,8 @@ export function network(part, current, { title = "Network", controls = [], watch
     const drawn = overview
       ? blockMatrix(width, g, found, (cell) => zoom.choose(cell.row + 1))
       : draw(width, g, names, edges, found);
-    const size = `${count(edges.length, "edge")} among ${count(names.length, "variable")}${block && !found.length ? "; the table adds those to other blocks" : ""}.`;
+    const beyond = block && !found.length ? "; the table adds those to other blocks" : "";
+    const size = `${count(edges.length, "edge")} among ${count(names.length, "variable")}${beyond}.`;
     return {
       ...drawn,
       ...edgeTable(listedEdges, g),

@@ -3,7 +3,7 @@
 import { chart } from "./chart.js";
 import { choice } from "./controls.js";
 import { figure } from "./figure.js";
-import { count, known } from "./format.js";
+import { count, known, sentences } from "./format.js";
 import { namedRows } from "./rows.js";
 import { MOST_SERIES } from "./style.js";
 import { bestVariants, GAIN } from "./verdict.js";
@@ -39,7 +39,10 @@ export function partByPart(part, r, leads, compared) {
       const behind = items.filter((item) => item.high < 0).length;
       return {
         ...namedRows(width, { what: noun, label: "lead (bits per step)", items }),
-        caption: `${first.option} is clearly ahead in ${ahead} of ${count(items.length, noun)}, clearly behind in ${behind}, and within chance in ${items.length - ahead - behind}.`,
+        caption: sentences(
+          `${first.option} is clearly ahead in ${ahead} of ${count(items.length, noun)},`,
+          `clearly behind in ${behind}, and within chance in ${items.length - ahead - behind}.`,
+        ),
       };
     },
   );

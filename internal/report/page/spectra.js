@@ -45,13 +45,20 @@ function spectrumWords(s, joined) {
   const all = (s.names.length * (s.names.length - 1)) / 2;
   if (!joined.length)
     return `No pair of these ${count(s.names.length, "series", "series")} is coupled given all the others.`;
+  const several = joined.length > 1;
   const [band, most] = d3.greatest(d3.groups(joined, strongestBand), ([, pairs]) => pairs.length);
   return sentences(
-    `${joined.length} of the ${count(all, "pair")} of these ${s.names.length} series ${joined.length > 1 ? "are" : "is"} coupled given all the others.`,
+    `${joined.length} of the ${count(all, "pair")} of these ${s.names.length} series`,
+    `${several ? "are" : "is"} coupled given all the others.`,
     `The closest is ${s.names[joined[0].a]} with ${s.names[joined[0].b]}.`,
     s.bands.length > 1 &&
-      `The coupling${joined.length > 1 ? ` of ${most.length} of them` : ""} is strongest in the ${s.bands[band].name} band.`,
+      `The coupling${several ? ` of ${most.length} of them` : ""} is strongest in the ${s.bands[band].name} band.`,
   );
+}
+
+function firstOf(names) {
+  const rest = names.length > MOST_LISTED ? [`and ${names.length - MOST_LISTED} more`] : [];
+  return [...names.slice(0, MOST_LISTED), ...rest].join("; ") || "none";
 }
 
 function coupledByBand(s, joined, unit) {
@@ -63,7 +70,7 @@ function coupledByBand(s, joined, unit) {
       "li",
       {},
       el("strong", {}, band.name),
-      ` (${brief(band.low)} to ${brief(band.high)} ${unit}): ${names(k).slice(0, MOST_LISTED).join("; ") || "none"}${names(k).length > MOST_LISTED ? `; and ${names(k).length - MOST_LISTED} more` : ""}`,
+      ` (${brief(band.low)} to ${brief(band.high)} ${unit}): ${firstOf(names(k))}`,
     );
   return [
     el("h3", {}, "Coupled pairs, by the band in which they are strongest"),
@@ -82,7 +89,8 @@ function directions(s) {
   const words = strongest
     ? sentences(
         `In ${count(s.directed.length, "case")} the past of one series helps to predict another within a band.`,
-        `The strongest is from ${s.names[strongest.from]} to ${s.names[strongest.to]}, in the ${s.bands[strongest.band].name} band.`,
+        `The strongest is from ${s.names[strongest.from]} to ${s.names[strongest.to]},`,
+        `in the ${s.bands[strongest.band].name} band.`,
       )
     : "In no band does the past of one series clearly help to predict another.";
   const part = section("Direction", lead(words));
@@ -252,7 +260,7 @@ export function spectra(s) {
   const curves = section(
     "Frequencies",
     note(
-      `Each estimate is smoothed over about ${fixed(s.r, 0)} neighbouring frequencies, and has ${fixed(s.df, 0)} degrees of freedom.`,
+      `Estimates are smoothed over about ${fixed(s.r, 0)} frequencies, and have ${fixed(s.df, 0)} degrees of freedom.`,
     ),
   );
   powerFigure(curves, s, `frequency (${unit})`);

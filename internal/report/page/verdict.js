@@ -24,6 +24,7 @@ function verdictWords(r, leads) {
   if (!rivals.length) return `On the held-out rows, ${best.title} ${gainWords(best.gain)}.`;
   const margin = (s) => `${fixed(s.behind.mean)} bits (${fixed(s.behind.low)} to ${fixed(s.behind.high)})`;
   const close = rivals.filter((s) => s.behind.p >= 0.05);
+  const closeNames = listed(close.map((s) => s.title));
   const beaten = rivals.filter((s) => s.behind.p < 0.05);
   const baseline = beaten.find((s) => s.baseline);
   const name = best.baseline ? `The baseline ${best.title}` : best.title;
@@ -31,7 +32,7 @@ function verdictWords(r, leads) {
   const lost = groups.filter((group) => group.high < 0).map((group) => group.name);
   return sentences(
     close.length
-      ? `${name} scores best on the held-out rows, but its lead over ${listed(close.map((s) => s.title))} could be chance.`
+      ? `${name} scores best on the held-out rows, but its lead over ${closeNames} could be chance.`
       : `${name} predicts the held-out rows best, ahead of ${beaten[0].title} by ${margin(beaten[0])}.`,
     `It ${gainWords(best.gain)}.`,
     baseline &&
