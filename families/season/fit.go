@@ -210,7 +210,7 @@ func (l *learner) logJacobian() float64 {
 
 func (l *learner) setLink(c link) {
 	l.link = c
-	l.x = num.Clone(l.y)
+	l.x = clone(l.y)
 	for _, x := range l.x {
 		for i, y := range x {
 			x[i] = c.apply(y)
@@ -219,9 +219,18 @@ func (l *learner) setLink(c link) {
 	l.describe()
 }
 
+// clone copies sequences of any lengths.
+func clone(sequences [][]float64) [][]float64 {
+	copies := make([][]float64, len(sequences))
+	for k, x := range sequences {
+		copies[k] = slices.Clone(x)
+	}
+	return copies
+}
+
 // unexplained returns the sequences less the effect of the regressors.
 func (l *learner) unexplained() [][]float64 {
-	rest := num.Clone(l.x)
+	rest := clone(l.x)
 	for k, x := range rest {
 		for i := range x {
 			x[i] -= l.places[k][i].effect
