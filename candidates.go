@@ -23,7 +23,7 @@ func candidates(forReturns Config) auto.Stages {
 			Config: Config{Filters: []Choice{named("volatility")}, Marginals: Marginal("student")},
 			When:   func(s auto.Situation) bool { return !s.Returns || s.Variables <= narrow },
 		},
-		{Config: Config{Marginals: Marginal("student")}.Over(forReturns), When: returns},
+		{Config: forReturns, When: returns},
 	}, {
 		{Config: Config{Process: named("gaussian")}, When: manyRows},
 		{Config: heavyNetwork, When: open},

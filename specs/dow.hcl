@@ -8,6 +8,7 @@ data {
 sweep "parents" { values = [0, 1, 2, 3, 4, 5] }
 
 model "dcbn" {
+  plain = true # as published: no seasons, filters or confounds
   marginal "histogram" { bins = 50 }
   copula "gaussian" {}
   scorer "bic" {}

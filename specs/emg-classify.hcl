@@ -12,6 +12,7 @@ model "paper" {
 
 # Smooth marginals, and a t copula for the bursts of activity.
 model "student" {
+  plain = true
   copula "student" {}
   search "greedy" { shortlist = 0 }
 }

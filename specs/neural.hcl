@@ -12,6 +12,7 @@ lags = ["500ms"]
 sweep "parents" { values = [0, 1, 2, 3, 4, 5] }
 
 model "dcbn" {
+  plain = true # as published: no seasons, filters or confounds
   marginal "histogram" { bins = 50 }
   copula "gaussian" {}
   scorer "bic" {}

@@ -9,11 +9,13 @@ data {
 lags = [1, 2, 3, 4]
 
 model "spectral" {
+  plain = true
   marginal "normal" {}
   process "spectral" { order = 4 }
 }
 
 model "spectral on normal scores" {
+  plain = true
   marginal "smooth" {}
   process "spectral" { order = 4 }
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -218,6 +219,19 @@ forecast {
 	}
 }
 
+func TestAFlagThatIsConstantInAFoldGivesNoBaselineTheLead(t *testing.T) {
+	dir, set := t.TempDir(), synth.Independent(3, 0.5).Sample(500, 1)
+	for row := range 500 {
+		set.Columns[1][row] = float64(row / 60 % 2)
+		set.Columns[2][row] = float64(row / 450)
+	}
+	check.File(t, dir, "x.csv", synth.CSV(set))
+	r := run(t, dir, "data { files = [\"x.csv\"] }\nmodel \"m\" {}\nbaseline \"tmvg\" {}")
+	if len(r.Failures) > 0 || len(r.Summaries) != 2 || r.Summaries[0].Title != "m" {
+		t.Errorf("failures %v, and %s won", r.Failures, r.Summaries[0].Title)
+	}
+}
+
 // No density can beat the true one, so this holds the ranking's bits from both sides.
 func TestTheBitsAreThoseOfTheTrueDensity(t *testing.T) {
 	dir := t.TempDir()
@@ -237,6 +251,8 @@ func TestReleasedResultsOpenWhole(t *testing.T) {
 	var results experiment.Results
 	check.NoError(t, json.Unmarshal(data, &results))
 	var before, after any
+	// The single filter is now the first of a list.
+	data = regexp.MustCompile(`"filter":(\{.*?\}\})`).ReplaceAll(data, []byte(`"filters":[$1]`))
 	check.NoError(t, json.Unmarshal(data, &before))
 	check.NoError(t, json.Unmarshal(check.Must(json.Marshal(results)), &after))
 	holds(t, "results", after, before)

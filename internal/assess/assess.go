@@ -32,6 +32,8 @@ type Trial struct {
 	// mass, by variable and step.
 	reference [][]float64
 	tied      [][]bool
+	// whole marks the variables that hold whole numbers alone.
+	whole []bool
 	// Events, if set, holds the distance of each row of the set from one.
 	Events *Distances
 }
@@ -49,6 +51,7 @@ func NewTrial(set *dataset.Set, steps []int, reference map[string]Gaussian) (*Tr
 		g, x := reference[name], num.Pick(set.Columns[j], steps)
 		logDeviation := math.Log(g.Deviation)
 		column := model.Variable{Masses: model.PointMasses(num.Observed(x))}
+		t.whole = append(t.whole, !slices.ContainsFunc(x, fractional))
 		t.tied[j] = make([]bool, len(x))
 		for k, value := range x {
 			if !math.IsNaN(value) {
@@ -94,6 +97,7 @@ func (t *Trial) Assess(ctx context.Context, m *model.Model, detail bool) (*Asses
 	if err != nil {
 		return nil, err
 	}
+	t.capAtCertainty(scores)
 	n := len(t.steps)
 	a := &Assessment{Steps: n, Bits: scores.Mean(t.steps) * float64(n), Blocks: make([]float32, min(n, mostBlocks))}
 	gains := make([]float64, n)
@@ -122,4 +126,21 @@ func (t *Trial) Assess(ctx context.Context, m *model.Model, detail bool) (*Asses
 		}
 	}
 	return a, nil
+}
+
+func fractional(x float64) bool { return x-math.Floor(x) > 0 }
+
+// capAtCertainty allows no whole number a probability above 1. A baseline gives it a
+// density, whose spike on a flag that seldom changes would win any ranking.
+func (t *Trial) capAtCertainty(scores *model.Scores) {
+	for j, whole := range t.whole {
+		if !whole {
+			continue
+		}
+		for _, i := range t.steps {
+			excess := max(scores.Marginal[j][i]+scores.Dependence[j][i], 0)
+			scores.Marginal[j][i] -= excess
+			scores.Bits[i] -= excess * math.Log2E
+		}
+	}
 }

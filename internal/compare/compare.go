@@ -208,11 +208,13 @@ func rank(all []Difference) {
 	slices.SortStableFunc(all, func(a, b Difference) int {
 		return cmp.Or(cmp.Compare(*cmp.Or(a.P, untested), *cmp.Or(b.P, untested)), cmp.Compare(spread(b), spread(a)))
 	})
-	q := 1.0
-	for k, d := range slices.Backward(all) {
+	var p []float64
+	for _, d := range all {
 		if d.P != nil {
-			q = min(q, *d.P*float64(len(all))/float64(k+1))
-			all[k].Q = new(q)
+			p = append(p, *d.P)
 		}
+	}
+	for k, q := range num.DiscoveryRates(p, float64(len(all))) {
+		all[k].Q = &q
 	}
 }

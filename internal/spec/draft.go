@@ -30,6 +30,10 @@ lags = [1]
 #   max_parents = 3
 # }
 # baseline "dbn" {}
+
+# To judge forecasts of many steps as well:
+#
+# forecast { steps = 12 }
 `
 
 // Draft returns a commented spec, to be saved at path, for a set that was read

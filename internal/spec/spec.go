@@ -1,11 +1,14 @@
 package spec
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/registry"
 )
 
 // Spec is an experiment, with its variables and sweeps resolved.
@@ -50,6 +53,19 @@ type Variant struct {
 	// Label is those values as "name=value/name=value".
 	Label  string       `json:"-"`
 	Config model.Config `json:"config"`
+}
+
+// UnmarshalJSON also reads the older results in which a config had a single filter.
+func (v *Variant) UnmarshalJSON(data []byte) error {
+	type current Variant
+	var old struct {
+		Config struct{ Filter registry.Choice }
+	}
+	err := cmp.Or(json.Unmarshal(data, (*current)(v)), json.Unmarshal(data, &old))
+	if !old.Config.Filter.IsZero() {
+		v.Config.Filters = []registry.Choice{old.Config.Filter}
+	}
+	return err
 }
 
 // Last returns the variant that stands for the model where only one can.
