@@ -2,10 +2,8 @@ package factor
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
@@ -29,24 +27,18 @@ type belief struct {
 	// Whitened, the cells seen are w = m·a + noise, and these are a·a, a·w and w·w.
 	aa, aw, ww float64
 
-	// root is the Cholesky factor of covariance, once a cell has been seen.
-	root                 []float64
-	gain, shocks, common []float64
-	source               *rand.PCG
-	random               *rand.Rand
+	// row and gain are those of the variable that was last predicted.
+	row, gain []float64
 }
 
 func newBelief(l *law) *belief {
 	k := len(l.Loadings) - 1
-	b := &belief{
-		law: l, standard: l.regimes(), source: &rand.PCG{},
-		covariance: make([]float64, k*k), root: make([]float64, k*k),
-		mean: make([]float64, k), slope: make([]float64, k), gain: make([]float64, k), shocks: make([]float64, k),
+	return &belief{
+		law: l, standard: l.regimes(),
+		loadings:   append(num.Columns(l.Drifting, len(l.Units)), l.Loadings[l.Drifting:]...),
+		covariance: make([]float64, k*k), mean: make([]float64, k), slope: make([]float64, k),
+		row: make([]float64, k), gain: make([]float64, k),
 	}
-	b.loadings = append(num.Columns(l.Drifting, len(l.Units)), l.Loadings[l.Drifting:]...)
-	b.common = make([]float64, len(l.Units))
-	b.random = rand.New(b.source)
-	return b
 }
 
 // reset forgets all cells.
@@ -130,7 +122,7 @@ type forecast struct{ mean, slope, variance float64 }
 
 // predict returns the forecast of variable j, and readies observe.
 func (b *belief) predict(j int) forecast {
-	row := b.shocks
+	row := b.row
 	for k := range row {
 		row[k] = b.loadings[1+k][j]
 	}
@@ -211,59 +203,4 @@ func (p *posterior) innovation(f forecast, dof, y float64) float64 {
 		return scores[len(scores)-1]
 	}
 	return num.Score(lower, upper)
-}
-
-// draw fills the gaps of row i, in r and in y. A cell's noise is its ε. The factors
-// need further numbers, and take them from a generator that the row's noise seeds.
-func (b *belief) draw(r *sdk.Rows, i int, gaps []int, y []float64) {
-	b.source.Seed(math.Float64bits(r.Noise[gaps[0]][i]), math.Float64bits(r.Noise[gaps[len(gaps)-1]][i]))
-	market, deviation := b.drawFactors()
-	floats.ScaleTo(b.common, market, b.loadings[0])
-	for k, factor := range b.shocks {
-		floats.AddScaled(b.common, factor, b.loadings[1+k])
-	}
-	for _, j := range gaps {
-		noise := r.Noise[j][i]
-		y[j] = b.common[j] + deviation*noise
-		z := b.table.Score(y[j] * b.Units[j])
-		if m, tied := r.Ties[j].Find(i, z); tied {
-			z = m.Mid
-			y[j] = b.table.Value(z) / b.Units[j]
-		}
-		r.Z[j][i] = z
-		r.Set(j, i, 0, noise)
-	}
-}
-
-// drawFactors returns the market and √(W·h₀), and puts the other factors in shocks.
-func (b *belief) drawFactors() (market, deviation float64) {
-	all, c := &b.prior, 0
-	var p posterior
-	if b.seen > 0 {
-		p = b.posterior()
-		all = &p.regimes
-	}
-	for u := b.random.Float64(); c < len(all)-1 && u > all[c].weight; c++ {
-		u -= all[c].weight
-	}
-	spread := max(p.spreads[c], b.Nu*b.noise)
-	deviation = math.Sqrt(spread / distuv.ChiSquared{K: b.dof(), Src: b.source}.Rand())
-	market = all[c].mean + deviation*math.Sqrt(all[c].variance)*b.random.NormFloat64()
-
-	count := len(b.shocks)
-	for k := range b.gain {
-		b.gain[k] = deviation * b.random.NormFloat64()
-	}
-	if b.seen == 0 {
-		for k, w := range b.gain {
-			b.shocks[k] = w * math.Sqrt(b.covariance[k*count+k])
-		}
-		return market, deviation
-	}
-	copy(b.root, b.covariance)
-	num.Cholesky(b.root, count)
-	for k := range b.shocks {
-		b.shocks[k] = b.mean[k] - market*b.slope[k] + num.Dot(b.gain[:k+1], b.root[k*count:])
-	}
-	return market, deviation
 }

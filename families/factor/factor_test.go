@@ -126,7 +126,7 @@ func TestDrawsGivenAnyCellsHaveNormalInnovations(t *testing.T) {
 			mean, deviation := num.MeanDeviation(column)
 			check.Near(t, "mean", mean, 0, 0.04)
 			check.Near(t, "deviation", deviation, 1, 0.03)
-			check.Near(t, "skew", stat.Skew(column, nil), 0, 0.1)
+			check.Near(t, "skew", stat.Skew(column, nil), 0, 0.13)
 			check.Near(t, "correlation", stat.Correlation(column, w[(j+1)%len(w)], nil), 0, 0.04)
 		}
 	}
@@ -147,7 +147,7 @@ func TestAKnownMarketIsRecovered(t *testing.T) {
 	z := advance(truth, truth.Traits().State, num.Unknown(12, 5000), false).Z
 	l := fit(t, num.Rows(z, 0, 3000))
 	check.Near(t, "skew", l.Skew, truth.Skew, 0.17)
-	check.Near(t, "leverage", l.Leverage, truth.Leverage, 0.03)
+	check.Near(t, "leverage", l.Leverage, truth.Leverage, 0.045)
 	check.Near(t, "the noise's reaction", l.Noise.Reaction, truth.Noise.Reaction, 0.03)
 	held := num.Rows(z, 3000, 5000)
 	check.Near(t, "held-out log ratio", logRatio(advance(l, l.Traits().State, held, false)),

@@ -66,6 +66,7 @@ func (l *law) Advance(r *sdk.Rows) error {
 	gaps := make([]int, 0, d)
 	e := shock{along: make([]float64, len(l.Loadings))}
 	b := newBelief(l)
+	sampler := newSampler(b)
 	for i := range r.Z[0] {
 		state := r.States[0]
 		if !r.Frozen {
@@ -90,7 +91,7 @@ func (l *law) Advance(r *sdk.Rows) error {
 				b.score(r, i, y)
 			}
 			if len(gaps) > 0 {
-				b.draw(r, i, gaps, y)
+				sampler.draw(r, i, gaps, y)
 			}
 		}
 		if !r.Frozen {

@@ -134,7 +134,7 @@ func (a assets) splits(j int, usual float64) (found []string) {
 		gain := a.kinds[j].gain(x)
 		size := math.Abs(math.Log1p(gain))
 		k := slices.IndexFunc(ratios, func(r [2]float64) bool { return math.Abs(size-math.Log(r[0]/r[1])) < 0.02+2*usual })
-		if k < 0 || size < 10*usual {
+		if k < 0 || size < 10*usual || a.shared(row, gain) {
 			continue
 		}
 		more, fewer := ratios[k][0], ratios[k][1]
@@ -145,6 +145,18 @@ func (a assets) splits(j int, usual float64) (found []string) {
 			fmt.Sprintf("%s by %+.1f%% at %s (%v for %v)", a.Names[j], 100*gain, a.TimeLabel(row), more, fewer))
 	}
 	return found
+}
+
+// shared reports whether most assets went a fair part of the same way in a row, as they do
+// in a crash.
+func (a assets) shared(row int, gain float64) bool {
+	along, all := 0, a.prices()
+	for _, j := range all {
+		if a.kinds[j].gain(a.Columns[j][row])/gain > 0.25 {
+			along++
+		}
+	}
+	return along > 1 && 2*along > len(all)
 }
 
 // list names the first few.

@@ -142,6 +142,7 @@ func TestSplitsArePointedOutAndCrashesAreNot(t *testing.T) {
 	set := synth.Returns(2, 500, 1)
 	set.Columns[0][100], set.Columns[0][200] = math.Log(0.505), math.Log(10.1)
 	set.Columns[1][300] = math.Log(0.58)
+	set.Columns[0][400], set.Columns[1][400] = math.Log(0.8), math.Log(0.667)
 	got := strings.Join(check.Must(newAssets(set, Log, nil)).doubts(func(int) bool { return true }), "")
 	if !strings.Contains(got, "v0000 by -49.5% at 101 (2 for 1)") || !strings.Contains(got, "(1 for 10)") ||
 		strings.Contains(got, "v0001") {

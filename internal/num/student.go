@@ -61,7 +61,7 @@ func NewStudent(nu float64) *Student {
 }
 
 // key grows with y ≥ 0: the exponent and first bits of 1+y.
-func key(y float64) int { return int((math.Float64bits(1+y) - math.Float64bits(1)) >> 46) }
+func key(y float64) int { return int((math.Float64bits(1+y) - math.Float64bits(1)) >> 44) }
 
 // RoundNu keeps about two digits of an estimate of ν, which is all that data
 // tell, so that tables can be shared.
@@ -137,6 +137,7 @@ func (t *Student) Score(y float64) float64 {
 		return math.Copysign(LogQuantile(t.logTail(min(size, 1e300))), y)
 	}
 	i := int(t.below[key(size)])
+	i += int(math.Float64bits(t.y[i+1]-size) >> 63) // the usual step, without a branch
 	for t.y[i+1] <= size {
 		i++
 	}
