@@ -24,10 +24,15 @@ func (Copula) Info() sdk.Info {
 }
 
 // Fit implements sdk.Copula.
-func (Copula) Fit(_ sdk.Options, child []float64, parents [][]float64) (sdk.Params, error) {
+func (c Copula) Fit(_ sdk.Options, child []float64, parents [][]float64) (sdk.Params, error) {
 	k := len(parents)
-	r := sdk.Regress(num.NewMoments(append(slices.Clone(parents), child)), k, num.Indices(k))
-	return append(sdk.Params{r.Intercept, r.Deviation}, r.Weights...), nil
+	return c.FitMoments(num.NewMoments(append(slices.Clone(parents), child)), k, num.Indices(k)), nil
+}
+
+// FitMoments is Fit for columns whose moments are known.
+func (Copula) FitMoments(m *sdk.Moments, child int, parents []int) sdk.Params {
+	r := sdk.Regress(m, child, parents)
+	return append(sdk.Params{r.Intercept, r.Deviation}, r.Weights...)
 }
 
 // means sets out to the child's conditional means.

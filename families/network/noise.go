@@ -74,7 +74,7 @@ func (l *learner) retime() {
 			from, to, best := u, v, 0.0
 			for _, ends := range [2][2]int{{u, v}, {v, u}} {
 				parents, column := l.arrows[ends[1]], variables+ends[0]
-				room := slices.Contains(parents, column) || l.causal.Room(parents, l.Search.Options.Int("max_parents"))
+				room := slices.Contains(parents, column) || l.causal.Room(parents, l.maxParents())
 				if !room || !l.causal.Rules.Allowed(ends[1], column) {
 					continue
 				}

@@ -24,9 +24,6 @@ func (l *learner) orient() error {
 		copy(tolled.Tolls, base)
 		contradicted := false
 		for _, v := range verdicts {
-			if l.curved(v.From) || l.curved(v.To) {
-				continue
-			}
 			tolls := make([]float64, tolled.Rules.Columns)
 			copy(tolls, tolled.Tolls[v.From])
 			tolls[v.To] += v.Nats
@@ -38,29 +35,11 @@ func (l *learner) orient() error {
 		if !contradicted || round == rounds {
 			return nil
 		}
-		if err := l.turn(); err != nil {
+		tolled.Start = l.arrows
+		found, err := tolled.Search(l.ctx, l.Search)
+		if err != nil {
 			return err
 		}
+		l.arrows, l.parents = found, found
 	}
-}
-
-// turn searches again from the arrows. Curved children keep their parents.
-func (l *learner) turn() error {
-	again := *l.causal
-	again.Start = l.arrows
-	again.Rules = again.Rules.Clone()
-	for child, parents := range l.arrows {
-		if !l.curved(child) {
-			continue
-		}
-		again.Rules.Required[child] = parents
-		for column := range again.Rules.Columns {
-			if !slices.Contains(parents, column) {
-				again.Rules.Forbid(child, column)
-			}
-		}
-	}
-	found, err := again.Search(l.ctx, l.Search)
-	l.arrows, l.parents = found, found
-	return err
 }

@@ -52,9 +52,9 @@ func (l *learner) pose() error {
 	return nil
 }
 
-func (l *learner) greedy() registry.Chosen[search.Method] {
-	return search.Greedy(l.Search.Options.Int("max_parents"))
-}
+func (l *learner) maxParents() int { return l.Search.Options.Int("max_parents") }
+
+func (l *learner) greedy() registry.Chosen[search.Method] { return search.Greedy(l.maxParents()) }
 
 // searchLinear climbs to a first graph, whose residuals show the confounds and the
 // autocorrelation, and then searches in earnest.
@@ -80,7 +80,8 @@ func (l *learner) searchLinear() (err error) {
 
 // climb gives a problem on the adjusted design its Start and its EffectiveRows.
 func (l *learner) climb(p *search.Problem) (err error) {
-	if p.Start, err = p.Search(l.ctx, l.greedy()); err == nil && l.Scorer.Family.Info().NeedsEffectiveRows {
+	p.Start, err = p.Sketch(l.ctx, l.maxParents())
+	if err == nil && l.Scorer.Family.Info().NeedsEffectiveRows {
 		p.EffectiveRows = effectiveRows(l.adjusted, p.Start)
 	}
 	return err
@@ -89,7 +90,8 @@ func (l *learner) climb(p *search.Problem) (err error) {
 // adjust poses the causal problem, if there are confounds.
 func (l *learner) adjust() error {
 	a := l.adjusted
-	if a.Find(l.raw.Start); len(a.Found) == 0 {
+	a.Find(l.raw.Start, func(child int) []int { return l.raw.Widen(l.ctx, child, l.raw.Start[child]) })
+	if len(a.Found) == 0 {
 		return nil
 	}
 	l.findings = append(l.findings, "edges adjusted for "+strings.Join(a.Found, ", "))
@@ -130,7 +132,7 @@ func (g given) Extend(q sdk.Query, out sdk.Fits) error {
 // are left in, as they are in any forecast. Without confounds those are the parents
 // that sift took from the arrows.
 func (l *learner) addStandIns() (err error) {
-	bound, capped := l.causal.Capped(l.ctx, l.parents, l.Search.Options.Int("max_parents"))
+	bound, capped := l.causal.Capped(l.ctx, l.parents, l.maxParents())
 	if capped > 0 && bound > 0 {
 		l.findings = append(l.findings, fmt.Sprintf("%d of %d variables would take more than the %d parents allowed",
 			capped, len(l.parents), bound))

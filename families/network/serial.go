@@ -19,6 +19,8 @@ func effectiveRows(d *confound.Adjusted, g search.Graph) []float64 {
 	const negligible, enough = 1e-3, 30000
 	m := d.Moments()
 	n := min(m.Rows, enough)
+	// ρ̄ is a mean over the variables, so fewer rows of each will do.
+	few := func(lag int) int { return min(m.Rows, max(8*enough/len(g), enough/8, 16*lag)) }
 
 	// The lags thin out as they grow; each stands for those up to the next.
 	lags := []int{1}
@@ -27,7 +29,7 @@ func effectiveRows(d *confound.Adjusted, g search.Graph) []float64 {
 		lags = append(lags, h+1+h/6)
 		typical = append(typical, sync.OnceValue(func() (mean float64) {
 			for j, column := range d.Columns[:len(g)] {
-				mean += autocorrelation(column[:m.Rows], m.Mean[j], m.Row(j)[j], h) / float64(len(g))
+				mean += autocorrelation(column[:few(h)], m.Mean[j], m.Row(j)[j], h) / float64(len(g))
 			}
 			return mean
 		}))

@@ -40,7 +40,7 @@ func (l *learner) drop(child, parent int) {
 // high. The score prices a parent for one child with errors of one scale; among many
 // children, or rare large errors, that lets some in by chance.
 func (l *learner) dropDoubtful() {
-	const doubtful = 0.1
+	const doubtful = 0.05
 	for dropped := true; dropped && l.ctx.Err() == nil; {
 		l.test()
 		dropped = false

@@ -9,6 +9,11 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
+// momentFitter is a copula that needs only the moments of a design.
+type momentFitter interface {
+	FitMoments(m *sdk.Moments, child int, parents []int) sdk.Params
+}
+
 // fit estimates the node's copula. A point mass hides where in its interval the
 // child's score lies. A linear copula is fitted to the intervals themselves. For
 // any other the score is drawn, first from that fit and then from its own, and
@@ -21,6 +26,10 @@ func (n *node) fit(c registry.Chosen[sdk.Copula], d *sdk.Design) (err error) {
 	n.Version = info.Version
 	child, parents := d.Columns[n.Child], d.Pick(n.Parents, 0, d.Rows())
 	tied, masses := tiedRows(child, &d.Ties[n.Child])
+	if quick, ok := c.Family.(momentFitter); ok && len(tied) == 0 {
+		n.Params = quick.FitMoments(d.Moments(), n.Child, n.Parents)
+		return nil
+	}
 	if len(tied) == 0 {
 		n.Params, err = c.Family.Fit(c.Options, child, parents)
 		return err

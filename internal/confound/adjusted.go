@@ -43,11 +43,11 @@ func None(d *sdk.Design) *Adjusted {
 }
 
 // Find takes out the confounds that the residuals of a graph show. The graph holds each
-// child's parents.
-func (a *Adjusted) Find(graph [][]int) {
+// child's parents, and widen, unless it is nil, returns them with those that it lacks.
+func (a *Adjusted) Find(graph [][]int, widen func(child int) []int) {
 	if len(graph) > 1 {
 		a.findShared(graph)
-		a.findPast(graph)
+		a.findPast(graph, widen)
 	}
 }
 
@@ -64,13 +64,39 @@ func (a *Adjusted) Residual(child int, parents []int) []float64 {
 	if r.values != nil && slices.Equal(r.regressors, regressors) {
 		return r.values
 	}
-	fit := sdk.Regress(a.Moments(), child, regressors)
-	r.values, r.regressors = append(r.values[:0], a.Columns[child]...), regressors
-	floats.AddConst(-fit.Intercept, r.values)
-	for k, weight := range fit.Weights {
-		floats.AddScaled(r.values, -weight, a.Columns[regressors[k]])
+	if r.values == nil {
+		r.values = make([]float64, a.Rows())
 	}
+	r.regressors = regressors
+	Subtract(r.values, a.Columns, sdk.Regress(a.Moments(), child, regressors))
 	return r.values
+}
+
+// Subtract sets out to the residuals of a regression among the columns.
+func Subtract(out []float64, columns [][]float64, fit sdk.Regression) {
+	const cached = 1024 // rows
+	for start := 0; start < len(out); start += cached {
+		block := out[start:min(start+cached, len(out))]
+		num.Fill(block, -fit.Intercept)
+		floats.Add(block, columns[fit.Child][start:][:len(block)])
+		for k, weight := range fit.Weights {
+			floats.AddScaled(block, -weight, columns[fit.Parents[k]][start:][:len(block)])
+		}
+	}
+}
+
+// Head returns the first rows of a series of Whole at a lag, without the shared confounds.
+func (a *Adjusted) Head(series func(rows int) []float64, lag, rows int) []float64 {
+	needed := rows
+	if a.rows != nil || a.removers != nil {
+		needed = a.Whole.Rows()
+	}
+	x := a.Earlier(series(needed), lag)
+	if a.removers != nil {
+		x = slices.Clone(x)
+		a.Remove(x)
+	}
+	return x[:rows]
 }
 
 // Remove takes the shared confounds out of a column, in place.

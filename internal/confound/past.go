@@ -11,6 +11,9 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
+// enough rows show any autocorrelation that matters.
+const enough = 1 << 13
+
 // windows are the spans of lags, beyond the design's first, whose means stand for a
 // variable's longer past.
 var windows = [...][2]int{{1, 1}, {2, 2}, {3, 3}, {4, 7}, {8, 15}, {16, 31}}
@@ -18,15 +21,25 @@ var windows = [...][2]int{{1, 1}, {2, 2}, {3, 3}, {4, 7}, {8, 15}, {16, 31}}
 // findPast adds a column for each child that its longer past predicts better than
 // its parents do alone. Otherwise any slow or noisy series would borrow that past
 // from its neighbours.
-func (a *Adjusted) findPast(graph [][]int) {
+func (a *Adjusted) findPast(graph [][]int, widen func(child int) []int) {
 	if len(a.Lags) == 0 {
 		return
 	}
 	predictors := make([][]float64, len(graph))
 	parallel.Each(len(graph), func(child int) {
-		if !a.Exogenous[child] && remembers(a.Residual(child, graph[child]), a.Lags[0]) {
-			predictors[child] = a.predictor(child, graph[child])
+		parents := graph[child]
+		if a.Exogenous[child] || !remembers(a.Residual(child, parents), a.Lags[0]) {
+			return
 		}
+		if widen != nil { // a parent that the graph lacks leaves a memory too
+			parents = widen(child)
+			residual := make([]float64, min(a.Rows(), enough*a.Lags[0]))
+			Subtract(residual, a.Columns, sdk.Regress(a.Moments(), child, parents))
+			if !remembers(residual, a.Lags[0]) {
+				return
+			}
+		}
+		predictors[child] = a.predictor(child, parents)
 	})
 	columns := slices.Clip(a.Columns)
 	for child, predictor := range predictors {
@@ -44,6 +57,7 @@ func (a *Adjusted) findPast(graph [][]int) {
 // predictor returns the part of the child's regression on its parents and windows
 // that the windows make, or nil if they do not pay.
 func (a *Adjusted) predictor(child int, parents []int) []float64 {
+	const material = 0.002 // nats a row
 	own := len(a.Names) + child
 	given := slices.Clone(parents)
 	if !slices.Contains(given, own) {
@@ -62,7 +76,8 @@ func (a *Adjusted) predictor(child int, parents []int) []float64 {
 	}
 	without, with := sdk.Regress(m, last, num.Indices(len(given))), sdk.Regress(m, last, num.Indices(last))
 	n := float64(a.Rows())
-	if gain := n * math.Log(without.Deviation/with.Deviation); !(gain > float64(len(windows))*math.Log(n)/2) {
+	price := max(float64(len(windows))*math.Log(n)/2, material*n)
+	if gain := n * math.Log(without.Deviation/with.Deviation); !(gain > price) {
 		return nil
 	}
 	predictor := make([]float64, a.Rows())
@@ -75,7 +90,8 @@ func (a *Adjusted) predictor(child int, parents []int) []float64 {
 // remembers reports whether a residual is autocorrelated, at the first few lags from
 // the given one or in the means of blocks of rows.
 func remembers(x []float64, lag int) bool {
-	const lags, block, surprise = 3, 32, 2.5
+	const lags, block, surprise = 3, 32, 3
+	x = x[:min(len(x), enough*lag)]
 	n, squares := len(x), num.Dot(x, x)
 	if n < 2*(lag+lags) || !(squares > 0) {
 		return false

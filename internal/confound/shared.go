@@ -41,8 +41,9 @@ func (t *trial) offer(name string, r regressors) (taken bool) {
 	}
 	scores := make([]float64, len(t.probes))
 	parallel.Each(len(scores), func(k int) {
-		if x := t.probes[k]; num.Dot(x, x) > 0 {
-			scores[k] = num.ChiSquareScore(float64(len(x)-t.Params)*r.explained(x)/num.Dot(x, x), float64(r.count()))
+		x := t.probes[k]
+		if variance := num.Dot(x, x) / float64(len(x)-t.Params); variance > 0 {
+			scores[k] = num.ChiSquareScore(r.explained(x)/variance, float64(r.count()))
 		}
 	})
 	slices.Sort(scores)
@@ -148,12 +149,12 @@ func (t *trial) offerResponses() {
 // lasts reports whether x is more autocorrelated at some long lags than the first of so
 // many autoregressions would be.
 func lasts(x []float64, among int) bool {
-	const level, enough = 0.01, 1 << 15
+	const level = 0.01
 	shares := [...]int{23, 17, 13, 11, 7}
 	x = x[:min(len(x), enough)]
 	n, squares := float64(len(x)), num.Dot(x, x)
 	rho := func(lag int) float64 { return num.Dot(x[lag:], x) / squares }
-	sum, near := 0.0, min(rho(1)*rho(1), 0.9)
+	sum, near := 0.0, min(math.Pow(rho(1), 2), 0.9)
 	for _, share := range shares {
 		far := rho(1 + len(x)/share)
 		sum += n * far * far * (1 - near) / (1 + near) // Bartlett's variance

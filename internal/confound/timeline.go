@@ -49,6 +49,9 @@ func (t timeline) Earlier(x []float64, lag int) []float64 {
 	shifted := make([]float64, len(x))
 	for s := range t.Whole.Starts {
 		start, end := t.Whole.Stretch(s)
+		if end = min(end, len(x)); start >= end {
+			break
+		}
 		first := min(start+lag, end)
 		num.Fill(shifted[start:first], x[start])
 		copy(shifted[first:end], x[start:])

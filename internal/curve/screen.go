@@ -78,16 +78,23 @@ func (s *Screen) Curved(c *Child, child int, parents []int, column int) bool {
 	return share.Gain > with-without
 }
 
-// sample returns a function that picks up to count of n rows, from all over.
+// sample returns a function that picks up to count of n rows, in short runs from all over.
 func sample(n, count int) func(x []float64) []float64 {
+	const run = 16
 	if n <= count {
 		return func(x []float64) []float64 { return x }
 	}
-	rows, step := make([]int, count), float64(n)/float64(count)
-	for k := range rows {
-		rows[k] = int(float64(k)*step) + int(num.Golden(k)*math.Floor(step))
+	starts, step := make([]int, count/run), float64(n)/float64(count/run)
+	for k := range starts {
+		starts[k] = int(float64(k)*step + num.Golden(k)*(step-run))
 	}
-	return func(x []float64) []float64 { return num.Pick(x, rows) }
+	return func(x []float64) []float64 {
+		picked := make([]float64, 0, count)
+		for _, start := range starts {
+			picked = append(picked, x[start:start+run]...)
+		}
+		return picked
+	}
 }
 
 // child gathers the terms of the child's parents and suspects, in the picked rows.

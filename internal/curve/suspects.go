@@ -64,11 +64,11 @@ type hit struct {
 // suspects returns, by child, the columns that hit it hardest. The product of all
 // with all has as many rows as keep it to a fraction of the design's own Gram matrix.
 func (s *Screen) suspects() [][]int {
-	const fewestRows, freeProducts, together, surprise = 256, 1e7, 24, 3.3
+	const fewestRows, freeProducts, together, level = 256, 1e7, 24, 0.05
 	variables, columns := len(s.Graph), len(s.Raw.Columns)
-	affordable := max(int(freeProducts)/(4*variables*columns), 16*s.Rows()/columns, fewestRows)
-	rows := min(affordable, enough/2, s.Rows())
-	pick := sample(s.Rows(), rows)
+	affordable := max(int(freeProducts)/(4*variables*columns), 12*s.Rows()/columns, fewestRows)
+	pick := sample(s.Rows(), min(affordable, enough/2))
+	rows := len(pick(s.Columns[0]))
 	var shaped [shapes][][]float64
 	for kind := range shaped {
 		shaped[kind] = num.Columns(columns, rows)
@@ -81,7 +81,8 @@ func (s *Screen) suspects() [][]int {
 			}
 		}
 	})
-	suspects, least := make([][]int, variables), surprise/math.Sqrt(float64(rows))
+	surprise := -num.Quantile(level / float64(8*columns))
+	suspects, least := make([][]int, variables), max(surprise/math.Sqrt(float64(rows)), math.Sqrt(material/2))
 	parallel.EachBlock(variables, together, func(start, end int) {
 		var sought [2][][]float64
 		for child := start; child < end; child++ {
@@ -122,7 +123,8 @@ func (s *Screen) confirm(child int, hits []hit) (columns []int) {
 	pick := sample(s.Rows(), enough)
 	sought := targets(pick(s.residuals[child]))
 	shaped, misses := make([]float64, len(sought[0])), 0
-	least := max(math.Sqrt(material/2), surprise/math.Sqrt(float64(len(shaped))))
+	// A correlation r gains r²/2. One shape holds half of a bend, and most of a spread.
+	least := [2]float64{math.Sqrt(material), math.Sqrt(1.7 * material)}
 	for _, h := range hits {
 		if misses == patience || len(columns) == most {
 			break
@@ -131,7 +133,8 @@ func (s *Screen) confirm(child int, hits []hit) (columns []int) {
 			continue
 		}
 		shape(shaped, pick(s.Raw.Columns[h.column]), h.kind)
-		if math.Abs(num.Dot(shaped, sought[h.target])) > least {
+		r := math.Abs(num.Dot(shaped, sought[h.target]))
+		if r > max(least[h.target], surprise/math.Sqrt(float64(len(shaped)))) {
 			columns = append(columns, h.column)
 		} else {
 			misses++

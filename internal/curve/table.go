@@ -4,8 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/dcbn/dcbn/internal/confound"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -29,12 +28,10 @@ func (t *Table) Moments(target []float64) *num.Moments {
 
 // Sizes returns the absolute residuals of the target that s has fitted.
 func (t *Table) Sizes(s *Stepwise, target []float64) []float64 {
-	fit, sizes := sdk.Regress(s.moments, s.target, s.Columns), slices.Clone(target)
-	for k, weight := range fit.Weights {
-		floats.AddScaled(sizes, -weight, t.Columns[s.Columns[k]])
-	}
+	sizes := make([]float64, len(target))
+	confound.Subtract(sizes, append(slices.Clip(t.Columns), target), sdk.Regress(s.moments, s.target, s.Columns))
 	for i, residual := range sizes {
-		sizes[i] = math.Abs(residual - fit.Intercept)
+		sizes[i] = math.Abs(residual)
 	}
 	return sizes
 }

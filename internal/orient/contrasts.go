@@ -2,6 +2,7 @@ package orient
 
 import (
 	"math"
+	"slices"
 
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk/fastmath"
@@ -101,24 +102,43 @@ func addDepartures(dst []float64, sign float64, x []float64) {
 	}
 }
 
+// clear is the t statistic from which a contrast is believed by itself.
+const clear = 2.5
+
+// skewness returns the normal score of the test that no edge has a skew contrast, and the
+// root mean square of their expectations.
+func skewness(edges []edge) (score, size float64) {
+	squares, count := 0.0, float64(len(edges))
+	for _, e := range edges {
+		squares += e.skew * e.skew
+	}
+	return num.ChiSquareScore(squares, count), math.Sqrt(max(squares/count-1, 0))
+}
+
+// promising reports whether some edges are so far from Gaussian that all deserve a look.
+func promising(edges []edge) bool {
+	score, _ := skewness(edges)
+	return score > clear || slices.ContainsFunc(edges, func(e edge) bool {
+		return math.Abs(e.entropy) > clear && e.lost < chance
+	})
+}
+
 // judge turns contrasts into verdicts. A clear difference in entropy decides. Else the
 // skew does, as far as the edges together show that there is any: if its contrast has
 // mean ±m, the log odds are 2·m·t.
 func judge(edges []edge) (verdicts []Verdict) {
-	const clear, surprise = 2.5, 1.645
-	var squares, asymmetry float64
-	for _, e := range edges {
-		squares += e.skew * e.skew
-		asymmetry += e.asymmetry
+	const surprise = 1.645
+	score, m := skewness(edges)
+	if !(score > surprise) {
+		m = 0
 	}
-	count := float64(len(edges))
-	m := 0.0
-	if num.ChiSquareScore(squares, count) > surprise {
-		m = math.Sqrt(squares/count - 1)
+	asymmetry := 0.0
+	for _, e := range edges {
+		asymmetry += e.asymmetry / math.Sqrt(float64(len(edges)))
 	}
 	for _, e := range edges {
 		nats := 2 * m * e.skew
-		if e.asymmetry < -clear || e.asymmetry < clear && asymmetry < -clear*math.Sqrt(count) {
+		if e.asymmetry < -clear || e.asymmetry < clear && asymmetry < -clear {
 			nats = -nats
 		}
 		if math.Abs(e.entropy) > clear && (e.lost < chance || m > 0) {

@@ -25,10 +25,10 @@ type Witness struct {
 	columns sync.Map // by series, a func() []float64
 }
 
-// series is a variable at a lag, in its own values or in normal scores.
+// series is the first rows of a variable at a lag, in its own values or in normal scores.
 type series struct {
-	variable, lag int
-	values        bool
+	variable, lag, rows int
+	values              bool
 }
 
 // New returns the witness of a design.
@@ -38,7 +38,7 @@ func New(a *confound.Adjusted) *Witness { return &Witness{Adjusted: a} }
 // edges on a few rows, and stops there if they are all Gaussian. inflation gives the
 // number of a child's rows that are worth an independent one.
 func (w *Witness) Hear(graph [][]int, inflation func(child int) float64) []Verdict {
-	const fewEdges, fewRows, manyRows = 12, 2048, 1 << 15
+	const fewEdges, fewRows, manyRows, depth = 8, 1024, 1 << 15, 3
 	var edges []edge
 	for v, parents := range graph {
 		for _, u := range parents {
@@ -50,25 +50,27 @@ func (w *Witness) Hear(graph [][]int, inflation func(child int) float64) []Verdi
 	if len(edges) == 0 || w.Whole.Values == nil {
 		return nil
 	}
-	if len(edges) > fewEdges || w.Rows() > fewRows {
+	if len(edges)*w.Rows() > fewEdges*fewRows {
 		few := make([]edge, min(len(edges), fewEdges))
 		for k := range few {
 			few[k] = edges[k*len(edges)/len(few)]
 		}
-		if w.measure(graph, few, fewRows); len(judge(few)) == 0 {
+		// A long series affords a longer look.
+		w.measure(graph, few, max(fewRows, w.Rows()/5)*fewEdges/len(few), 1)
+		if !promising(few) {
 			return nil
 		}
 	}
-	w.measure(graph, edges, manyRows)
+	w.measure(graph, edges, manyRows, depth)
 	return judge(edges)
 }
 
-// measure fills in the edges' contrasts from the first rows.
-func (w *Witness) measure(graph [][]int, edges []edge, rows int) {
+// measure fills in the edges' contrasts from the first rows, given so many steps of their past.
+func (w *Witness) measure(graph [][]int, edges []edge, rows, depth int) {
 	rows = min(rows, w.Rows())
 	parallel.Each(len(edges), func(k int) {
 		e := &edges[k]
-		given := w.given(graph, e.u, e.v)
+		given := w.given(graph, e.u, e.v, depth)
 		if 4*len(given) < rows {
 			e.measure(w.residuals(e.u, e.v, given, true, rows), w.residuals(e.u, e.v, given, false, rows))
 		}
@@ -77,8 +79,7 @@ func (w *Witness) measure(graph [][]int, edges []edge, rows int) {
 
 // given returns what to condition the edge u → v on: the recent past of both ends, and
 // their other parents but for u's children.
-func (w *Witness) given(graph [][]int, u, v int) (given []series) {
-	const depth = 3
+func (w *Witness) given(graph [][]int, u, v, depth int) (given []series) {
 	for lag := 0; len(w.Lags) > 0 && lag < depth; lag++ {
 		given = append(given, series{variable: u, lag: w.Lags[0] + lag}, series{variable: v, lag: w.Lags[0] + lag})
 	}
@@ -96,17 +97,14 @@ func (w *Witness) given(graph [][]int, u, v int) (given []series) {
 func (w *Witness) residuals(u, v int, given []series, values bool, rows int) (both [2][]float64) {
 	var columns [][]float64
 	for _, s := range append(slices.Clip(given), series{variable: u}, series{variable: v}) {
-		s.values = values
-		columns = append(columns, w.column(s)[:rows])
+		s.values, s.rows = values, rows
+		columns = append(columns, w.column(s))
 	}
 	m := num.NewMoments(columns)
 	for end := range both {
 		fit := sdk.Regress(m, len(given)+end, num.Indices(len(given)))
-		both[end] = slices.Clone(columns[len(given)+end])
-		floats.AddConst(-fit.Intercept, both[end])
-		for k, weight := range fit.Weights {
-			floats.AddScaled(both[end], -weight, columns[k])
-		}
+		both[end] = make([]float64, rows)
+		confound.Subtract(both[end], columns, fit)
 		floats.Scale(1/fit.Deviation, both[end])
 	}
 	return both
@@ -115,27 +113,33 @@ func (w *Witness) residuals(u, v int, given []series, values bool, rows int) (bo
 // column returns a series without the shared confounds.
 func (w *Witness) column(s series) []float64 {
 	if slice := slices.Index(w.Lags, s.lag); !s.values && (s.lag == 0 || slice >= 0) {
-		return w.Columns[(slice+1)*len(w.Names)+s.variable]
+		return w.Columns[(slice+1)*len(w.Names)+s.variable][:s.rows]
 	}
 	once, _ := w.columns.LoadOrStore(s, sync.OnceValue(func() []float64 {
-		x := w.Whole.Columns[s.variable]
-		if s.values {
-			x = standardized(w.Whole.Values[s.variable], x)
-		}
-		x = w.Earlier(x, s.lag)
-		w.Remove(x)
-		return x
+		return w.Head(func(rows int) []float64 {
+			scores := w.Whole.Columns[s.variable][:rows]
+			if s.values {
+				return standardized(w.Whole.Values[s.variable][:rows], scores)
+			}
+			return scores
+		}, s.lag, s.rows)
 	}))
 	return once.(func() []float64)()
 }
 
 // standardized returns the values with mean 0 and deviation 1. A gap takes its score.
 func standardized(values, scores []float64) []float64 {
-	mean, deviation := num.MeanDeviation(num.Observed(values))
-	x := make([]float64, len(values))
-	for i, value := range values {
-		if x[i] = (value - mean) / deviation; math.IsNaN(x[i]) {
-			x[i] = scores[i]
+	x := slices.Clone(values)
+	if seen := num.Observed(values); len(seen) > 0 {
+		mean, deviation := num.MeanDeviation(seen)
+		floats.AddConst(-mean, x)
+		floats.Scale(1/deviation, x)
+	}
+	if num.HasNaN(x) {
+		for i, value := range x {
+			if math.IsNaN(value) {
+				x[i] = scores[i]
+			}
 		}
 	}
 	return x

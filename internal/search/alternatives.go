@@ -79,10 +79,16 @@ func (p *Problem) Room(parents []int, maxParents int) bool {
 	return p.engine(context.Background(), maxParents).room(parents)
 }
 
-// Capped returns the bound on parents, and the number of children that it keeps from a
-// parent which would raise their score.
+// Capped returns the bound on parents, and the number of children that it keeps from another.
 func (p *Problem) Capped(ctx context.Context, g Graph, maxParents int) (bound, children int) {
-	e, reach := p.engine(ctx, maxParents), newReach(g)
+	e := p.engine(ctx, maxParents)
+	return e.maxParents, e.capped(g)
+}
+
+// capped counts the full children that a further parent would raise by more than chance
+// raises the luckiest of them.
+func (e *engine) capped(g Graph) int {
+	reach, chance := newReach(g), math.Log(float64(len(g)))
 	capped := make([]bool, len(g))
 	parallel.Each(len(g), func(child int) {
 		if e.room(g[child]) {
@@ -93,10 +99,10 @@ func (p *Problem) Capped(ctx context.Context, g Graph, maxParents int) (bound, c
 		r.candidates = e.candidates(r.candidates[:0], child, g[child])
 		r.scores = e.extend(child, g[child], r.candidates, r.scores)
 		for k, column := range r.candidates {
-			if r.scores[1+k] > r.scores[0]+tolerance && (column >= len(g) || !reach.above(child, column)) {
+			if r.scores[1+k] > r.scores[0]+chance && (column >= len(g) || !reach.above(child, column)) {
 				capped[child] = true
 			}
 		}
 	})
-	return e.maxParents, len(slices.DeleteFunc(capped, func(is bool) bool { return !is }))
+	return len(slices.DeleteFunc(capped, func(is bool) bool { return !is }))
 }

@@ -34,6 +34,25 @@ func (e *engine) forward(child, steps, runnersUp int) (taken, others []int) {
 	return taken, others
 }
 
+// Widen returns the child's parents with every lagged column that then raises its score,
+// whatever the bound on parents.
+func (p *Problem) Widen(ctx context.Context, child int, parents []int) []int {
+	e := p.engine(ctx, mostParents)
+	r := rankingPool.Get().(*ranking)
+	defer rankingPool.Put(r)
+	for e.room(parents) {
+		r.candidates = e.candidates(r.candidates[:0], child, parents)
+		first, _ := slices.BinarySearch(r.candidates, p.Rules.Variables)
+		r.scores = e.extend(child, parents, r.candidates[first:], r.scores)
+		best := top(r.scores[1:], 1)
+		if len(best) == 0 || r.scores[1+best[0]] <= r.scores[0]+tolerance {
+			break
+		}
+		parents = with(parents, r.candidates[first+best[0]])
+	}
+	return parents
+}
+
 // Shortlist returns for each child its neighbours in g, its own past (whose
 // size may matter even where its sign does not), and so many columns that
 // score best alone, and beside its parents.

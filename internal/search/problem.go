@@ -88,6 +88,14 @@ func (p *Problem) Search(ctx context.Context, method registry.Chosen[Method]) (G
 	return g, e.err()
 }
 
+// Sketch returns a quick first graph: a climb, with few parents unless max_parents is set.
+func (p *Problem) Sketch(ctx context.Context, maxParents int) (Graph, error) {
+	if maxParents < 0 && p.Open {
+		maxParents = p.firstBound()
+	}
+	return p.Search(ctx, Greedy(maxParents))
+}
+
 // Best returns the position of the likelihood that scores a family best, and
 // that score.
 func (p *Problem) Best(ctx context.Context, child int, parents []int) (best int, score float64, err error) {
@@ -112,16 +120,19 @@ type engine struct {
 	*Problem
 	ctx        context.Context
 	maxParents int
-	failure    atomic.Pointer[error]
+	// unbounded says that nobody asked for maxParents.
+	unbounded bool
+	failure   atomic.Pointer[error]
 }
 
 func (p *Problem) engine(ctx context.Context, maxParents int) *engine {
-	if maxParents < 0 && p.Open {
-		maxParents = mostParents
+	e := &engine{Problem: p, ctx: ctx, maxParents: maxParents, unbounded: maxParents < 0 && p.Open}
+	if e.unbounded {
+		e.maxParents = mostParents
 	} else if maxParents < 0 {
-		maxParents = publishedParents
+		e.maxParents = publishedParents
 	}
-	return &engine{Problem: p, ctx: ctx, maxParents: maxParents}
+	return e
 }
 
 // count returns the number of parents that count toward the bound.
