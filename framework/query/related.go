@@ -68,6 +68,13 @@ func relationsOf(m *model.Model, set *dataset.Set, changes []dataset.Change) (re
 	return relations
 }
 
+// faint reports whether the relation says too little of a term to solve for it: the
+// rounding of the others would swamp it.
+func (r relation) faint(t term) bool {
+	const least = 0.05
+	return t.variable != r.terms[0].variable && math.Abs(t.weight)*t.deviation < least*r.terms[0].deviation
+}
+
 // sum returns that of the terms in a row.
 func (r relation) sum(x [][]float64, row int) (sum float64) {
 	for _, t := range r.terms {
@@ -109,7 +116,7 @@ func (r relation) unknown(x [][]float64, row int) (unknown []term) {
 func (r relation) deduce(x [][]float64) (tangled bool) {
 	for row, total := range r.total {
 		unknown := r.unknown(x, row)
-		if tangled = tangled || len(unknown) > 1; len(unknown) == 1 {
+		if tangled = tangled || len(unknown) > 1; len(unknown) == 1 && !r.faint(unknown[0]) {
 			t := unknown[0]
 			x[t.variable][row] = 1
 			x[t.variable][row] = t.plus(1, total-r.sum(x, row))
@@ -122,8 +129,8 @@ func (r relation) deduce(x [][]float64) (tangled bool) {
 // A derived gap takes up all that the sum misses. Otherwise the sources' gaps share it.
 func (r relation) impose(table gapTable) {
 	for row, total := range r.total {
-		movable := r.unknown(table.values, row)
-		if movable == nil || math.IsNaN(total) {
+		movable := slices.DeleteFunc(r.unknown(table.values, row), r.faint)
+		if len(movable) == 0 || math.IsNaN(total) {
 			continue
 		}
 		gaps := map[int]*Gap{}
