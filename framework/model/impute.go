@@ -149,7 +149,7 @@ func (ask Guessing) particles(s *smoother) (int, error) {
 		if r == nil {
 			continue
 		}
-		if r.summed || num.Dot(r.kernel[1:], r.kernel[1:]) > faint || m.Depth() > 0 && longestGap(r.known) > longest {
+		if r.summed || num.Dot(r.memory, r.memory) > 1+faint || m.Depth() > 0 && longestGap(r.known) > longest {
 			return 0, nil
 		}
 		gaps += len(r.known) - len(num.Observed(r.known))

@@ -90,7 +90,7 @@ func (s *smoother) fillForward(variables []int) ([][]float64, error) {
 			if h := s.model.Config.Horizon; math.IsNaN(value) && i >= h && math.IsNaN(s.x[j][i-h]) {
 				later[i] = true
 			} else if math.IsNaN(value) {
-				x[j][i] = r.simulate(residuals[j], i, r.mean[i], r.scale[i])
+				x[j][i] = r.simulate(residuals[j], i, r.passed.mean[i], r.scale[i])
 			}
 		}
 	}
@@ -181,20 +181,23 @@ func (r *series) learn(echoes []echo, filled column) {
 		for _, weight := range []float64{0, 1} {
 			if own, disagreement := average(echoes, sizes(filled.mean, filled.scale, weight)); disagreement < 0.8*least {
 				kernel, least, relative = own, disagreement, true
-				r.unit = sizes(r.mean, r.scale, weight)
+				r.unit = sizes(r.passed.mean, r.scale, weight)
 			}
 		}
 	}
-	if r.kernel = trimmed(kernel); len(r.kernel) == 1 {
+	if kernel = trimmed(kernel); len(kernel) == 1 {
 		return
 	}
+	if sum := num.Sum(kernel); sum < 0 { // by which a long gap would explode
+		floats.Scale(1/(1-sum), kernel[1:])
+	}
+	r.memory = kernel
 	// A filter widens its scale in and after a gap by what the kernel now says. The
 	// simulated values narrow it again, though their jump at the gap's end widens it.
-	r.remembered = true
 	r.scale = slices.Clone(r.scale)
 	for i, scale := range filled.scale {
 		if relative {
-			scale *= (math.Abs(r.mean[i]) + scale) / (math.Abs(filled.mean[i]) + scale)
+			scale *= (math.Abs(r.passed.mean[i]) + scale) / (math.Abs(filled.mean[i]) + scale)
 		}
 		if scale < r.scale[i] {
 			if relative {
@@ -213,19 +216,28 @@ func sizes(mean, scale []float64, weight float64) []float64 {
 	return unit
 }
 
-// typical drops the echoes of nudges that tipped some switch in a filter.
+// typical drops the echoes that lie far from the others, as when a nudge tipped some
+// switch in a filter.
 func typical(echoes []echo) []echo {
-	const tolerance = 3
+	const tolerance = 2.5
 	if echoes == nil {
 		return nil
 	}
-	norms := make([]float64, len(echoes))
-	for k, e := range echoes {
-		norms[k] = floats.Norm(e.moves, 2)
+	median := func(of func(e echo) float64) float64 {
+		values := make([]float64, len(echoes))
+		for k, e := range echoes {
+			values[k] = of(e)
+		}
+		slices.Sort(values)
+		return values[len(values)/2]
 	}
-	slices.Sort(norms)
-	limit := tolerance * norms[(len(norms)-1)/2]
-	return slices.DeleteFunc(echoes, func(e echo) bool { return floats.Norm(e.moves, 2) > limit })
+	middle := make([]float64, len(echoes[0].moves))
+	for k := range middle {
+		middle[k] = median(func(e echo) float64 { return e.moves[k] })
+	}
+	distance := func(e echo) float64 { return floats.Distance(e.moves, middle, 1) }
+	limit := tolerance * median(distance)
+	return slices.DeleteFunc(echoes, func(e echo) bool { return distance(e) > limit })
 }
 
 // average returns the mean of the echoes in a unit, and their squared distances from it.

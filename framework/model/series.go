@@ -24,12 +24,14 @@ type series struct {
 	known, y []float64
 	summed   bool
 
-	mean, scale, steps []float64
-	centre, spread     float64
+	// passed is the rows with their gaps, and what the filters predicted as they passed
+	// over those. scale is that of an error when no value is in doubt.
+	passed         column
+	scale          []float64
+	centre, spread float64
 	// kernel[k] is how much a value moves the error k rows later, both counted in their
-	// rows' unit. remembered says that a filter's mean is part of that.
-	kernel, unit []float64
-	remembered   bool
+	// rows' unit. memory is the same for x, or nil if no filter's mean depends on x.
+	kernel, memory, unit []float64
 	// alone is 1 for a cell that stands alone, and falls to 0 as it hangs on gaps.
 	alone []float64
 	ties  sdk.Ties
@@ -39,12 +41,13 @@ type series struct {
 func newSeries(v *Variable, y []float64, summed bool, passed column) (*series, error) {
 	rows := len(y)
 	r := &series{
-		variable: v, known: y, y: slices.Clone(y), summed: summed, steps: passed.steps,
-		mean: passed.mean, scale: passed.scale, kernel: []float64{1}, unit: slices.Repeat([]float64{1}, rows),
+		variable: v, known: y, y: slices.Clone(y), summed: summed, passed: passed,
+		kernel: []float64{1}, unit: slices.Repeat([]float64{1}, rows),
 	}
-	if r.mean == nil {
-		r.mean, r.scale = make([]float64, rows), r.unit
+	if passed.mean == nil {
+		r.passed.mean, r.passed.scale = make([]float64, rows), r.unit
 	}
+	r.scale = r.passed.scale
 	residuals := make([]float64, len(bulk))
 	if err := v.invert(bulk, residuals); err != nil {
 		return nil, err
@@ -59,7 +62,7 @@ func newSeries(v *Variable, y []float64, summed bool, passed column) (*series, e
 	}
 	for i, value := range y {
 		if math.IsNaN(value) {
-			r.y[i] = r.mean[i] + r.scale[i]*r.centre
+			r.y[i] = r.passed.mean[i]
 		}
 	}
 	return r, nil
@@ -92,29 +95,37 @@ func interpolate(y []float64) {
 	num.Fill(y[before+1:], y[max(before, 0)])
 }
 
-// x returns the present values in the model's units.
-func (r *series) x() []float64 {
+// present returns the column for the present values. A filter took each gap to be as
+// it had predicted, so its later means move by the kernel times the difference.
+func (r *series) present() column {
+	c := column{x: r.y, mean: slices.Clone(r.passed.mean), scale: r.scale, steps: r.passed.steps}
 	if r.summed {
-		return differences(r.y)
+		c.x = differences(r.y)
 	}
-	return slices.Clone(r.y)
-}
-
-// seen is x as the filters could have seen it.
-func (r *series) seen() []float64 {
-	x := r.x()
-	for i, value := range r.known {
-		if math.IsNaN(value) {
-			x[i] = r.variable.Support.Nearest(x[i])
+	for i, value := range r.passed.x {
+		if !math.IsNaN(value) || math.IsNaN(c.x[i]) {
+			continue
+		}
+		difference := (c.x[i] - r.passed.mean[i]) / r.unit[i]
+		for k := 1; k < min(len(r.memory), len(c.x)-i); k++ {
+			c.mean[i+k] -= r.memory[k] * difference * r.unit[i+k]
 		}
 	}
-	return x
+	c.residual = floats.SubTo(make([]float64, len(c.x)), c.x, c.mean)
+	floats.Div(c.residual, c.scale)
+	if !r.variable.filtered {
+		c.mean, c.scale = nil, nil
+	}
+	return c
 }
 
 // response completes the kernel, and returns how the scores follow from the gaps.
 func (r *series) response() kalman.Response {
+	if r.memory != nil {
+		r.kernel = r.memory
+	}
 	if r.summed {
-		r.kernel = append(r.kernel, 0)
+		r.kernel = append(slices.Clone(r.kernel), 0)
 		floats.Sub(r.kernel[1:], slices.Clone(r.kernel[:len(r.kernel)-1]))
 	}
 	later := num.Dot(r.kernel[1:], r.kernel[1:])
@@ -135,7 +146,7 @@ func (r *series) response() kalman.Response {
 		r.alone[i] = 1 / ((1 + h) * (1 + h))
 		// A value that was expected at its bound, as the sun's power is by night, says
 		// nothing of the gaps before it.
-		if !r.summed && low != nil && r.known[i] == *low && r.mean[i] < *low {
+		if !r.summed && low != nil && r.known[i] == *low && r.passed.mean[i] < *low {
 			r.alone[i], gain[i] = 1, 0
 		}
 	}
@@ -147,12 +158,7 @@ func (r *series) response() kalman.Response {
 
 // score sets z for the present values.
 func (r *series) score(z []float64) (err error) {
-	c := column{x: r.x(), steps: r.steps, residual: make([]float64, len(z))}
-	floats.SubTo(c.residual, c.x, r.mean)
-	floats.Div(c.residual, r.scale)
-	if r.variable.filtered {
-		c.mean, c.scale = r.mean, r.scale
-	}
+	c := r.present()
 	r.ties, err = r.variable.score(c, z, nil)
 	for i, e := range c.residual {
 		if straight := (e - r.centre) / r.spread; math.IsNaN(r.known[i]) {
@@ -193,7 +199,7 @@ func (r *series) values(points []point) ([]float64, error) {
 	err := v.invert(z, values)
 	for k, p := range points {
 		if len(r.kernel) == 1 {
-			values[k] = r.mean[p.row] + r.scale[p.row]*values[k]
+			values[k] = r.passed.mean[p.row] + r.scale[p.row]*values[k]
 		} else {
 			bend := r.alone[p.row] * r.scale[p.row] * (values[k] - straight[k])
 			values[k] = r.y[p.row] + p.offset*p.deviation*r.unit[p.row] + bend

@@ -15,11 +15,10 @@ import (
 
 // smoother finds the distribution of the gaps of one sequence, given all its values.
 //
-// It measures how the filters' predictions respond to a value (response.go). A gap
-// then moves the scores of later rows linearly, so under a Gaussian process the gaps
-// are jointly normal (kalman.Field). Their mode is found by Gauss–Newton steps through
-// the filters themselves. That is exact for a linear process without ties, if no
-// filter's prediction depends on a gap.
+// The filters pass over the gaps as usual, and it measures how their predictions respond
+// to a value (response.go). A gap then moves the scores of later rows linearly, so under
+// a Gaussian process the gaps are jointly normal (kalman.Field). That is exact for a
+// linear process without ties, if no filter's prediction depends on a gap.
 type smoother struct {
 	model *Model
 	// from is the path before the first row.
@@ -97,7 +96,7 @@ func (s *smoother) each(f func(j int, r *series) error) error {
 
 // remembers reports whether any filter's mean depends on a gap.
 func (s *smoother) remembers() bool {
-	return slices.ContainsFunc(s.series, func(r *series) bool { return r != nil && r.remembered })
+	return slices.ContainsFunc(s.series, func(r *series) bool { return r != nil && r.memory != nil })
 }
 
 var errTangled = errors.New("too many gaps lie within reach of the model's longest lag to be filled together; " +
@@ -135,79 +134,21 @@ func (s *smoother) solve(ctx context.Context, advance func(cells int)) error {
 	return s.descend()
 }
 
-// descend takes Gauss–Newton steps, and halves one that made the fit worse.
+// descend steps to the mode: at once, but for the bend of the scores near a gap.
 func (s *smoother) descend() error {
-	const mostSteps, settled, slack = 8, 0.03, 1e-3
-	// The filters would take a smooth mode for a calm spell. They see a draw around
-	// it instead, and its mirror image.
-	var rough []float64
-	if s.remembers() {
-		rough = s.field.Draw(s.from.random)
-	}
-	var last []float64
-	least := math.Inf(1)
+	const steps = 3
 	for round := 0; ; round++ {
-		if err := s.score(rough); err != nil {
+		err := s.each(func(j int, r *series) error { return r.score(s.z[j]) })
+		straight := !slices.ContainsFunc(s.series, func(r *series) bool { return r != nil && len(r.kernel) > 1 })
+		if err != nil || round == steps || round == 1 && straight {
 			return err
 		}
-		step, misfit := s.field.Step(freeOf(s.model, s.z))
-		switch {
-		case round == mostSteps:
-			return nil
-		case round > 0 && !(misfit < least*(1+slack)):
-			floats.Scale(0.5, last)
-			s.move(last, -1)
-		case round > 0 && rootMeanSquare(step, s.deviations) < settled:
-			return nil
-		default:
-			s.move(step, 1)
-			last, least = step, misfit
+		for k, step := range s.field.Step(freeOf(s.model, s.z)) {
+			c := s.field.Cells[k]
+			r := s.series[s.model.free[c.Variable]]
+			r.y[c.Row] += step * r.unit[c.Row]
 		}
 	}
-}
-
-func rootMeanSquare(x, units []float64) float64 {
-	ratios := floats.DivTo(make([]float64, len(x)), x, units)
-	return math.Sqrt(num.Dot(ratios, ratios) / float64(max(len(x), 1)))
-}
-
-func (s *smoother) seriesOf(c kalman.Cell) *series { return s.series[s.model.free[c.Variable]] }
-
-// move adds a multiple of a step to the values in the gaps.
-func (s *smoother) move(step []float64, times float64) {
-	for k, c := range s.field.Cells {
-		r := s.seriesOf(c)
-		r.y[c.Row] += times * step[k] * r.unit[c.Row]
-	}
-}
-
-// score sets z for the present values. With rough, the filters' means are the average
-// of those on either side of them.
-func (s *smoother) score(rough []float64) error {
-	if rough != nil {
-		var sides [2]prediction
-		for k, side := range []float64{1, -1} {
-			s.move(rough, side)
-			x := slices.Clone(s.x)
-			for j, r := range s.series {
-				if r != nil && r.variable.filtered {
-					x[j] = r.seen()
-				}
-			}
-			s.move(rough, -side)
-			var err error
-			if sides[k], err = s.predict(x); err != nil {
-				return err
-			}
-		}
-		for j, r := range s.series {
-			if r != nil && r.remembered {
-				r.mean = floats.AddTo(sides[0].mean[j], sides[0].mean[j], sides[1].mean[j])
-				floats.Scale(0.5, r.mean)
-			}
-		}
-	}
-	return s.each(func(j int, r *series) error { return r.score(s.z[j]) })
 }
 
 // values calls visit with each gap's values at some numbers of deviations from its

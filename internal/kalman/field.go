@@ -111,11 +111,9 @@ func (f *Field) eliminate(k int) {
 }
 
 // Step returns what to add to each cell's value to reach its mean, where z holds
-// the scores of all cells at their present values. misfit is the sum of the
-// squared innovations before the step.
-func (f *Field) Step(z [][]float64) (step []float64, misfit float64) {
-	pull, misfit := f.pull(z)
-	step = make([]float64, len(f.Cells))
+// the scores of all cells at their present values.
+func (f *Field) Step(z [][]float64) []float64 {
+	pull, step := f.pull(z), make([]float64, len(f.Cells))
 	for k, c := range f.Cells {
 		r := f.responses[c.Variable]
 		for lag := range min(len(r.Kernel), len(z[0])-c.Row) {
@@ -127,13 +125,12 @@ func (f *Field) Step(z [][]float64) (step []float64, misfit float64) {
 		floats.AddScaled(step[k+1:k+len(column)], -step[k], column[1:])
 	}
 	f.backward(step)
-	return step, misfit
+	return step
 }
 
-// pull returns the gradient of the log density in the scores, and the sum of the
-// squared innovations.
-func (f *Field) pull(z [][]float64) (pull [][]float64, misfit float64) {
-	pull = num.Columns(len(z), len(z[0]))
+// pull returns the gradient of the log density in the scores.
+func (f *Field) pull(z [][]float64) [][]float64 {
+	pull := num.Columns(len(z), len(z[0]))
 	f.process.eachError(z, func(n sdk.Regression, start int, errors []float64) {
 		end := start + len(errors)
 		for c := range f.set {
@@ -142,13 +139,12 @@ func (f *Field) pull(z [][]float64) (pull [][]float64, misfit float64) {
 			}
 		}
 		precision := 1 / (n.Deviation * n.Deviation)
-		misfit += precision * num.Dot(errors, errors)
 		floats.AddScaled(pull[n.Child][start:end], -precision, errors)
 		for k, column := range n.Parents {
 			floats.AddScaled(f.process.column(pull, column, start, end), precision*n.Weights[k], errors)
 		}
 	})
-	return pull, misfit
+	return pull
 }
 
 func (f *Field) backward(x []float64) {

@@ -150,7 +150,7 @@ func TestAFieldOfFilteredValuesEqualsConditioningTheWholeNormal(t *testing.T) {
 	var posterior mat.SymDense
 	want.CovarianceMatrix(&posterior)
 	f := process.Field(Evidence{Z: gaps}, responses, nil)
-	step, _ := f.Step(z)
+	step := f.Step(z)
 	for k, deviation := range f.Deviations() {
 		check.Near(t, "mean", step[k], want.Mean(nil)[k], 1e-8)
 		check.Near(t, "deviation", deviation, math.Sqrt(posterior.At(k, k)), 1e-8)

@@ -35,7 +35,7 @@ func (p Process) Condition(e Evidence) *Posterior {
 		for _, c := range post.field.Cells {
 			z[c.Variable][c.Row] = 0
 		}
-		post.means, _ = post.field.Step(z)
+		post.means = post.field.Step(z)
 	}
 	return post
 }
