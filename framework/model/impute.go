@@ -82,7 +82,7 @@ func (ask Guessing) sequence(ctx context.Context, from *Paths, y [][]float64, ad
 			}
 		}
 	}
-	s, err := newSmoother(from, y, summed)
+	s, err := newSmoother(from, y, summed, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -94,6 +94,9 @@ func (ask Guessing) sequence(ctx context.Context, from *Paths, y [][]float64, ad
 		return ask.sample(ctx, s, n, advance)
 	}
 	if err := s.solve(ctx, func(cells int) { advance(cells * solvingEffort) }); err != nil {
+		return nil, err
+	}
+	if err := s.rehearse(ctx, y, summed); err != nil {
 		return nil, err
 	}
 	return ask.describe(ctx, s, advance)

@@ -69,7 +69,7 @@ func (h *History) smoother(ctx context.Context, open, least int) (*smoother, err
 			x[j] = slices.Concat(blank, x[j])
 		}
 	}
-	return newSmoother(from, x, make([]bool, len(x)))
+	return newSmoother(from, x, make([]bool, len(x)), 0)
 }
 
 // completions returns the last rows on n interleaved paths, with their gaps drawn.

@@ -30,8 +30,10 @@ func (s *smoother) measure() error {
 	if err != nil {
 		return err
 	}
-	length := s.kernelLength()
-	echoes, err := s.nudge(x, base, filtered, length)
+	if s.length == 0 {
+		s.length = s.kernelLength()
+	}
+	echoes, err := s.nudge(x, base, filtered)
 	if err != nil {
 		return err
 	}
@@ -130,9 +132,9 @@ type echo struct {
 
 // nudge returns the echoes of each variable. The nudges of one run lie a kernel's
 // length apart, and alternate in sign so that the tails of earlier ones cancel.
-func (s *smoother) nudge(x [][]float64, base prediction, variables []int, length int) ([][]echo, error) {
+func (s *smoother) nudge(x [][]float64, base prediction, variables []int) ([][]echo, error) {
 	const size, enough, mostRuns = 0.01, 12, 6
-	echoes, rows := make([][]echo, len(x)), len(s.steps)
+	echoes, rows, length := make([][]echo, len(x)), len(s.steps), s.length
 	for run, count := 0, 0; run < mostRuns && count < enough; run++ {
 		var places []int
 		first := (rows - length) / 4

@@ -35,6 +35,8 @@ type series struct {
 	// alone is 1 for a cell that stands alone, and falls to 0 as it hangs on gaps.
 	alone []float64
 	ties  sdk.Ties
+	// widening, if set, multiplies the deviation of each gap (rehearse.go).
+	widening []float64
 }
 
 // newSeries starts from what the filters predicted as they passed over the gaps.
@@ -182,12 +184,17 @@ type point struct {
 // values returns those of the points: normal around the mode, and bent by the marginal
 // as far as the cell stands alone.
 func (r *series) values(points []point) ([]float64, error) {
-	const reach = 5 // of a straight score, which may lie where no true one would
 	v := r.variable
 	z, straight := make([]float64, len(points)), make([]float64, len(points))
 	for k, p := range points {
+		if r.widening != nil {
+			p.deviation *= r.widening[p.row]
+			points[k] = p
+		}
 		own := p.deviation * r.unit[p.row] / (r.scale[p.row] * r.spread)
 		if z[k] = p.score + p.offset*own; len(r.kernel) > 1 {
+			// A straight score may lie far out, where no true one would.
+			reach := 2.5 * (1 + r.alone[p.row]*r.alone[p.row])
 			z[k] = min(max(p.score+p.offset*min(own, 1), -reach), reach)
 		}
 		straight[k] = r.centre + r.spread*z[k]

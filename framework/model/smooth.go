@@ -28,6 +28,7 @@ type smoother struct {
 	x, z [][]float64
 	// series holds the free variables that have gaps, and nil for any other.
 	series []*series
+	length int
 
 	field *kalman.Field
 	// deviations are those of the field's cells, in their series' units.
@@ -35,9 +36,10 @@ type smoother struct {
 }
 
 // newSmoother takes the values y. Where summed is set, the model is of their differences.
-func newSmoother(from *Paths, y [][]float64, summed []bool) (*smoother, error) {
+// length is that of the kernels, or 0 for one that suits the gaps.
+func newSmoother(from *Paths, y [][]float64, summed []bool, length int) (*smoother, error) {
 	m := from.model
-	s := &smoother{model: m, from: from, x: slices.Clone(y), series: make([]*series, len(y))}
+	s := &smoother{model: m, from: from, x: slices.Clone(y), series: make([]*series, len(y)), length: length}
 	clock := *from
 	s.steps = clock.tick(len(y[0]))
 	for j := range y {
