@@ -19,8 +19,8 @@ type column struct {
 	// no few rows decide them.
 	sample    []float64
 	low, high float64
-	// flag says that it holds at most two values.
-	flag bool
+	// flag says that it holds at most two values, and whole only whole numbers.
+	flag, whole bool
 }
 
 func newColumn(t *sdk.Training, j int) *column {
@@ -47,8 +47,7 @@ func newColumn(t *sdk.Training, j int) *column {
 		}
 	}
 	c.low, c.high = fences(c.sample)
-	s := t.Supports[j]
-	c.flag = s.Whole && s.Low != nil && s.High != nil && *s.High-*s.Low <= 1 || c.twoValued()
+	c.flag, c.whole = c.twoValued(), t.Supports[j].Whole
 	return c
 }
 

@@ -14,13 +14,18 @@ import (
 func fit(t *sdk.Training, shapes []*shape) *model {
 	// cells is plenty for a few rates of each series, which are pooled besides.
 	const cells, early, late = 400000, 2, 3
-	m := &model{dated: len(t.Cycles) > 0, waves: harmonics(shapes)}
+	m := &model{dated: len(t.Cycles) > 0, waves: harmonics(shapes), end: math.Inf(-1)}
 	if slices.ContainsFunc(shapes, func(s *shape) bool { return len(s.exogenous) > 0 }) {
 		m.exogenous = exogenousMeans(t)
 	}
+	rows := 0
 	for _, q := range t.Sequences {
 		m.starts = append(m.starts, q.Steps[0])
+		m.end = max(m.end, q.Steps[len(q.Steps)-1])
+		m.middle += num.Sum(q.Steps)
+		rows += len(q.Steps)
 	}
+	m.middle /= float64(rows)
 	slices.Sort(m.starts)
 	m.starts = slices.Compact(m.starts)
 
@@ -32,6 +37,7 @@ func fit(t *sdk.Training, shapes []*shape) *model {
 	})
 	each((*learner).chooseLink)
 	each((*learner).regress)
+	each((*learner).choosePace)
 	each((*learner).share)
 	if lend(m, t.Cycles, learners); len(m.loans) > 0 {
 		copy(known, m.readTraining(t))
@@ -137,7 +143,7 @@ func newLearner(t *sdk.Training, m *model, known []*knownRows, s *shape, rows in
 	}
 	l.panel = float64(total) > 1.2*(high-low+1)
 	l.loose = s.wanders || s.offset
-	if l.panel && s.offset {
+	if s.offset && (l.panel || !m.dated) {
 		l.settling = settlingRows
 	}
 	l.resolution = num.Resolution(num.Observed(slices.Concat(l.y...)))
@@ -186,6 +192,9 @@ func (l *learner) chooseLink() {
 	best, least := link(0), math.Inf(1)
 	for _, c := range candidates {
 		l.setLink(c)
+		if len(l.shape.exogenous) > 0 { // or their effects would pass for skew
+			l.regress()
+		}
 		loss := l.run(l.logits, false).loss() + l.logJacobian()
 		if c == 0 {
 			loss -= clearly
@@ -199,6 +208,19 @@ func (l *learner) chooseLink() {
 	}
 }
 
+// choosePace starts a wandering level slow if that is clearly better, as it is for
+// a trend with noise around it. The search would take long to get there.
+func (l *learner) choosePace() {
+	const slow, clearly = 0.01, 5
+	other := l.logits
+	other.set(levelGain, slow)
+	other.set(firstLag, bounds[firstLag].usual)
+	if l.shape.wanders && l.logits.rates()[levelGain] > 5*slow &&
+		l.run(other, true).loss()+clearly < l.run(l.logits, true).loss() {
+		l.logits = other
+	}
+}
+
 // logJacobian returns Σ log dy/dx over the rows that the loss counts.
 func (l *learner) logJacobian() float64 {
 	sum := num.NewLogSum()
@@ -209,7 +231,8 @@ func (l *learner) logJacobian() float64 {
 }
 
 func (l *learner) setLink(c link) {
-	l.link = c
+	l.link, l.weights = c, nil
+	l.place()
 	l.x = clone(l.y)
 	for _, x := range l.x {
 		for i, y := range x {
@@ -401,5 +424,40 @@ func (l *learner) finish() {
 	}
 	if !l.loose && l.first.period > 0 {
 		l.centre, _ = robustMoments(num.Observed(slices.Concat(rest...)))
+	}
+	l.findOutset(rest[0])
+	l.findLean()
+}
+
+// findOutset sets where the level begins, given the first sequence without its
+// seasons and drift.
+func (l *learner) findOutset(rest []float64) {
+	rows, first := float64(len(rest)), num.Observed(rest)
+	l.outset = l.centre
+	if len(first) > 0 {
+		l.outset, _ = robustMoments(first[:min(int(1/max(l.rates[levelGain], 0.02)), len(first))])
+		l.outset -= l.drift * rows / 2
+	}
+	if steps := l.steps[0]; len(steps) > 1 && l.model.dated { // an undated recording may start anywhere
+		l.incline = l.drift * float64(len(steps)-1) / max(steps[len(steps)-1]-steps[0], 1)
+	}
+}
+
+// findLean sets the lean to all of the residuals' mean if that is within two standard
+// errors, and to less of it beyond.
+func (l *learner) findLean() {
+	const within = 2
+	t := l.runAll()
+	var residuals []float64
+	for i, r := range t.rows {
+		mean, scale := l.link.restore(t.means[i], t.scales[i])
+		residuals = append(residuals, max(min((l.y[r.sequence][r.row]-mean)/scale, farOut), -farOut))
+	}
+	if len(residuals) < 2 {
+		return
+	}
+	mean, deviation := num.MeanDeviation(residuals)
+	if chance := within * within * deviation * deviation / float64(len(residuals)); mean != 0 {
+		l.lean = mean * min(chance/(mean*mean), 1)
 	}
 }

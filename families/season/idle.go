@@ -19,7 +19,7 @@ func (l *learner) findIdle(support sdk.Support) {
 		if period == 0 {
 			continue
 		}
-		z := l.countZeros(period)
+		z := countZeros(l.y, l.steps, period)
 		if z.expected < leastShare*z.rows || z.expected < sure*z.asleep || z.expected <= 1.05*most {
 			continue
 		}
@@ -44,16 +44,16 @@ type zeros struct {
 	woke                   []bool
 }
 
-func (l *learner) countZeros(period float64) zeros {
+func countZeros(sequences, steps [][]float64, period float64) zeros {
 	n := slots(period)
 	z := zeros{visits: make([]float64, n), woke: make([]bool, n)}
-	for k, y := range l.y {
+	for k, y := range sequences {
 		runs := make([]int, n)
 		for i, v := range y {
 			if math.IsNaN(v) {
 				continue
 			}
-			at := slot(l.steps[k][i], period, n)
+			at := slot(steps[k][i], period, n)
 			z.rows++
 			z.visits[at]++
 			if runs[at] >= sleepAfter {

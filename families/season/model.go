@@ -12,6 +12,8 @@ type model struct {
 	dated bool
 	// starts are the first steps of the training sequences.
 	starts []float64
+	// middle and end are the mean and the last of the training steps.
+	middle, end float64
 	// waves are the frequencies of the harmonics, in cycles a step.
 	waves []float64
 	// exogenous holds the means of the exogenous series.
@@ -41,6 +43,13 @@ type series struct {
 	// seasons apart. loose says that the level is wherever that row is.
 	centre, reach float64
 	loose         bool
+	// The centre moves by incline for each step from the model's middle. A simulation
+	// starts at outset, as the training rows did.
+	incline, outset float64
+	// lean is the part of the training residuals' mean that is chance. The marginal
+	// has learned it, and a forecast would add it up to a drift, so it is taken back
+	// from the rows after them.
+	lean float64
 	// drift is the lasting part of the slope.
 	drift float64
 	// typical is the mean size of an error, and floor the least scale. Errors are
@@ -98,6 +107,7 @@ func (m *model) stateSize() int {
 // fields lists what the Params hold, in order.
 func (m *model) fields(c *codec) {
 	c.flag(&m.dated)
+	c.numbers(&m.middle, &m.end)
 	c.lists(&m.starts, &m.waves, &m.exogenous)
 	if n := c.length(len(m.loans)); c.reading {
 		m.loans = make([]loan, n)
@@ -114,7 +124,7 @@ func (m *model) fields(c *codec) {
 		s := &m.series[j]
 		c.flag(&s.loose)
 		c.numbers((*float64)(&s.link), &s.centre, &s.reach, &s.drift, &s.typical, &s.floor, &s.opening, &s.settling,
-			&s.awake, &s.unit, &s.first.period, &s.first.cycles, &s.second.period, &s.second.cycles)
+			&s.awake, &s.unit, &s.incline, &s.outset, &s.lean, &s.first.period, &s.first.cycles, &s.second.period, &s.second.cycles)
 		for k := range s.rates {
 			c.numbers(&s.rates[k])
 		}

@@ -81,6 +81,20 @@ func (p profile) subtract(x, steps [][]float64) {
 	}
 }
 
+// emptyShare returns the share of a cycle's slots that only ever hold zero.
+func (c *column) emptyShare(period float64) float64 {
+	const leastVisits = 8
+	x, steps := c.phased()
+	z := countZeros(x, steps, period)
+	empty := 0.0
+	for at, visits := range z.visits {
+		if visits >= leastVisits && !z.woke[at] {
+			empty++
+		}
+	}
+	return empty / float64(len(z.visits))
+}
+
 // profileShare returns the share of the column's variance that a season explains.
 func (c *column) profileShare(period float64) float64 {
 	x, steps := c.phased()

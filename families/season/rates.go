@@ -83,6 +83,10 @@ func (l *logits) rates() (r rates) {
 	return r
 }
 
+func (l *logits) set(k int, rate float64) {
+	l[k] = math.Log((rate - bounds[k].low) / (bounds[k].high - rate))
+}
+
 // usualLogits returns the centre of the prior for a shape.
 func usualLogits(s *shape) (l logits) {
 	var r rates
@@ -99,8 +103,8 @@ func usualLogits(s *shape) (l logits) {
 	default:
 		r[levelGain] = 0.005
 	}
-	for k, b := range bounds {
-		l[k] = math.Log((r[k] - b.low) / (b.high - r[k]))
+	for k, rate := range r {
+		l.set(k, rate)
 	}
 	return l
 }

@@ -59,14 +59,11 @@ func (l *learner) candidates() (candidates []int, forced int) {
 // rowWeights returns, for each row, the root of its Student weight over its scale.
 // It is 0 for a row that says nothing of the regressors.
 func (l *learner) rowWeights() [][]float64 {
-	all := *l
-	all.stretches = nil
 	weights := make([][]float64, len(l.x))
 	for k, x := range l.x {
-		all.stretches = append(all.stretches, stretch{sequence: k})
 		weights[k] = make([]float64, len(x))
 	}
-	t := all.run(l.logits, false)
+	t := l.runAll()
 	for i, r := range t.rows {
 		if r.kind == counted {
 			weights[r.sequence][r.row] = 1 / t.scales[i] / math.Sqrt(kernel(r.x-t.means[i], t.scales[i]))

@@ -99,6 +99,16 @@ func (l *learner) run(at logits, forecasts bool) *trace {
 	return t
 }
 
+// runAll traces all rows, where run takes only the stretches.
+func (l *learner) runAll() *trace {
+	all := *l
+	all.stretches = make([]stretch, len(l.x))
+	for k := range all.stretches {
+		all.stretches[k].sequence = k
+	}
+	return all.run(l.logits, false)
+}
+
 // loss returns minus the log likelihood, up to a constant.
 func (t *trace) loss() float64 {
 	var scales, kernels [kinds]num.LogSum

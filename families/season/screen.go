@@ -79,7 +79,7 @@ func screen(periods string, t *sdk.Training) ([]*shape, error) {
 		if s.needed() && periods != findPeriods && periods != noPeriods && !columns[j].flag {
 			continue
 		}
-		if s.needed() && !columns[j].suits(s, ratios[j]) {
+		if s.needed() && !columns[j].suits(s) {
 			shapes[j] = &shape{variable: j}
 		}
 	}
@@ -181,15 +181,20 @@ func (s *shape) impose(cycles []sdk.Cycle, c *column) {
 }
 
 // suits reports whether the filter does the column more good than harm. It gives
-// up a column's point masses, which for a flag or for rain say more than a weak
-// season does.
-func (c *column) suits(s *shape, roughness float64) bool {
-	const tied, strong = 0.3, 0.25
+// up a column's point mass, which for a flag or for rain says more than a season does,
+// unless the zeros keep to their slots, or the level or a count's season accounts for
+// most of the variance.
+func (c *column) suits(s *shape) bool {
+	const tied, most = 0.25, 0.5
 	switch {
 	case c.flag:
 		return false
 	case c.modeShare() < tied:
 		return true
 	}
-	return roughness < 1 || s.offset || s.first.Steps > 0 && c.profileShare(s.first.Steps) > strong
+	if (s.wanders || s.offset) && c.levelShare() > most {
+		return true
+	}
+	period := s.first.Steps
+	return period > 0 && (c.whole && c.profileShare(period) > most || c.emptyShare(period) > c.modeShare()/2)
 }

@@ -92,6 +92,18 @@ func (Filter) Advance(p sdk.Params, r *sdk.Run) error {
 	return nil
 }
 
+// begin fills the state of a series for a sequence that starts at a step.
+func (m *model) begin(s *series, st *state, step float64, simulated bool) {
+	// A simulation is free to choose its phase. Rows that trained the tables would be
+	// flattered by them, and learn them anew.
+	again := slices.Contains(m.starts, step)
+	s.begin(st, simulated || m.dated && !again)
+	st.header[level] += s.incline * (step - m.middle)
+	if simulated && again && s.loose && s.settling == 0 {
+		st.header[level], st.header[doubt], st.header[excess] = s.outset, s.wander, 0
+	}
+}
+
 // advance runs variable j, whose state begins at offset, over the rows.
 func (m *model) advance(r *sdk.Run, known *knownRows, j, offset int) {
 	s := &m.series[j]
@@ -103,16 +115,16 @@ func (m *model) advance(r *sdk.Run, known *knownRows, j, offset int) {
 		if paths[path].begun() {
 			continue
 		}
-		// A simulation is free to choose its phase. Rows that trained the tables
-		// would be flattered by them, and learn them anew.
-		trained := r.Residual != nil || m.dated && !slices.Contains(m.starts, known.steps[path])
-		s.begin(&paths[path], trained)
+		m.begin(s, &paths[path], known.steps[path], r.Residual != nil)
 	}
 	path := 0
 	for i := range r.Rows() {
 		st, at := &paths[path], &places[known.index[i]]
 		f := s.predict(st, at)
 		mean, scale := s.link.restore(f.mean, f.scale*f.widening)
+		if known.steps[i] > m.end {
+			mean -= s.lean * scale
+		}
 		if f.asleep > 0 {
 			scale *= sleepingScale
 			mean = -f.asleep * scale

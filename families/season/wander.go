@@ -48,6 +48,19 @@ func (c *column) roughness(cycles []sdk.Cycle) float64 {
 	return rough / total / (walk + (limit-walk)/math.Sqrt(count))
 }
 
+// levelShare returns the share of the variance that lies between blocks of rows.
+func (c *column) levelShare() float64 {
+	const blocks, leastRows = 32, 8
+	var means, rows []float64
+	for _, x := range c.x {
+		means = append(means, c.blockMeans(x, max(min(blocks, len(x)/leastRows), 1))...)
+		rows = append(rows, c.blockMeans(x, len(x))...)
+	}
+	_, between := num.MeanDeviation(num.Observed(means))
+	_, total := num.MeanDeviation(num.Observed(rows))
+	return between * between / (total * total)
+}
+
 // withoutSeasons returns the sequences less the cycles' profiles.
 func (c *column) withoutSeasons(cycles []sdk.Cycle) [][]float64 {
 	const coarse = 12
