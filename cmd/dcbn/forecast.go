@@ -11,10 +11,11 @@ import (
 
 func forecastCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "forecast MODEL.json DATA --horizon H",
+		Use:   "forecast MODEL.json DATA [--horizon H]",
 		Short: "Predict the steps after the data, under assumptions if you like",
 		Example: `  dcbn forecast model.json weather.csv --horizon 7 --report forecast.html
   dcbn forecast model.json weather.csv --horizon 3 --given wind@1=9 --quantiles 0.1,0.9
+  dcbn forecast model.json sales_and_planned_promotions.csv
   dcbn forecast model.json prices.csv --horizon 10 --do 'SPY@1=-10%' --paths paths.csv`,
 		Args: cobra.MinimumNArgs(2),
 	}
@@ -23,10 +24,11 @@ func forecastCommand(a *app) *cobra.Command {
 	out := addTableOutput(cmd)
 	assumptions := addAssumptionFlags(cmd)
 	var q dcbn.ForecastOptions
-	cmd.Flags().IntVar(&q.Horizon, "horizon", 1, "the number of `steps`")
+	cmd.Flags().IntVar(&q.Horizon, "horizon", 0,
+		"the number of `steps` (default the last rows that hold only exogenous values, or 1)")
 	cmd.Flags().Float64SliceVar(&q.Quantiles, "quantiles", []float64{0.05, 0.5, 0.95}, "the `levels` of the quantiles")
 	cmd.Flags().IntVar(&q.Samples, "samples", 0,
-		"paths to draw where the forecast is not exact (default 10000, or fewer for a large model)")
+		"paths to draw where the forecast is not exact (default 10000, down to 400 for many steps and variables)")
 	cmd.Flags().BoolVar(&q.Changes, "changes", false,
 		"keep returns or differences, instead of turning them back into prices")
 	covariance := addOutput(cmd, "covariance", "",
@@ -37,7 +39,11 @@ func forecastCommand(a *app) *cobra.Command {
 		if q.Assumptions, err = assumptions(); err != nil {
 			return err
 		}
-		if err := q.Check(); err != nil {
+		checked := q
+		if !cmd.Flags().Changed("horizon") {
+			checked.Horizon = 1
+		}
+		if err := checked.Check(); err != nil {
 			return misuse{err}
 		}
 		m, set, err := a.open(args, data, dataset.ReadRaw)

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -47,11 +48,9 @@ func forecastRecording(ctx context.Context, m *model.Model, set *dataset.Set, q 
 		start := set.Rows() - known
 		q.future = set.Take(dataset.Span{Start: start, End: set.Rows()})
 		past = set.Take(dataset.Span{End: start})
-		if q.Horizon == 0 {
-			q.Horizon = known
-		}
+		q.Horizon = cmp.Or(q.Horizon, known)
 	}
-	q.Horizon = max(q.Horizon, 1)
+	q.Horizon = cmp.Or(q.Horizon, 1)
 	if past.Rows() == 0 {
 		return nil, fmt.Errorf("all %d rows hold only exogenous values; put the history before them", set.Rows())
 	}

@@ -88,6 +88,9 @@ func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Level
 			value = fromPercent(100 * math.Expm1(math.Log1p(a.Value/100)/steps))
 		case a.Percent:
 			value = fromPercent(a.Value)
+		case l != nil && l.Changes[j] != "" && l.Ages[j] > 0:
+			return nil, fmt.Errorf("%s@%d: its last %d rows have no value, so the move to a level is unknown; "+
+				"give this step's change, as in %[1]s@%[2]d=-10%%", a.Name, a.Step, l.Ages[j])
 		case l != nil && l.Changes[j] != "":
 			level := l.Levels[j]
 			for _, change := range s.rows[j][:a.Step-1] {
