@@ -34,6 +34,12 @@ func (p *Paths) Draw(steps int) ([][]float64, error) {
 	return x, p.finish(x)
 }
 
+// DrawResiduals is Draw without the filters: it gives what Model.Residuals gives of data.
+func (p *Paths) DrawResiduals(steps int) ([][]float64, error) {
+	residuals, _, err := p.drawResiduals(p.tick(steps))
+	return residuals, err
+}
+
 // drawResiduals draws from the process and the marginals. It also returns columns
 // that it has no more use for.
 func (p *Paths) drawResiduals(steps []float64) (residual, spare [][]float64, err error) {

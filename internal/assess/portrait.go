@@ -18,8 +18,8 @@ type Portrait struct {
 	Config string `json:"config"`
 	// Findings are what the fit found in the data, such as seasons.
 	Findings []string `json:"findings,omitempty"`
-	// Filtered says that Marginals describe a filter's residuals.
-	Filtered  bool         `json:"filtered"`
+	// Filtered names the variables for which Marginals and Pair describe a filter's residuals.
+	Filtered  []string     `json:"filtered"`
 	Graph     *graph.Graph `json:"graph,omitempty"`
 	Marginals []Marginal   `json:"marginals"`
 	Pair      *Pair        `json:"pair,omitempty"`
@@ -54,7 +54,10 @@ func NewPortrait(m *model.Model, set *dataset.Set) (*Portrait, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Portrait{Findings: m.Findings, Config: m.Description, Filtered: len(m.Filters) > 0}
+	p := &Portrait{Findings: m.Findings, Config: m.Description}
+	for _, f := range m.Filters {
+		p.Filtered = append(p.Filtered, num.Pick(m.Names(), f.Variables)...)
+	}
 	if g, err := m.Graph(false); err == nil {
 		p.Graph = &g
 	}
@@ -67,7 +70,7 @@ func NewPortrait(m *model.Model, set *dataset.Set) (*Portrait, error) {
 		p.Marginals = append(p.Marginals, marginal)
 	}
 	if len(m.Variables) > 1 {
-		p.Pair, err = newPair(m, set)
+		p.Pair, err = newPair(m, residuals, set.Steps())
 	}
 	return p, err
 }
@@ -101,20 +104,21 @@ func newMarginal(v *model.Variable, sorted []float64) (Marginal, error) {
 func short(x float64) float32 { return float32(min(max(x, -1e38), 1e38)) }
 
 // newPair takes the ends of the strongest edge within a slice, or else the first
-// two variables.
-func newPair(m *model.Model, set *dataset.Set) (*Pair, error) {
-	const paths, kept = 100, 5
+// two variables. The model draws at times spread over the clock of the data.
+func newPair(m *model.Model, residuals [][]float64, clock []float64) (*Pair, error) {
+	const paths, kept = 25, 20
 	p, strongest := &Pair{Names: [2]string(m.Columns)}, 0.0
 	for _, e := range m.Edges() {
 		if e.Lag == 0 && e.Strength > strongest {
 			p.Names, strongest = [2]string{e.From, e.To}, e.Strength
 		}
 	}
-	steps := min(m.Depth(), 100) + 3*kept
-	if len(m.Filters) > 0 && len(m.Variables) <= 50 { // let the scales spread out
-		steps += 40
+	steps := min(m.Depth(), 100) + 2*kept
+	times := make([]float64, steps)
+	for k := range times {
+		times[k] = clock[k%kept*len(clock)/kept]
 	}
-	drawn, err := m.Start(paths, num.Random(m.Config.Seed, 0)).Draw(steps)
+	drawn, err := m.Start(paths, num.Random(m.Config.Seed, 0)).Expect(times).DrawResiduals(steps)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +133,7 @@ func newPair(m *model.Model, set *dataset.Set) (*Pair, error) {
 		}
 		return points
 	}
-	p.Data = take(set.Columns)
+	p.Data = take(residuals)
 	p.Model = take(num.Rows(drawn, (steps-kept)*paths, steps*paths))
 	return p, nil
 }

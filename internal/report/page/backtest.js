@@ -2,15 +2,16 @@
 
 import { chart } from "./chart.js";
 import { choice, zoomer } from "./controls.js";
-import { lead, note, section } from "./dom.js";
+import { el, lead, note, section } from "./dom.js";
 import { figure } from "./figure.js";
 import { brief, fixed, percent, pValue, sentences, timeLabel } from "./format.js";
 import { shown, table } from "./table.js";
 
 const GLOSSARY = sentences(
-  "A violation is a loss beyond the value at risk (VaR). A p under 0.05 speaks against a method:",
+  "A violation is a loss beyond the value at risk (VaR), and ES the mean of such losses.",
+  "A p under 0.05 speaks against a method:",
   "for its rate of violations (Kupiec), for one following another (next-day) or coming soon after it (clustering),",
-  "or for losses beyond its expected shortfall. Quantile loss scores the VaR, and FZ0 the VaR with the shortfall;",
+  "or for losses beyond its ES. Quantile loss scores the VaR, and FZ0 the VaR with the ES;",
   "lower is better. fhs is filtered historical simulation.",
 );
 
@@ -59,7 +60,15 @@ function lossChart(width, b, limits, zoom) {
 export function backtest(b) {
   const methods = [...b.methods, ...(b.more_methods ?? [])];
   const about = `As of ${b.as_of}. Fitted every ${b.refit} days to the ${b.window} before: ${b.model}.`;
-  const part = section("Backtest", lead(b.verdict), record(methods, b.money), note(GLOSSARY), note(about));
+  const [headline, ...rest] = b.verdict.split(/(?<=\.) /);
+  const part = section(
+    "Backtest",
+    lead(headline),
+    el("p", {}, rest.join(" ")),
+    record(methods, b.money),
+    note(GLOSSARY),
+    note(about),
+  );
   const method = choice(
     "method",
     methods.map((m) => `${m.name} at ${levelName(m)}`),

@@ -9,6 +9,9 @@ import { fitTables, table } from "./table.js";
 // A longer table is printed only if the reader has opened it.
 const MOST_PRINTED = 60;
 
+// The ways to share the width between a drawing and its table, the most wanted first.
+const SPLITS = ["1fr 1fr", "2fr 3fr", "1fr"];
+
 const redraws = [];
 
 export function drawAll() {
@@ -72,6 +75,7 @@ export function figure(parent, { title, caption, controls = [], watch = [], wide
       button("Save CSV", () => saveCSV(title, selections(), drawn)),
     ),
   );
+  const body = el("div", { class: beside && "beside" }, el("div", {}, legend, drawing, footer), el("div", {}, details));
   grid.append(
     el(
       "figure",
@@ -82,11 +86,12 @@ export function figure(parent, { title, caption, controls = [], watch = [], wide
         { class: "controls" },
         controls.map((control) => control.node),
       ),
-      el("div", { class: beside && "beside" }, el("div", {}, legend, drawing, footer), el("div", {}, details)),
+      body,
     ),
   );
 
-  function redraw() {
+  // fillIn reports whether the drawing and the table both fit.
+  function fillIn() {
     drawn = draw(Math.max(drawing.clientWidth, 280));
     drawn.svg?.setAttribute("role", "img");
     drawn.svg?.setAttribute("aria-label", [title, ...selections()].join("; "));
@@ -96,6 +101,14 @@ export function figure(parent, { title, caption, controls = [], watch = [], wide
     drawing.tabIndex = scrolls ? 0 : -1;
     words.textContent = sentences(scrolls && "Scroll sideways for the rest.", drawn.caption, caption);
     details.update(drawn);
+    return !scrolls && !details.querySelector(".stacked");
+  }
+
+  function redraw() {
+    for (const columns of beside && body.clientWidth > 900 ? SPLITS : SPLITS.slice(-1)) {
+      body.style.gridTemplateColumns = columns;
+      if (fillIn()) return;
+    }
   }
   for (const control of [...controls, ...watch]) control.node.addEventListener("input", redraw);
   redraws.push(redraw);

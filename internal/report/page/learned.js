@@ -34,12 +34,14 @@ const findings = (all) =>
       ]
     : [];
 
+const axisName = (name, filtered) => (filtered?.includes(name) ? `${name}, after the filters` : name);
+
 function marginal(width, m, filtered) {
   if (!m.x) return { caption: "This variable does not vary." };
   const reach = d3.max(m.data, Math.abs) + 0.7;
   const inside = (scores) => scores.map((z) => (Math.abs(z) <= 2 * reach ? z : null));
   return chart(width, {
-    x: `${m.name}${filtered ? ", after the filters" : ""}`,
+    x: axisName(m.name, filtered),
     y: "normal score",
     yAxis: { range: [-reach, reach] },
     series: [
@@ -50,7 +52,7 @@ function marginal(width, m, filtered) {
   });
 }
 
-function samples(width, pair) {
+function samples(width, { pair, filtered }) {
   // A lone jump would squeeze all else into a corner.
   const inside = pair.data.map((column) => {
     const [low, high] = [0.02, 0.98].map((p) => d3.quantile(column ?? [], p));
@@ -64,7 +66,12 @@ function samples(width, pair) {
     return { name, kind: "dots", x: kept.map(([x]) => x), y: kept.map(([, y]) => y) };
   });
   return {
-    ...chart(width, { x: pair.names[0], y: pair.names[1], series, scatter: true }),
+    ...chart(width, {
+      x: axisName(pair.names[0], filtered),
+      y: axisName(pair.names[1], filtered),
+      series,
+      scatter: true,
+    }),
     caption: outside > 0 && `${count(outside, "far point is", "far points are")} left out.`,
   };
 }
@@ -140,6 +147,6 @@ export function learned(portraits, ranking) {
       watch,
       caption: "Rows of the most closely joined pair, from the data and drawn from the model.",
     },
-    (width) => (fitted().pair ? borrowed(samples(width, fitted().pair)) : {}),
+    (width) => (fitted().pair ? borrowed(samples(width, fitted())) : {}),
   );
 }
