@@ -79,10 +79,10 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 		},
 		Baselines: baselines,
 		Presets: map[string]Config{
-			// Unchanged prices are no point mass: it would switch the filter off.
+			// Unchanged prices are no point mass, and the worst loss so far is no bound.
 			"returns": {
 				Season: named(model.NoFilter), Filters: []Choice{volatility}, Marginals: Marginal("returns"),
-				NoPointMasses: true, Lags: noLags, Process: named("factor"),
+				NoPointMasses: true, Bounds: []string{"*=real"}, Lags: noLags, Process: named("factor"),
 			},
 			"paper": {
 				Marginals: Marginal("histogram"), Process: named("network"), Scorer: named("bic"),

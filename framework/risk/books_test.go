@@ -153,3 +153,17 @@ func TestABacktestFollowsDatedWeightsAndAssetsThatComeAndGo(t *testing.T) {
 		t.Errorf("the warning is %q", got)
 	}
 }
+
+func TestVaRFollowsACrashThatTheWindowNeverHinted(t *testing.T) {
+	set := synth.Process{Variables: 2}.Sample(510, 1)
+	for _, column := range set.Columns {
+		for i, x := range column {
+			column[i] = max(0.01*x, -0.015) // as under a daily limit, which is then lifted
+		}
+		copy(column[502:], []float64{-0.05, -0.08, -0.12, -0.18})
+	}
+	b := risk.Backtest{Portfolio: risk.Portfolio{Returns: risk.Log, Level: 0.99}, Config: catalog.Presets["returns"], Window: 500}
+	if v := check.Must(b.Run(t.Context(), catalog, set)).Methods[0].VaR; v[6] < 2*v[0] {
+		t.Errorf("the VaR goes from %v to %v", v[0], v[6])
+	}
+}
