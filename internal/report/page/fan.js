@@ -75,9 +75,11 @@ function forecastWords(fan) {
 }
 
 export function forecast(fans, about) {
+  const uncertain = (fan) => fan.quantiles[0]?.at(-1) !== fan.quantiles.at(-1)?.at(-1); // and not a known future
   const variable = choice(
     "variable",
     fans.map((fan) => fan.name),
+    fans.findIndex(uncertain),
   );
   const zoom = zoomer();
   const headline = lead("");

@@ -38,8 +38,13 @@ const modelGraph = (s) => ({
   explanation: `This is the graph of the fitted model, chosen for its score and not by tests. Note: ${s.graph.note}.`,
 });
 
-// strongestBand is the position, among the bands, of the one in which a pair's partial coherence is highest.
-const strongestBand = (p) => d3.maxIndex(p.partial.slice(1));
+const EVEN = -1;
+
+// strongestBand is the band in which a pair's partial coherence is highest, or EVEN if it hardly varies.
+function strongestBand(p) {
+  const byBand = p.partial.slice(1);
+  return byBand.length > 1 && d3.max(byBand) < 1.25 * d3.min(byBand) ? EVEN : d3.maxIndex(byBand);
+}
 
 function spectrumWords(s, joined) {
   const all = (s.names.length * (s.names.length - 1)) / 2;
@@ -47,12 +52,12 @@ function spectrumWords(s, joined) {
     return `No pair of these ${count(s.names.length, "series", "series")} is coupled given all the others.`;
   const several = joined.length > 1;
   const [band, most] = d3.greatest(d3.groups(joined, strongestBand), ([, pairs]) => pairs.length);
+  const where = band === EVEN ? "about even across the bands" : `strongest in the ${s.bands[band].name} band`;
   return sentences(
     `${joined.length} of the ${count(all, "pair")} of these ${s.names.length} series`,
     `${several ? "are" : "is"} coupled given all the others.`,
     `The closest is ${s.names[joined[0].a]} with ${s.names[joined[0].b]}.`,
-    s.bands.length > 1 &&
-      `The coupling${several ? ` of ${most.length} of them` : ""} is strongest in the ${s.bands[band].name} band.`,
+    s.bands.length > 1 && `The coupling${several ? ` of ${most.length} of them` : ""} is ${where}.`,
   );
 }
 
@@ -74,7 +79,12 @@ function coupledByBand(s, joined, unit) {
     );
   return [
     el("h3", {}, "Coupled pairs, by the band in which they are strongest"),
-    el("ul", {}, s.bands.map(item)),
+    el(
+      "ul",
+      {},
+      s.bands.map(item),
+      peaks.has(EVEN) && el("li", {}, el("strong", {}, "about even"), `: ${firstOf(names(EVEN))}`),
+    ),
     table(
       ["pair", "all frequencies", ...s.bands.map((band) => band.name)],
       joined.map((p) => [pairName(s, p), ...p.partial.map((x) => shown(x, fixed(x)))]),
@@ -241,28 +251,27 @@ function bandFigure(part, s) {
   });
 }
 
+function coupling(s, unit) {
+  const joined = s.pairs.filter((p) => p.joined);
+  const evoked = s.evoked && note("The tests and graphs are of each trial less the mean trial.");
+  const part = section("Coupling", lead(spectrumWords(s, joined)), evoked);
+  const graphs = [joinedGraph(s, joined), modelGraph(s)];
+  const which = choice("graph", [`coupled pairs (${joined.length})`, `the model's edges (${s.graph.edges.length})`]);
+  network(part, () => graphs[which.value], { controls: [which] });
+  if (joined.length) part.append(...coupledByBand(s, joined, unit));
+}
+
 export function spectra(s) {
   const unit = s.rate ? "Hz" : "cycles per step";
-  const joined = s.pairs.filter((p) => p.joined);
-  const part = section(
-    "Coupling",
-    lead(spectrumWords(s, joined)),
-    s.evoked && note("The tests and graphs are of each trial less the mean trial."),
-  );
   if (s.pairs.length) {
-    const graphs = [joinedGraph(s, joined), modelGraph(s)];
-    const which = choice("graph", [`coupled pairs (${joined.length})`, `the model's edges (${s.graph.edges.length})`]);
-    network(part, () => graphs[which.value], { controls: [which] });
+    coupling(s, unit);
+    directions(s);
   }
-  if (joined.length) part.append(...coupledByBand(s, joined, unit));
-  if (s.pairs.length) directions(s);
-
-  const curves = section(
-    "Frequencies",
-    note(
-      `Estimates are smoothed over about ${fixed(s.r, 0)} frequencies, and have ${fixed(s.df, 0)} degrees of freedom.`,
-    ),
+  const smoothing = sentences(
+    `The smoothing window is ${fixed(s.r, 0)} frequencies wide,`,
+    `which leaves each curve about ${fixed(s.df, 0)} free parameters.`,
   );
+  const curves = section("Frequencies", note(smoothing));
   powerFigure(curves, s, `frequency (${unit})`);
   if (!s.pairs.length) return;
   coherenceFigure(curves, s, `frequency (${unit})`);
