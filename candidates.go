@@ -24,9 +24,13 @@ func candidates(forReturns Config) auto.Stages {
 			When:   func(s auto.Situation) bool { return !s.Returns || s.Variables <= narrow },
 		},
 		{Config: forReturns, When: returns},
+		{
+			Config: Config{Process: forReturns.Process, Lags: noLags},
+			When:   func(s auto.Situation) bool { return !s.Returns && s.Variables > narrow && !manyRows(s) },
+		},
 	}, {
 		{Config: Config{Process: named("gaussian")}, When: manyRows},
-		{Config: heavyNetwork, When: open},
+		{Config: heavyNetwork, When: func(s auto.Situation) bool { return open(s) && s.Rows >= s.Variables }},
 		{Config: Config{Process: named("student")}, When: manyRows},
 		{Config: Config{Process: dynamic}, When: func(s auto.Situation) bool { return factors(s) && open(s) }},
 	}, {

@@ -35,7 +35,8 @@ func (c *choice) vet(ctx context.Context, leaders []*candidate, situation Situat
 	})
 	for {
 		leader := leaders[len(leaders)-1]
-		leader.trial.CRPS, leader.trial.Rejected = last.beside(standard)
+		gain := (leader.trial.BitsPerStep - leaders[0].trial.BitsPerStep) * math.Ln2 / float64(situation.Variables)
+		leader.trial.CRPS, leader.trial.Rejected = last.beside(standard, gain)
 		if leader.trial.Rejected == "" {
 			return leaders
 		}
@@ -80,9 +81,8 @@ func (s split) newTrial(config model.Config) *hindcast.Trial {
 
 // conduct is what a model does beyond one step.
 type conduct struct {
-	// strays marks the variables whose long simulation leaves the data far behind. It is
-	// nil if the model could not be fitted.
-	strays []bool
+	// strays is nil if the model could not be fitted.
+	strays []float64
 	// scores is by origin, and nil if the model could not forecast.
 	scores []hindcast.Score
 }
@@ -103,28 +103,31 @@ func (s split) observe(ctx context.Context, config model.Config, trial *hindcast
 	return c
 }
 
-// strays simulates far longer than short recordings are, and marks the variables of which
-// over 1% lies more than twice the data's range beyond it.
-func strays(m *model.Model, set *dataset.Set) []bool {
-	const cells, fewestSteps, mostSteps, paths, ranges, share = 40000, 100, 1000, 4, 2, 0.01
+// strays simulates far longer than short recordings are. It returns, for each variable, how
+// many times the data's range the farthest 1% of the draws lies beyond it.
+func strays(m *model.Model, set *dataset.Set) []float64 {
+	const cells, fewestSteps, mostSteps, paths = 40000, 100, 1000, 4
 	steps := min(max(cells/paths/len(m.Variables), fewestSteps), mostSteps)
 	drawn, err := m.Start(paths, num.Random(m.Config.Seed, 0)).Draw(steps)
-	marks := slices.Repeat([]bool{err != nil}, len(m.Variables))
+	ranges := make([]float64, len(m.Variables))
 	for j, v := range m.Variables {
-		if err != nil || !v.Scored() {
-			continue
+		if err != nil || num.HasNaN(drawn[j]) && v.Scored() {
+			ranges[j] = math.Inf(1)
+		} else if v.Scored() {
+			x := num.Observed(set.Columns[slices.Index(set.Names, v.Name)])
+			low, high := floats.Min(x), floats.Max(x)
+			slices.Sort(drawn[j])
+			far := len(drawn[j]) / 100
+			ranges[j] = max(low-drawn[j][far], drawn[j][len(drawn[j])-1-far]-high, 0) / (high - low)
 		}
-		x := num.Observed(set.Columns[slices.Index(set.Names, v.Name)])
-		low, high := floats.Min(x), floats.Max(x)
-		within := func(value float64) bool { return value >= low-ranges*(high-low) && value <= high+ranges*(high-low) }
-		marks[j] = float64(floats.Count(within, drawn[j])) < (1-share)*float64(len(drawn[j]))
 	}
-	return marks
+	return ranges
 }
 
 // beside returns the CRPS over the standard's, or 0, and the reason to prefer the standard, if there is one.
-func (c conduct) beside(standard conduct) (ratio float64, reason string) {
-	const slight, most = 0.01, 0.03
+// gain is the lead in density, in nats a variable, which may buy a little CRPS.
+func (c conduct) beside(standard conduct, gain float64) (ratio float64, reason string) {
+	const slight, share, most = 0.005, 0.1, 0.03
 	if standard.strays == nil {
 		return 0, ""
 	}
@@ -132,7 +135,8 @@ func (c conduct) beside(standard conduct) (ratio float64, reason string) {
 		return 0, "it could not be fitted"
 	}
 	for j, strays := range c.strays {
-		if strays && !standard.strays[j] {
+		// A trend or a wandering level takes both models out of range, by amounts that chance varies.
+		if strays > 2+10*standard.strays[j] {
 			return 0, "its simulations run away"
 		}
 	}
@@ -143,16 +147,7 @@ func (c conduct) beside(standard conduct) (ratio float64, reason string) {
 		return 0, "it could not forecast"
 	}
 	excess := logRatio(hindcast.Merge(c.scores), hindcast.Merge(standard.scores))
-	// An excess within the standard error between origins may be chance, but is allowed only while it is small.
-	byOrigin := make([]float64, len(c.scores))
-	for k := range byOrigin {
-		byOrigin[k] = logRatio(c.scores[k], standard.scores[k])
-	}
-	allowed := slight
-	if len(byOrigin) > 1 {
-		allowed = min(max(stat.StdErr(stat.StdDev(byOrigin, nil), float64(len(byOrigin))), slight), most)
-	}
-	if excess > allowed {
+	if excess > min(slight+share*gain, most) {
 		reason = "its forecasts are worse"
 	}
 	return math.Exp(excess), reason
