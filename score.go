@@ -7,7 +7,6 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/query"
-	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/table"
 )
 
@@ -63,13 +62,13 @@ func scoreTable(m *Model, s *model.Scores) *Table {
 			table.By("bits/"+name, rows, func(row int) float64 { return marginal[row] + dependence[row] }),
 			table.Of("marginal/"+name, marginal),
 			table.Of("dependence/"+name, dependence),
-			table.From("p/"+name, s.Innovation[j], func(w float64) float64 { return 2 * num.Phi(-math.Abs(w)) }),
+			table.By("p/"+name, rows, func(row int) float64 { return s.CellProbability(j, row) }),
 		)
 	}
 	return rowLabels(s.Set).Add(
 		table.Of("bits", s.Bits),
 		table.Of("marginal", marginals),
 		table.Of("dependence", dependences),
-		table.By("p", rows, func(row int) float64 { return query.TailProbability(s, row) }),
+		table.By("p", rows, s.TailProbability),
 	).Join(variables)
 }

@@ -65,6 +65,9 @@ func Parse(data []byte, r *registry.Registry) (*Model, error) {
 			return nil, err
 		}
 	}
+	if !m.Tails.valid() {
+		return nil, errors.New("the model's tails are malformed")
+	}
 	return m, m.checkEnd()
 }
 

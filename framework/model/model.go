@@ -47,6 +47,8 @@ type Model struct {
 	FirstStep float64 `json:"first_step,omitempty"`
 	// Runaways are the variables whose long simulations leave the data far behind.
 	Runaways []fence `json:"runaways,omitempty"`
+	// Tails calibrate the tail probabilities of rows and cells.
+	Tails tails `json:"tails,omitzero"`
 	// End is where the training data left off.
 	End *End `json:"end,omitempty"`
 	// Calibration is set in the last model of a backtest.

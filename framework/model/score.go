@@ -27,6 +27,10 @@ type Scores struct {
 	// Monte Carlo standard error of the sum of Bits.
 	Sampled bool
 	Error   float64
+
+	tails tails
+	// surprises are those of the rows, if the tails calibrate them.
+	surprises []float64
 }
 
 // Score returns the density of the set under the model. Gaps are integrated out.
@@ -46,7 +50,7 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 		return nil, err
 	}
 	d, rows := len(set.Columns), set.Rows()
-	s := &Scores{Set: set, Bits: make([]float64, rows), Cells: Cells{Marginal: num.Columns(d, rows)}}
+	s := &Scores{Set: set, Bits: make([]float64, rows), Cells: Cells{Marginal: num.Columns(d, rows)}, tails: m.Tails}
 	// The filters pass over gaps by themselves, which leaves those to the process.
 	steps := set.Steps()
 	predicted, err := m.chain.sweep(set.Columns, steps, set.Sequences, m.Config.Horizon)
@@ -72,6 +76,10 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 			}
 			s.Bits[i] += (s.Marginal[j][i] + s.Dependence[j][i]) * math.Log2E
 		}
+	}
+	for k := 0; k < len(set.Sequences) && innovations && m.Tails.Row != nil; k++ {
+		q := set.Sequences[k]
+		s.surprises = append(s.surprises, m.Tails.surprises(num.Rows(s.Innovation, q.Start, q.End))...)
 	}
 	if !finite(s.Bits) {
 		return nil,

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -124,7 +125,7 @@ func (t *Trainer) fitSteady(ctx context.Context, p *plan, config Config) (*Model
 		m.Runaways = t.runaways(m, starts)
 		if !p.spare(m, config) {
 			m.noteSteadiness()
-			return m, m.noteEnd(ctx, t.set)
+			return m, cmp.Or(m.measureTails(table.design), m.noteEnd(ctx, t.set))
 		}
 	}
 }

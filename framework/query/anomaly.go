@@ -2,9 +2,6 @@ package query
 
 import (
 	"context"
-	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
@@ -24,7 +21,7 @@ type Total struct {
 }
 
 // Score returns the set's total, and the scores behind it. With tails it also
-// computes what TailProbability needs.
+// computes what their tail probabilities need.
 func Score(ctx context.Context, m *model.Model, set *dataset.Set, tails bool) (t Total, s *model.Scores, err error) {
 	if tails {
 		s, err = m.Diagnose(ctx, set, 0)
@@ -40,20 +37,4 @@ func Score(ctx context.Context, m *model.Model, set *dataset.Set, tails bool) (t
 		t.BitsPerStep = new(s.Mean(steps))
 	}
 	return t, s, nil
-}
-
-// TailProbability is the chance of a row at least this surprising: under the
-// model, the sum of its squared innovations is χ². It is uniform if the model is
-// right, and NaN for an empty row.
-func TailProbability(s *model.Scores, row int) float64 {
-	var sum, count float64
-	for _, column := range s.Innovation {
-		if w := column[row]; !math.IsNaN(w) {
-			sum, count = sum+w*w, count+1
-		}
-	}
-	if count == 0 {
-		return math.NaN()
-	}
-	return distuv.ChiSquared{K: count}.Survival(sum)
 }

@@ -233,10 +233,10 @@ func TestTailProbabilitiesAreUniformAndFindAnAnomaly(t *testing.T) {
 	check.NoError(t, err)
 	rare := 0.0
 	for row := range 3999 {
-		if query.TailProbability(scores, row) < 0.05 {
+		if scores.TailProbability(row) < 0.05 {
 			rare++
 		}
 	}
 	check.Near(t, "share below 5%", rare/3999, 0.05, 0.012)
-	check.Near(t, "the anomaly's probability", query.TailProbability(scores, 4000), 0, 1e-5)
+	check.Near(t, "the anomaly's probability", scores.TailProbability(4000), 0, 1e-5)
 }
