@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/query"
@@ -33,8 +34,11 @@ func Simulate(ctx context.Context, m *Model, set *dataset.Set, o SimulateOptions
 			return nil, err
 		}
 	}
+	timeName := "time"
 	if o.History != nil {
-		times = o.History.Set.FutureLabels(o.Steps)
+		timeName, times = o.History.Set.TimeName, o.History.Set.FutureLabels(o.Steps)
+	} else if !slices.Contains(m.Columns, timeName) {
+		times = trainingTimes(m, o.Steps)
 	}
 	stream := func(emit func(*Table) error) error {
 		return query.Simulate(ctx, m, o, func(b query.Block) error {
@@ -44,10 +48,26 @@ func Simulate(ctx context.Context, m *Model, set *dataset.Set, o SimulateOptions
 				t.Add(table.Repeat("sequence", rows, b.Sequence+1))
 			}
 			if times != nil {
-				t.Add(table.Of(o.History.Set.TimeName, times[b.Start:b.Start+rows]).AsTime())
+				t.Add(table.Of(timeName, times[b.Start:b.Start+rows]).AsTime())
 			}
 			return emit(t.AddFloats(m.Columns, b.Columns))
 		})
 	}
 	return &Simulation{Stream: stream, Warnings: warnings}, nil
+}
+
+// trainingTimes returns n times from that of the first training row on, if the model has seasons that keep to them.
+func trainingTimes(m *Model, n int) []string {
+	if _, plain := m.Data.Changes(m.Columns); !plain || m.FirstTime == "" || !m.FollowsCalendar() {
+		return nil
+	}
+	row := []dataset.Column{{Name: "time", Text: []string{m.FirstTime}}, {Name: "x", Numbers: []float64{0}}}
+	first, err := dataset.FromColumns(row, dataset.Options{Time: "time", Columns: []string{"x"}})
+	if err == nil {
+		first, err = m.OnClock(first)
+	}
+	if err != nil { // the rows are as good without their times
+		return nil
+	}
+	return append([]string{m.FirstTime}, first.FutureLabels(n-1)...)
 }

@@ -18,8 +18,9 @@ type End struct {
 	// some may be holidays.
 	Time string   `json:"time,omitempty"`
 	Next []string `json:"next,omitempty"`
-	// Rows counts those of the last sequence.
-	Rows int `json:"rows"`
+	// Rows counts those of the last sequence. Recording names it, if it was one of several.
+	Rows      int    `json:"rows"`
+	Recording string `json:"recording,omitempty"`
 	lastPrices
 	State State `json:"state"`
 }
@@ -99,7 +100,9 @@ func (p lastPrices) valid(d int) bool {
 
 // noteEnd records the clock of the training rows, and the state after them.
 func (m *Model) noteEnd(ctx context.Context, set *dataset.Set) error {
-	m.Calendar = new(set.Calendar())
+	if m.Calendar = new(set.Calendar()); m.dated() {
+		m.FirstTime = set.TimeLabel(0)
+	}
 	p := m.Start(1, num.Random(m.Config.Seed, 0))
 	p, err := p.follow(ctx, m.recent(set, p), 1)
 	if err == nil {
@@ -123,6 +126,9 @@ func (m *Model) newEnd(p *Paths, set *dataset.Set, prices lastPrices) *End {
 	const longestClosure = 30
 	q := set.Sequences[len(set.Sequences)-1]
 	e := &End{Rows: min(q.End-q.Start, m.Rows), State: p.Spread(1).State}
+	if set.Sequences[0].Name != q.Name {
+		e.Recording = q.Name
+	}
 	if finite(prices.Levels) {
 		e.lastPrices = prices
 	}
@@ -151,7 +157,9 @@ func (m *Model) Update(ctx context.Context, h *History) (*Model, error) {
 		return nil, fmt.Errorf("the data end at %s, and the model has already seen the rows up to %s; give later rows",
 			next.End.Time, m.End.Time)
 	}
-	next.End.Rows = m.End.Rows
+	if next.End.Rows = m.End.Rows; m.End.Recording != "" {
+		next.End.Recording = h.Set.Sequences[len(h.Set.Sequences)-1].Name
+	}
 	return &next, nil
 }
 

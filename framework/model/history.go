@@ -87,14 +87,15 @@ func (m *Model) History(given *dataset.Set, seed uint64) (*History, error) {
 		have = q.End - q.Start
 	}
 	// A price that the data never show may be among the model's.
-	alone := have >= max(need, 1)
 	first, follows := m.firstNew(raw)
-	if alone && (finite(set.LastLevels()) || !follows) {
-		h.X, h.Set, h.Prepared = m.recent(set, h.From), set, set
-		return h.endOn(lastPricesOf(set)), nil
+	if have >= max(need, 1) && (finite(set.LastLevels()) || !follows) {
+		return m.alone(h, set), nil
 	}
 	if follows {
 		return m.resume(h, first)
+	}
+	if m.End != nil && m.End.Recording != "" && have >= max(m.Depth(), 1) { // one of a panel may be new
+		return m.alone(h, set), nil
 	}
 	if err := m.checkHolidays(raw); err != nil {
 		return nil, err
@@ -104,6 +105,12 @@ func (m *Model) History(given *dataset.Set, seed uint64) (*History, error) {
 		advice += ", or the rows that follow " + m.End.Time
 	}
 	return nil, fmt.Errorf("the model needs %d unbroken rows of history, and the data end with %d; %s", need, have, advice)
+}
+
+// alone makes h start afresh, with the rows of a prepared set.
+func (m *Model) alone(h *History, set *dataset.Set) *History {
+	h.X, h.Set, h.Prepared = m.recent(set, h.From), set, set
+	return h.endOn(lastPricesOf(set))
 }
 
 // needs returns the number of rows that make a history by themselves.
@@ -127,6 +134,9 @@ func (m *Model) firstNew(raw *dataset.Set) (row int, follows bool) {
 		return 0, false
 	}
 	q := raw.Sequences[len(raw.Sequences)-1]
+	if m.End.Recording != "" && m.End.Recording != q.Name {
+		return 0, false
+	}
 	if absent, near := m.absent(raw); near {
 		return q.Start, absent == nil
 	}

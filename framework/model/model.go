@@ -45,6 +45,8 @@ type Model struct {
 	Calendar *dataset.Calendar `json:"calendar,omitempty"`
 	// FirstStep is the first training row's place on the clock, where simulations start.
 	FirstStep float64 `json:"first_step,omitempty"`
+	// FirstTime is its date, if it has one.
+	FirstTime string `json:"first_time,omitempty"`
 	// Runaways are the variables whose long simulations leave the data far behind.
 	Runaways []fence `json:"runaways,omitempty"`
 	// Tails calibrate the tail probabilities of rows and cells.

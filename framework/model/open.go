@@ -13,7 +13,7 @@ import (
 // Where a filter follows a variable whose last rows are missing, each path takes its
 // own draw of them, given what the other variables did meanwhile.
 func (h *History) Paths(ctx context.Context) (*Paths, error) {
-	const longest, effort = 200, 4e6
+	const longest, effort, most = 200, 4e6, 1000
 	m, rows := h.From.model, len(h.X[0])
 	open := 0
 	for j, v := range m.Variables {
@@ -31,7 +31,7 @@ func (h *History) Paths(ctx context.Context) (*Paths, error) {
 	if !s.remembers() {
 		return h.start().Follow(ctx, h.X)
 	}
-	n := max(min(int(effort)/(open*len(h.X)), mostParticles), 2*fewestParticles)
+	n := max(min(int(effort)/(open*len(h.X)+len(m.chain.start())), most), 2*fewestParticles)
 	x, err := s.completions(ctx, open, n)
 	if err != nil {
 		return nil, err

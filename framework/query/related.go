@@ -126,25 +126,31 @@ func (r relation) deduce(x [][]float64) (tangled bool) {
 }
 
 // impose makes the relation hold in each draw, and among the medians.
-// A derived gap takes up all that the sum misses. Otherwise the sources' gaps share it.
+// A derived gap takes up what the sum misses, as far as its bounds allow. The sources'
+// gaps share the rest.
 func (r relation) impose(table gapTable) {
 	for row, total := range r.total {
 		movable := slices.DeleteFunc(r.unknown(table.values, row), r.faint)
 		if len(movable) == 0 || math.IsNaN(total) {
 			continue
 		}
-		gaps := map[int]*Gap{}
-		if own := r.terms[0]; movable[0].variable == own.variable {
+		own, turns := r.terms[0], [][]term{movable}
+		if movable[0].variable == own.variable {
 			table.values[own.variable][row] = 1
-			movable = movable[:1]
+			if own.support.Low == nil && own.support.High == nil {
+				movable = movable[:1]
+			}
+			turns = [][]term{movable[:1], movable[1:]}
 		}
+		gaps := map[int]*Gap{}
 		for _, t := range r.terms {
 			gaps[t.variable] = table.at(kalman.Cell{Variable: t.variable, Row: row})
 		}
-		mend := func(cell func(*Gap) *float64) { r.mend(total, movable, func(j int) *float64 { return cell(gaps[j]) }) }
-		mend(func(g *Gap) *float64 { return &g.Quantiles[median] })
-		for draw := range table.ask.Draws {
-			mend(func(g *Gap) *float64 { return &g.Draws[draw] })
+		for _, turn := range turns {
+			r.mend(total, turn, func(j int) *float64 { return &gaps[j].Quantiles[median] })
+			for draw := range table.ask.Draws {
+				r.mend(total, turn, func(j int) *float64 { return &gaps[j].Draws[draw] })
+			}
 		}
 		for _, t := range movable {
 			g := gaps[t.variable]
@@ -157,15 +163,22 @@ func (r relation) impose(table gapTable) {
 // mend shares what the cells miss of the total among the movable ones, by their variances.
 func (r relation) mend(total float64, movable []term, cell func(variable int) *float64) {
 	variance := func(t term) float64 { return math.Pow(t.weight*t.deviation, 2) + math.SmallestNonzeroFloat64 }
-	for k, t := range movable {
-		miss, rest := total, 0.0
+	take := func(t term, share float64) {
+		miss := total
 		for _, other := range r.terms {
 			miss -= other.of(*cell(other.variable))
 		}
+		*cell(t.variable) = t.plus(*cell(t.variable), share*miss)
+	}
+	for k, t := range movable {
+		rest := 0.0
 		for _, other := range movable[k:] {
 			rest += variance(other)
 		}
-		*cell(t.variable) = t.plus(*cell(t.variable), variance(t)/rest*miss)
+		take(t, variance(t)/rest)
+	}
+	for _, t := range movable { // what a bound kept the last from taking
+		take(t, 1)
 	}
 }
 
