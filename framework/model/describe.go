@@ -103,6 +103,9 @@ func findings(variables []Variable) (found []string) {
 				note("a "+cycle+" season in", v.Name)
 			}
 		}
+		if v.Shift != nil && v.Shift.Degree > 0 {
+			note("a trend in", v.Name)
+		}
 		if kind := describeKind(v.Support, v.Masses); kind != realKind {
 			note(kind+":", v.Name)
 		}

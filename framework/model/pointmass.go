@@ -38,11 +38,12 @@ func PointMasses(x []float64) []PointMass {
 	if !num.Repeats(x, 256) {
 		return nil
 	}
-	if _, counts := tally(num.Sample(x, 256)); slices.Max(counts) < 4 && counts[0] < 2 && counts[len(counts)-1] < 2 {
+	n := float64(len(x))
+	if x = candidates(x); x == nil {
 		return nil
 	}
 	values, counts := tally(x)
-	n, last := float64(len(x)), len(values)-1
+	last := len(values) - 1
 	if last == 0 {
 		return nil
 	}
@@ -78,6 +79,22 @@ func PointMasses(x []float64) []PointMass {
 		}
 	}
 	return found
+}
+
+// candidates returns the values among which a sample says that the masses lie: all,
+// those near the ends of the range, or none.
+func candidates(x []float64) []float64 {
+	values, counts := tally(num.Sample(x, 256))
+	last := len(values) - 1
+	switch {
+	case last < 4 || slices.Max(counts[1:last]) >= 4:
+		return x
+	case counts[0] < 2 && counts[last] < 2:
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(x), func(value float64) bool {
+		return value > values[1] && value < values[last-1]
+	})
 }
 
 // tally returns the distinct values of x, ascending, and their counts.

@@ -11,17 +11,41 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// shift is the season of a variable that keeps its point masses, such as rain. Its
-// normal score is N(μ, Deviation²), where μ is Intercept plus harmonics of the clock.
-// The process sees (z − μ)/Deviation.
+// shift is the season and the trend of a variable that keeps its point masses, such as
+// rain. Its normal score is N(μ, Deviation²), where μ is Intercept plus harmonics and
+// polynomials of the clock. The process sees (z − μ)/Deviation.
 type shift struct {
-	// Cycles names those that the harmonics belong to.
-	Cycles []string `json:"cycles"`
-	// Periods are in steps. Weights holds a cosine's and a sine's for each.
-	Periods   []float64 `json:"periods"`
+	// Periods are in steps, and Cycles names those that they belong to.
+	Periods []float64 `json:"periods,omitempty"`
+	Cycles  []string  `json:"cycles,omitempty"`
+	// Degree is that of the trend between the steps First and Last. Outside them it is level.
+	Degree int     `json:"degree,omitempty"`
+	First  float64 `json:"first"`
+	Last   float64 `json:"last"`
+
+	// Weights holds one for each of the terms.
 	Weights   []float64 `json:"weights"`
 	Intercept float64   `json:"intercept"`
 	Deviation float64   `json:"deviation"`
+}
+
+func (s *shift) terms(steps []float64) [][]float64 {
+	return append(harmonics(s.Periods, steps), s.polynomials(s.Degree, steps)...)
+}
+
+// polynomials returns Legendre's, from the first up to that degree.
+func (s *shift) polynomials(degree int, steps []float64) [][]float64 {
+	columns := num.Columns(degree, len(steps))
+	for i, step := range steps {
+		u := min(max(2*(step-s.First)/(s.Last-s.First)-1, -1), 1)
+		before, p := 1.0, u
+		for k, column := range columns {
+			column[i] = p
+			n := float64(k + 1)
+			before, p = p, ((2*n+1)*u*p-n*before)/(n+1)
+		}
+	}
+	return columns
 }
 
 // harmonics returns a cosine and a sine of each period.
@@ -40,9 +64,9 @@ func harmonics(periods, steps []float64) [][]float64 {
 	return columns
 }
 
-// fitShift returns the harmonics of the cycles that the scores show, or nil.
+// fitShift returns the harmonics of the cycles, and the trend, that the scores show, or nil.
 func fitShift(z []float64, ties sdk.Ties, steps []float64, cycles []sdk.Cycle) *shift {
-	const mostHarmonics, fewestCycles = 6, 2
+	const mostHarmonics, fewestCycles, highestDegree = 6, 2, 3
 	if len(cycles) == 0 {
 		return nil
 	}
@@ -53,14 +77,15 @@ func fitShift(z []float64, ties sdk.Ties, steps []float64, cycles []sdk.Cycle) *
 			when = append(when, steps[i])
 		}
 	}
-	s, test := &shift{}, newPeakTest(seen)
+	s := &shift{First: slices.Min(when), Last: slices.Max(when)}
+	test, strict := newPeakTest(seen), 2*math.Log(float64(len(seen)))+4
 	for _, cycle := range cycles {
-		if slices.Max(when)-slices.Min(when)+1 < fewestCycles*math.Floor(cycle.Steps) {
+		if s.Last-s.First+1 < fewestCycles*math.Floor(cycle.Steps) {
 			continue
 		}
 		for k := 1.0; k <= min(mostHarmonics, cycle.Steps/2); k++ {
 			// A cycle must pass BIC. Once it has, a harmonic that refines it need only pass at 5%.
-			threshold := 2*math.Log(float64(len(seen))) + 4
+			threshold := strict
 			if slices.Contains(s.Cycles, cycle.Name) {
 				threshold = 6
 			}
@@ -70,10 +95,15 @@ func fitShift(z []float64, ties sdk.Ties, steps []float64, cycles []sdk.Cycle) *
 			}
 		}
 	}
-	if s.Periods == nil {
+	for k, polynomial := range s.polynomials(highestDegree, when) {
+		if test.passes(math.Inf(1), [][]float64{polynomial}, strict) {
+			s.Degree = k + 1
+		}
+	}
+	if s.Periods == nil && s.Degree == 0 {
 		return nil
 	}
-	r := censored.Regress(seen, &ties, harmonics(s.Periods, when))
+	r := censored.Regress(seen, &ties, s.terms(when))
 	s.Weights, s.Intercept, s.Deviation = r.Weights, r.Intercept, r.Deviation
 	return s
 }
@@ -99,12 +129,12 @@ func (t *peakTest) measure() {
 	t.rho = num.Dot(t.centred[1:], t.centred) / squares
 }
 
-// passes reports whether the χ² of a cosine and a sine exceeds the threshold, and if so
+// passes reports whether the χ² of some waves of one period exceeds the threshold, and if so
 // takes them out.
-func (t *peakTest) passes(period float64, pair [][]float64, threshold float64) bool {
+func (t *peakTest) passes(period float64, waves [][]float64, threshold float64) bool {
 	n := float64(len(t.centred))
 	rest := &peakTest{centred: slices.Clone(t.centred)}
-	for _, wave := range pair {
+	for _, wave := range waves {
 		if squares := floats.Dot(wave, wave); squares > 1e-6*n {
 			floats.AddScaled(rest.centred, -floats.Dot(wave, rest.centred)/squares, wave)
 		}
@@ -120,7 +150,7 @@ func (t *peakTest) passes(period float64, pair [][]float64, threshold float64) b
 }
 
 func (s *shift) valid() bool {
-	return s == nil || len(s.Weights) == 2*len(s.Periods) && s.Deviation > 0
+	return s == nil || s.Degree >= 0 && len(s.Weights) == 2*len(s.Periods)+s.Degree && s.Deviation > 0
 }
 
 // ties returns a variable's masses as the process sees them at those steps.
@@ -133,7 +163,7 @@ func (s *shift) ties(masses []sdk.Mass, steps []float64) sdk.Ties {
 		t.Masses = append(t.Masses, newMass(m.Low/s.Deviation, m.High/s.Deviation))
 	}
 	num.Fill(t.Shift, s.Intercept/s.Deviation)
-	for k, wave := range harmonics(s.Periods, steps) {
+	for k, wave := range s.terms(steps) {
 		floats.AddScaled(t.Shift, s.Weights[k]/s.Deviation, wave)
 	}
 	return t

@@ -33,7 +33,7 @@ type Variable struct {
 	Latent bool `json:"latent,omitempty"`
 	// Open says that a mass at an end of the range covers all scores beyond it.
 	Open bool `json:"open,omitempty"`
-	// Shift is the season of the normal scores.
+	// Shift is the season and the trend of the normal scores.
 	Shift *shift `json:"shift,omitempty"`
 	Column
 
