@@ -11,7 +11,7 @@ import (
 )
 
 // evidence is an F test of some terms, in a regression of a series on its own
-// previous row.
+// previous rows.
 type evidence struct {
 	// chance is the p-value, and share what the terms explain beyond chance.
 	chance, share float64
@@ -19,11 +19,13 @@ type evidence struct {
 	gain float64
 }
 
+var noEvidence = evidence{chance: 1, gain: math.Inf(-1)}
+
 // compare tests the fall in the sum of squares that some terms bring, with free
 // degrees of freedom left.
 func compare(without, with, terms, free float64) evidence {
 	if !(free >= 2 && terms >= 1 && without > 0 && with < without) {
-		return evidence{chance: 1}
+		return noEvidence
 	}
 	with = max(with, 1e-12*without)
 	rows := free + terms
@@ -41,9 +43,9 @@ func chanceOfF(f, terms, free float64) float64 {
 	return mathext.RegIncBeta(free/2, terms/2, free/(free+terms*f))
 }
 
-// pairs holds rows with the row before each, standardised within their sequence.
+// pairs holds rows with the two before each, standardised within their sequence.
 type pairs struct {
-	now, before, steps []float64
+	now, before, earlier, steps []float64
 	sequences          float64
 }
 
@@ -54,13 +56,30 @@ func (p *pairs) add(x, steps []float64) {
 		return
 	}
 	p.sequences++
-	p.now, p.before, p.steps = slices.Grow(p.now, len(x)), slices.Grow(p.before, len(x)), slices.Grow(p.steps, len(x))
+	for _, column := range []*[]float64{&p.now, &p.before, &p.earlier, &p.steps} {
+		*column = slices.Grow(*column, len(x))
+	}
 	for i := range x {
 		x[i] = (x[i] - mean) / deviation
 		if i > 0 && !math.IsNaN(x[i]+x[i-1]) {
-			p.now, p.before, p.steps = append(p.now, x[i]), append(p.before, x[i-1]), append(p.steps, steps[i])
+			earlier := x[max(i-2, 0)]
+			if math.IsNaN(earlier) {
+				earlier = x[i-1]
+			}
+			p.now, p.steps = append(p.now, x[i]), append(p.steps, steps[i])
+			p.before, p.earlier = append(p.before, x[i-1]), append(p.earlier, earlier)
 		}
 	}
+}
+
+// past returns the earlier rows to regress on. The second keeps a rhythm from passing
+// for a season, but in a short series it would hide a true one.
+func (p *pairs) past() [][]float64 {
+	const long = 150
+	if len(p.now) < long {
+		return [][]float64{p.before}
+	}
+	return [][]float64{p.before, p.earlier}
 }
 
 // latest returns the pairs of up to so many of the last rows that share a phase.
@@ -76,14 +95,19 @@ func (c *column) latest(rows int) *pairs {
 
 // testTable tests for a mean in each slot of the cycle, or failing that a scale.
 func (c *column) testTable(period float64) evidence {
-	const leastForScale = 0.04
+	const leastForScale, manySlots = 0.04, 31
 	p := c.latest(max(2000, int(12*period)))
 	inMean := p.testSlots(period)
+	if period > manySlots && inMean.share < leastForScale { // a smooth season is lost among so many
+		if e := c.testWaves(period); e.share > inMean.share && e.chance < 1e-4 {
+			inMean = e
+		}
+	}
 	if inMean.chance < 1e-6 && inMean.share > leastForScale {
 		return inMean
 	}
 	for i := range p.now {
-		p.now[i], p.before[i] = math.Abs(p.now[i]), math.Abs(p.before[i])
+		p.now[i], p.before[i], p.earlier[i] = math.Abs(p.now[i]), math.Abs(p.before[i]), math.Abs(p.earlier[i])
 	}
 	if inScale := p.testSlots(period); inScale.share > leastForScale && inScale.chance < 1e-6 {
 		return inScale
@@ -93,34 +117,41 @@ func (c *column) testTable(period float64) evidence {
 
 // testSlots compares a mean for each slot with one for all.
 func (p *pairs) testSlots(period float64) evidence {
+	if len(p.now) == 0 {
+		return noEvidence
+	}
 	without, _ := p.squares(0)
 	with, filled := p.squares(period)
 	return compare(without, with, filled-1, float64(len(p.now))-filled-p.sequences)
 }
 
-// squares returns what a mean for each slot and the row before leave unexplained,
+// squares returns what a mean for each slot and the rows before leave unexplained,
 // and the number of slots that have rows.
 func (p *pairs) squares(period float64) (left, filled float64) {
-	sums := make([]struct{ now, before, count float64 }, slots(period))
+	columns := append(p.past(), p.now)
+	n := len(columns)
+	sums := make([][4]float64, slots(period)) // of each column, and of 1
 	for i, step := range p.steps {
-		s := &sums[slot(step, period, len(sums))]
-		s.now += p.now[i]
-		s.before += p.before[i]
-		s.count++
+		sum := &sums[slot(step, period, len(sums))]
+		for c, column := range columns {
+			sum[c] += column[i]
+		}
+		sum[n]++
 	}
-	yy, xy, xx := num.Dot(p.now, p.now), num.Dot(p.now, p.before), num.Dot(p.before, p.before)
-	for _, s := range sums {
-		if s.count > 0 {
-			yy -= s.now * s.now / s.count
-			xy -= s.now * s.before / s.count
-			xx -= s.before * s.before / s.count
+	gram := num.Gram(columns)
+	for _, sum := range sums {
+		if sum[n] > 0 {
+			for k := range gram {
+				gram[k] -= sum[k/n] * sum[k%n] / sum[n]
+			}
 			filled++
 		}
 	}
-	if xx > 1e-9 {
-		yy -= xy * xy / xx
+	for c := range n { // a series without noise leaves nothing but rounding
+		gram[c*(n+1)] += 1e-10 * float64(len(p.now))
 	}
-	return yy, filled
+	factor, _ := num.Cholesky(gram, n)
+	return factor.Diagonal(n-1) * factor.Diagonal(n-1), filled
 }
 
 // testWaves tests for the first harmonics of a long cycle, in the means of some 26
@@ -128,16 +159,17 @@ func (p *pairs) squares(period float64) (left, filled float64) {
 func (c *column) testWaves(period float64) evidence {
 	const perCycle = 26
 	p := &pairs{}
-	for k, x := range c.x {
+	sequences, steps := c.phased()
+	for k, x := range sequences {
 		if n := len(x); n > 1 {
-			stride := (c.steps[k][n-1] - c.steps[k][0]) / float64(n-1)
+			stride := (steps[k][n-1] - steps[k][0]) / float64(n-1)
 			blocks := n / max(min(int(period/perCycle/max(stride, 1)), n), 1)
 			size := n / blocks
-			p.add(c.blockMeans(x, blocks), num.Thin([][]float64{c.steps[k][n-blocks*size:]}, size/2, size)[0])
+			p.add(c.blockMeans(x, blocks), num.Thin([][]float64{steps[k][n-blocks*size:]}, size/2, size)[0])
 		}
 	}
 	if len(p.now) == 0 {
-		return evidence{chance: 1}
+		return noEvidence
 	}
 	terms := num.Columns(5, len(p.now))
 	for i, step := range p.steps {
@@ -157,11 +189,11 @@ func (c *column) testWaves(period float64) evidence {
 	return e
 }
 
-// testTerms tests what some regressors add to the row before and those given.
+// testTerms tests what some regressors add to the rows before and those given.
 func (p *pairs) testTerms(given, terms [][]float64) evidence {
 	ones := make([]float64, len(p.now))
 	num.Fill(ones, 1)
-	columns := slices.Concat([][]float64{ones, p.before}, given, terms, [][]float64{p.now})
+	columns := slices.Concat([][]float64{ones}, p.past(), given, terms, [][]float64{p.now})
 	n := len(columns)
 	factor, _ := num.Cholesky(num.Gram(columns), n)
 	with := factor.Diagonal(n-1) * factor.Diagonal(n-1)

@@ -55,6 +55,7 @@ func fit(t *sdk.Training, shapes []*shape) *model {
 		}
 		each((*learner).step)
 	}
+	each((*learner).judgeWalk)
 	each((*learner).finish)
 	for _, l := range learners {
 		m.series = append(m.series, l.series)
@@ -389,6 +390,26 @@ func (l *learner) judgeSecond() {
 	}
 }
 
+// judgeWalk makes a wandering level a plain random walk, unless its other rates are
+// worth their number.
+func (l *learner) judgeWalk() {
+	if !l.shape.wanders || l.first.period > 0 {
+		return
+	}
+	walk := l.logits
+	walk.set(levelGain, 0.999)
+	walk.set(slopeGain, 1e-9)
+	for _, k := range []int{swingWeight, firstLag, secondLag} {
+		walk.set(k, 0)
+	}
+	// The margin grows faster than BIC's, as forecasts count each row several times.
+	fitted := l.run(l.logits, true)
+	logRows := math.Log(float64(len(fitted.rows))/2 + 1)
+	if l.run(walk, true).loss() < fitted.loss()+0.4*logRows*logRows {
+		l.logits = walk
+	}
+}
+
 // finish fixes the rates, and trains the tables that new rows start from.
 func (l *learner) finish() {
 	l.rates = l.logits.rates()
@@ -443,10 +464,13 @@ func (l *learner) findOutset(rest []float64) {
 	}
 }
 
-// findLean sets the lean to all of the residuals' mean if that is within two standard
-// errors, and to less of it beyond.
+// findLean sets the lean to all of the residuals' mean if that is within a standard
+// error and a half, and to less of it beyond.
 func (l *learner) findLean() {
-	const within = 2
+	const within = 1.5
+	if l.shape.trends {
+		return
+	}
 	t := l.runAll()
 	var residuals []float64
 	for i, r := range t.rows {

@@ -55,46 +55,66 @@ func searchCycles(columns []*column) (cycles []sdk.Cycle) {
 // window is the most values that are transformed.
 const window = 1024
 
-// period returns the period, in steps, that best explains the column's lines, or 0.
+// line is a frequency, in cycles a row, and how far off it may be.
+type line struct{ frequency, tolerance float64 }
+
+// within reports whether the line is a harmonic of a period, in rows.
+func (l line) within(period float64) bool {
+	return math.Abs(max(math.Round(l.frequency*period), 1)/period-l.frequency) < l.tolerance
+}
+
+// lines returns those of the longest sequence. Its last rows show short periods, and
+// the means of its blocks long ones.
+func (c *column) lines(limit float64) (found []line) {
+	x := c.x[c.longest]
+	look := func(rows, blocks int) {
+		var white []float64
+		for _, f := range peaks(whiten(c.blockMeans(x[len(x)-rows:], blocks)), limit) {
+			if white == nil {
+				used := min(len(x), 16*rows)
+				white = whiten(c.blockMeans(x[len(x)-used:], used))
+			}
+			found = append(found, line{sharpen(white, f/float64(rows/blocks), 1/float64(rows)), 0.5 / float64(len(white))})
+		}
+	}
+	if recent := min(len(x), window); recent >= 16 {
+		look(recent, recent)
+	}
+	if len(x) >= 2*window {
+		look(len(x), window/4)
+	}
+	return found
+}
+
+// period returns the period, in steps, that has the most of the column's lines among
+// its harmonics, and of those the best by BIC. Without lines it is 0.
 func (c *column) period(limit float64) (best float64) {
-	const harmonics, leastRepeats = 8, 3
-	x, steps := c.x[c.longest], c.steps[c.longest]
-	n := len(x)
-	if n < 16 {
+	// A period that is not whole must be better by unround nats.
+	const harmonics, leastRepeats, unround, mostRows = 8, 3, 10, 16 * window
+	lines := c.lines(limit)
+	if len(lines) == 0 {
 		return 0
 	}
-	// The last rows show short periods, and the means of blocks long ones.
-	recent := min(n, window)
-	frequencies := lines(whiten(c.blockMeans(x[n-recent:], recent)), limit)
-	width := 1 / float64(recent)
-	if blocks := window / 4; len(frequencies) == 0 && n >= 2*window {
-		for _, f := range lines(whiten(c.blockMeans(x, blocks)), limit) {
-			frequencies = append(frequencies, f/float64(n/blocks))
+	p, steps := c.latest(mostRows), c.steps[c.longest]
+	n := float64(len(steps))
+	stride := max(math.Round((steps[len(steps)-1]-steps[0])/(n-1)), 1)
+	mostLines, mostGain := 0, math.Inf(-1)
+	try := func(period, handicap float64) {
+		count := len(slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return !l.within(period) }))
+		if period < 2 || leastRepeats*period > n || count < mostLines {
+			return
 		}
-		width = 1 / float64(n)
+		if gain := p.testSlots(period*stride).gain - handicap; count > mostLines || gain > mostGain {
+			best, mostLines, mostGain = period*stride, count, gain
+		}
 	}
-	if len(frequencies) == 0 {
-		return 0
-	}
-	used := min(n, int(16/width))
-	white, p := whiten(c.blockMeans(x[n-used:], used)), c.latest(used)
-	stride := max(math.Round((steps[n-1]-steps[0])/float64(n-1)), 1)
-	most := 0.0
-	try := func(rows, handicap float64) {
-		if rows >= 2 && leastRepeats*rows <= float64(n) {
-			if gain := p.testSlots(rows*stride).gain - handicap; gain > most {
-				best, most = rows*stride, gain
+	for _, l := range lines {
+		for order := 1.0; order <= harmonics; order++ {
+			if period := math.Round(order / l.frequency); l.within(period) {
+				try(period, 0)
 			}
 		}
-	}
-	for _, f := range frequencies {
-		f = sharpen(white, f, width)
-		for k := 1.0; k <= harmonics; k++ {
-			if rows := math.Round(k / f); math.Abs(k/rows-f) < 0.5/float64(used) {
-				try(rows, 0)
-			}
-		}
-		try(1/f, 10)
+		try(1/l.frequency, unround)
 	}
 	return best
 }
@@ -134,9 +154,9 @@ func periodogram(x []float64) []float64 {
 	return power
 }
 
-// lines returns the lowest few frequencies at which the periodogram of x stands out
+// peaks returns the lowest few frequencies at which the periodogram of x stands out
 // from the median of its neighbours by more than chance allows.
-func lines(x []float64, limit float64) (frequencies []float64) {
+func peaks(x []float64, limit float64) (frequencies []float64) {
 	const reach, most, leastRepeats = 14, 4, 3.5
 	power := periodogram(x)
 	size := 2 * float64(len(power)-1)

@@ -27,6 +27,8 @@ const (
 	// next error, both in units of the usual error's.
 	doubt
 	excess
+	// missed is how far the response to a gap's first error has come, from 0 to 1.
+	missed
 	ring
 	ringAcross
 	swing
@@ -67,9 +69,11 @@ type header [scalars]float64
 type derived struct {
 	// lag1 and lag2 are the autoregression's coefficients.
 	lag1, lag2 float64
-	// wander is the variance that a row adds to the level, and persistence the share
-	// of an error's variance that reaches the next row.
-	wander, persistence float64
+	// wander is the variance that a row adds to the level.
+	wander float64
+	// The response to an error goes from firstResponse to lastResponse, and memory is
+	// what a row leaves of the way. That is near enough for widening after a gap.
+	firstResponse, lastResponse, memory float64
 	// The weights are 0 for a part that is absent.
 	echoWeight, ringWeight, ringGain, cos, sin float64
 	// firstPace and secondPace are in cycles a row, and firstShare and secondShare
@@ -83,8 +87,9 @@ func (s *series) derive() {
 		lag1: r[firstLag] * (1 - r[secondLag]), lag2: r[secondLag],
 		wander: r[levelGain] * r[levelGain] / (1 - r[levelGain]),
 	}
-	response := min(math.Abs(r[levelGain]+d.lag1+r[swingWeight]*r[swingGain]), 1)
-	d.persistence = response * response
+	d.firstResponse = r[levelGain] + d.lag1 + r[swingWeight]*r[swingGain]
+	d.memory = max(min(d.lag1+d.lag2, 0.99), 0)
+	d.lastResponse = min(r[levelGain]/(1-min(d.lag1+d.lag2, 0.99))/(1-r[swingWeight]), 3)
 	if p := s.first.period; p > 0 {
 		d.echoWeight = r[echoWeight]
 		d.firstPace, d.firstShare = 1/(p*s.awake), min(float64(slots(p))/p, 1)
@@ -185,7 +190,9 @@ func (s *series) update(st *state, at *place, f *prediction, x float64) {
 	h := st.header
 	if math.IsNaN(x) {
 		h[doubt] += s.wander
-		h[excess] = s.persistence * (1 + h[excess])
+		response := s.firstResponse + h[missed]*(s.lastResponse-s.firstResponse)
+		h[excess] += response * response
+		h[missed] = 1 - s.memory*(1-h[missed])
 		s.pass(st, at, f, f.mean, s.rates[levelGain])
 		return
 	}
@@ -200,7 +207,7 @@ func (s *series) update(st *state, at *place, f *prediction, x float64) {
 	}
 	gain := h[doubt] / (1 + h[doubt])
 	h[doubt] = gain + s.wander
-	h[excess] = 0
+	h[excess], h[missed] = 0, 0
 	if unsure := gain - s.rates[levelGain]; unsure > 0.02 {
 		h[excess] = unsure
 	}

@@ -169,6 +169,10 @@ func (t *trace) spreads(l *learner) []float64 {
 	return sums
 }
 
+// summed widens a sum of errors, which is nearer to normal than each, and so as a t
+// has a larger scale.
+const summed = 1.1
+
 // growth returns, for each step h of a forecast, the mean of ψ₁² … ψₕ², where ψₖ is
 // the response to an error k steps before, halfway through so many rows.
 func (s series) growth(horizon int, rows float64) []float64 {
@@ -177,8 +181,6 @@ func (s series) growth(horizon int, rows float64) []float64 {
 	st.header[firstCycles] = max(s.firstPace*rows/2, 1)
 	st.header[secondCycles] = s.secondPace * rows / 2
 	growth := make([]float64, horizon)
-	// A sum of errors is nearer to normal than each, so as a t its scale is larger.
-	const summed = 1.1
 	sum, e := 0.0, summed*s.temper(2, 1)/2
 	for h := range growth {
 		step := float64(h)

@@ -71,7 +71,7 @@ func screen(periods string, t *sdk.Training) ([]*shape, error) {
 	})
 	// Where most levels wander, the doubtful ones are likely to as well.
 	limit := 1.0
-	if common(ratios, func(ratio float64) bool { return ratio < 1 }) {
+	if common(ratios, func(ratio float64) bool { return ratio < 0.6 }) {
 		limit = 2.5
 	}
 	for j, s := range shapes {
@@ -132,7 +132,7 @@ func testCycle(c sdk.Cycle, columns []*column, shapes []*shape) {
 		}
 		for j, found := range vote(columns, together, func(j int, column *column) evidence {
 			if j >= 0 && shapes[j].first.Steps > 0 {
-				return evidence{chance: 1}
+				return noEvidence
 			}
 			return column.testTable(c.Steps)
 		}) {

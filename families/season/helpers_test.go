@@ -1,0 +1,123 @@
+package season
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+var (
+	hourly  = []sdk.Cycle{{Name: "daily", Steps: 24}, {Name: "weekly", Steps: 168}, {Name: "yearly", Steps: 8766}}
+	daily   = []sdk.Cycle{{Name: "weekly", Steps: 7}, {Name: "yearly", Steps: 365.25}}
+	monthly = []sdk.Cycle{{Name: "yearly", Steps: 12}}
+)
+
+// generate returns f of each step and a standard normal draw.
+func generate(rows int, seed uint64, f func(t, z float64) float64) []float64 {
+	random, x := num.Random(seed, 0), make([]float64, rows)
+	for i := range x {
+		x[i] = f(float64(i), random.NormFloat64())
+	}
+	return x
+}
+
+func autoregression(rows int, seed uint64, first, second float64) []float64 {
+	var last, before float64
+	return generate(rows, seed, func(_, z float64) float64 {
+		last, before = first*last+second*before+z, last
+		return last
+	})
+}
+
+func wave(t, period float64) float64 { return math.Sin(2 * math.Pi * t / period) }
+
+func stepsFrom(first, rows int) []float64 {
+	return generate(rows, 0, func(t, _ float64) float64 { return float64(first) + t })
+}
+
+func sequence(first int, x ...[]float64) sdk.Sequence {
+	return sdk.Sequence{X: x, Known: sdk.Known{Steps: stepsFrom(first, len(x[0]))}}
+}
+
+// training names the variables a, b, and so on, and bounds those that are never negative.
+func training(cycles []sdk.Cycle, sequences ...sdk.Sequence) *sdk.Training {
+	t := &sdk.Training{Cycles: cycles, Sequences: sequences}
+	for j, x := range sequences[0].X {
+		t.Names = append(t.Names, fmt.Sprintf("%c", 'a'+j))
+		t.Supports = append(t.Supports, sdk.Support{})
+		if !slices.ContainsFunc(x, func(v float64) bool { return v < 0 }) {
+			t.Supports[j].Low = new(0.0)
+		}
+	}
+	return t
+}
+
+func adapt(t *testing.T, data *sdk.Training, findings ...string) sdk.Adapted {
+	t.Helper()
+	a := check.Must(Filter{}.Adapt(sdk.Options{"periods": findPeriods}, data))
+	if findings != nil && !slices.Equal(a.Findings, findings) {
+		t.Fatalf("found %q, want %q", a.Findings, findings)
+	}
+	return a
+}
+
+func newRun(states [][]float64, x [][]float64, known sdk.Known) *sdk.Run {
+	d, rows := len(x), len(x[0])
+	return &sdk.Run{States: states, X: x, Known: known, Mean: num.Columns(d, rows), Scale: num.Columns(d, rows)}
+}
+
+// follow runs the filter over a sequence from its start.
+func follow(t *testing.T, a sdk.Adapted, q sdk.Sequence) *sdk.Run {
+	t.Helper()
+	r := newRun([][]float64{check.Must(Filter{}.Start(a.Params))}, q.X, q.Known)
+	check.NoError(t, Filter{}.Advance(a.Params, r))
+	return r
+}
+
+func residuals(r *sdk.Run, j int) []float64 {
+	u := make([]float64, r.Rows())
+	for i := range u {
+		u[i] = (r.X[j][i] - r.Mean[j][i]) / r.Scale[j][i]
+	}
+	return u
+}
+
+// rootMeanSquare is that of the first variable's errors in some rows.
+func rootMeanSquare(r *sdk.Run, start, end int) float64 {
+	var sum, count float64
+	for i := start; i < end; i++ {
+		if e := r.X[0][i] - r.Mean[0][i]; !math.IsNaN(e) {
+			sum += e * e
+			count++
+		}
+	}
+	return math.Sqrt(sum / count)
+}
+
+// forecast continues a run of one variable, with residuals drawn from a pool as the
+// marginal would draw them. It returns [step][path].
+func forecast(t *testing.T, a sdk.Adapted, past *sdk.Run, pool []float64, steps, paths int) [][]float64 {
+	t.Helper()
+	r := newRun(num.Clone(slices.Repeat(past.States, paths)), num.Columns(1, steps*paths), sdk.Known{})
+	r.Residual = num.Columns(1, steps*paths)
+	random, next := num.Random(1, 1), past.Known.Steps[past.Rows()-1]+1
+	for i := range r.Residual[0] {
+		r.Residual[0][i] = max(min(pool[random.IntN(len(pool))], 20), -20)
+		r.Known.Steps = append(r.Known.Steps, next+float64(i/paths))
+	}
+	check.NoError(t, Filter{}.Advance(a.Params, r))
+	return slices.Collect(slices.Chunk(r.X[0], paths))
+}
+
+// outlook fits one series, and returns its forecast's mean and deviation at the last step.
+func outlook(t *testing.T, cycles []sdk.Cycle, fitted, history []float64, steps int) (mean, deviation float64) {
+	t.Helper()
+	a := adapt(t, training(cycles, sequence(0, fitted)))
+	pool := residuals(follow(t, a, sequence(0, fitted)), 0)
+	return num.MeanDeviation(forecast(t, a, follow(t, a, sequence(0, history)), pool, steps, 1000)[steps-1])
+}

@@ -1,0 +1,255 @@
+package season
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// load has a daily and a weekly season, and noise of deviation 1.
+func load(t, z float64) float64 {
+	return -50 + 10*wave(t, 24) + 3*wave(t, 8) - 5*math.Floor(math.Mod(t, 168)/120) + z
+}
+
+func TestSeasonsKeepTheirPhase(t *testing.T) {
+	x := generate(4000, 1, load)
+	a := adapt(t, training(hourly, sequence(0, x[:1500]), sequence(2005, x[2005:])),
+		"a daily season in a", "a weekly season in a")
+	fold := follow(t, a, sequence(1500, x[1500:2005]))
+	check.Near(t, "error in a held-out fold's first day", rootMeanSquare(fold, 0, 24), 1.05, 0.35)
+	check.Near(t, "error in all of it", rootMeanSquare(fold, 0, 505), 1.05, 0.12)
+
+	var holes sdk.Sequence
+	holes.X = make([][]float64, 1)
+	for i := 1500; i < 2005; i += 1 + i%3 + 30*(i%97/96) {
+		holes.X[0], holes.Steps = append(holes.X[0], x[i]), append(holes.Steps, float64(i))
+	}
+	num.Fill(holes.X[0][40:70], math.NaN())
+	check.Near(t, "error over jumps and gaps", rootMeanSquare(follow(t, a, holes), 0, len(holes.Steps)), 1.05, 0.15)
+}
+
+// The trained tables have seen the training rows, so those must do without them.
+func TestTrainingRowsArePredictedOutOfSample(t *testing.T) {
+	x := generate(72, 1, func(t, z float64) float64 { return 20*wave(t, 12) + z })
+	r := follow(t, adapt(t, training(monthly, sequence(0, x))), sequence(0, x))
+	if opening := rootMeanSquare(r, 0, 12); opening < 5 {
+		t.Errorf("the first cycle has an error of %v, before it has seen the season", opening)
+	}
+	if largest := floats.Norm(residuals(r, 0), math.Inf(1)); largest > 4.5 {
+		t.Errorf("a residual is %v", largest)
+	}
+}
+
+func TestAnUndatedRecordingLearnsItsPhase(t *testing.T) {
+	x := generate(900, 1, func(t, z float64) float64 { return 10*wave(t, 12) + z })
+	a := adapt(t, training(nil, sequence(0, x[:600])), "a season of 12 steps in a")
+	r := follow(t, a, sequence(0, x[605:]))
+	check.Near(t, "error", rootMeanSquare(r, 48, r.Rows()), 1.1, 0.15)
+}
+
+func TestARandomWalkGoesOnFromItsLastValue(t *testing.T) {
+	const rows, steps, seeds = 300, 25, 8
+	var drift, spread float64
+	for seed := range uint64(seeds) {
+		x := autoregression(2*rows, seed, 1, 0)
+		for i := range x[rows:] {
+			x[rows+i] += 0.3 * float64(min(i, rows/2)) // far beyond the training range
+		}
+		mean, deviation := outlook(t, daily, x[:rows], x, steps)
+		drift += math.Pow(mean-x[len(x)-1], 2) / seeds
+		spread += deviation / seeds
+	}
+	check.Near(t, "distance from the last value", math.Sqrt(drift), 0, 1)
+	check.Near(t, "deviation", spread, math.Sqrt(steps), 0.6)
+}
+
+func TestTrendsGoOn(t *testing.T) {
+	line := generate(200, 1, func(t, z float64) float64 { return 2*t - 100 + 3*z })
+	mean, deviation := outlook(t, nil, line, line, 20)
+	check.Near(t, "a line's mean", mean, 2*219-100, 2.5)
+	check.Near(t, "a line's deviation", deviation, 3.2, 0.7)
+
+	growth := func(t, z float64) float64 { return 100 * math.Exp(0.02*t+0.3*wave(t, 12)+0.02*z) }
+	x := generate(144, 1, growth)
+	mean, deviation = outlook(t, monthly, x, x, 16)
+	check.Near(t, "a growing season's peak", mean/growth(159, 0), 1, 0.04)
+	check.Near(t, "its deviation", deviation/mean, 0.025, 0.01)
+}
+
+func TestScaleFollowsTheSeason(t *testing.T) {
+	x := generate(2400, 1, func(t, z float64) float64 { return 5*wave(t, 24) + z*math.Exp(wave(t, 24)) })
+	r := follow(t, adapt(t, training(hourly, sequence(0, x))), sequence(0, x))
+	mean := func(phase int) float64 { return num.Sum(num.Thin(r.Scale, 240+phase, 24)[0]) }
+	check.Near(t, "log ratio of the scales", math.Log(mean(6)/mean(18)), 2, 0.4)
+}
+
+func TestShortSeriesBorrowTheirSeason(t *testing.T) {
+	const rows, series = 48, 40
+	profile := func(t float64) float64 { return 0.07 * (wave(t, 12) + wave(t, 3)) }
+	var x [][]float64
+	for j := range uint64(series) {
+		x = append(x, generate(rows+12, j, func(t, z float64) float64 { return float64(10+j) * (1 + profile(t) + 0.1*z) }))
+	}
+	a := adapt(t, training(monthly, sequence(0, num.Rows(x, 0, rows)...)), "a yearly season in 40 of 40 columns")
+	r, squares := follow(t, a, sequence(0, x...)), 0.0
+	for j := range x {
+		for i := rows; i < rows+12; i++ {
+			squares += math.Pow(r.Mean[j][i]/float64(10+j)-1-profile(float64(i)), 2) / (12 * series)
+		}
+	}
+	// Four cycles of its own would leave each series an error of 0.04, even if shrunk.
+	check.Near(t, "error of the mean", math.Sqrt(squares), 0, 0.028)
+}
+
+func TestALoanLeavesOutItsOwnRow(t *testing.T) {
+	l := loan{period: 2, steps: []float64{0, 2, 4}, values: []float64{1, 2, 6}, sums: []float64{9, 0}, counts: []float64{3, 0}}
+	for step, want := range map[float64]float64{0: 4, 4: 1.5, 6: 3, 7: 0} {
+		check.Near(t, fmt.Sprint("step ", step), l.at(step), want, 1e-12)
+	}
+}
+
+func TestEachSequenceHasItsLevel(t *testing.T) {
+	store := func(k, rows int) sdk.Sequence {
+		return sequence(0, generate(rows, uint64(k), func(t, z float64) float64 {
+			return math.Pow(1.2, float64(k)) * (10 + 2*wave(t, 12) + z/2)
+		}))
+	}
+	var stores []sdk.Sequence
+	for k := range 30 {
+		stores = append(stores, store(k, 10+k%4))
+	}
+	a := adapt(t, training(monthly, stores...))
+	r := follow(t, a, store(35, 10))
+	check.Near(t, "the mean of a new store", r.Mean[0][9]/math.Pow(1.2, 35), 8, 0.7)
+	check.Near(t, "its scale", r.Scale[0][9]/math.Pow(1.2, 35), 0.4, 0.2)
+	check.Near(t, "its first residual", residuals(follow(t, a, store(20, 10)), 0)[0], 0, 2)
+}
+
+func TestNightIsZero(t *testing.T) {
+	x := generate(1440, 1, func(t, z float64) float64 { return max(wave(t, 24)-0.1, 0) * 10 * math.Exp(z/4) })
+	r := follow(t, adapt(t, training(hourly, sequence(0, x))), sequence(1440, x[:48]))
+	for i := range r.Rows() {
+		if scales := r.Mean[0][i] / r.Scale[0][i]; (x[i] == 0) != (scales < -20) {
+			t.Errorf("hour %d holds %v, and its mean is %v scales", i, x[i], scales)
+		}
+	}
+}
+
+// driven returns a series that a pulse raises by 5 at once and by 3 a row later.
+func driven(rows int, f func(t, z float64) float64) sdk.Sequence {
+	pulse := generate(rows, 2, func(_, z float64) float64 { return min(max(math.Floor(z), 0), 1) })
+	q := sequence(0, generate(rows, 1, f))
+	floats.AddScaled(q.X[0], 5, pulse)
+	floats.AddScaled(q.X[0][1:], 3, pulse[:rows-1])
+	q.Exogenous = [][]float64{pulse}
+	return q
+}
+
+func TestExogenousSeriesAct(t *testing.T) {
+	q := driven(800, func(t, z float64) float64 { return 4*wave(t, 7) + z })
+	data := training(daily, q)
+	data.Exogenous = []string{"pulse"}
+	a := adapt(t, data, "a weekly season in a", "an effect of pulse in a")
+	before := follow(t, a, q)
+	check.Near(t, "error", rootMeanSquare(before, 100, 800), 1, 0.1)
+	q.Exogenous[0][700]++
+	q.X[0][700] += 5
+	after := follow(t, a, q)
+	check.Near(t, "effect at once", after.Mean[0][700]-before.Mean[0][700], 5, 0.3)
+	check.Near(t, "effect a row later", after.Mean[0][701]-before.Mean[0][701], 3, 0.3)
+}
+
+// Every part of the filter is in use here: seasons, waves, a link, responses and gaps.
+func TestPredictionsAreCausalAndKeptInTheState(t *testing.T) {
+	const rows, cut = 900, 500
+	q := driven(rows, func(t, z float64) float64 { return math.Exp(3 + wave(t, 7)/2 + wave(t, 365.25)/2 + z/10) })
+	q.X[0][cut-2], q.Exogenous[0][cut-1] = math.NaN(), math.NaN()
+	data := training(daily, q)
+	data.Exogenous = []string{"pulse"}
+	a := adapt(t, data, "a weekly season in a", "a yearly season in a", "an effect of pulse in a")
+	whole := follow(t, a, q)
+	part := func(start, end int) sdk.Sequence {
+		return sdk.Sequence{
+			X:     num.Clone(num.Rows(q.X, start, end)),
+			Known: sdk.Known{Steps: q.Steps[start:end], Exogenous: num.Rows(q.Exogenous, start, end)},
+		}
+	}
+	changed := part(0, cut+1)
+	changed.X[0][cut] *= 100
+	if r := follow(t, a, changed); r.Mean[0][cut] != whole.Mean[0][cut] || r.Scale[0][cut] != whole.Scale[0][cut] {
+		t.Error("a prediction depends on its own row or a later one")
+	}
+	rest := part(cut, rows)
+	r := newRun(follow(t, a, part(0, cut)).States, rest.X, rest.Known)
+	check.NoError(t, Filter{}.Advance(a.Params, r))
+	if !slices.Equal(r.Mean[0], whole.Mean[0][cut:]) || !slices.Equal(r.Scale[0], whole.Scale[0][cut:]) {
+		t.Error("two blocks differ from one")
+	}
+}
+
+func TestAccidentsBlowNothingUp(t *testing.T) {
+	const rows, steps = 1200, 30
+	clean := generate(rows, 1, load)
+	for name, c := range map[string]struct {
+		spoil            func(x []float64)
+		shift, tolerance float64
+	}{
+		"an outlier in the last row": {func(x []float64) { x[rows-1] = 1e9 }, 0, 1.5},
+		"stuck readings":             {func(x []float64) { num.Fill(x[600:800], x[600]) }, 0, 3},
+		"a shift in level":           {func(x []float64) { floats.AddConst(40, x[rows-20:]) }, 40, 3},
+	} {
+		x := slices.Clone(clean)
+		c.spoil(x)
+		for _, fitted := range [][]float64{clean, x} {
+			mean, deviation := outlook(t, hourly, fitted, x, steps)
+			check.Near(t, name+": mean", mean, load(rows+steps-1, 0)+c.shift, c.tolerance)
+			check.Near(t, name+": deviation", deviation, 2.5, 1.8)
+		}
+	}
+}
+
+func TestAGapWidensTheScale(t *testing.T) {
+	x := autoregression(600, 1, 1, 0)
+	a := adapt(t, training(nil, sequence(0, x)))
+	num.Fill(x[500:524], math.NaN())
+	scale := follow(t, a, sequence(0, x)).Scale[0]
+	check.Near(t, "after 24 missing rows", scale[524]/scale[500], 5, 1.2)
+	check.Near(t, "after a value", scale[525]/scale[500], 1.1, 0.4)
+}
+
+func TestLongSimulationsStayNear(t *testing.T) {
+	const steps = 20000
+	noise := returns(2000, 1)
+	x := generate(2000, 1, func(t, _ float64) float64 { return load(t, noise[int(t)]) })
+	a := adapt(t, training(hourly, sequence(0, x)))
+	r := follow(t, a, sequence(0, x))
+	_, want := num.MeanDeviation(x)
+	_, got := num.MeanDeviation(slices.Concat(forecast(t, a, r, residuals(r, 0), steps, 4)[steps-1000:]...))
+	check.Near(t, "deviation", got/want, 1, 0.3)
+}
+
+// The growth of a forecast's variance must be what simulation gives.
+func TestGrowthIsThatOfSimulation(t *testing.T) {
+	const steps = 30
+	x := autoregression(2400, 1, 1.2, -0.3)
+	floats.Add(x, generate(2400, 1, func(t, _ float64) float64 { return load(t, 0) }))
+	a := adapt(t, training(hourly[:1], sequence(0, x)))
+	m := check.Must(decode(a.Params))
+	s := &m.series[0]
+	s.rates[trust], s.rates[tilt], s.rates[surgeWeight], s.rates[spreadWeight], s.lean = 1, 0, 0, 0, 0
+	num.Fill(s.spreads, 1)
+	s.derive()
+	a.Params = m.encode()
+	paths := forecast(t, a, follow(t, a, sequence(0, x)), []float64{-1, 1}, steps, 4000)
+	_, first := num.MeanDeviation(paths[0])
+	_, last := num.MeanDeviation(paths[steps-1])
+	want := 1 + (steps-1)*s.growth(steps, 2*2400)[steps-1]/(summed*summed)
+	check.Near(t, "variance", last*last/(first*first)/want, 1, 0.08)
+}
