@@ -18,6 +18,11 @@ func candidates(forReturns Config) auto.Stages {
 		Process: named("network"), Copulas: []Choice{named("student")},
 		Search: Choice{Name: "greedy", Options: sdk.Options{"shortlist": 0.0}},
 	}
+	// A dense t copula is costly, and can win only where one of its two traits has.
+	denseOrHeavy := func(s auto.Situation) bool {
+		c := s.Leader
+		return manyRows(s) && (c.Process.Name != "network" || c.Copulas[0].Name == "student")
+	}
 	return auto.Stages{{
 		{
 			Config: Config{Filters: []Choice{named("volatility")}, Marginals: Marginal("student")},
@@ -31,7 +36,8 @@ func candidates(forReturns Config) auto.Stages {
 	}, {
 		{Config: Config{Process: named("gaussian")}, When: manyRows},
 		{Config: heavyNetwork, When: func(s auto.Situation) bool { return open(s) && s.Rows >= s.Variables }},
-		{Config: Config{Process: named("student")}, When: manyRows},
+	}, {
+		{Config: Config{Process: named("student")}, When: denseOrHeavy},
 		{Config: Config{Process: dynamic}, When: func(s auto.Situation) bool { return factors(s) && open(s) }},
 	}, {
 		{Config: Config{Marginals: Marginal("auto")}, When: open},

@@ -16,7 +16,7 @@ func Validation(set *dataset.Set, history, context int) []Fold {
 		fewCells    = 5000  // in a quarter, below which it takes several folds
 	)
 	rows, variables := set.Rows(), len(set.Names)
-	quarter := max(enoughCells/variables, 1250, 50*history)
+	quarter := max(enoughCells/variables, 800, 3*variables, 50*history)
 	few := rows/4*variables < fewCells
 	if recordings, _ := set.Groups(dataset.Recording); len(recordings) >= 3 {
 		all := byRecordings(set, recordings)
