@@ -13,15 +13,19 @@ import (
 //	μ     = a + Σ (b·z + Σₖ cₖ·Bend(z, k))
 //	log σ = s + Σ Σₖ gₖ·Spread(z, k)
 //
-// over its parents z: a linear spline for the mean, and another for the scale. Its
-// Params are a and s, then for each parent a code, b, the c if the code has the bit 1,
-// and the g if it has the bit 2.
+// over its parents z: a linear spline for the mean, and another for the scale.
+// Both are held to the range that they had in training, so no simulation runs away.
+// Its Params are a and s, the ends of those two ranges, and then for each parent a code,
+// b, the c if the code has the bit 1, and the g if it has the bit 2.
 type Copula struct{}
 
 const (
 	bent = 1 << iota
 	spread
 )
+
+// header counts the Params before those of the first parent.
+const header = 6
 
 // Info implements sdk.Family.
 func (Copula) Info() sdk.Info {
@@ -33,13 +37,25 @@ func (Copula) Info() sdk.Info {
 
 // moments returns μ and log σ for each of n rows.
 func moments(p sdk.Params, parents [][]float64, n int) (means, logDeviations []float64, err error) {
-	if len(p) < 2 {
+	if means, logDeviations, err = splines(p, parents, n); err != nil {
+		return nil, nil, err
+	}
+	for i := range means {
+		means[i] = max(p[2], min(means[i], p[3]))
+		logDeviations[i] = max(p[4], min(logDeviations[i], p[5]))
+	}
+	return means, logDeviations, nil
+}
+
+// splines is moments without the ranges.
+func splines(p sdk.Params, parents [][]float64, n int) (means, logDeviations []float64, err error) {
+	if len(p) < header {
 		return nil, nil, sdk.ErrParams
 	}
 	means, logDeviations = make([]float64, n), make([]float64, n)
 	num.Fill(means, p[0])
 	num.Fill(logDeviations, p[1])
-	p = p[2:]
+	p = p[header:]
 	for _, parent := range parents {
 		if len(p) < 2 || p[0] != float64(int(p[0])&(bent|spread)) {
 			return nil, nil, sdk.ErrParams

@@ -29,7 +29,8 @@ func (Copula) Fit(_ sdk.Options, child []float64, parents [][]float64) (sdk.Para
 	isSpread := size.Select(spreads, price)
 
 	location, scale := maximize(child, num.Pick(means.Columns, mean.Columns), num.Pick(sizes.Columns, size.Columns))
-	p := sdk.Params{location[0], scale[0]}
+	p := make(sdk.Params, header)
+	p[0], p[1] = location[0], scale[0]
 	for k := range parents {
 		code := len(p)
 		p = appendWeights(append(p, 0), slopes[k:k+1], mean.Columns, location[1:])
@@ -42,6 +43,12 @@ func (Copula) Fit(_ sdk.Options, child []float64, parents [][]float64) (sdk.Para
 			p = appendWeights(p, spreads[k], size.Columns, scale[1:])
 		}
 	}
+	fitted, logDeviations, err := splines(p, parents, len(child))
+	if err != nil {
+		return nil, err
+	}
+	p[2], p[3] = floats.Min(fitted), floats.Max(fitted)
+	p[4], p[5] = floats.Min(logDeviations), floats.Max(logDeviations)
 	return p, nil
 }
 

@@ -62,14 +62,16 @@ func (s *Screen) Run() []*Child {
 	return children
 }
 
-// Curved reports whether a column's bends and spreads gain materially, and more than
-// the linear terms of its variable do.
+// Curved reports whether a column's bends and spreads gain materially, more than chance,
+// and more than the linear terms of its variable do.
 func (s *Screen) Curved(c *Child, child int, parents []int, column int) bool {
 	share := c.Share(parents, column)
-	if share.Gain < material*float64(c.mean.Rows) || share.Gain < (share.Terms+1)*c.price {
+	variables := len(s.Names)
+	// One curve by chance, in any child, would cost the whole model its linear form.
+	luck := 1.5 * s.Inflation[child] * math.Log(float64(variables*len(s.Raw.Columns)))
+	if share.Gain < max(material*float64(c.mean.Rows), share.Terms*c.price+luck) {
 		return false
 	}
-	variables := len(s.Names)
 	others := slices.DeleteFunc(slices.Clone(parents), func(parent int) bool {
 		return parent%variables == column%variables
 	})

@@ -3,8 +3,7 @@ package curve
 import "math"
 
 // A parent z adds Σ cₖ·Bend(z, k) to its child's mean, beside its linear term, and
-// Σ sₖ·Spread(z, k) to the log of its deviation. All these terms are bounded, so
-// they cannot make a simulation run away.
+// Σ sₖ·Spread(z, k) to the log of its deviation.
 const (
 	Bends   = 5
 	Spreads = 2
