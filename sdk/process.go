@@ -40,6 +40,9 @@ type Traits struct {
 	Edges  []Edge
 	// Note says how to read those arrows.
 	Note string
+	// Intervened, unless nil, takes the law's place when a variable is set. It follows the
+	// arrows alone, and lacks whatever else helps to predict.
+	Intervened Law
 	// Findings say what fitting it showed, in the field's words.
 	Findings []string
 }

@@ -108,47 +108,65 @@ func (l *learner) bind(c registry.Chosen[sdk.Copula], d *sdk.Design) (sdk.Likeli
 
 // law fits each child's copula to its parents.
 func (l *learner) law() (*law, error) {
-	nodes := make([]node, len(l.parents))
-	chosen := make([]int, len(nodes))
-	symmetric := slices.Repeat([]bool{true}, len(nodes))
+	nodes, chosen := make([]node, len(l.parents)), make([]int, len(l.parents))
 	err := parallel.For(len(nodes), func(child int) (err error) {
-		nodes[child] = node{Child: child, Parents: l.parents[child]}
-		if len(l.parents[child]) == 0 {
-			return nil
-		}
-		copula := l.linear
-		if len(l.costly) > 1 {
+		if len(l.costly) > 1 && len(l.parents[child]) > 0 {
 			if chosen[child], _, err = l.raw.Best(l.ctx, child, l.parents[child]); err != nil {
 				return err
 			}
 		}
-		if len(l.costly) > 0 {
-			copula = l.costly[chosen[child]]
-		}
-		symmetric[child] = copula.Family.Info().Symmetric
-		if l.screened != nil && l.curved(child) {
-			copula = *l.screened
-		}
-		if err := errors.Join(l.ctx.Err(), nodes[child].fit(copula, l.design)); err != nil {
-			return fmt.Errorf("the copula %q of %q: %w", copula.Family.Info().Name, l.design.Names[child], err)
-		}
-		return nil
+		nodes[child], err = l.node(child, l.parents[child], chosen[child])
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	result := &law{}
+	if result.Graph, err = l.report(nodes, chosen); err != nil {
+		return nil, err
+	}
+	l.keepTotal(nodes)
 	for _, child := range l.parents.Order() {
 		result.Nodes = append(result.Nodes, nodes[child])
 	}
-	result.finish()
-	edges, err := l.raw.Edges(l.parents, l.design, func(child int) sdk.Likelihood {
-		return l.raw.Likelihoods[chosen[child]]
-	}, symmetric)
-	if err != nil {
+	if result.Direct, err = l.directNodes(chosen); err != nil {
 		return nil, err
 	}
-	result.Graph = l.report(edges, nodes, symmetric)
 	result.findings = l.findings
+	result.finish()
 	return result, nil
+}
+
+// node fits a child's copula: the screened one, the chosen costly one or the linear one.
+func (l *learner) node(child int, parents []int, chosen int) (node, error) {
+	n, copula := node{Child: child, Parents: parents}, l.linear
+	switch {
+	case len(parents) == 0:
+		return n, nil
+	case l.screened != nil && l.curved(child):
+		copula = *l.screened
+	case len(l.costly) > 0:
+		copula = l.costly[chosen]
+	}
+	if err := errors.Join(l.ctx.Err(), n.fit(copula, l.design)); err != nil {
+		return n, fmt.Errorf("the copula %q of %q: %w", copula.Family.Info().Name, l.design.Names[child], err)
+	}
+	return n, nil
+}
+
+// directNodes fits again, without them, the children that have modelled variables as stand-ins.
+func (l *learner) directNodes(chosen []int) ([]node, error) {
+	var nodes []node
+	for child, parents := range l.parents {
+		direct := slices.DeleteFunc(slices.Clone(parents), func(parent int) bool {
+			return !slices.Contains(l.arrows[child], parent) && !l.design.Exogenous[parent%len(l.parents)]
+		})
+		if len(direct) < len(parents) {
+			nodes = append(nodes, node{Child: child, Parents: direct})
+		}
+	}
+	return nodes, parallel.For(len(nodes), func(k int) (err error) {
+		nodes[k], err = l.node(nodes[k].Child, nodes[k].Parents, chosen[nodes[k].Child])
+		return err
+	})
 }

@@ -3,6 +3,7 @@ package network
 import (
 	"encoding/json"
 	"math"
+	"slices"
 
 	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/num"
@@ -42,11 +43,14 @@ func (Process) Compose(parts sdk.Parts) (sdk.Process, error) {
 
 // law is a fitted network. Its nodes have parents before children.
 type law struct {
-	Nodes []node     `json:"nodes"`
-	Graph []sdk.Edge `json:"edges"`
+	Nodes []node `json:"nodes"`
+	// Direct holds, for each child that has stand-ins, its node without them.
+	Direct []node     `json:"direct,omitempty"`
+	Graph  []sdk.Edge `json:"edges"`
 
-	linear   sdk.Linear
-	findings []string
+	linear     sdk.Linear
+	intervened *law
+	findings   []string
 }
 
 // node is a child with its local copula, which it lacks if it has no parents.
@@ -66,42 +70,87 @@ func (p Process) Load(data []byte, variables, columns int) (sdk.Law, error) {
 	if err := json.Unmarshal(data, l); err != nil {
 		return nil, err
 	}
-	for k := range l.Nodes {
-		if n := &l.Nodes[k]; len(n.Parents) > 0 {
-			var err error
-			if n.copula, err = registry.Restore[sdk.Copula](p.Registry, sdk.KindCopula, n.Copula, n.Version); err != nil {
-				return nil, err
+	for _, nodes := range [][]node{l.Nodes, l.Direct} {
+		for k := range nodes {
+			if n := &nodes[k]; len(n.Parents) > 0 {
+				var err error
+				if n.copula, err = registry.Restore[sdk.Copula](p.Registry, sdk.KindCopula, n.Copula, n.Version); err != nil {
+					return nil, err
+				}
 			}
 		}
 	}
-	return l, l.finish().Check(variables, columns)
+	l.finish()
+	err := l.regressions().Check(variables, columns)
+	if l.intervened != nil && err == nil {
+		err = l.intervened.regressions().Check(variables, columns)
+	}
+	return l, err
 }
 
-// finish notes the linear form if every copula has one. It returns the graph
-// in that form in any case, for checking.
-func (l *law) finish() sdk.Linear {
-	linear, all := make(sdk.Linear, len(l.Nodes)), true
-	for k, n := range l.Nodes {
-		r := sdk.Regression{Child: n.Child, Parents: n.Parents, Weights: make([]float64, len(n.Parents)), Deviation: 1}
-		switch {
-		case n.copula == nil:
-		case n.copula.Info().Linear && len(n.Params) >= 2:
-			r.Intercept = n.Params[0]
-			r.Deviation = n.Params[1]
-			r.Weights = n.Params[2:]
-		default:
-			all = false
-		}
-		linear[k] = r
+// finish notes the linear form if every copula has one, and the law without stand-ins.
+func (l *law) finish() {
+	if !slices.ContainsFunc(l.Nodes, func(n node) bool { return !n.isLinear() }) {
+		l.linear = l.regressions()
 	}
-	if all {
-		l.linear = linear
+	if len(l.Direct) == 0 {
+		return
+	}
+	direct := map[int]node{}
+	for _, n := range l.Direct {
+		direct[n.Child] = n
+	}
+	l.intervened = &law{Nodes: slices.Clone(l.Nodes), Graph: l.Graph}
+	for k, n := range l.Nodes {
+		if replacement, ok := direct[n.Child]; ok {
+			l.intervened.Nodes[k] = replacement
+		}
+	}
+	l.intervened.finish()
+}
+
+func (l *law) regressions() sdk.Linear {
+	linear := make(sdk.Linear, len(l.Nodes))
+	for k, n := range l.Nodes {
+		linear[k] = n.regression()
 	}
 	return linear
 }
 
+func (n *node) isLinear() bool {
+	return n.copula == nil || n.copula.Info().Linear && len(n.Params) >= 2
+}
+
+// regression returns the node's linear form. Any other node gets weights of 0, for checking.
+func (n *node) regression() sdk.Regression {
+	r := sdk.Regression{Child: n.Child, Parents: n.Parents, Weights: make([]float64, len(n.Parents)), Deviation: 1}
+	if n.copula != nil && n.isLinear() {
+		r.Intercept = n.Params[0]
+		r.Deviation = n.Params[1]
+		r.Weights = n.Params[2:]
+	}
+	return r
+}
+
+// setLinear makes the node a regression, under a linear copula.
+func (n *node) setLinear(copula sdk.Copula, r sdk.Regression) {
+	n.setCopula(copula)
+	n.Parents = r.Parents
+	n.Params = append(sdk.Params{r.Intercept, r.Deviation}, r.Weights...)
+}
+
+func (n *node) setCopula(copula sdk.Copula) {
+	n.copula = copula
+	n.Copula = copula.Info().Name
+	n.Version = copula.Info().Version
+}
+
 func (l *law) Traits() sdk.Traits {
-	return sdk.Traits{Linear: l.linear, Sparse: true, Edges: l.Graph, Findings: l.findings}
+	traits := sdk.Traits{Linear: l.linear, Sparse: true, Edges: l.Graph, Findings: l.findings}
+	if l.intervened != nil {
+		traits.Intervened = l.intervened
+	}
+	return traits
 }
 
 func (l *law) Advance(r *sdk.Rows) error {

@@ -7,9 +7,18 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// report returns the arrows among the law's edges, with their evidence, and notes the
-// others in their nodes. edges follow the order of l.parents.
-func (l *learner) report(edges []sdk.Edge, nodes []node, symmetric []bool) []sdk.Edge {
+// report returns the arrows among the law's edges, with their evidence. A child's own past
+// is always among them. chosen holds the position of each child's likelihood.
+func (l *learner) report(nodes []node, chosen []int) ([]sdk.Edge, error) {
+	symmetric := make([]bool, len(nodes))
+	for child, n := range nodes { // a curve directs its own edge, and no other
+		symmetric[child] = n.copula == nil || n.copula.Info().Symmetric || l.screened != nil && l.curved(child)
+	}
+	likelihood := func(child int) sdk.Likelihood { return l.raw.Likelihoods[chosen[child]] }
+	edges, err := l.raw.Edges(l.parents, l.design, likelihood, symmetric)
+	if err != nil {
+		return nil, err
+	}
 	l.arrows = slices.Clone(l.arrows)
 	for child, parents := range l.parents {
 		l.arrows[child] = slices.DeleteFunc(slices.Clone(parents), func(parent int) bool {
@@ -34,7 +43,7 @@ func (l *learner) report(edges []sdk.Edge, nodes []node, symmetric []bool) []sdk
 			arrows = append(arrows, edge)
 		}
 	}
-	return arrows
+	return arrows, nil
 }
 
 // describe gives an edge the evidence for the child's arrow k.

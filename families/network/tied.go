@@ -20,10 +20,7 @@ type momentFitter interface {
 // the fit repeated (stochastic EM).
 func (n *node) fit(c registry.Chosen[sdk.Copula], d *sdk.Design) (err error) {
 	const rounds = 2
-	info := c.Family.Info()
-	n.copula = c.Family
-	n.Copula = info.Name
-	n.Version = info.Version
+	n.setCopula(c.Family)
 	child, parents := d.Columns[n.Child], d.Pick(n.Parents, 0, d.Rows())
 	tied, masses := tiedRows(child, &d.Ties[n.Child])
 	if quick, ok := c.Family.(momentFitter); ok && len(tied) == 0 {
@@ -35,7 +32,7 @@ func (n *node) fit(c registry.Chosen[sdk.Copula], d *sdk.Design) (err error) {
 		return err
 	}
 	r := censored.Regress(child, &d.Ties[n.Child], parents)
-	if info.Linear {
+	if c.Family.Info().Linear {
 		n.Params = append(sdk.Params{r.Intercept, r.Deviation}, r.Weights...)
 		return nil
 	}

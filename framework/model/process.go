@@ -46,6 +46,21 @@ func (p Process) damped(damping float64, variables int) Process {
 	return p
 }
 
+// Intervened returns the model that holds when a variable is set, and not just seen.
+func (m *Model) Intervened() *Model {
+	law := m.Process.traits.Intervened
+	if law == nil {
+		return m
+	}
+	intervened := *m
+	intervened.Process.Law, intervened.Process.traits = law, law.Traits()
+	intervened.Process = intervened.Process.damped(m.Process.Damping, len(m.free))
+	return &intervened
+}
+
+// Intervene makes the paths go on under their model's Intervened.
+func (p *Paths) Intervene() { p.model = p.model.Intervened() }
+
 // advance runs the law over r, whose Z holds the current slice, given the lagged ones.
 func (p *Process) advance(r *sdk.Rows, lagged [][]float64) error {
 	law := p.Law
