@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/internal/mvt"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
@@ -18,11 +20,14 @@ var grid = [...]float64{3, 5.5, 10, 22, 100}
 type likelihood struct {
 	design *sdk.Design
 	values [len(grid)][]func() []float64
+	// scratch holds spare columns.
+	scratch sync.Pool
 }
 
 // Bind implements sdk.Binder.
 func (Copula) Bind(_ sdk.Options, d *sdk.Design) (sdk.Likelihood, error) {
 	l := &likelihood{design: d}
+	l.scratch.New = func() any { return new(make([]float64, d.Rows())) }
 	for g, nu := range grid {
 		for _, column := range d.Columns {
 			l.values[g] = append(l.values[g], sync.OnceValue(func() []float64 { return num.NewStudent(nu).Values(column) }))
@@ -34,50 +39,154 @@ func (Copula) Bind(_ sdk.Options, d *sdk.Design) (sdk.Likelihood, error) {
 func (*likelihood) Close() error { return nil }
 
 func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
+	m := l.design.Moments()
+	f := &family{likelihood: l, columns: append(slices.Sorted(slices.Values(q.Parents)), q.Child)}
+	defer f.release()
+	r := num.Submatrix(nil, m.Cov, len(m.Mean), f.columns)
+	num.Correlate(r, len(f.columns))
+	f.factor, _ = num.Cholesky(r, len(f.columns))
+
+	g := len(grid) / 2 // each search for ν starts where the last ended
 	for i := range out.LogLik {
-		family := slices.Clone(q.Parents)
+		parents, candidate := len(q.Parents), none
 		if i > 0 {
-			family = append(family, q.Candidates[i-1])
+			parents, candidate = parents+1, q.Candidates[i-1]
 		}
-		out.LogLik[i] = 0
-		out.Validation[i] = 0
-		out.Params[i] = 0
-		if len(family) > 0 {
-			slices.Sort(family)
-			out.LogLik[i], out.Validation[i] = l.family(append(family, q.Child))
-			out.Params[i] = float64(len(family) + 1)
+		out.LogLik[i], out.Validation[i], out.Params[i] = 0, 0, 0
+		if parents == 0 {
+			continue
+		}
+		out.Params[i] = float64(parents + 1)
+		if parents+3 > m.Rows {
+			out.LogLik[i] = math.Inf(-1)
+			continue
+		}
+		g, out.LogLik[i] = mvt.Climb(len(grid), g, func(g int) float64 { return f.logLik(g, candidate, training) })
+		if l.design.Validation > 0 {
+			out.Validation[i] = f.logLik(g, candidate, validation)
 		}
 	}
 	return nil
 }
 
-// family scores the last column given the others.
-func (l *likelihood) family(columns []int) (logLik, validation float64) {
-	m, n := l.design.Moments(), len(columns)
-	r := num.Submatrix(nil, m.Cov, len(m.Mean), columns)
-	num.Correlate(r, n)
-	factor, _ := num.Cholesky(r, n)
-	at := func(g, start, end int) float64 {
-		y := make([][]float64, n)
-		for k, column := range columns {
-			y[k] = l.values[g][column]()[start:end]
+// none stands for no candidate.
+const none = -1
+
+// The parts of a design's rows.
+const (
+	training = iota
+	validation
+)
+
+// family holds a query's parents and then its child, whitened once for all candidates.
+type family struct {
+	*likelihood
+	columns  []int
+	factor   num.Factor
+	white    [len(grid)]*whitened
+	borrowed []*[]float64
+}
+
+// whitened is a family under one ν.
+type whitened struct {
+	e [][]float64
+	// q is |e|² over the parents, and alone the child's Σ log(1 + y²/ν) in each part.
+	q     []float64
+	alone [2]float64
+}
+
+func (f *family) column() []float64 {
+	spare := f.scratch.Get().(*[]float64)
+	f.borrowed = append(f.borrowed, spare)
+	return *spare
+}
+
+func (f *family) release() {
+	for _, spare := range f.borrowed {
+		f.scratch.Put(spare)
+	}
+}
+
+func (f *family) rows(part int) (start, end int) {
+	if part == training {
+		return 0, f.design.Rows() - f.design.Validation
+	}
+	return f.design.Rows() - f.design.Validation, f.design.Rows()
+}
+
+func (f *family) whiten(g int) *whitened {
+	if f.white[g] != nil {
+		return f.white[g]
+	}
+	w, last := &whitened{q: f.column()}, len(f.columns)-1
+	child := f.values[g][f.columns[last]]()
+	floats.MulTo(w.q, child, child)
+	for part := range w.alone {
+		start, end := f.rows(part)
+		sum := num.NewLogSum()
+		sum.AddKernels(w.q[start:end], grid[g])
+		w.alone[part] = sum.Total()
+	}
+	clear(w.q)
+	for k, column := range f.columns {
+		e := f.column()
+		mvt.Residual(e, f.values[g][column](), w.e, f.factor.Row(k), 0)
+		floats.Scale(1/f.factor.Diagonal(k), e)
+		w.e = append(w.e, e)
+		for i := 0; i < len(e) && k < last; i++ {
+			w.q[i] += e[i] * e[i]
 		}
-		return mvt.LogLik(y, factor, n-1, grid[g])
 	}
-	if n+2 > m.Rows {
-		return math.Inf(-1), 0
+	f.white[g] = w
+	return w
+}
+
+// logLik is mvt.LogLik of the child given the parents and a candidate. The candidate is
+// whitened twice: against the parents, and against them and the child.
+func (f *family) logLik(g, candidate, part int) float64 {
+	const block = 256
+	w, nu, k := f.whiten(g), grid[g], len(f.columns)-1
+	parents, diagonal := k, f.factor.Diagonal(k)
+	var weights []float64
+	var onChild, before, after float64
+	if candidate != none {
+		weights, before, after = f.regress(candidate)
+		onChild = weights[k]
+		parents++
+		diagonal *= math.Sqrt(before / after)
 	}
-	const middle = len(grid) / 2
-	best, logLik := middle, at(middle, 0, m.Rows)
-	for _, step := range [2]int{-1, 1} {
-		for g := middle + step; g >= 0 && g < len(grid) && best == g-step; g += step {
-			if value := at(g, 0, m.Rows); value > logLik {
-				best, logLik = g, value
-			}
+
+	var u, given, all [block]float64
+	givens, alls := num.NewLogSum(), num.NewLogSum()
+	first, end := f.rows(part)
+	for start := first; start < end; start += block {
+		n := min(block, end-start)
+		if candidate != none {
+			mvt.Residual(u[:n], f.values[g][candidate]()[start:], w.e, weights[:k], start)
 		}
+		q, child := w.q[start:][:n], w.e[k][start:][:n]
+		for i, rest := range u[:n] {
+			given[i] = q[i] + rest*rest*before
+			rest -= onChild * child[i]
+			all[i] = q[i] + child[i]*child[i] + rest*rest*after
+		}
+		givens.AddKernels(given[:n], nu)
+		alls.AddKernels(all[:n], nu)
 	}
-	if l.design.Validation > 0 {
-		validation = at(best, m.Rows, l.design.Rows())
+	dof := nu + float64(parents)
+	return float64(end-first)*mvt.LogConstant(nu, parents, diagonal) +
+		dof/2*givens.Total() - (dof+1)/2*alls.Total() + (nu+1)/2*w.alone[part]
+}
+
+// regress returns a candidate's weights on the whitened columns, and its precision given
+// the parents and given the child too.
+func (f *family) regress(candidate int) (weights []float64, before, after float64) {
+	m, k := f.design.Moments(), len(f.columns)-1
+	row := m.Row(candidate)
+	for _, column := range f.columns {
+		weights = append(weights, row[column]/math.Sqrt(max(row[candidate]*m.Row(column)[column], 1e-300)))
 	}
-	return logLik, validation
+	f.factor.Forward(weights)
+	rest := max(1-num.Dot(weights[:k], weights), num.Singular)
+	return weights, 1 / rest, 1 / max(rest-weights[k]*weights[k], num.Singular*rest)
 }

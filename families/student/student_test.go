@@ -10,6 +10,7 @@ import (
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/mvt"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/synth"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -38,5 +39,40 @@ func TestNuIsRecovered(t *testing.T) {
 		p := check.Must(Copula{}.Fit(nil, z[2], z[:2]))
 		check.Near(t, "ν", p[0], nu, tolerance)
 		check.Near(t, "correlation", p[3], 0.64, 0.01)
+	}
+}
+
+func TestTheSearchScoresAsThePlainLikelihoodDoes(t *testing.T) {
+	const rows, held = 700, 100
+	z := synth.Returns(7, rows, 1).Columns
+	for _, column := range z {
+		_, deviation := num.MeanDeviation(column)
+		for i, x := range column {
+			column[i] = num.NewStudent(6).Score(x / deviation * 1.2)
+		}
+	}
+	d := &sdk.Design{Names: make([]string, len(z)), Columns: z, Validation: held}
+	l := check.Must(Copula{}.Bind(nil, d))
+	for _, parents := range [][]int{nil, {5, 1, 2, 6}} {
+		fits := sdk.NewFits(3)
+		check.NoError(t, l.Extend(sdk.Query{Child: 3, Parents: parents, Candidates: []int{0, 4}}, fits))
+		for i, added := range [][]int{nil, {0}, {4}} {
+			family := slices.Concat(added, parents, []int{3})
+			r := num.Submatrix(nil, d.Moments().Cov, len(z), family)
+			num.Correlate(r, len(family))
+			factor, _ := num.Cholesky(r, len(family))
+			best, validation := math.Inf(-1), 0.0
+			for _, nu := range grid {
+				var y [][]float64
+				for _, j := range family {
+					y = append(y, num.NewStudent(nu).Values(z[j]))
+				}
+				if logLik := mvt.LogLik(num.Rows(y, 0, rows-held), factor, len(y)-1, nu); logLik > best {
+					best, validation = logLik, mvt.LogLik(num.Rows(y, rows-held, rows), factor, len(y)-1, nu)
+				}
+			}
+			check.Near(t, "LogLik", fits.LogLik[i], best, 1e-8)
+			check.Near(t, "Validation", fits.Validation[i], validation, 1e-8)
+		}
 	}
 }

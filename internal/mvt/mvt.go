@@ -7,7 +7,6 @@ package mvt
 
 import (
 	"math"
-	"slices"
 
 	"github.com/dcbn/dcbn/sdk/fastmath"
 
@@ -48,6 +47,24 @@ func (c *Conditional) Innovation(z float64) float64 {
 // Quantile returns the y whose innovation is w.
 func (c *Conditional) Quantile(w float64) float64 { return c.Location + c.Scale*c.Given.Value(w) }
 
+// Residual sets dst to y − Σ weights[j]·columns[j][first:]. It takes four columns in a
+// pass, since memory is what costs.
+func Residual(dst, y []float64, columns [][]float64, weights []float64, first int) {
+	n := len(dst)
+	copy(dst, y)
+	for ; len(weights) >= 4; weights, columns = weights[4:], columns[4:] {
+		a, b := columns[0][first:][:n], columns[1][first:][:n]
+		c, d := columns[2][first:][:n], columns[3][first:][:n]
+		w := [4]float64(weights)
+		for i := range dst {
+			dst[i] -= (w[0]*a[i] + w[1]*b[i]) + (w[2]*c[i] + w[3]*d[i])
+		}
+	}
+	for j, weight := range weights {
+		floats.AddScaled(dst, -weight, columns[j][first:][:n])
+	}
+}
+
 // distances calls visit for each block of rows from start on, with each row's q
 // over the first given columns, and over all.
 func distances(y [][]float64, factor num.Factor, given int, visit func(start int, before, all []float64)) {
@@ -62,12 +79,10 @@ func distances(y [][]float64, factor num.Factor, given int, visit func(start int
 				copy(before, all)
 			}
 			e, inverse := white[m][:n], 1/factor.Diagonal(m)
-			floats.ScaleTo(e, inverse, column[start:start+n])
-			for j, weight := range factor.Row(m) {
-				floats.AddScaled(e, -weight*inverse, white[j][:n])
-			}
+			Residual(e, column[start:], white, factor.Row(m), 0)
 			for i, v := range e {
-				all[i] += v * v
+				e[i] = v * inverse
+				all[i] += e[i] * e[i]
 			}
 		}
 		visit(start, before, all)
@@ -96,71 +111,14 @@ func LogLik(y [][]float64, factor num.Factor, given int, nu float64) float64 {
 	})
 	total := (nu+float64(given))/2*parents.Total() - (nu+float64(len(y)))/2*family.Total() + (nu+1)/2*alone.Total()
 	for m := given; m < len(y); m++ {
-		dof := nu + float64(m)
-		total += float64(len(y[0])) * (num.StudentConstant(dof) + math.Log(dof/nu)/2 -
-			num.StudentConstant(nu) - math.Log(factor.Diagonal(m)))
+		total += float64(len(y[0])) * LogConstant(nu, m, factor.Diagonal(m))
 	}
 	return total
 }
 
-// Fit estimates R, and ν unless it is given as more than 0. R comes from the EM
-// algorithm, and ν maximises LogLik. estimate returns the correlation matrix of
-// some columns about zero; it is where a dense process shrinks.
-func Fit(z [][]float64, given int, nu float64, estimate func(columns [][]float64) []float64) ([]float64, float64) {
-	const rounds, enough = 3, 6000
-	d, free := len(z), nu == 0
-	sample := z
-	if n := len(z[0]); n > enough {
-		sample = num.Columns(d, enough)
-		for j := range z {
-			for i := range enough {
-				sample[j][i] = z[j][int((float64(i)+num.Golden(i))*float64(n)/enough)]
-			}
-		}
-	}
-	r := estimate(z)
-	factor, _ := num.Cholesky(slices.Clone(r), d)
-	bestNu := func(sample [][]float64, low, high, tolerance float64) float64 {
-		logNu, _ := num.Minimize(func(logNu float64) float64 {
-			t := num.NewStudent(num.RoundNu(math.Exp(logNu)))
-			return -LogLik(values(t, sample), factor, given, t.Nu)
-		}, math.Log(max(low, LeastNu)), math.Log(min(high, MostNu)), tolerance)
-		return num.RoundNu(math.Exp(logNu))
-	}
-	if free {
-		nu = bestNu(sample, LeastNu, MostNu, 0.15)
-	}
-	y := values(num.NewStudent(nu), z)
-	weighted := num.Columns(d, len(z[0]))
-	for range rounds {
-		distances(y, factor, 0, func(start int, roots, all []float64) {
-			for i, q := range all {
-				roots[i] = math.Sqrt((nu + float64(d)) / (nu + q))
-			}
-			for j, end := 0, start+len(all); j < d; j++ {
-				floats.MulTo(weighted[j][start:end], y[j][start:end], roots)
-			}
-		})
-		r = estimate(weighted)
-		factor, _ = num.Cholesky(slices.Clone(r), d)
-	}
-	if free {
-		nu = bestNu(z, nu/2, nu*2, 0.04)
-	}
-	return r, nu
-}
-
-// Correlation is the plain estimate for Fit.
-func Correlation(columns [][]float64) []float64 {
-	r := num.Gram(columns)
-	num.Correlate(r, len(columns))
-	return r
-}
-
-func values(t *num.Student, z [][]float64) [][]float64 {
-	y := make([][]float64, len(z))
-	for j := range z {
-		y[j] = t.Values(z[j])
-	}
-	return y
+// LogConstant is the part of a row's log ratio that does not depend on the row, for a
+// column after m others.
+func LogConstant(nu float64, m int, diagonal float64) float64 {
+	dof := nu + float64(m)
+	return num.StudentConstant(dof) + math.Log(dof/nu)/2 - num.StudentConstant(nu) - math.Log(diagonal)
 }

@@ -1,0 +1,104 @@
+package mvt
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/internal/num"
+)
+
+// Fit estimates R, and ν unless it is given as more than 0. R comes from the EM
+// algorithm, and ν maximises LogLik. estimate returns the correlation matrix of
+// some columns about zero; it is where a dense process shrinks.
+func Fit(z [][]float64, given int, nu float64, estimate func(columns [][]float64) []float64) ([]float64, float64) {
+	const rounds, enough = 3, 2000
+	d, free := len(z), nu == 0
+	sample := z
+	if n := len(z[0]); n > enough {
+		sample = num.Columns(d, enough)
+		for j := range z {
+			for i := range enough {
+				sample[j][i] = z[j][int((float64(i)+num.Golden(i))*float64(n)/enough)]
+			}
+		}
+	}
+	r := estimate(z)
+	factor, _ := num.Cholesky(slices.Clone(r), d)
+	if free {
+		nu = bestNu(sample, factor, given, 12, 2)
+	}
+	y := values(num.NewStudent(nu), z)
+	weighted := num.Columns(d, len(z[0]))
+	for range rounds {
+		distances(y, factor, 0, func(start int, roots, all []float64) {
+			for i, q := range all {
+				roots[i] = math.Sqrt((nu + float64(d)) / (nu + q))
+			}
+			for j, end := 0, start+len(all); j < d; j++ {
+				floats.MulTo(weighted[j][start:end], y[j][start:end], roots)
+			}
+		})
+		r = estimate(weighted)
+		factor, _ = num.Cholesky(slices.Clone(r), d)
+	}
+	if free {
+		nu = bestNu(z, factor, given, nu, 1)
+	}
+	return r, nu
+}
+
+// bestNu maximises LogLik from start on a ladder of ν, taking so many rungs at a time,
+// and ends with a parabola. The rungs are always the same, so their tables are shared.
+func bestNu(z [][]float64, factor num.Factor, given int, start float64, stride int) float64 {
+	const rungs = 18
+	spacing := math.Log(MostNu/LeastNu) / rungs * float64(stride)
+	at := func(rung float64) float64 { return num.RoundNu(LeastNu * math.Exp(spacing*rung)) }
+	known := map[int]float64{}
+	logLik := func(rung int) float64 {
+		if _, ok := known[rung]; !ok {
+			t := num.NewStudent(at(float64(rung)))
+			known[rung] = LogLik(values(t, z), factor, given, t.Nu)
+		}
+		return known[rung]
+	}
+	top := rungs / stride
+	best, most := Climb(top+1, min(int(math.Round(math.Log(start/LeastNu)/spacing)), top), logLik)
+	if best == 0 || best == top {
+		return at(float64(best))
+	}
+	below, above := most-logLik(best-1), most-logLik(best+1)
+	if !(below+above > 0) {
+		return at(float64(best))
+	}
+	return at(float64(best) + (below-above)/(2*(below+above)))
+}
+
+// Climb returns the peak of f on 0 to n−1 that is reached from start, and its height.
+func Climb(n, start int, f func(int) float64) (best int, most float64) {
+	best, most = start, f(start)
+	for _, step := range [2]int{1, -1} {
+		for next := start + step; next >= 0 && next < n && best == next-step; next += step {
+			if value := f(next); value > most {
+				best, most = next, value
+			}
+		}
+	}
+	return best, most
+}
+
+// Correlation is the plain estimate for Fit.
+func Correlation(columns [][]float64) []float64 {
+	r := num.Gram(columns)
+	num.Correlate(r, len(columns))
+	return r
+}
+
+func values(t *num.Student, z [][]float64) [][]float64 {
+	y := make([][]float64, len(z))
+	for j := range z {
+		y[j] = t.Values(z[j])
+	}
+	return y
+}
