@@ -1,7 +1,7 @@
 // Package factor is the process for returns: a few factors with moving scales, of
 // which the first, the market, is skewed, so that assets fall together.
 //
-// Normal scores become y = T⁻¹(Φ(z))/unit, for one Student's T and a unit for each
+// Normal scores become y = T⁻¹(Φ(z))/unit, for one T like Student's and a unit for each
 // variable, and
 //
 //	y = m·(b₀ + δ₀) + √(W·h₀)·(Σₖ √hₖ·fₖ·(bₖ + δₖ) + ε),   m = √hₘ·(μ + √(W·v)·f₀).

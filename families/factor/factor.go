@@ -39,9 +39,11 @@ func (Process) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, 
 	z := d.Columns[:len(d.Names)]
 	l := &law{Tails: tails(z)}
 	l.Order, l.Given = sdk.DenseOrder(len(z), d.Exogenous)
-	y := make([][]float64, len(z))
-	for j := range y {
-		y[j] = num.NewStudent(l.Tails).Values(z[j])
+	y, table := num.Clone(z), newTable(l.Tails)
+	for _, column := range y {
+		for i, score := range column {
+			column[i] = table.Value(score)
+		}
 	}
 	c, err := decompose(y, l.Tails, o.Int("factors"))
 	if err != nil {

@@ -82,7 +82,10 @@ func TestDensityIsAMixtureOfDenseTs(t *testing.T) {
 	s, drift := l.split(state)
 	for _, z := range [][]float64{{0.3, -1.2, 2, 0.1}, {-4, math.NaN(), -3.5, -5}} {
 		known := slices.DeleteFunc(num.Indices(4), func(j int) bool { return math.IsNaN(z[j]) })
-		y := l.table.Values(num.Pick(z, known))
+		var y []float64
+		for _, j := range known {
+			y = append(y, l.table.Value(z[j]))
+		}
 		density := 0.0
 		for _, r := range l.regimes() {
 			mean, scatter := make([]float64, len(y)), mat.NewSymDense(len(y), nil)

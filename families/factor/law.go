@@ -24,7 +24,7 @@ type law struct {
 	Drifting int `json:"drifting"`
 	dynamics
 
-	table *num.Student
+	table *num.Grafted
 	// strengths holds each |bₖ|².
 	strengths []float64
 	// constants[n] is what the cell after the first n adds to the normalizer.
@@ -39,8 +39,15 @@ func (l *law) valid(d int) bool {
 		l.Drifting >= 0 && l.Drifting <= len(l.Loadings) && l.dynamics.valid()
 }
 
+// newTable returns T. The market's regimes give y heavier far tails than W does. Were T's
+// last thousandth not heavier too, a wild draw would become an absurd normal score.
+func newTable(nu float64) *num.Grafted {
+	const score, index = 3.09, 6
+	return num.NewGrafted(nu, score, index)
+}
+
 func (l *law) prepare() {
-	l.table = num.NewStudent(l.Tails)
+	l.table = newTable(l.Tails)
 	l.strengths, l.constants = nil, nil
 	for n := range l.Units {
 		l.constants = append(l.constants, normalizer(l.Nu, n+1)-normalizer(l.Nu, n))

@@ -19,12 +19,8 @@ import (
 // than its stocks, and a stress scenario that is rare for it would be absurd for them.
 type Returns struct{}
 
-// The tail begins at the normal score of 1 − crashMass.
-const (
-	crashMass  = 0.005
-	crashScore = 2.5758293035489004
-	crashIndex = 3
-)
+// The far tails begin at the normal score of 99.5%.
+const crashScore, crashIndex = 2.5758293035489004, 3
 
 // Info implements sdk.Family.
 func (Returns) Info() sdk.Info {
@@ -68,62 +64,44 @@ func unbend(u, skew float64) (t, slope float64) {
 	return t, 1 + skew*t/math.Sqrt(1+t*t)
 }
 
-type grafted struct {
+type bent struct {
 	median, scale, skew float64
-	t                   *num.Student
-	// Beyond edge, the tail's mass is crashMass·(1 + (|t| − edge)/width)^−index.
-	edge, width, index float64
+	t                   *num.Grafted
 }
 
-func newGrafted(p sdk.Params) (*grafted, bool) {
+func newBent(p sdk.Params) (*bent, bool) {
 	if len(p) != 4 || !(p[1] > 0 && math.Abs(p[2]) <= 0.8 && p[3] >= 1 && p[3] <= 1000) {
 		return nil, false
 	}
-	g := &grafted{median: p[0], scale: p[1], skew: p[2], t: num.NewStudent(p[3]), index: min(p[3], crashIndex)}
-	g.edge = g.t.Value(crashScore)
-	g.width = g.index * crashMass * fastmath.Exp(-g.t.LogDensity(g.edge)) // the density has no jump
-	return g, true
+	return &bent{p[0], p[1], p[2], num.NewGrafted(p[3], crashScore, crashIndex)}, true
 }
 
-func (g *grafted) logDensity(x float64) float64 {
-	t, slope := unbend((x-g.median)/g.scale, g.skew)
-	logDensity := g.t.LogDensity(min(math.Abs(t), g.edge)) - fastmath.Log(g.scale*slope)
-	if excess := math.Abs(t) - g.edge; excess > 0 {
-		logDensity -= (g.index + 1) * math.Log1p(excess/g.width)
-	}
-	return logDensity
+func (b *bent) logDensity(x float64) float64 {
+	t, slope := unbend((x-b.median)/b.scale, b.skew)
+	return b.t.LogDensity(t) - fastmath.Log(b.scale*slope)
 }
 
-func (g *grafted) score(x float64) float64 {
-	t, _ := unbend((x-g.median)/g.scale, g.skew)
-	if excess := math.Abs(t) - g.edge; excess > 0 {
-		return math.Copysign(num.LogQuantile(math.Log(crashMass)-g.index*math.Log1p(excess/g.width)), t)
-	}
-	return g.t.Score(t)
+func (b *bent) score(x float64) float64 {
+	t, _ := unbend((x-b.median)/b.scale, b.skew)
+	return b.t.Score(t)
 }
 
-func (g *grafted) value(z float64) float64 {
-	var t float64
-	if size := math.Abs(z); size > crashScore {
-		growth := min((math.Log(crashMass)-num.LogPhi(-size))/g.index, 160)
-		t = math.Copysign(g.edge+g.width*math.Expm1(growth), z)
-	} else {
-		t = g.t.Value(z)
-	}
-	return g.median + g.scale*(t+g.skew*(math.Sqrt(1+t*t)-1))
+func (b *bent) value(z float64) float64 {
+	t := b.t.Value(z)
+	return b.median + b.scale*(t+b.skew*(math.Sqrt(1+t*t)-1))
 }
 
 // LogDensity implements sdk.Marginal.
 func (Returns) LogDensity(p sdk.Params, x, out []float64) error {
-	return apply(newGrafted, (*grafted).logDensity, p, x, out)
+	return apply(newBent, (*bent).logDensity, p, x, out)
 }
 
 // Normalize implements sdk.Marginal.
 func (Returns) Normalize(p sdk.Params, x, z []float64) error {
-	return apply(newGrafted, (*grafted).score, p, x, z)
+	return apply(newBent, (*bent).score, p, x, z)
 }
 
 // Invert implements sdk.MarginalInverter.
 func (Returns) Invert(p sdk.Params, z, x []float64) error {
-	return apply(newGrafted, (*grafted).value, p, z, x)
+	return apply(newBent, (*bent).value, p, z, x)
 }
