@@ -48,7 +48,7 @@ func (b *belief) reset(state []float64) {
 		floats.AddTo(moved, b.Loadings[k], drift[k*len(moved):][:len(moved)])
 	}
 	b.noise = b.dynamics.noise(s)
-	b.prior = b.standard.scaled(b.market(s), b.noise)
+	b.prior = b.dynamics.prior(b.standard, s)
 	if b.seen > 0 {
 		clear(b.covariance)
 		clear(b.mean)
@@ -56,19 +56,9 @@ func (b *belief) reset(state []float64) {
 	}
 	b.seen = 0
 	b.aa, b.aw, b.ww = 0, 0, 0
-	for k, excess := range s[2:] {
+	for k, excess := range s[factorExcess:] {
 		b.covariance[k*len(b.mean)+k] = 1 + excess
 	}
-}
-
-// scaled returns the regimes of a market with the given variance, in units of noise.
-func (all regimes) scaled(variance, noise float64) regimes {
-	deviation := math.Sqrt(variance)
-	for c := range all {
-		all[c].mean *= deviation
-		all[c].variance *= variance / noise
-	}
-	return all
 }
 
 // posterior is the market's law given some cells. Within each regime, W·h₀ is

@@ -19,6 +19,9 @@ type dynamics struct {
 	Factors motion `json:"factors"`
 	// Leverage is how much more a fall of the market raises hₘ than a rise.
 	Leverage float64 `json:"leverage"`
+	// Momentum is the market's autocorrelation, as in stale or averaged prices. Held here,
+	// it moves an asset and its hedge alike.
+	Momentum float64 `json:"momentum"`
 	// Drift moves δ.
 	Drift motion `json:"drift"`
 }
@@ -35,7 +38,7 @@ func (m motion) valid() bool { return within(m.Decay, 0, 1) && within(m.Reaction
 
 func (p *dynamics) valid() bool {
 	return within(p.Nu, 2, 400) && within(p.Spread, 0, 3) && within(p.Skew, -3, 3) && within(p.Leverage, -1, 1) &&
-		within(p.Market.Level, 1e-9, 1e9) && within(p.Noise.Level, 1e-9, 1e9) &&
+		within(p.Momentum, -1, 1) && within(p.Market.Level, 1e-9, 1e9) && within(p.Noise.Level, 1e-9, 1e9) &&
 		p.Market.valid() && p.Noise.valid() && p.Factors.valid() && p.Drift.valid()
 }
 
@@ -65,17 +68,37 @@ func (p *dynamics) regimes() (all regimes) {
 	return all
 }
 
-// scales are the first part of a state: about log hₘ, then h₀ − 1, then h − 1 for each
-// factor after the market. Each h is a multiple of its Level.
+// scales are the first part of a state. Each h is a multiple of its Level.
 type scales []float64
+
+// The places in scales.
+const (
+	lastMarket   = iota // the last m, standardised and bounded
+	logMarket           // about log hₘ
+	noiseExcess         // h₀ − 1
+	factorExcess        // h − 1 for each factor after the market
+)
+
+func scalesFor(factors int) int { return factorExcess + factors - 1 }
+
+// prior returns the next row's regimes, with variances in units of h₀.
+func (p *dynamics) prior(standard regimes, s scales) regimes {
+	variance := p.market(s)
+	deviation, relative := math.Sqrt(variance), variance/p.noise(s)
+	for c := range standard {
+		standard[c].mean = (standard[c].mean + p.Momentum*s[lastMarket]) * deviation
+		standard[c].variance *= relative
+	}
+	return standard
+}
 
 // market levels off at twice its Level. In a crash the filter has raised every scale
 // already, and all that is left to rise is correlation.
 func (p *dynamics) market(s scales) float64 {
-	return p.Market.Level * fastmath.Exp(s[0]/(1+max(s[0], 0)/math.Ln2))
+	return p.Market.Level * fastmath.Exp(s[logMarket]/(1+max(s[logMarket], 0)/math.Ln2))
 }
 
-func (p *dynamics) noise(s scales) float64 { return p.Noise.Level * (1 + s[1]) }
+func (p *dynamics) noise(s scales) float64 { return p.Noise.Level * (1 + s[noiseExcess]) }
 
 // shock is a row along the loadings.
 type shock struct {
@@ -92,12 +115,12 @@ type shock struct {
 // Each surprise is weighted as under t errors, so no single row takes a scale over.
 func (p *dynamics) step(s scales, e shock, strengths []float64, d int) (distance, logDeterminant float64) {
 	const marketNu, ceiling = 10, 1e4
-	noise := p.noise(s)
+	noise, excess := p.noise(s), s[factorExcess:]
 	variance := strengths[0]*p.market(s) + noise
 	distance = e.rest / noise
 	determinant := 1.0
 	for k := 1; k < len(strengths); k++ {
-		stretch := 1 + strengths[k]*(1+s[1+k])
+		stretch := 1 + strengths[k]*(1+excess[k-1])
 		distance += e.along[k] * e.along[k] / (noise * stretch)
 		determinant *= stretch
 		if determinant > 1e200 {
@@ -108,18 +131,19 @@ func (p *dynamics) step(s scales, e shock, strengths []float64, d int) (distance
 
 	weight := (p.Nu + float64(d-1)) / (p.Nu + distance)
 	for k := 1; k < len(strengths); k++ {
-		own := strengths[k] * (1 + s[1+k])
+		own := strengths[k] * (1 + excess[k-1])
 		inverse := 1 / (1 + own)
 		surprise := own * inverse * (weight*e.along[k]*e.along[k]*inverse/noise - 1)
-		s[1+k] = min(p.Factors.Decay*s[1+k]+p.Factors.Reaction*(1+s[1+k])*surprise, ceiling)
+		excess[k-1] = min(p.Factors.Decay*excess[k-1]+p.Factors.Reaction*(1+excess[k-1])*surprise, ceiling)
 	}
 	if d > 1 {
 		surprise := max(weight*(distance/float64(d-1)-1), -1)
-		s[1] = min(p.Noise.Decay*s[1]+p.Noise.Reaction*(1+s[1])*surprise, ceiling)
+		s[noiseExcess] = min(p.Noise.Decay*s[noiseExcess]+p.Noise.Reaction*(1+s[noiseExcess])*surprise, ceiling)
 	}
 	size := e.along[0] * e.along[0]
 	size *= (marketNu + 1) / (marketNu*variance + size)
 	fall := math.Copysign(math.Sqrt(size), -e.along[0])
-	s[0] = min(max(p.Market.Decay*s[0]+p.Market.Reaction*(size-1)+p.Leverage*fall, -9), 9)
+	s[lastMarket] = -fall
+	s[logMarket] = min(max(p.Market.Decay*s[logMarket]+p.Market.Reaction*(size-1)+p.Leverage*fall, -9), 9)
 	return distance, logDeterminant + fastmath.Log(determinant)
 }

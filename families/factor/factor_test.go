@@ -27,7 +27,7 @@ func example(d int) *law {
 		l.Loadings[2][j] = 0.5 * float64(1-j/2%2*2)
 	}
 	l.dynamics = dynamics{
-		Nu: 10, Spread: 0.7, Skew: -0.4, Leverage: 0.1,
+		Nu: 10, Spread: 0.7, Skew: -0.4, Leverage: 0.1, Momentum: 0.2,
 		Market: motion{1, 0.95, 0.05}, Noise: motion{1, 0.9, 0.08}, Factors: motion{0, 0.96, 0.06},
 		Drift: motion{0, 0.993, 0.005},
 	}
@@ -90,11 +90,12 @@ func TestDensityIsAMixtureOfDenseTs(t *testing.T) {
 		for _, r := range l.regimes() {
 			mean, scatter := make([]float64, len(y)), mat.NewSymDense(len(y), nil)
 			for a, i := range known {
-				mean[a] = l.Units[i] * (l.Loadings[0][i] + drift[i]) * math.Sqrt(l.market(s)) * r.mean
+				mean[a] = l.Units[i] * (l.Loadings[0][i] + drift[i]) * math.Sqrt(l.market(s)) *
+					(r.mean + l.Momentum*s[lastMarket])
 				for b, j := range known {
 					sum := (l.Loadings[0][i] + drift[i]) * (l.Loadings[0][j] + drift[j]) * l.market(s) * r.variance
 					for k := 1; k < 3; k++ {
-						sum += l.noise(s) * (1 + s[1+k]) * l.Loadings[k][i] * l.Loadings[k][j]
+						sum += l.noise(s) * (1 + s[factorExcess+k-1]) * l.Loadings[k][i] * l.Loadings[k][j]
 					}
 					if i == j {
 						sum += l.noise(s)
@@ -150,6 +151,7 @@ func TestAKnownMarketIsRecovered(t *testing.T) {
 	z := advance(truth, truth.Traits().State, num.Unknown(12, 5000), false).Z
 	l := fit(t, num.Rows(z, 0, 3000))
 	check.Near(t, "skew", l.Skew, truth.Skew, 0.17)
+	check.Near(t, "momentum", l.Momentum, truth.Momentum, 0.05)
 	check.Near(t, "leverage", l.Leverage, truth.Leverage, 0.045)
 	check.Near(t, "the noise's reaction", l.Noise.Reaction, truth.Noise.Reaction, 0.03)
 	held := num.Rows(z, 3000, 5000)

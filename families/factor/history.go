@@ -70,14 +70,14 @@ func (h *history) reduce() {
 func (h *history) loss(p *dynamics) float64 {
 	d, strength := len(h.Units), h.strengths[0]
 	standard := p.regimes()
-	s := make(scales, 1+len(h.Loadings))
+	s := make(scales, scalesFor(len(h.Loadings)))
 	logLik := float64(len(h.shocks)) * normalizer(p.Nu, d)
 	next := 0
 	for _, strand := range h.strands {
 		clear(s)
 		for _, e := range h.shocks[next : next+len(strand)] {
 			noise := p.noise(s)
-			prior := standard.scaled(p.market(s), noise)
+			prior := p.prior(standard, s)
 			distance, logDeterminant := p.step(s, e, h.strengths, d)
 			ww := e.along[0]*e.along[0] + distance*noise
 			logLik += prior.update(strength, math.Sqrt(strength)*e.along[0], ww, p.Nu*noise, p.Nu+float64(d)).logEvidence
@@ -97,6 +97,7 @@ const (
 	marketDecay
 	marketReaction
 	leverage
+	momentum
 	noiseLevel
 	noiseDecay
 	noiseReaction
@@ -119,6 +120,7 @@ func (h *history) decode(v []float64) dynamics {
 		Skew:     math.Tanh(v[skew] / 4),
 		Market:   moving(v[marketLevel]/2, 3+v[marketDecay], v[marketReaction]-3),
 		Leverage: 0.5 * math.Tanh(v[leverage]/8),
+		Momentum: 0.8 * math.Tanh(math.Sinh(v[momentum])/20),
 		Noise:    moving(v[noiseLevel]/2, 3+v[noiseDecay], v[noiseReaction]-3),
 		Factors:  moving(0, 3.5+v[factorDecay], v[factorReaction]-3),
 		Drift:    h.Drift,

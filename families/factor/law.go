@@ -59,10 +59,12 @@ func (l *law) prepare() {
 
 func (l *law) Traits() sdk.Traits { return sdk.Traits{State: l.start()} }
 
-func (l *law) start() []float64 { return make([]float64, 1+len(l.Loadings)+l.Drifting*len(l.Units)) }
+func (l *law) start() []float64 {
+	return make([]float64, scalesFor(len(l.Loadings))+l.Drifting*len(l.Units))
+}
 
 func (l *law) split(state []float64) (s scales, drift []float64) {
-	return state[:1+len(l.Loadings)], state[1+len(l.Loadings):]
+	return state[:scalesFor(len(l.Loadings))], state[scalesFor(len(l.Loadings)):]
 }
 
 // Advance scores the known cells of a row first, so that its gaps are drawn given all
