@@ -45,7 +45,7 @@ func (s *smoother) measure() error {
 
 // kernelLength is enough rows for the longest gap, or as many as can be afforded.
 func (s *smoother) kernelLength() int {
-	const shortest, longest, affordable = 16, 1000, 4e9
+	const shortest, longest, affordable = 16, 1000, 3e9
 	var known [][]float64
 	run := 0
 	for _, r := range s.series {
@@ -56,8 +56,9 @@ func (s *smoother) kernelLength() int {
 	}
 	cells := kalman.Unknown(known)
 	length := min(3*run+50*s.model.Config.Horizon, longest, len(s.steps)/2+1)
+	pairs := math.Pow(float64(1+len(s.model.Lags)), 2) // of slices, through which two gaps can meet
 	for length > shortest {
-		if _, work := kalman.Effort(cells, length+s.model.Depth()); work < affordable {
+		if _, work := kalman.Effort(cells, length); work*pairs < affordable {
 			break
 		}
 		length = length * 3 / 4
