@@ -104,10 +104,14 @@ func (ask Guessing) sequence(ctx context.Context, from *Paths, y [][]float64, ad
 
 // describe reads the guesses off a smoother that is solved.
 func (ask Guessing) describe(ctx context.Context, s *smoother, advance func(int)) ([]Guess, error) {
-	const nodes, reach = 81, 5.0
+	const reach = 5.0
+	nodes := 21 // for the mean, which takes more where values come in steps
+	if slices.ContainsFunc(s.model.Variables, func(v Variable) bool { return v.Masses != nil || v.Support.Whole }) {
+		nodes = 81
+	}
 	offsets, weights := make([]float64, nodes), make([]float64, nodes)
 	for k := range offsets {
-		offsets[k] = reach * (2*float64(k)/(nodes-1) - 1)
+		offsets[k] = reach * (2*float64(k)/float64(nodes-1) - 1)
 		weights[k] = math.Exp(num.LogNormal(offsets[k]))
 	}
 	for _, level := range ask.Quantiles {
@@ -193,14 +197,7 @@ func (ask Guessing) sample(ctx context.Context, s *smoother, n int, advance func
 	if err != nil {
 		return nil, err
 	}
-	passed, err := s.predict(s.x)
-	if err != nil {
-		return nil, err
-	}
-	z, ties, err := m.standardize(s.x, passed, s.steps, nil)
-	if err != nil {
-		return nil, err
-	}
+	z, ties := s.z, s.ties
 	var guesses []Guess
 	var waiting []pending
 	var failure error
@@ -208,7 +205,7 @@ func (ask Guessing) sample(ctx context.Context, s *smoother, n int, advance func
 	settle := func(before int) {
 		for ; len(waiting) > 0 && waiting[0].Row < before; waiting = waiting[1:] {
 			w := waiting[0]
-			values, err := m.Variables[w.Variable].valuesAt(w.Row, w.scores, passed.column(w.Variable, s.x, nil), ties[w.Variable])
+			values, err := m.Variables[w.Variable].valuesAt(w.Row, w.scores, s.passed.column(w.Variable, s.x, nil), ties[w.Variable])
 			failure = cmp.Or(failure, err)
 			guesses = append(guesses, ask.summarize(w.Cell, values, chosen))
 			advance(solvingEffort + ask.Draws)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/dcbn/dcbn/internal/kalman"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/sdk"
 )
 
 // series is a variable with gaps, as a smoother sees it.
@@ -34,7 +33,8 @@ type series struct {
 	kernel, memory, unit []float64
 	// alone is 1 for a cell that stands alone, and falls to 0 as it hangs on gaps.
 	alone []float64
-	ties  sdk.Ties
+	// shift is that of the variable's ties.
+	shift []float64
 	// widening, if set, multiplies the deviation of each gap (rehearse.go).
 	widening []float64
 }
@@ -160,8 +160,16 @@ func (r *series) response() kalman.Response {
 
 // score sets z for the present values.
 func (r *series) score(z []float64) (err error) {
+	if len(r.kernel) == 1 { // the gaps move no other score
+		for i, value := range r.known {
+			if math.IsNaN(value) {
+				z[i] = ((r.y[i]-r.passed.mean[i])/r.scale[i] - r.centre) / r.spread
+			}
+		}
+		return nil
+	}
 	c := r.present()
-	r.ties, err = r.variable.score(c, z, nil)
+	_, err = r.variable.score(c, z, nil)
 	for i, e := range c.residual {
 		if straight := (e - r.centre) / r.spread; math.IsNaN(r.known[i]) {
 			z[i] = straight
@@ -199,7 +207,7 @@ func (r *series) values(points []point) ([]float64, error) {
 		}
 		straight[k] = r.centre + r.spread*z[k]
 		if v.Shift != nil {
-			z[k] = (z[k] + r.ties.Shift[p.row]) * v.Shift.Deviation
+			z[k] = (z[k] + r.shift[p.row]) * v.Shift.Deviation
 		}
 	}
 	values := make([]float64, len(points))

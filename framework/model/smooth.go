@@ -11,6 +11,7 @@ import (
 
 	"github.com/dcbn/dcbn/internal/kalman"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 // smoother finds the distribution of the gaps of one sequence, given all its values.
@@ -24,8 +25,11 @@ type smoother struct {
 	// from is the path before the first row.
 	from  *Paths
 	steps []float64
-	// x holds the rows in the model's units, with their gaps, and z their scores.
-	x, z [][]float64
+	// x holds the rows in the model's units, with their gaps, and passed what the filters
+	// predicted of them. z and ties are their scores, whose gaps solve fills.
+	x, z   [][]float64
+	passed prediction
+	ties   []sdk.Ties
 	// series holds the free variables that have gaps, and nil for any other.
 	series []*series
 	length int
@@ -51,7 +55,8 @@ func newSmoother(from *Paths, y [][]float64, summed []bool, length int) (*smooth
 	if err != nil {
 		return nil, err
 	}
-	if s.z, _, err = m.standardize(s.x, passed, s.steps, nil); err != nil {
+	s.passed = passed
+	if s.z, s.ties, err = m.standardize(s.x, passed, s.steps, nil); err != nil {
 		return nil, err
 	}
 	for _, j := range m.free {
@@ -64,6 +69,7 @@ func newSmoother(from *Paths, y [][]float64, summed []bool, length int) (*smooth
 		if s.series[j], err = newSeries(&m.Variables[j], y[j], summed[j], passed.column(j, s.x, s.steps)); err != nil {
 			return nil, err
 		}
+		s.series[j].shift = s.ties[j].Shift
 	}
 	return s, s.measure()
 }
@@ -156,15 +162,16 @@ func (s *smoother) descend() error {
 // values calls visit with each gap's values at some numbers of deviations from its
 // mode, which offsets gives for the k-th cell of the field. It may call both concurrently.
 func (s *smoother) values(offsets func(k int) []float64, visit func(k int, values []float64)) error {
-	const batch = 512
+	const batch = 128
 	own := make([][]int, len(s.series))
 	for k, c := range s.field.Cells {
 		j := s.model.free[c.Variable]
 		own[j] = append(own[j], k)
 	}
 	return s.each(func(j int, r *series) error {
+		var asked []point
 		for cells := range slices.Chunk(own[j], batch) {
-			var asked []point
+			asked = asked[:0]
 			for _, k := range cells {
 				row := s.field.Cells[k].Row
 				for _, offset := range offsets(k) {

@@ -79,7 +79,9 @@ func guess(ctx context.Context, m *model.Model, set *dataset.Set, ask model.Gues
 	const enough = 400 // draws for an interval
 	wanted, relations := ask.Draws, relationsOf(m, set, ask.Changes)
 	deduced := *set
-	deduced.Columns = num.Clone(set.Columns)
+	if relations != nil {
+		deduced.Columns = num.Clone(set.Columns)
+	}
 	for _, r := range relations {
 		if r.deduce(deduced.Columns) {
 			ask.Draws = max(wanted, enough)

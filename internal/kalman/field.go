@@ -85,14 +85,13 @@ func Effort(cells []Cell, reach int) (entries, operations float64) {
 
 // Unknown lists the cells that hold NaN, in the order of their rows.
 func Unknown(z [][]float64) (cells []Cell) {
-	for j, column := range z {
-		for row, value := range column {
-			if math.IsNaN(value) {
+	for row := 0; len(z) > 0 && row < len(z[0]); row++ {
+		for j, column := range z {
+			if math.IsNaN(column[row]) {
 				cells = append(cells, Cell{j, row})
 			}
 		}
 	}
-	slices.SortStableFunc(cells, func(a, b Cell) int { return a.Row - b.Row })
 	return cells
 }
 
