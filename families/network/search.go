@@ -2,6 +2,7 @@ package network
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -38,6 +39,10 @@ func (l *learner) pose() error {
 	l.overlap = newOverlap(l.adjusted)
 	l.tests = make([]tested, len(d.Names))
 	l.candidates = rules.Candidates()
+	if !d.Plain && l.Scorer.Family.Info().NeedsEffectiveRows {
+		// The best of C useless columns gains about log C, and ½ log(nC) is less if C > n.
+		l.raw.Surcharge = max(0, math.Log(float64(rules.Columns)/float64(l.raw.Rows))/2)
+	}
 	if !d.Plain {
 		l.raw.Tolls = l.overlap.tolls()
 		if slices.Contains(d.Exogenous, true) {

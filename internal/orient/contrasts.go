@@ -126,10 +126,9 @@ func promising(edges []edge) bool {
 // judge turns contrasts into verdicts. A clear difference in entropy decides. Else the
 // skew does, as far as the edges together show that there is any: if its contrast has
 // mean ±m, the log odds are 2·m·t.
-func judge(edges []edge) (verdicts []Verdict) {
-	const surprise = 1.645
+func judge(edges []edge, rows int) (verdicts []Verdict) {
 	score, m := skewness(edges)
-	if !(score > surprise) {
+	if !(score > math.Log(float64(rows))/3) { // many rows would show a real skew more clearly
 		m = 0
 	}
 	asymmetry := 0.0

@@ -62,7 +62,7 @@ func (w *Witness) Hear(graph [][]int, inflation func(child int) float64) []Verdi
 		}
 	}
 	w.measure(graph, edges, manyRows, depth)
-	return judge(edges)
+	return judge(edges, w.Rows())
 }
 
 // measure fills in the edges' contrasts from the first rows, given so many steps of their past.

@@ -18,7 +18,7 @@ func (auto) search(e *engine, _ sdk.Options) (Graph, error) {
 		return e.thorough()
 	}
 	problem := *e.Problem
-	for bound := problem.firstBound(); bound <= 2*publishedParents; bound *= 2 {
+	for bound := problem.firstBound(); bound <= min(2*publishedParents, e.maxParents); bound *= 2 {
 		bounded := problem.engine(e.ctx, bound)
 		g, err := bounded.thorough()
 		if err == nil {

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
@@ -17,9 +19,9 @@ import (
 // graphs differ by less.
 const tolerance = 1e-5
 
-// Where max_parents is not set, a child may have mostParents in an Open problem, and
-// publishedParents in any other.
-const mostParents, publishedParents = 32, 4
+// Where max_parents is not set, a child may have publishedParents. In an Open problem it may
+// have one for every rowsPerParent rows, up to mostParents.
+const publishedParents, rowsPerParent, mostParents = 4, 15, 32
 
 // Method is a way to search. Every method has the options max_parents and
 // shortlist.
@@ -62,6 +64,8 @@ type Problem struct {
 	// Tolls, unless nil, holds by child and column what an edge costs beyond its
 	// score, in nats for independent rows. A child's tolls may be nil.
 	Tolls [][]float64
+	// Surcharge is a toll on every edge.
+	Surcharge float64
 	// Open leaves the number of parents to the score, unless max_parents is set.
 	Open bool
 	// Free, unless nil, marks the variables that do not count toward max_parents.
@@ -128,7 +132,7 @@ type engine struct {
 func (p *Problem) engine(ctx context.Context, maxParents int) *engine {
 	e := &engine{Problem: p, ctx: ctx, maxParents: maxParents, unbounded: maxParents < 0 && p.Open}
 	if e.unbounded {
-		e.maxParents = mostParents
+		e.maxParents = max(min(p.Rows/rowsPerParent, mostParents), p.firstBound())
 	} else if maxParents < 0 {
 		e.maxParents = publishedParents
 	}
@@ -201,6 +205,9 @@ func (e *engine) extend(child int, parents, candidates []int, out []float64) []f
 				out[i] = score
 			}
 		}
+	}
+	if e.Surcharge > 0 {
+		floats.AddScaled(out, -e.Surcharge, evidence.Parents)
 	}
 	if e.Tolls != nil && e.Tolls[child] != nil {
 		charge(out, e.Tolls[child], evidence.Rows/evidence.EffectiveRows, parents, candidates)
