@@ -46,7 +46,7 @@ func chanceOfF(f, terms, free float64) float64 {
 // pairs holds rows with the two before each, standardised within their sequence.
 type pairs struct {
 	now, before, earlier, steps []float64
-	sequences          float64
+	sequences                   float64
 }
 
 // add takes in one sequence, which it standardises in place.

@@ -13,14 +13,15 @@ import (
 // algorithm, and ν maximises LogLik. estimate returns the correlation matrix of
 // some columns about zero; it is where a dense process shrinks.
 func Fit(z [][]float64, given int, nu float64, estimate func(columns [][]float64) []float64) ([]float64, float64) {
-	const rounds, enough = 3, 2000
+	const rounds = 3
+	enough := min(max(len(z[0])/5, 500), 4000) // rows for a first ν
 	d, free := len(z), nu == 0
 	sample := z
 	if n := len(z[0]); n > enough {
 		sample = num.Columns(d, enough)
 		for j := range z {
 			for i := range enough {
-				sample[j][i] = z[j][int((float64(i)+num.Golden(i))*float64(n)/enough)]
+				sample[j][i] = z[j][int((float64(i)+num.Golden(i))*float64(n)/float64(enough))]
 			}
 		}
 	}
