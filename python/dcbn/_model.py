@@ -3,8 +3,7 @@
 import json
 import shutil
 import warnings
-import weakref
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -54,7 +53,7 @@ class Model:
             result = _tables(call, f"--report={report}")
             table = result[0] if isinstance(result, tuple) else result
             if hasattr(table, "_repr_html_"):  # set on the instance, so that the frame stays a plain one
-                shown = partial(_show, weakref.ref(table), File(str(report)).read_text("utf-8"))
+                shown = partial(_show, table, File(str(report)).read_text("utf-8"))
                 object.__setattr__(table, "_repr_html_", shown)
             return result
 
@@ -133,8 +132,7 @@ class Model:
             yield call
 
 
-def _show(reference: Callable[[], Frame], report: str) -> str:
-    table = reference()
+def _show(table: Frame, report: str) -> str:
     return page(type(table)._repr_html_(table) or "", report)
 
 

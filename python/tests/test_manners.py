@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import dcbn
@@ -102,6 +103,7 @@ def test_notebooks_show_a_summary_and_the_report(frame):
         assert summary in html and 'srcdoc="&lt;!doctype html' in html
         assert "<script" not in html
     assert "&lt;svg" in pickle.loads(pickle.dumps(m))._repr_html_()
+    assert "<iframe" in m.forecast(pl.from_pandas(frame.reset_index()))._repr_html_()
     assert "<iframe" not in forecast.head(1)._repr_html_()
 
 
