@@ -47,9 +47,11 @@ class Model:
             return Result(call.fields(call.printed) | extras)
 
     def forecast(self, data: Data, **options: Unpack[keywords.Forecast]) -> Frame:
-        """Predict the steps after the data, with a row for each step and variable."""
+        """Predict the steps after the data, with a row for each step and variable. report=False spares the charts."""
         with self._call("forecast", data, options) as call:
-            report = call.file("report.html") if isinstance(call.given.get("report", True), bool) else options["report"]
+            if options.get("report") is False:
+                return _tables(call)
+            report = call.file("report.html") if options.get("report") in (None, True) else options["report"]
             result = _tables(call, f"--report={report}")
             table = result[0] if isinstance(result, tuple) else result
             if hasattr(table, "_repr_html_"):  # set on the instance, so that the frame stays a plain one

@@ -104,6 +104,7 @@ def test_notebooks_show_a_summary_and_the_report(frame):
         assert "<script" not in html
     assert "&lt;svg" in pickle.loads(pickle.dumps(m))._repr_html_()
     assert "<iframe" in m.forecast(pl.from_pandas(frame.reset_index()))._repr_html_()
+    assert "<iframe" not in m.forecast(frame, report=False)._repr_html_()
     assert "<iframe" not in forecast.head(1)._repr_html_()
 
 
