@@ -13,7 +13,7 @@ import polars as pl
 import pytest
 
 import dcbn
-from dcbn_plugin import Bound, Pair
+from dcbn_plugin import Adapted, Adapter, Bound, Pair
 
 
 def test_errors_name_keywords(model, frame):
@@ -144,3 +144,29 @@ def test_a_faulty_copula_is_told_so(frame):
         dcbn.check(Inflated())
     with pytest.raises(dcbn.Error, match="ZeroDivisionError"):
         dcbn.fit(frame, copula=Broken())
+
+
+class Drift(Adapter):
+    """Takes a line on the clock out of the first variable."""
+
+    name = summary = "drift"
+
+    def adapt(self, options, training):
+        x, steps = training.sequences[0][:, 0], training.known[0].steps
+        return Adapted([0], np.polyfit(steps, x, 1), [f"a drift in {training.names[0]}"])
+
+    def start(self, params):
+        return []
+
+    def predict(self, params, states, known):
+        return np.polyval(params, known.steps)[:, None], 1
+
+    def update(self, params, states, x, known):
+        return states
+
+
+def test_a_filter_of_this_script_reads_the_clock(frame):
+    rising = frame.assign(a=frame["a"] + np.arange(len(frame)))
+    m = dcbn.fit(rising, season="none", filter=Drift())
+    assert "a drift in a" in repr(m)
+    assert m.forecast(rising, horizon=50).query("variable == 'a'")["mean"].iloc[-1] == pytest.approx(449, abs=1)
