@@ -13,7 +13,7 @@ import (
 // shapes to what it kept.
 func fit(t *sdk.Training, shapes []*shape) *model {
 	// cells is plenty for a few rates of each series, which are pooled besides.
-	const cells, early, late = 400000, 2, 3
+	const cells = 200000
 	m := &model{dated: len(t.Cycles) > 0, waves: harmonics(shapes), end: math.Inf(-1)}
 	if slices.ContainsFunc(shapes, func(s *shape) bool { return len(s.exogenous) > 0 }) {
 		m.exogenous = exogenousMeans(t)
@@ -44,16 +44,14 @@ func fit(t *sdk.Training, shapes []*shape) *model {
 		each((*learner).place)
 	}
 	pools := newPools(learners)
-	for round := range early + late {
-		if round == early {
-			each((*learner).regress)
-			each((*learner).judgeSecond)
-		}
-		each((*learner).score)
-		for _, p := range pools {
-			p.update()
-		}
-		each((*learner).step)
+	for _, p := range pools {
+		p.explore()
+	}
+	each((*learner).regress)
+	each((*learner).judgeSecond)
+	for _, p := range pools {
+		p.improve(p.members)
+		p.improve(p.members)
 	}
 	each((*learner).judgeWalk)
 	each((*learner).finish)
@@ -349,13 +347,13 @@ func (l *learner) findDrift(rest [][]float64) {
 // measure sets the typical error, the floor and the opening's factor from a trace.
 func (l *learner) measure(t *trace) {
 	var sums, counts [2]float64
-	for i, r := range t.rows {
+	for _, r := range t.rows {
 		if r.kind == counted || r.kind == early {
 			k := 0
 			if r.opening {
 				k = 1
 			}
-			sums[k] += min(math.Abs(r.x-t.means[i]), 2*farthest*t.scales[i])
+			sums[k] += r.size(2*farthest)
 			counts[k]++
 		}
 	}
@@ -390,10 +388,17 @@ func (l *learner) judgeSecond() {
 	}
 }
 
+// short reports whether there are too few rows to show that a level has no drift or
+// memory. Most that wander have some.
+func (l *learner) short() bool {
+	const enough = 150
+	return len(slices.Concat(l.y...)) < enough
+}
+
 // judgeWalk makes a wandering level a plain random walk, unless its other rates are
 // worth their number.
 func (l *learner) judgeWalk() {
-	if !l.shape.wanders || l.first.period > 0 {
+	if !l.shape.wanders || l.first.period > 0 || l.short() {
 		return
 	}
 	walk := l.logits
@@ -467,21 +472,21 @@ func (l *learner) findOutset(rest []float64) {
 // findLean sets the lean to all of the residuals' mean if that is within a standard
 // error and a half, and to less of it beyond.
 func (l *learner) findLean() {
-	const within = 1.5
-	if l.shape.trends {
+	const errors = 1.5
+	if l.shape.trends || l.shape.wanders && l.short() {
 		return
 	}
 	t := l.runAll()
 	var residuals []float64
-	for i, r := range t.rows {
-		mean, scale := l.link.restore(t.means[i], t.scales[i])
-		residuals = append(residuals, max(min((l.y[r.sequence][r.row]-mean)/scale, farOut), -farOut))
+	for _, r := range t.rows {
+		mean, scale := l.link.restore(r.mean, r.scale)
+		residuals = append(residuals, within((l.y[r.sequence][r.row]-mean)/scale, farOut))
 	}
 	if len(residuals) < 2 {
 		return
 	}
 	mean, deviation := num.MeanDeviation(residuals)
-	if chance := within * within * deviation * deviation / float64(len(residuals)); mean != 0 {
+	if chance := errors * errors * deviation * deviation / float64(len(residuals)); mean != 0 {
 		l.lean = mean * min(chance/(mean*mean), 1)
 	}
 }

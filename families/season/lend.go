@@ -68,7 +68,7 @@ func newLoan(period float64, lenders []*learner) loan {
 			var sum, total float64
 			for j, l := range lenders {
 				if x := deviations[j][k][i]; !math.IsNaN(x) {
-					sum += max(min(x, 4*l.reach), -4*l.reach) / l.typical
+					sum += within(x, 4*l.reach) / l.typical
 					total += l.unit / l.typical
 				}
 			}

@@ -58,8 +58,8 @@ const window = 1024
 // line is a frequency, in cycles a row, and how far off it may be.
 type line struct{ frequency, tolerance float64 }
 
-// within reports whether the line is a harmonic of a period, in rows.
-func (l line) within(period float64) bool {
+// harmonicOf reports whether the line is a harmonic of a period, in rows.
+func (l line) harmonicOf(period float64) bool {
 	return math.Abs(max(math.Round(l.frequency*period), 1)/period-l.frequency) < l.tolerance
 }
 
@@ -100,7 +100,7 @@ func (c *column) period(limit float64) (best float64) {
 	stride := max(math.Round((steps[len(steps)-1]-steps[0])/(n-1)), 1)
 	mostLines, mostGain := 0, math.Inf(-1)
 	try := func(period, handicap float64) {
-		count := len(slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return !l.within(period) }))
+		count := len(slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return !l.harmonicOf(period) }))
 		if period < 2 || leastRepeats*period > n || count < mostLines {
 			return
 		}
@@ -110,7 +110,7 @@ func (c *column) period(limit float64) (best float64) {
 	}
 	for _, l := range lines {
 		for order := 1.0; order <= harmonics; order++ {
-			if period := math.Round(order / l.frequency); l.within(period) {
+			if period := math.Round(order / l.frequency); l.harmonicOf(period) {
 				try(period, 0)
 			}
 		}

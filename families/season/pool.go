@@ -37,6 +37,31 @@ func newPools(learners []*learner) (pools []*pool) {
 	return pools
 }
 
+// explore finds the pool's centre from some of its members, and starts the others there.
+func (p *pool) explore() {
+	const enough, rounds = 32, 3
+	some := make([]*learner, min(len(p.members), enough))
+	for k := range some {
+		some[k] = p.members[k*len(p.members)/len(some)]
+	}
+	for range rounds {
+		p.improve(some)
+	}
+	parallel.Each(len(p.members), func(j int) {
+		if l := p.members[j]; !slices.Contains(some, l) {
+			l.logits = p.centre
+			l.measure(l.run(l.logits, false))
+		}
+	})
+}
+
+// improve takes a step of Fisher scoring for some members.
+func (p *pool) improve(members []*learner) {
+	parallel.Each(len(members), func(j int) { members[j].score() })
+	p.update(members)
+	parallel.Each(len(members), func(j int) { members[j].step() })
+}
+
 // penalty returns minus the log prior of some logits.
 func (p *pool) penalty(at *logits) (sum float64) {
 	for k, x := range at {
@@ -71,16 +96,16 @@ func (p *pool) posterior(l *learner) (post posterior) {
 
 // update estimates the centre and the spreads from the members' tangents, and sets
 // their targets.
-func (p *pool) update() {
+func (p *pool) update(members []*learner) {
 	// The usual spread is worth so many series.
 	const rounds, prior = 2, 4
-	posteriors := make([]posterior, len(p.members))
+	posteriors := make([]posterior, len(members))
 	for range rounds {
-		parallel.Each(len(posteriors), func(j int) { posteriors[j] = p.posterior(p.members[j]) })
+		parallel.Each(len(posteriors), func(j int) { posteriors[j] = p.posterior(members[j]) })
 		p.findCentre(posteriors)
 		var pull, squares, determined logits
 		floats.MulTo(pull[:], p.precision[:], p.centre[:])
-		for j, l := range p.members {
+		for j, l := range members {
 			post := &posteriors[j]
 			for k := range l.target {
 				l.target[k] = post.mean[k] + num.Dot(post.covariance[k][:], pull[:])

@@ -155,12 +155,12 @@ type prediction struct {
 	opening bool
 }
 
-func (s *series) predict(st *state, at *place) (f prediction) {
+func (s *series) predict(st *state, at *place, f *prediction) {
 	h, r := st.header, &s.rates
 	f.opening = s.firstPace > 0 && h[firstCycles] < 1
 	f.base = at.effect + s.borrowed(at) + h[level] + st.first[at.first] + st.second[at.second]
 	f.swing = r[swingWeight] * h[swing]
-	f.widening = 1
+	f.widening, f.echo, f.ring, f.asleep = 1, 0, 0, 0
 	if f.opening {
 		f.widening = s.opening
 	} else {
@@ -178,7 +178,6 @@ func (s *series) predict(st *state, at *place) (f prediction) {
 	if len(st.idle) > 0 && st.idle[at.idle] >= sleepAfter {
 		f.asleep = st.idle[at.idle]
 	}
-	return f
 }
 
 func (s *series) borrowed(at *place) float64 {
@@ -214,7 +213,7 @@ func (s *series) update(st *state, at *place, f *prediction, x float64) {
 	if f.opening {
 		// The table cannot be filled before the cycle's mean is known. The echo, which
 		// is idle until then, keeps the values; zero marks a slot without one.
-		kept := f.mean + max(min(e, 2*farthest*f.scale*f.widening), -2*farthest*f.scale*f.widening)
+		kept := f.mean + within(e, 2*farthest*f.scale*f.widening)
 		st.echo[at.first] = kept - (f.base - h[level]) - s.drift*h[seen] + math.SmallestNonzeroFloat64
 	}
 	s.pass(st, at, f, f.mean+taken, gain)
@@ -230,11 +229,15 @@ func (s *series) update(st *state, at *place, f *prediction, x float64) {
 // weight of it, but at least the share trust, up to a limit.
 func (s *series) temper(e, scale float64) float64 {
 	knee := farOut * farOut * scale * scale
-	e *= s.rates[trust] + (1-s.rates[trust])*knee/(knee+e*e)
-	if limit := farthest * scale; math.Abs(e) > limit {
-		return math.Copysign(limit, e)
+	return within(e*(s.rates[trust]+(1-s.rates[trust])*knee/(knee+e*e)), farthest*scale)
+}
+
+// within clips x to ±limit, faster than min and max.
+func within(x, limit float64) float64 {
+	if math.Abs(x) > limit {
+		return math.Copysign(limit, x)
 	}
-	return e
+	return x
 }
 
 // shifted counts errors that are far out on one side. After a few in a row it
@@ -321,12 +324,7 @@ func (s *series) fillTable(st *state) {
 func (s *series) learnScale(st *state, at *place, f *prediction, size float64) {
 	const largest, ceiling, prior = 5, 50, 6
 	h := st.header
-	if limit := largest * f.scale; size > limit {
-		size = limit
-	}
-	if limit := ceiling * h[usual] * at.size; size > limit {
-		size = limit
-	}
+	size = within(within(size, largest*f.scale), ceiling*h[usual]*at.size)
 	if h[seen] > 0 && h[seen] < s.settling {
 		h[usual] += (size/at.size + s.floor - h[usual]) / (h[seen] + prior)
 	}

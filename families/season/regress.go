@@ -64,9 +64,9 @@ func (l *learner) rowWeights() [][]float64 {
 		weights[k] = make([]float64, len(x))
 	}
 	t := l.runAll()
-	for i, r := range t.rows {
+	for _, r := range t.rows {
 		if r.kind == counted {
-			weights[r.sequence][r.row] = 1 / t.scales[i] / math.Sqrt(kernel(r.x-t.means[i], t.scales[i]))
+			weights[r.sequence][r.row] = 1 / r.scale / math.Sqrt(r.kernel())
 		}
 	}
 	return weights
@@ -89,7 +89,8 @@ func (l *learner) whiten(weights [][]float64, value func(sequence, i int) float6
 		for i := range x {
 			at := l.places[k][i]
 			at.effect = 0
-			f := s.predict(&st, &at)
+			var f prediction
+			s.predict(&st, &at, &f)
 			v := value(k, i)
 			if math.IsNaN(x[i]) || len(l.idle) > 0 && x[i] == 0 && weights[k][i] == 0 {
 				v = math.NaN()

@@ -2,6 +2,7 @@ package season
 
 import (
 	"math"
+	"slices"
 
 	"github.com/dcbn/dcbn/internal/num"
 )
@@ -25,16 +26,22 @@ var kindWeights = [kinds]float64{counted: 1, foretold: forecastShare}
 
 // trace is a run of the recursion over the stretches, without the rows that are
 // missing or asleep.
-type trace struct {
-	rows          []traced
-	means, scales []float64
-}
+type trace struct{ rows []traced }
 
 type traced struct {
-	x             float64
-	sequence, row int32
-	kind          uint8
-	opening       bool
+	x, mean, scale float64
+	sequence, row  int32
+	kind           uint8
+	opening        bool
+}
+
+// size returns that of the row's error, but at most so many scales.
+func (r *traced) size(scales float64) float64 { return min(math.Abs(r.x-r.mean), scales*r.scale) }
+
+// kernel returns 1 + u²/ν for the row's standardised error u.
+func (r *traced) kernel() float64 {
+	u := (r.x - r.mean) / r.scale
+	return min(1+u*u/dof, 1e100)
 }
 
 // horizon returns the length of the forecasts that the rates are fitted to.
@@ -42,10 +49,14 @@ func (l *learner) horizon() int { return int(min(max(2*l.first.period, 8), 48)) 
 
 // run traces the recursion under some rates, with its forecasts or without.
 func (l *learner) run(at logits, forecasts bool) *trace {
+	return l.retrace(&trace{}, at, forecasts)
+}
+
+// retrace is run in the room of an earlier trace.
+func (l *learner) retrace(t *trace, at logits, forecasts bool) *trace {
 	s := l.series
 	s.rates = at.rates()
 	s.derive()
-	t := &trace{}
 	size := 0
 	for _, part := range l.stretches {
 		size += len(l.x[part.sequence]) - part.start
@@ -55,48 +66,59 @@ func (l *learner) run(at logits, forecasts bool) *trace {
 		growth = s.growth(l.horizon(), float64(size/len(l.stretches)))
 		size *= 2
 	}
-	t.rows, t.means, t.scales = make([]traced, 0, size), make([]float64, 0, size), make([]float64, 0, size)
-	record := func(r traced, mean, scale float64) {
-		t.rows, t.means, t.scales = append(t.rows, r), append(t.means, mean), append(t.scales, scale)
-	}
+	t.rows = slices.Grow(t.rows[:0], size)
 	memory, spare := make([]float64, s.stateSize()), make([]float64, s.stateSize())
 	st, future := s.view(memory), s.view(spare)
+	var f prediction
 	for _, part := range l.stretches {
 		x, places := l.x[part.sequence], l.places[part.sequence]
-		short := float64(len(x)-part.start) < 2.5*s.first.period
+		allOpening := float64(len(x)-part.start) < 2.5*s.first.period
 		clear(memory)
 		s.begin(&st, false)
 		origin := part.start + 2
 		for i := part.start; i < len(x); i++ {
-			f := s.predict(&st, &places[i])
-			ready := st.header[seen] > 0 && (!f.opening || short)
-			if growth != nil && ready && i >= origin {
+			s.predict(&st, &places[i], &f)
+			kind := uint8(counted)
+			if f.opening && !allOpening {
+				kind = early
+			}
+			if forecasts && kind == counted && st.header[seen] > 0 && i >= origin {
 				copy(spare, memory)
-				past := 0.0 // the sum of the variances so far
-				for h := range min(len(growth), len(x)-i) {
-					g := s.predict(&future, &places[i+h])
-					variance := g.scale * g.scale * g.widening * g.widening
-					if h > 0 && g.asleep == 0 && !math.IsNaN(x[i+h]) {
-						record(traced{x: x[i+h], kind: foretold}, g.mean, math.Sqrt(variance+past*growth[h]))
-					}
-					past += variance
-					future.header[excess] = 0
-					future.header[surge] += s.rates[surgeGain] * (g.scale/g.calm - future.header[surge])
-					s.pass(&future, &places[i+h], &g, g.mean, s.rates[levelGain])
-				}
+				t.foretell(&s, &future, x[i:], places[i:], growth)
 				origin = i + len(growth) - 1 // so that the origins take every phase in turn
 			}
 			if f.asleep == 0 && !math.IsNaN(x[i]) && st.header[seen] > 0 {
-				r := traced{x: x[i], sequence: int32(part.sequence), row: int32(i), kind: early, opening: f.opening}
-				if ready {
-					r.kind = counted
-				}
-				record(r, f.mean, f.scale*f.widening)
+				r := t.add(kind, x[i], f.mean, f.scale*f.widening)
+				r.sequence, r.row, r.opening = int32(part.sequence), int32(i), f.opening
 			}
 			s.update(&st, &places[i], &f, x[i])
 		}
 	}
 	return t
+}
+
+func (t *trace) add(kind uint8, x, mean, scale float64) *traced {
+	t.rows = append(t.rows, traced{})
+	r := &t.rows[len(t.rows)-1]
+	r.kind, r.x, r.mean, r.scale = kind, x, mean, scale
+	return r
+}
+
+// foretell traces a forecast of the first rows of x, and uses up the state.
+func (t *trace) foretell(s *series, st *state, x []float64, places []place, growth []float64) {
+	var f prediction
+	past := 0.0 // the sum of the variances so far
+	for h := range min(len(growth), len(x)) {
+		s.predict(st, &places[h], &f)
+		variance := f.scale * f.scale * f.widening * f.widening
+		if h > 0 && f.asleep == 0 && !math.IsNaN(x[h]) {
+			t.add(foretold, x[h], f.mean, math.Sqrt(variance+past*growth[h]))
+		}
+		past += variance
+		st.header[excess] = 0
+		st.header[surge] += s.rates[surgeGain] * (f.scale/f.calm - st.header[surge])
+		s.pass(st, &places[h], &f, f.mean, s.rates[levelGain])
+	}
 }
 
 // runAll traces all rows, where run takes only the stretches.
@@ -115,20 +137,15 @@ func (t *trace) loss() float64 {
 	for kind := range kinds {
 		scales[kind], kernels[kind] = num.NewLogSum(), num.NewLogSum()
 	}
-	for i, r := range t.rows {
-		scales[r.kind].Add(t.scales[i])
-		kernels[r.kind].Add(kernel(r.x-t.means[i], t.scales[i]))
+	for _, r := range t.rows {
+		scales[r.kind].Add(r.scale)
+		kernels[r.kind].Add(r.kernel())
 	}
 	total := 0.0
 	for kind, weight := range kindWeights {
 		total += weight * (scales[kind].Total() + (dof+1)/2*kernels[kind].Total())
 	}
 	return total
-}
-
-func kernel(e, scale float64) float64 {
-	u := e / scale
-	return min(1+u*u/dof, 1e100)
 }
 
 // values returns the counted rows of the variable.
@@ -146,10 +163,10 @@ func (t *trace) values(l *learner) (y []float64) {
 func (t *trace) spreads(l *learner) []float64 {
 	const noise = 1.2 // the variance of an error's size over its mean, with some to spare
 	sums, counts := make([]float64, len(l.spreads)), make([]float64, len(l.spreads))
-	for i, r := range t.rows {
+	for _, r := range t.rows {
 		if r.kind == counted {
 			at := l.places[r.sequence][r.row].first
-			sums[at] += min(math.Abs(r.x-t.means[i]), farOut*t.scales[i]) + l.floor
+			sums[at] += r.size(farOut) + l.floor
 			counts[at]++
 		}
 	}
@@ -188,7 +205,8 @@ func (s series) growth(horizon int, rows float64) []float64 {
 			first: int32(slot(step, s.first.period, len(st.first))), second: int32(slot(step, s.second.period, len(st.second))),
 		}
 		at.size = 1
-		f := s.predict(&st, &at)
+		var f prediction
+		s.predict(&st, &at, &f)
 		sum += f.mean * f.mean
 		growth[h] = sum / max(step, 1)
 		s.pass(&st, &at, &f, f.mean+e, s.rates[levelGain])
@@ -239,21 +257,21 @@ func (l *learner) score() {
 	columns := num.Columns(len(used)+1, 2*n)
 	meanWeights, scaleWeights := make([]float64, n), make([]float64, n)
 	for i, r := range base.rows {
-		u := (r.x - base.means[i]) / base.scales[i]
+		u := (r.x - r.mean) / r.scale
 		pull := (dof + 1) * u / (dof + u*u)
 		weight := math.Sqrt(kindWeights[r.kind])
-		meanWeights[i], scaleWeights[i] = weight*inMean/base.scales[i]/nudge, weight*inScale/base.scales[i]/nudge
+		meanWeights[i], scaleWeights[i] = weight*inMean/r.scale/nudge, weight*inScale/r.scale/nudge
 		columns[len(used)][i], columns[len(used)][n+i] = weight*pull/inMean, weight*(pull*u-1)/inScale
 	}
 	for c, k := range used {
 		at := l.logits
 		at[k] += nudge
-		t := l.run(at, true)
+		l.retrace(t, at, true)
 		for i := range n {
 			// A row at which a shift of level is noticed or not has no derivative.
 			const steepest = 10
-			columns[c][i] = max(min((t.means[i]-base.means[i])*meanWeights[i], steepest), -steepest)
-			columns[c][n+i] = max(min((t.scales[i]-base.scales[i])*scaleWeights[i], steepest), -steepest)
+			columns[c][i] = within((t.rows[i].mean-base.rows[i].mean)*meanWeights[i], steepest)
+			columns[c][n+i] = within((t.rows[i].scale-base.rows[i].scale)*scaleWeights[i], steepest)
 		}
 	}
 	l.tangent = &tangent{loss: base.loss()}
@@ -277,7 +295,7 @@ func (l *learner) step() {
 	for _, share := range []float64{1, 0.4, 0.1} {
 		at := l.logits
 		for k := range at {
-			at[k] += share * max(min(l.target[k]-at[k], longest), -longest)
+			at[k] += share * within(l.target[k]-at[k], longest)
 		}
 		if l.run(at, true).loss()+l.pool.penalty(&at) < least {
 			l.logits = at

@@ -117,10 +117,11 @@ func (m *model) advance(r *sdk.Run, known *knownRows, j, offset int) {
 		}
 		m.begin(s, &paths[path], known.steps[path], r.Residual != nil)
 	}
+	var f prediction
 	path := 0
 	for i := range r.Rows() {
 		st, at := &paths[path], &places[known.index[i]]
-		f := s.predict(st, at)
+		s.predict(st, at, &f)
 		mean, scale := s.link.restore(f.mean, f.scale*f.widening)
 		if known.steps[i] > m.end {
 			mean -= s.lean * scale
