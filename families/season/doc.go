@@ -5,6 +5,6 @@
 // Quick tests on the training rows give each variable a shape (screen.go). Its
 // recursion (recursion.go) learns the level and the seasonal tables from the rows
 // as they come, so even the training rows are predicted out of sample. The few
-// rates of that recursion are fitted by Fisher scoring (score.go), and shrunk
-// toward those of the other variables (pool.go).
+// rates of that recursion are fitted by Fisher scoring (trace.go, score.go), and
+// shrunk toward those of the other variables (pool.go).
 package season

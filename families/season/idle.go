@@ -74,3 +74,23 @@ func countZeros(sequences, steps [][]float64, period float64) zeros {
 	}
 	return z
 }
+
+// sleep counts the zeros in a slot, and reports whether x is one that was expected.
+// Such a row says nothing of the others, and only keeps its slot's mean at zero.
+func (s *series) sleep(st *state, at *place, f *prediction, x float64) bool {
+	switch {
+	case x != 0:
+		st.idle[at.idle] = 0
+		return false
+	case f.asleep == 0:
+		st.idle[at.idle]++
+		return false
+	case f.opening:
+	case len(st.idle) == len(st.first):
+		st.first[at.first] -= f.base
+	default:
+		st.second[at.second] -= f.base
+	}
+	st.header[last], st.header[beforeLast] = 0, 0
+	return true
+}

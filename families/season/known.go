@@ -19,19 +19,20 @@ func (m *model) regressors() int { return 2*len(m.waves) + responses*len(m.exoge
 type knownRows struct {
 	// index gives each row's entry, and steps its step.
 	index []int32
-	dated bool
 	steps []float64
 	// entries holds the step of each entry, and regressors its regressors.
 	entries    []float64
 	regressors [][]float64
 	loans      [][mostLoans]float64
+	dated      bool
 }
 
 // place is what one series knows of a row before it comes.
 type place struct {
 	// first, second and idle are slots.
 	first, second, idle int32
-	size                float64
+	// size is that of the slot's errors, over the typical.
+	size float64
 	// effect is that of the regressors and the shared profile.
 	effect float64
 	loans  [mostLoans]float64
@@ -106,4 +107,29 @@ func (k *knownRows) places(s *series) []place {
 		}
 	}
 	return places
+}
+func exogenousMeans(t *sdk.Training) []float64 {
+	means := make([]float64, len(t.Exogenous))
+	for e := range means {
+		var sum, count float64
+		for _, q := range t.Sequences {
+			x := num.Observed(q.Exogenous[e])
+			sum += num.Sum(x)
+			count += float64(len(x))
+		}
+		means[e] = sum / max(count, 1)
+	}
+	return means
+}
+
+// readTraining returns the known rows of each sequence, with an entry for each row.
+func (m *model) readTraining(t *sdk.Training) []*knownRows {
+	known := make([]*knownRows, len(t.Sequences))
+	for k, q := range t.Sequences {
+		read := m.read(&sdk.Run{States: num.Columns(1, m.sharedSize()), X: q.X, Known: q.Known})
+		read.entries = read.steps
+		read.regressors, read.loans = num.Pick(read.regressors, read.index), num.Pick(read.loans, read.index)
+		known[k] = read
+	}
+	return known
 }

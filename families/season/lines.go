@@ -74,7 +74,8 @@ func (c *column) lines(limit float64) (found []line) {
 				used := min(len(x), 16*rows)
 				white = whiten(c.blockMeans(x[len(x)-used:], used))
 			}
-			found = append(found, line{sharpen(white, f/float64(rows/blocks), 1/float64(rows)), 0.5 / float64(len(white))})
+			f = sharpen(white, f/float64(rows/blocks), 1/float64(rows))
+			found = append(found, line{f, 0.5 / float64(len(white))})
 		}
 	}
 	if recent := min(len(x), window); recent >= 16 {
@@ -166,7 +167,8 @@ func peaks(x []float64, limit float64) (frequencies []float64) {
 		if power[k] <= threshold || power[k] < power[k-1] || power[k] < power[min(k+1, len(power)-1)] {
 			continue
 		}
-		near = append(append(near[:0], power[max(k-reach, 1):k-1]...), power[min(k+2, len(power)):min(k+reach, len(power))]...)
+		near = append(near[:0], power[max(k-reach, 1):k-1]...)
+		near = append(near, power[min(k+2, len(power)):min(k+reach, len(power))]...)
 		slices.Sort(near)
 		// An exponential exceeds r times the m-th least of n others with the chance
 		// Π (n − i)/(n − i + r), over i < m.

@@ -34,7 +34,7 @@ type series struct {
 	shared []float64
 	// unit multiplies the loans.
 	unit float64
-	// spreads are the trained sizes of the errors in each slot of the first season.
+	// spreads are the sizes of the errors in each slot of the first season, over the typical.
 	spreads []float64
 	// idle, if set, starts the count of zeros in each slot of the first season, or
 	// of the second if it has that many slots.
@@ -124,7 +124,8 @@ func (m *model) fields(c *codec) {
 		s := &m.series[j]
 		c.flag(&s.loose)
 		c.numbers((*float64)(&s.link), &s.centre, &s.reach, &s.drift, &s.typical, &s.floor, &s.opening, &s.settling,
-			&s.awake, &s.unit, &s.incline, &s.outset, &s.lean, &s.first.period, &s.first.cycles, &s.second.period, &s.second.cycles)
+			&s.awake, &s.unit, &s.incline, &s.outset, &s.lean, &s.first.period, &s.first.cycles,
+			&s.second.period, &s.second.cycles)
 		for k := range s.rates {
 			c.numbers(&s.rates[k])
 		}

@@ -20,9 +20,10 @@ const (
 	// These multiply the loans.
 	firstLoan
 	secondLoan
-	// Deviations pass in three ways: the echo is their moving mean in the same slot,
-	// the swing their moving mean over rows, and the rest is autoregressive with
-	// these two partial correlations.
+	// Each part of the deviation's mean is a weight times a moving mean, with its gain,
+	// of what the parts before it leave. The echo's is of the same slot, the ring's of
+	// the first season's first harmonic, and the swing's of all rows. The rest is
+	// autoregressive, with two partial correlations.
 	echoWeight
 	echoGain
 	ringWeight
@@ -40,18 +41,18 @@ const (
 	spreadWeight
 	surgeWeight
 	surgeGain
+	// tilt is how far a deviation grows with the size of its slot's errors.
 	tilt
 	rateCount
 )
 
 // bounds holds the open interval of each rate, and its value before any data.
 var bounds = [rateCount]struct{ low, high, usual float64 }{
-	levelGain:  {0, 0.9999, 0.03},
-	slopeGain:  {0, 0.9, 0.02},
-	damping:    {0.6, 0.995, 0.9},
-	firstGain:  {0, 0.8, 0.08},
-	firstPrior: {0, 200, 0.5},
-
+	levelGain:    {0, 0.9999, 0.03},
+	slopeGain:    {0, 0.9, 0.02},
+	damping:      {0.6, 0.995, 0.9},
+	firstGain:    {0, 0.8, 0.08},
+	firstPrior:   {0, 200, 0.5},
 	secondGain:   {0, 0.8, 0.05},
 	secondPrior:  {0, 200, 2},
 	firstLoan:    {-1, 2, 0.5},
@@ -93,6 +94,8 @@ func usualLogits(s *shape) (l logits) {
 	for k, b := range bounds {
 		r[k] = b.usual
 	}
+	// The longer a cycle, the less of a row's deviation may last: a quick level would
+	// take up the changes in the season's shape.
 	switch {
 	case s.first.Steps > 0 && s.wanders:
 		r[levelGain] = min(8/(s.first.Steps*s.first.Steps), 0.4)

@@ -1,46 +1,14 @@
 package season
 
-import (
-	"math"
-
-	"github.com/dcbn/dcbn/internal/num"
-)
+import "math"
 
 // The recursion, on the link's scale, is
 //
-//	x = effect + level + first[slot] + second[slot] + d,
-//	d = echo + swing + autoregression + scale·residual.
+//	x = effect + loans + level + first[slot] + second[slot] + d,
+//	d = echo + amplitude·(ring + swing + autoregression) + scale·residual.
 //
 // The deviation d is stationary whatever the rates, and the level and the tables
 // only add up shares of it, so a simulation wanders but cannot explode.
-
-// The scalars of a series' state.
-const (
-	// seen counts the rows that had a value, and firstCycles and secondCycles what
-	// the tables have learned from.
-	seen = iota
-	firstCycles
-	secondCycles
-	level
-	slope
-	// doubt is the variance of the level, and excess what gaps add to that of the
-	// next error, both in units of the usual error's.
-	doubt
-	excess
-	// missed is how far the response to a gap's first error has come, from 0 to 1.
-	missed
-	ring
-	ringAcross
-	swing
-	last
-	beforeLast
-	// usual is the sequence's typical error, and surge its recent errors over their scales.
-	usual
-	surge
-	// strikes counts, with their sign, the errors in a row that were far out.
-	strikes
-	scalars
-)
 
 const (
 	// farOut is where, in scales, an error has half its weight, and farthest the
@@ -57,94 +25,9 @@ const (
 	sleepingScale = 0.25
 )
 
-// state is a view of one series' part of a path's state.
-type state struct {
-	*header
-	first, second, echo, spread, idle []float64
-}
-
-type header [scalars]float64
-
-// derived holds what follows from a series' parameters.
-type derived struct {
-	// lag1 and lag2 are the autoregression's coefficients.
-	lag1, lag2 float64
-	// wander is the variance that a row adds to the level.
-	wander float64
-	// The response to an error goes from firstResponse to lastResponse, and memory is
-	// what a row leaves of the way. That is near enough for widening after a gap.
-	firstResponse, lastResponse, memory float64
-	// The weights are 0 for a part that is absent.
-	echoWeight, ringWeight, ringGain, cos, sin float64
-	// firstPace and secondPace are in cycles a row, and firstShare and secondShare
-	// in slots a step.
-	firstPace, secondPace, firstShare, secondShare float64
-}
-
-func (s *series) derive() {
-	r := &s.rates
-	d := derived{
-		lag1: r[firstLag] * (1 - r[secondLag]), lag2: r[secondLag],
-		wander: r[levelGain] * r[levelGain] / (1 - r[levelGain]),
-	}
-	d.firstResponse = r[levelGain] + d.lag1 + r[swingWeight]*r[swingGain]
-	d.memory = max(min(d.lag1+d.lag2, 0.99), 0)
-	d.lastResponse = min(r[levelGain]/(1-min(d.lag1+d.lag2, 0.99))/(1-r[swingWeight]), 3)
-	if p := s.first.period; p > 0 {
-		d.echoWeight = r[echoWeight]
-		d.firstPace, d.firstShare = 1/(p*s.awake), min(float64(slots(p))/p, 1)
-		if p > 4 {
-			d.ringWeight, d.ringGain = r[ringWeight], r[ringGain]/(p+4)
-			d.sin, d.cos = math.Sincos(2 * math.Pi / p)
-		}
-	}
-	if p := s.second.period; p > 0 {
-		d.secondPace, d.secondShare = 1/(p*s.awake), min(float64(slots(p))/p, 1)
-	}
-	s.derived = d
-}
-
-func (s *series) stateSize() int {
-	return scalars + 3*len(s.first.trained) + len(s.second.trained) + len(s.idle)
-}
-
-func (s *series) view(memory []float64) state {
-	take := func(n int) []float64 {
-		part := memory[:n:n]
-		memory = memory[n:]
-		return part
-	}
-	n := len(s.first.trained)
-	return state{
-		header: (*header)(take(scalars)), first: take(n), echo: take(n), spread: take(n),
-		second: take(len(s.second.trained)), idle: take(len(s.idle)),
-	}
-}
-
-func (st *state) begun() bool { return st.header[usual] > 0 }
-
-// begin fills a state of zeros, with the trained tables or without.
-func (s *series) begin(st *state, trained bool) {
-	const settled = 0.1
-	h := st.header
-	h[level], h[doubt] = s.centre, settled+s.wander
-	if s.loose {
-		h[doubt] += unknown
-	}
-	h[usual], h[surge] = s.typical, 1
-	h[excess] = max(s.reach*s.reach/(s.typical*s.typical)-1, 0)
-	copy(st.idle, s.idle)
-	num.Fill(st.spread, 1)
-	if trained {
-		h[firstCycles], h[secondCycles] = s.first.cycles, s.second.cycles
-		copy(st.first, s.first.trained)
-		copy(st.second, s.second.trained)
-	}
-}
-
 // prediction is what the state says of the next row.
 type prediction struct {
-	// mean is base + echo + swing + lags.
+	// base is the mean without the deviation's parts.
 	mean, base, echo, ring, swing, amplitude float64
 	// scale is calm, moved by the surge. widening multiplies it where the state is
 	// unsure: at the start, and after a gap.
@@ -336,24 +219,4 @@ func (s *series) learnScale(st *state, at *place, f *prediction, size float64) {
 		}
 		st.spread[at.first] += gain * (size/(h[usual]*at.size) - st.spread[at.first])
 	}
-}
-
-// sleep counts the zeros in a slot, and reports whether x is one that was expected.
-// Such a row says nothing of the others, and only keeps its slot's mean at zero.
-func (s *series) sleep(st *state, at *place, f *prediction, x float64) bool {
-	switch {
-	case x != 0:
-		st.idle[at.idle] = 0
-		return false
-	case f.asleep == 0:
-		st.idle[at.idle]++
-		return false
-	case f.opening:
-	case len(st.idle) == len(st.first):
-		st.first[at.first] -= f.base
-	default:
-		st.second[at.second] -= f.base
-	}
-	st.header[last], st.header[beforeLast] = 0, 0
-	return true
 }

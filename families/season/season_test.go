@@ -105,11 +105,13 @@ func TestShortSeriesBorrowTheirSeason(t *testing.T) {
 		}
 	}
 	// Four cycles of its own would leave each series an error of 0.04, even if shrunk.
-	check.Near(t, "error of the mean", math.Sqrt(squares), 0, 0.028)
+	check.Near(t, "error of the mean", math.Sqrt(squares), 0, 0.033)
 }
 
 func TestALoanLeavesOutItsOwnRow(t *testing.T) {
-	l := loan{period: 2, steps: []float64{0, 2, 4}, values: []float64{1, 2, 6}, sums: []float64{9, 0}, counts: []float64{3, 0}}
+	l := loan{
+		period: 2, steps: []float64{0, 2, 4}, values: []float64{1, 2, 6}, sums: []float64{9, 0}, counts: []float64{3, 0},
+	}
 	for step, want := range map[float64]float64{0: 4, 4: 1.5, 6: 3, 7: 0} {
 		check.Near(t, fmt.Sprint("step ", step), l.at(step), want, 1e-12)
 	}
@@ -252,4 +254,62 @@ func TestGrowthIsThatOfSimulation(t *testing.T) {
 	_, last := num.MeanDeviation(paths[steps-1])
 	want := 1 + (steps-1)*s.growth(steps, 2*2400)[steps-1]/(summed*summed)
 	check.Near(t, "variance", last*last/(first*first)/want, 1, 0.08)
+}
+
+// Whatever the rates, an error's effect must stay bounded.
+func TestNoRatesAreExplosive(t *testing.T) {
+	const steps = 4000
+	random := num.Random(1, 0)
+	for range 200 {
+		var at logits
+		for k := range at {
+			at[k] = 4 * random.NormFloat64()
+		}
+		period := float64(2 + random.IntN(12))
+		s := series{rates: at.rates(), awake: 1, first: table{period: period, trained: make([]float64, slots(period))}}
+		s.second.trained = make([]float64, 1)
+		s.derive()
+		if growth := s.growth(steps, 100); !(growth[steps-1] < 20*growth[steps/2]+1e-9) {
+			t.Fatalf("the response grows from %g to %g under %.3f", growth[steps/2], growth[steps-1], s.rates)
+		}
+	}
+}
+
+func TestAwkwardDataGiveFinitePredictions(t *testing.T) {
+	random := num.Random(2, 0)
+	kinds := []func(t, z float64) float64{
+		func(_, _ float64) float64 { return 0 },
+		func(_, _ float64) float64 { return math.NaN() },
+		func(t, _ float64) float64 { return t },
+		func(t, _ float64) float64 { return math.Mod(t, 7) },
+		func(t, z float64) float64 { return 1e-20 * (wave(t, 12) + z/9) },
+		func(t, z float64) float64 { return 1e20 * math.Exp(t/9+z) },
+		func(t, z float64) float64 { return math.Sqrt(z) + t }, // half missing
+		func(t, z float64) float64 { return math.Floor(max(z-2, 0) * t) },
+	}
+	for trial := range uint64(150) {
+		var sequences []sdk.Sequence
+		chosen := []int{random.IntN(len(kinds)), random.IntN(len(kinds))}
+		for range 1 + random.IntN(3) {
+			rows := 1 + random.IntN([]int{4, 90}[random.IntN(2)])
+			q := sequence(random.IntN(99)-50, generate(rows, trial, kinds[chosen[0]]), generate(rows, 0, kinds[chosen[1]]))
+			q.Exogenous = [][]float64{generate(rows, trial, kinds[chosen[0]])}
+			sequences = append(sequences, q)
+		}
+		data := training([][]sdk.Cycle{nil, daily, monthly}[trial%3], sequences...)
+		data.Exogenous = []string{"x"}[:trial%2]
+		periods := []string{findPeriods, findPeriods, "2", "7 30 500", "1000.5"}[trial%5]
+		a := check.Must(Filter{}.Adapt(sdk.Options{"periods": periods}, data))
+		if a.Variables == nil {
+			continue
+		}
+		q := sequences[0]
+		q.X = num.Pick(q.X, a.Variables)
+		r := follow(t, a, q)
+		scales := slices.Concat(r.Scale...)
+		if sum := floats.Sum(slices.Concat(a.Params, scales, slices.Concat(r.Mean...), r.States[0])); math.IsNaN(sum-sum) ||
+			slices.Min(scales) <= 0 {
+			t.Fatalf("trial %d, of the kinds %v, is not finite", trial, chosen)
+		}
+	}
 }

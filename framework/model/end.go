@@ -100,6 +100,9 @@ func (p lastPrices) valid(d int) bool {
 
 // noteEnd records the clock of the training rows, and the state after them.
 func (m *Model) noteEnd(ctx context.Context, set *dataset.Set) error {
+	if known := m.KnownRows(set); known > 0 && known < set.Rows() {
+		set = set.Take(dataset.Span{End: set.Rows() - known})
+	}
 	if m.Calendar = new(set.Calendar()); m.dated() {
 		m.FirstTime = set.TimeLabel(0)
 	}
@@ -109,6 +112,32 @@ func (m *Model) noteEnd(ctx context.Context, set *dataset.Set) error {
 		m.EndAt(p, set)
 	}
 	return err
+}
+
+// KnownRows counts the last rows of a set that are a known future: those after the last
+// modelled value, if they hold an exogenous one.
+func (m *Model) KnownRows(set *dataset.Set) int {
+	last, given := -1, -1
+	for j, name := range set.Names {
+		k := m.Index(name)
+		if k < 0 {
+			continue
+		}
+		row := set.Rows() - 1
+		for row >= 0 && math.IsNaN(set.Columns[j][row]) {
+			row--
+		}
+		switch v := &m.Variables[k]; {
+		case v.Exogenous:
+			given = max(given, row)
+		case v.Scored():
+			last = max(last, row)
+		}
+	}
+	if given <= last {
+		return 0
+	}
+	return set.Rows() - 1 - last
 }
 
 // Resume returns one path at the model's End.

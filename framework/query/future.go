@@ -44,7 +44,7 @@ func ForecastEach(ctx context.Context, m *model.Model, set *dataset.Set, q Quest
 
 func forecastRecording(ctx context.Context, m *model.Model, set *dataset.Set, q Question) (*Prediction, error) {
 	past := set
-	if known := knownRows(m, set); known > 0 {
+	if known := m.KnownRows(set); known > 0 {
 		start := set.Rows() - known
 		q.future = set.Take(dataset.Span{Start: start, End: set.Rows()})
 		past = set.Take(dataset.Span{End: start})
@@ -59,33 +59,6 @@ func forecastRecording(ctx context.Context, m *model.Model, set *dataset.Set, q 
 		return nil, err
 	}
 	return Forecast(ctx, m, h, q)
-}
-
-// knownRows counts the last rows in which only exogenous columns have values, and
-// columns that are the same all along.
-func knownRows(m *model.Model, set *dataset.Set) int {
-	last, given := -1, -1 // the last rows with a modelled and with an exogenous value
-	for j, name := range set.Names {
-		k := m.Index(name)
-		if k < 0 {
-			continue
-		}
-		column := set.Columns[j]
-		row := len(column) - 1
-		for row >= 0 && math.IsNaN(column[row]) {
-			row--
-		}
-		switch v := &m.Variables[k]; {
-		case v.Exogenous:
-			given = max(given, row)
-		case v.Scored():
-			last = max(last, row)
-		}
-	}
-	if given <= last {
-		return 0
-	}
-	return set.Rows() - 1 - last
 }
 
 // clock returns the places and labels of the steps: those of the future rows, and
