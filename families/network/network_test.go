@@ -91,7 +91,7 @@ func TestDirectionWithinASlice(t *testing.T) {
 		})
 	}
 	shared := func(variables int) *dataset.Set {
-		return simulate(variables, 3000, 1, func(now, last []float64, random *rand.Rand) {
+		return simulate(variables, 3000, 2, func(now, last []float64, random *rand.Rand) {
 			input := random.NormFloat64()
 			for j := range now {
 				now[j] = 0.8*last[j] + input + random.NormFloat64()

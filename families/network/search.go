@@ -40,8 +40,9 @@ func (l *learner) pose() error {
 	l.tests = make([]tested, len(d.Names))
 	l.candidates = rules.Candidates()
 	if !d.Plain && l.Scorer.Family.Info().NeedsEffectiveRows {
-		// The best of C useless columns gains about log C, and ½ log(nC) is less if C > n.
-		l.raw.Surcharge = max(0, math.Log(float64(rules.Columns)/float64(l.raw.Rows))/2)
+		// The best of C useless columns gains about log C. If C > n the price of ½ log(nC)
+		// falls short of that, and this puts it as far above.
+		l.raw.Surcharge = max(0, math.Log(float64(rules.Columns)/float64(l.raw.Rows)))
 	}
 	if !d.Plain {
 		l.raw.Tolls = l.overlap.tolls()

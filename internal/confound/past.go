@@ -76,7 +76,7 @@ func (a *Adjusted) predictor(child int, parents []int) []float64 {
 	}
 	without, with := sdk.Regress(m, last, num.Indices(len(given))), sdk.Regress(m, last, num.Indices(last))
 	n := float64(a.Rows())
-	price := max(float64(len(windows))*math.Log(n)/2, material*n)
+	price := max(float64(len(windows))*math.Log(n)/2, material*n, 2*math.Log(float64(len(a.Columns))))
 	if gain := n * math.Log(without.Deviation/with.Deviation); !(gain > price) {
 		return nil
 	}
