@@ -48,33 +48,49 @@ func (w *walk) serve(ctx context.Context, stint rolling.Stint, origins iter.Seq[
 		_, found := slices.BinarySearch(names, name)
 		return !found
 	}))
-	m, err := w.catalog.Fit(ctx, set.Take(stint.Train), w.Config)
+	last := stint.Origins[len(stint.Origins)-1].Number == len(w.periods)-1
+	m, err := w.fit(ctx, set.Take(stint.Train), last)
 	if err != nil {
 		return fmt.Errorf("the window before %s: %w", w.ledger.TimeLabel(stint.Train.End), err)
 	}
-	paths := m.Resume(num.Random(w.Config.Seed, stint.Number)).Expect(w.steps[stint.Train.End:])
-	x := num.Pick(w.ledger.Columns, variables)
-	follow := func(start, end int) (err error) {
-		paths, err = paths.Follow(ctx, num.Rows(x, start, end))
+	paths := m.Start(1, num.Random(w.Config.Seed, stint.Number)).Expect(w.steps[stint.Train.Start:])
+	x, seen := num.Pick(w.ledger.Columns, variables), stint.Train.Start
+	follow := func(end int) (err error) {
+		paths, err = paths.Follow(ctx, num.Rows(x, seen, end))
+		seen = end
 		return err
 	}
 	rival := w.newRival(stint.Number)
 	for origin := range origins {
 		rows := origin.Next
+		if err := follow(rows.Start); err != nil {
+			return err
+		}
 		if w.periods[origin.Number], err = w.forecast(paths, variables, rival, rows); err != nil {
 			return fmt.Errorf("the forecast for %s: %w", w.ledger.TimeLabel(rows.Start), err)
 		}
-		if origin.Number < len(w.periods)-1 {
-			err = follow(rows.Start, rows.End)
-		} else if err = follow(rows.Start, set.Rows()); err == nil {
-			m.EndAt(paths, set)
-			w.last = m
-		}
-		if err != nil {
-			return err
-		}
 	}
+	if !last {
+		return nil
+	}
+	if err := follow(set.Rows()); err != nil {
+		return err
+	}
+	m.EndAt(paths, set)
+	w.last = m
 	return nil
+}
+
+// fit spares a model that will not be kept the parts that no forecast reads.
+func (w *walk) fit(ctx context.Context, window *dataset.Set, kept bool) (*model.Model, error) {
+	trainer, err := w.catalog.Trainer(window)
+	if err != nil {
+		return nil, err
+	}
+	if kept {
+		return trainer.Fit(ctx, w.Config)
+	}
+	return trainer.FitTransition(ctx, w.Config)
 }
 
 func (w *walk) newRival(stint int) *fhs {
