@@ -55,7 +55,7 @@ func (s split) score(ctx context.Context, config model.Config) ([]float64, error
 // winner goes through the candidates in order. One displaces the best so far if its
 // lead is worth having, and more than a part of its standard error.
 func winner(best *candidate, candidates []*candidate, variables int) *candidate {
-	const worthHaving, errors = 0.001, 0.4 // bits a variable
+	const worthHaving, errors = 0.004, 0.4 // bits a variable
 	for _, one := range candidates {
 		if one.err != nil {
 			continue

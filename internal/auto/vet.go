@@ -49,7 +49,7 @@ func (c *choice) vet(ctx context.Context, leaders []*candidate, situation Situat
 
 // newTrial spreads a few origins over the held-out rows. It returns nil if they allow none.
 func (s split) newTrial(config model.Config) *hindcast.Trial {
-	const fewestSteps, mostSteps, mostOrigins, cells, samples = 12, 48, 12, 6000, 100
+	const fewestSteps, mostSteps, mostOrigins, cells, samples = 12, 48, 12, 4000, 100
 	if s.held.Options.ReadsAhead() != "" {
 		return nil
 	}
