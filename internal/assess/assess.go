@@ -56,6 +56,9 @@ func NewTrial(set *dataset.Set, steps []int, reference map[string]Gaussian) (*Tr
 		for k, value := range x {
 			if !math.IsNaN(value) {
 				t.reference[j][k] = num.LogNormal((value-g.Mean)/g.Deviation) - logDeviation
+				if t.whole[j] {
+					t.reference[j][k] = min(t.reference[j][k], 0)
+				}
 				t.tied[j][k] = column.Tied(value)
 			}
 		}
