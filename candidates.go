@@ -7,7 +7,7 @@ import (
 
 // candidates lists auto's changes to the default model, the weightiest first: scale,
 // dependence, marginals, the past. forReturns is the preset of that name.
-func candidates(forReturns Config) auto.Stages {
+func candidates(forReturns Config) auto.Chooser {
 	const narrow = 10 // variables, beyond which nothing else has been seen to beat the factors on returns
 	returns := func(s auto.Situation) bool { return s.Returns }
 	factors := func(s auto.Situation) bool { return s.Leader.Process.Name == forReturns.Process.Name }
@@ -23,7 +23,7 @@ func candidates(forReturns Config) auto.Stages {
 		c := s.Leader
 		return manyRows(s) && (c.Process.Name != "network" || c.Copulas[0].Name == "student")
 	}
-	return auto.Stages{{
+	stages := [][]auto.Change{{
 		{
 			Config: Config{Filters: []Choice{named("volatility")}, Marginals: Marginal("student")},
 			When:   func(s auto.Situation) bool { return !s.Returns || s.Variables <= narrow },
@@ -44,6 +44,8 @@ func candidates(forReturns Config) auto.Stages {
 	}, {
 		{Config: Config{Lags: []int{1, 2, 3}}, When: func(s auto.Situation) bool { return manyRows(s) && !factors(s) }},
 	}}
+	// The thorough search changes the graph, but hardly its density.
+	return auto.Chooser{Stages: stages, Quick: Config{Process: named("network"), Search: named("greedy")}}
 }
 
 // suitsBaseline reports whether a baseline is worth running unasked on so many variables

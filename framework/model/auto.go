@@ -42,7 +42,8 @@ func (t *Trainer) choices(ctx context.Context, config Config) ([]Config, []Trial
 }
 
 // fitFirst returns the model of the first choice that can be fitted and does not run away, or else of the last.
-func (t *Trainer) fitFirst(ctx context.Context, config Config, fit func(*plan, Config) (*Model, error)) (*Model, error) {
+func (t *Trainer) fitFirst(ctx context.Context, config Config,
+	fit func(*plan, Config) (*Model, error)) (*Model, error) {
 	configs, trials, err := t.choices(ctx, config)
 	var m *Model
 	for _, config := range configs {

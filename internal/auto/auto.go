@@ -19,8 +19,13 @@ import (
 	"github.com/dcbn/dcbn/internal/progress"
 )
 
-// Stages are the decisions to make, in order. They are a model.Chooser.
-type Stages [][]Change
+// Chooser is a model.Chooser.
+type Chooser struct {
+	// Stages are the decisions to make, in order.
+	Stages [][]Change
+	// Quick fills what a candidate leaves out while it is validated: cheaper stand-ins for the defaults.
+	Quick model.Config
+}
 
 // Change is a candidate of a stage. Its Lags count horizons.
 type Change struct {
@@ -30,8 +35,8 @@ type Change struct {
 }
 
 // Depth implements model.Chooser.
-func (stages Stages) Depth(config model.Config) (depth int) {
-	for _, change := range slices.Concat(stages...) {
+func (chooser Chooser) Depth(config model.Config) (depth int) {
+	for _, change := range slices.Concat(chooser.Stages...) {
 		if config.Lags == nil && len(change.Lags) > 0 {
 			depth = max(depth, slices.Max(change.Lags)*config.Horizon)
 		}
@@ -42,8 +47,8 @@ func (stages Stages) Depth(config model.Config) (depth int) {
 // candidate is a config under trial.
 type candidate struct {
 	// config is what the user asked for, over the changes made so far.
-	changes, config, complete model.Config
-	trial                     model.Trial
+	changes, config, complete, quick model.Config
+	trial                            model.Trial
 	// bits holds the score of each held-out row.
 	bits []float64
 	err  error
@@ -51,14 +56,14 @@ type candidate struct {
 
 // choice is one run through the stages.
 type choice struct {
-	catalog *model.Catalog
-	asked   model.Config
-	splits  []split
-	tried   []*candidate
+	catalog      *model.Catalog
+	asked, quick model.Config
+	splits       []split
+	tried        []*candidate
 }
 
 // Choose implements model.Chooser.
-func (stages Stages) Choose(
+func (chooser Chooser) Choose(
 	ctx context.Context, catalog *model.Catalog, set *dataset.Set, config model.Config,
 ) ([]model.Config, []model.Trial, error) {
 	asked, history, err := catalog.Resolve(config)
@@ -67,8 +72,8 @@ func (stages Stages) Choose(
 	}
 	asked.Auto = false
 	situation := newSituation(set)
-	c := &choice{catalog: catalog, asked: asked, splits: newSplits(catalog, set, history, situation)}
-	ctx, advance := progress.Start(ctx, len(stages)+2)
+	c := &choice{catalog: catalog, asked: asked, quick: chooser.Quick, splits: newSplits(catalog, set, history, situation)}
+	ctx, advance := progress.Start(ctx, len(chooser.Stages)+2)
 	first := c.propose(model.Config{}, model.Config{})
 	if len(c.splits) > 0 {
 		c.validate(ctx, []*candidate{first})
@@ -78,7 +83,7 @@ func (stages Stages) Choose(
 	}
 	advance(1)
 	leaders := []*candidate{first}
-	for _, stage := range stages {
+	for _, stage := range chooser.Stages {
 		leader := leaders[len(leaders)-1]
 		situation.Leader = leader.complete
 		var fresh []*candidate
@@ -130,7 +135,7 @@ func (c *choice) propose(change, before model.Config) *candidate {
 	if err != nil || ignoresLags || slices.ContainsFunc(c.tried, same) {
 		return nil
 	}
-	one := &candidate{changes: changes, config: config, complete: complete}
+	one := &candidate{changes: changes, config: config, complete: complete, quick: config.Over(c.quick)}
 	one.trial.Config = c.catalog.Describe(complete)
 	c.tried = append(c.tried, one)
 	return one
@@ -146,7 +151,7 @@ func (c *choice) validate(ctx context.Context, candidates []*candidate) {
 	n := len(c.splits)
 	bits := make([][]float64, len(candidates)*n)
 	errs := make([]error, len(bits))
-	parallel.Each(len(bits), func(at int) { bits[at], errs[at] = c.splits[at%n].score(ctx, candidates[at/n].config) })
+	parallel.Each(len(bits), func(at int) { bits[at], errs[at] = c.splits[at%n].score(ctx, candidates[at/n].quick) })
 	for k, one := range candidates {
 		one.bits, one.err = slices.Concat(bits[k*n:(k+1)*n]...), cmp.Or(errs[k*n:(k+1)*n]...)
 		one.trial.BitsPerStep = stat.Mean(one.bits, nil)

@@ -80,7 +80,7 @@ func TestBitsAloneDoNotWin(t *testing.T) {
 		{boastful{mostRows: rows - 1}, "smooth", ""},
 	} {
 		library := dcbn.Open(nil, c.family)
-		library.Chooser = auto.Stages{{{Config: dcbn.Config{Marginals: dcbn.Marginal("boastful")}}}}
+		library.Chooser = auto.Chooser{Stages: [][]auto.Change{{{Config: dcbn.Config{Marginals: dcbn.Marginal("boastful")}}}}}
 		m := check.Must(library.Fit(t.Context(), synth.Independent(3, 0.6).Sample(rows, 1), dcbn.Config{Auto: true}))
 		if m.Variables[0].Marginal != c.chosen || m.Trials[1].Rejected != c.rejected {
 			t.Errorf("%+v: auto chose %s, after %+v", c.family, m.Description, m.Trials)

@@ -28,9 +28,9 @@ func (c *choice) vet(ctx context.Context, leaders []*candidate, situation Situat
 	var standard, last conduct
 	parallel.Each(2, func(k int) {
 		if k == 0 {
-			standard = s.observe(ctx, leaders[0].config, trial)
+			standard = s.observe(ctx, leaders[0].quick, trial)
 		} else {
-			last = s.observe(ctx, leaders[len(leaders)-1].config, trial)
+			last = s.observe(ctx, leaders[len(leaders)-1].quick, trial)
 		}
 	})
 	for {
@@ -43,7 +43,7 @@ func (c *choice) vet(ctx context.Context, leaders []*candidate, situation Situat
 		if leaders = leaders[:len(leaders)-1]; len(leaders) == 1 {
 			return leaders
 		}
-		last = s.observe(ctx, leaders[len(leaders)-1].config, trial)
+		last = s.observe(ctx, leaders[len(leaders)-1].quick, trial)
 	}
 }
 

@@ -72,7 +72,9 @@ func thin(spans []dataset.Span, most int) (kept []dataset.Span) {
 	for _, span := range spans {
 		for k := range blocks {
 			end := span.Start - before + (k+1)*rows/blocks
-			if block := (dataset.Span{Start: max(end-most/blocks, span.Start), End: min(end, span.End)}); block.Start < block.End {
+			if block := (dataset.Span{
+				Start: max(end-most/blocks, span.Start), End: min(end, span.End),
+			}); block.Start < block.End {
 				kept = append(kept, block)
 			}
 		}
