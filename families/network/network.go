@@ -221,7 +221,11 @@ func (n *node) advance(r *sdk.Rows) error {
 	return nil
 }
 
+// parents returns the ascending rows of the node's parents, without a copy if they are consecutive.
 func (n *node) parents(columns [][]float64, rows []int) [][]float64 {
+	if count := len(rows); count > 0 && rows[count-1]-rows[0] == count-1 {
+		return num.Rows(num.Pick(columns, n.Parents), rows[0], rows[0]+count)
+	}
 	parents := make([][]float64, len(n.Parents))
 	for k, parent := range n.Parents {
 		parents[k] = num.Pick(columns[parent], rows)

@@ -20,18 +20,50 @@ type Summary struct {
 	Quantiles []float64
 }
 
-// summarize describes draws that come in Batches. It sorts them.
+// summarize describes draws that come in Batches. It reorders them.
 func summarize(draws, levels []float64) Summary {
-	s := Summary{Error: BatchError(len(draws), func(from, to int) float64 { return stat.Mean(draws[from:to], nil) })}
-	slices.Sort(draws)
-	s.Mean = stat.Mean(draws, nil)
-	if draws[0] == draws[len(draws)-1] {
+	n := len(draws)
+	s := Summary{Mean: stat.Mean(draws, nil)}
+	s.Error = BatchError(n, func(from, to int) float64 { return stat.Mean(draws[from:to], nil) })
+	if !slices.ContainsFunc(draws, func(x float64) bool { return x != draws[0] }) {
 		s.Mean, s.Error = draws[0], 0
 	}
 	for _, level := range levels {
-		s.Quantiles = append(s.Quantiles, stat.Quantile(level, stat.Empirical, draws, nil))
+		s.Quantiles = append(s.Quantiles, ranked(draws, max(int(math.Ceil(level*float64(n)))-1, 0)))
 	}
 	return s
+}
+
+// ranked returns what sorting would put at x[rank], and reorders x. For a few
+// quantiles it is several times faster than to sort.
+func ranked(x []float64, rank int) float64 {
+	for round := 0; ; round++ {
+		pivot := x[int(num.Golden(round+1)*float64(len(x)))]
+		below := moveBelow(x, pivot)
+		if rank < below {
+			x = x[:below]
+			continue
+		}
+		upTo := below + moveBelow(x[below:], math.Nextafter(pivot, math.Inf(1)))
+		if rank < upTo || upTo == below { // the pivot may be infinite, or NaN
+			return pivot
+		}
+		x, rank = x[upTo:], rank-upTo
+	}
+}
+
+// moveBelow brings the values below a limit to the front, and counts them. It does
+// not branch on the values.
+func moveBelow(x []float64, limit float64) (count int) {
+	for i, v := range x {
+		x[i], x[count] = x[count], v
+		below := 0
+		if v < limit {
+			below = 1
+		}
+		count += below
+	}
+	return count
 }
 
 // BatchError returns the standard error of a statistic of n paths, from its
