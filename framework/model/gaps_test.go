@@ -6,6 +6,7 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/synth"
@@ -64,5 +65,65 @@ func TestPathsAfterAGapHoldItsPosterior(t *testing.T) {
 		mean, deviation := num.MeanDeviation(check.Must(p.Peek(5000))[0])
 		check.Near(t, process+": mean", mean, 0.8*1.9, 0.15)
 		check.Near(t, process+": deviation", deviation, math.Sqrt(1+0.64/2), 0.07)
+	}
+}
+
+func TestTailProbabilitiesHoldTheirLevelWhenCellsBurstTogether(t *testing.T) {
+	set, random := synth.Independent(6, 0).Sample(24000, 1), num.Random(2, 0)
+	for i := range set.Rows() {
+		burst := math.Exp(0.7 * random.NormFloat64())
+		for _, column := range set.Columns {
+			column[i] *= burst
+		}
+	}
+	m := check.Must(dcbn.Fit(t.Context(), set.Take(dataset.Span{End: 4000}), dcbn.Config{Process: dcbn.Choice{Name: "gaussian"}}))
+	held := set.Take(dataset.Span{Start: 4000, End: 24000})
+	scores := check.Must(m.Diagnose(t.Context(), held, 0))
+	for level, tolerance := range map[float64]float64{0.001: 0.001, 0.01: 0.004, 0.5: 0.03} {
+		share := 0.0
+		for row := range held.Rows() {
+			if scores.TailProbability(row) < level {
+				share++
+			}
+		}
+		check.Near(t, "share of rows", share/20000, level, tolerance)
+	}
+}
+
+// Under a filter that predicts 0.9 of the last value, a gap has the mean 0.9·(before + after)/1.81.
+func TestAGuessUsesTheValueAfterAGapThroughTheFilter(t *testing.T) {
+	set := synth.Independent(1, 0.9).Sample(5000, 1)
+	config := dcbn.Config{Plain: true, Marginals: dcbn.Marginal("normal"), Filters: []dcbn.Choice{choice("garch")}}
+	config.Filters[0] = config.Filters[0].Set("order", 1)
+	m := check.Must(dcbn.Fit(t.Context(), set, config))
+	copy(set.Columns[0][1000:], []float64{1, math.NaN(), 4})
+	g := check.Must(m.Guess(t.Context(), set, model.Guessing{Quantiles: []float64{0.8413}}))[0]
+	check.Near(t, "mean", g.Mean, 0.9*5/1.81, 0.15)
+	check.Near(t, "deviation", g.Quantiles[0]-g.Mean, math.Sqrt(1/1.81), 0.08)
+}
+
+func TestAnyPatternOfGapsGetsSaneGuesses(t *testing.T) {
+	whole := synth.Sparse(3, 1).Sample(400, 1)
+	for i := range whole.Rows() {
+		whole.Columns[0][i] += float64(i) / 10
+		whole.Columns[1][i] = math.Round(max(whole.Columns[1][i]+3*math.Sin(2*math.Pi*float64(i)/12), 0))
+	}
+	for k, config := range []dcbn.Config{
+		{}, {Lags: []int{2, 4}}, {Exogenous: []string{"v0002"}}, {Process: choice("student"), Season: choice("none")},
+	} {
+		m, random := check.Must(dcbn.Fit(t.Context(), whole, config)), num.Random(1, k)
+		for _, rows := range []int{1, 2, 5, 60, 400} {
+			set := synth.Hide(whole.Take(dataset.Span{End: rows}), 0.2, 1)
+			num.Fill(set.Columns[0][:random.IntN(rows)/2], math.NaN())
+			num.Fill(set.Columns[1+k%2][random.IntN(rows):], math.NaN())
+			ask := model.Guessing{Quantiles: []float64{0.05, 0.95}, Draws: 1}
+			for _, g := range check.Must(m.Guess(t.Context(), set, ask)) {
+				v := m.Variables[g.Variable]
+				near := func(x, deviations float64) bool { return math.Abs(x-v.Mean) < deviations*v.Deviation }
+				if !(g.Quantiles[0] <= g.Quantiles[1] && near(g.Mean, 5) && near(g.Draws[0], 30)) { // a draw has the marginal's tails
+					t.Fatalf("model %d, %d rows: got %+v", k, rows, g)
+				}
+			}
+		}
 	}
 }

@@ -230,24 +230,14 @@ func TestAModelOfSeasonsNeedsDates(t *testing.T) {
 	}
 }
 
-func TestTailProbabilitiesHoldTheirLevelWhenCellsBurstTogether(t *testing.T) {
-	set, random := synth.Independent(6, 0).Sample(24000, 1), num.Random(2, 0)
-	for i := range set.Rows() {
-		burst := math.Exp(0.7 * random.NormFloat64())
-		for _, column := range set.Columns {
-			column[i] *= burst
-		}
+func TestImputedTotalsStayWhole(t *testing.T) {
+	set := walk(300)
+	for i, x := range set.Columns[0] {
+		set.Columns[0][i] = math.Round(5 * x)
 	}
-	m := check.Must(dcbn.Fit(t.Context(), set.Take(dataset.Span{End: 4000}), dcbn.Config{Process: dcbn.Choice{Name: "gaussian"}}))
-	held := set.Take(dataset.Span{Start: 4000, End: 24000})
-	scores := check.Must(m.Diagnose(t.Context(), held, 0))
-	for level, tolerance := range map[float64]float64{0.001: 0.001, 0.01: 0.004, 0.5: 0.03} {
-		share := 0.0
-		for row := range held.Rows() {
-			if scores.TailProbability(row) < level {
-				share++
-			}
-		}
-		check.Near(t, "share of rows", share/20000, level, tolerance)
+	set.Options.Prepare = []string{dataset.Diff}
+	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{}))
+	for _, g := range check.Must(query.Impute(t.Context(), m, hide(set, 0, 3, 50), query.Imputation{})) {
+		check.Near(t, "median", g.Quantiles[1], math.Round(g.Quantiles[1]), 0)
 	}
 }
