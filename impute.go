@@ -1,11 +1,13 @@
 package dcbn
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/query"
+	"github.com/dcbn/dcbn/internal/progress"
 	"github.com/dcbn/dcbn/internal/table"
 )
 
@@ -34,7 +36,7 @@ func Impute(ctx context.Context, m *Model, set *dataset.Set, o ImputeOptions) (*
 	}
 	result := &Imputation{Filled: query.Fill(set, gaps, median), gaps: gaps}
 	if o.Draws > 0 {
-		result.Draws = completions(set, gaps, o.Draws)
+		result.Draws = completions(ctx, set, gaps, o.Draws)
 	}
 	return result, nil
 }
@@ -75,15 +77,17 @@ func (i *Imputation) Intervals() *Table {
 	)
 }
 
-func completions(set *dataset.Set, gaps []*query.Gap, draws int) Stream {
+func completions(ctx context.Context, set *dataset.Set, gaps []*query.Gap, draws int) Stream {
 	return func(emit func(*Table) error) error {
 		labels := rowLabels(set)
+		_, advance := progress.Start(ctx, draws)
 		for draw := range draws {
 			filled := query.Fill(set, gaps, func(g *query.Gap) float64 { return g.Draws[draw] })
 			t := table.New(table.Repeat("draw", set.Rows(), draw+1)).Join(labels)
-			if err := emit(t.AddFloats(filled.Names, filled.Columns)); err != nil {
+			if err := cmp.Or(ctx.Err(), emit(t.AddFloats(filled.Names, filled.Columns))); err != nil {
 				return err
 			}
+			advance(1)
 		}
 		return nil
 	}

@@ -32,7 +32,7 @@ type Options struct {
 	To   string  `json:"to,omitempty" help:"the last <time> to keep"`
 
 	// Holidays may be absent between the end of a model's data and its new rows.
-	Holidays []string `json:"holidays,omitempty" help:"the <dates> of holidays between a model's last row and the new rows"`
+	Holidays []string `json:"holidays,omitempty" help:"the <dates> of holidays between a model's last row and new rows"`
 
 	// LongName and LongValue name the columns of a table in long form.
 	LongName  string `json:"long_name,omitempty"`

@@ -76,7 +76,7 @@ func TestTailProbabilitiesHoldTheirLevelWhenCellsBurstTogether(t *testing.T) {
 			column[i] *= burst
 		}
 	}
-	m := check.Must(dcbn.Fit(t.Context(), set.Take(dataset.Span{End: 4000}), dcbn.Config{Process: dcbn.Choice{Name: "gaussian"}}))
+	m := check.Must(dcbn.Fit(t.Context(), set.Take(dataset.Span{End: 4000}), dcbn.Config{Process: choice("gaussian")}))
 	held := set.Take(dataset.Span{Start: 4000, End: 24000})
 	scores := check.Must(m.Diagnose(t.Context(), held, 0))
 	for level, tolerance := range map[float64]float64{0.001: 0.001, 0.01: 0.004, 0.5: 0.03} {
@@ -106,7 +106,7 @@ func TestAnyPatternOfGapsGetsSaneGuesses(t *testing.T) {
 	whole := synth.Sparse(3, 1).Sample(400, 1)
 	for i := range whole.Rows() {
 		whole.Columns[0][i] += float64(i) / 10
-		whole.Columns[1][i] = math.Round(max(whole.Columns[1][i]+3*math.Sin(2*math.Pi*float64(i)/12), 0))
+		whole.Columns[1][i] = math.Round(max(4+whole.Columns[1][i]+3*math.Sin(2*math.Pi*float64(i)/12), 0))
 	}
 	for k, config := range []dcbn.Config{
 		{}, {Lags: []int{2, 4}}, {Exogenous: []string{"v0002"}}, {Process: choice("student"), Season: choice("none")},
@@ -120,7 +120,7 @@ func TestAnyPatternOfGapsGetsSaneGuesses(t *testing.T) {
 			for _, g := range check.Must(m.Guess(t.Context(), set, ask)) {
 				v := m.Variables[g.Variable]
 				near := func(x, deviations float64) bool { return math.Abs(x-v.Mean) < deviations*v.Deviation }
-				if !(g.Quantiles[0] <= g.Quantiles[1] && near(g.Mean, 5) && near(g.Draws[0], 30)) { // a draw has the marginal's tails
+				if !(g.Quantiles[0] <= g.Quantiles[1] && near(g.Mean, 5) && near(g.Quantiles[1], 10) && near(g.Draws[0], 30)) {
 					t.Fatalf("model %d, %d rows: got %+v", k, rows, g)
 				}
 			}

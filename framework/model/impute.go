@@ -205,7 +205,8 @@ func (ask Guessing) sample(ctx context.Context, s *smoother, n int, advance func
 	settle := func(before int) {
 		for ; len(waiting) > 0 && waiting[0].Row < before; waiting = waiting[1:] {
 			w := waiting[0]
-			values, err := m.Variables[w.Variable].valuesAt(w.Row, w.scores, s.passed.column(w.Variable, s.x, nil), ties[w.Variable])
+			j := w.Variable
+			values, err := m.Variables[j].valuesAt(w.Row, w.scores, s.passed.column(j, s.x, nil), ties[j])
 			failure = cmp.Or(failure, err)
 			guesses = append(guesses, ask.summarize(w.Cell, values, chosen))
 			advance(solvingEffort + ask.Draws)

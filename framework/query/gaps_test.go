@@ -84,7 +84,8 @@ func TestALongGapInSeasonalCountsKeepsTheSeasonAndIsCovered(t *testing.T) {
 		if x[g.Row] >= g.Quantiles[0] && x[g.Row] <= g.Quantiles[2] {
 			covered += 1 / float64(len(gaps))
 		}
-		if slices.ContainsFunc(slices.Concat(g.Quantiles, g.Draws), func(v float64) bool { return v != math.Abs(math.Round(v)) }) {
+		noCount := func(v float64) bool { return v != math.Abs(math.Round(v)) }
+		if slices.ContainsFunc(slices.Concat(g.Quantiles, g.Draws), noCount) {
 			t.Fatalf("%v and %v are not counts", g.Quantiles, g.Draws)
 		}
 	}
@@ -239,5 +240,26 @@ func TestImputedTotalsStayWhole(t *testing.T) {
 	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{}))
 	for _, g := range check.Must(query.Impute(t.Context(), m, hide(set, 0, 3, 50), query.Imputation{})) {
 		check.Near(t, "median", g.Quantiles[1], math.Round(g.Quantiles[1]), 0)
+	}
+}
+
+func TestImputeAddsAbsentDatesAndKeepsText(t *testing.T) {
+	var dates, states []string
+	for day := range 60 {
+		if day != 30 {
+			dates = append(dates, time.Date(2024, 1, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly))
+			states = append(states, []string{"run", "idle"}[day%2])
+		}
+	}
+	x := synth.Independent(1, 0.5).Sample(59, 1).Columns[0]
+	columns := []dataset.Column{{Name: "date", Text: dates}, {Name: "state", Text: states}, {Name: "x", Numbers: x}}
+	set := check.Must(dataset.FromColumns(columns, dataset.Options{}))
+	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{}))
+	var csv strings.Builder
+	check.NoError(t, check.Must(dcbn.Impute(t.Context(), m, set, dcbn.ImputeOptions{})).Table().WriteCSV(&csv))
+	lines := strings.Fields(csv.String())
+	value, found := strings.CutPrefix(lines[31], "2024-01-31,,")
+	if len(lines) != 61 || !strings.HasPrefix(lines[30], "2024-01-30,idle,") || !found || value == "" {
+		t.Errorf("got\n%s", &csv)
 	}
 }

@@ -51,7 +51,8 @@ func relationsOf(m *model.Model, set *dataset.Set, changes []dataset.Change) (re
 		var r relation
 		weights := slices.Concat([]float64{-1}, v.Derived.Weights)
 		for k, i := range slices.Concat([]int{j}, v.Derived.Sources) {
-			t := term{variable: i, weight: -weights[k], deviation: m.Variables[i].Deviation, log: changes[i] == dataset.LogReturns}
+			t := term{variable: i, weight: -weights[k], deviation: m.Variables[i].Deviation}
+			t.log = changes[i] == dataset.LogReturns
 			if changes[i] == "" {
 				t.support = m.Variables[i].Support
 			}

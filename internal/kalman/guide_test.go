@@ -12,7 +12,10 @@ import (
 )
 
 // In pair, a is standard normal and b = 0.5 + 2a + noise.
-var pair = sdk.Linear{{Deviation: 1}, {Child: 1, Parents: []int{0}, Weights: []float64{2}, Intercept: 0.5, Deviation: 1}}
+var pair = sdk.Linear{
+	{Deviation: 1},
+	{Child: 1, Parents: []int{0}, Weights: []float64{2}, Intercept: 0.5, Deviation: 1},
+}
 
 func TestAGuidesWeightsIntegrateTheGapOut(t *testing.T) {
 	columns := num.Unknown(2, 20000)
