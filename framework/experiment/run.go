@@ -83,7 +83,9 @@ type Status struct {
 }
 
 func note(dir string, s Status) error {
-	return atomicfile.Write(folder.Private(dir, "status.json"), func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
+	return atomicfile.Write(folder.Private(dir, "status.json"), func(w io.Writer) error {
+		return json.NewEncoder(w).Encode(s)
+	})
 }
 
 // ReadStatus returns the status of an output folder, and its store.

@@ -10,6 +10,7 @@ import (
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/synth"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 // With unit weights, Var(a) = 1, Var(b) = 2 and Var(c) = 3 at every frequency, whatever the delays.
@@ -25,6 +26,31 @@ func TestDelaysDoNotLowerCoherence(t *testing.T) {
 		if ends, first := a.Tests[1], a.Tests[0]; ends.Joined || !first.Joined {
 			t.Errorf("delays %v: a and b have %+v, a and c %+v", delays, first, ends)
 		}
+	}
+}
+
+// Each pair of three series shares a hidden source, and the delays around the loop add up to 90.
+func TestDelaysAroundALoopDoNotLowerCoherence(t *testing.T) {
+	truth := synth.Process{Variables: 15}
+	for k := range 3 {
+		truth.Edges = append(truth.Edges,
+			synth.Edge{From: k, To: 3 + k, Weight: 1}, synth.Edge{From: k, To: 3 + (k+1)%3, Lag: 30, Weight: 1})
+	}
+	set := truth.Sample(4096, 1)
+	a := check.Must(try(t, check.Must(set.Select(set.Names[3:])), sdk.Options{"smoothing": "global"}))
+	for _, p := range a.Pairs[:2] {
+		check.Near(t, "coherence", spectrum.Band{}.Mean(p.Coherence), 1.0/9, 0.03)
+	}
+}
+
+// With b(t) = a(t) + a(t−1)/2 + noise, the part of b's spectrum that a's past causes is (1 − ½)/4.
+func TestGewekesMeasureLeavesOutWhatIsInstantaneous(t *testing.T) {
+	truth := synth.Process{Variables: 2, Edges: []synth.Edge{{To: 1, Weight: 1}, {To: 1, Lag: 1, Weight: 0.5}}}
+	a := check.Must(try(t, truth.Sample(120000, 1), nil))
+	a.Bands = []spectrum.Band{{High: 0.001}, {Low: 0.499, High: 0.5}}
+	for b, power := range []float64{1.5*1.5 + 1, 0.5*0.5 + 1} {
+		want := math.Log(power / (power - 0.125))
+		check.Near(t, "causality", a.Directed()[0].Granger[b], want, 0.1*want)
 	}
 }
 
@@ -67,7 +93,7 @@ func TestOppositeInfluencesAreToldApartByBand(t *testing.T) {
 
 // confounded returns unconnected series that share something.
 func confounded(kind string, seed uint64) *dataset.Set {
-	const series, trials, length = 12, 20, 200
+	const series, trials, length = 12, 4, 600
 	set := synth.Independent(series, 0).Sample(trials*length, seed)
 	shared := synth.Independent(1, 0.98).Sample(trials*length, seed+100).Columns[0]
 	random := num.Random(seed, 7)
@@ -80,7 +106,7 @@ func confounded(kind string, seed uint64) *dataset.Set {
 				x[t] *= s
 			}
 			if since := float64(t%length - 3*j); (kind == "trials" || kind == "events") && since > 0 {
-				x[t] += 2 * math.Exp(-since/30) * math.Sin(since/4)
+				x[t] += 2 * math.Exp(-since/100) * math.Sin(since/4)
 			}
 			if t > 0 {
 				x[t] += 0.5 * x[t-1]

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/check"
@@ -103,5 +105,22 @@ func TestADifferenceInNoiseIsPointedOut(t *testing.T) {
 	c := colony{mice: 4, sessions: 3, noise: 0.7}.compare(t, "", 1)
 	if c.Unit != "mouse" || !c.NoiseDiffers || c.Noise[1] < c.Noise[0] {
 		t.Errorf("the unit is %q, and the noise %v", c.Unit, c.Noise)
+	}
+}
+
+func TestOffsetsBetweenSessionsAreNoCorrelation(t *testing.T) {
+	catalog := dcbn.NewCatalog(dcbn.Builtins())
+	set := colony{mice: 4, sessions: 3, paired: true}.record(1)
+	for k, q := range set.Sequences {
+		for _, column := range set.Columns {
+			if q.Tags["drug"] == "1" {
+				floats.AddConst(float64(5*(k%3)), column[q.Start:q.End])
+			}
+		}
+	}
+	c := check.Must(compare.Question{Tag: "drug", Unit: "mouse"}.Answer(t.Context(),
+		catalog, catalog.Baselines["dbn"], set))
+	for _, d := range c.Differences {
+		check.Near(t, d.From+" to "+d.To, d.Correlations[1], d.Correlations[0], 0.08)
 	}
 }

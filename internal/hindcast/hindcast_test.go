@@ -57,6 +57,14 @@ func TestTheScoresOfAnAutoregressionAreThoseOfTheory(t *testing.T) {
 	check.Near(t, "coverage of the naive first step", *naive.ByStep[0].Coverage, 0.9, 0.03)
 }
 
+func TestTheNaiveIntervalsOfARandomWalkHoldAtEveryStep(t *testing.T) {
+	options := hindcast.Options{Steps: 5, Origins: 40, Every: 5, Refit: 40, Samples: 400}
+	trial := check.Must(hindcast.NewTrial(synth.Independent(10, 1).Sample(400, 1), options))
+	for _, step := range hindcast.Merge(judge(t, trial, "", trial.Naive(1)).Scores).ByStep {
+		check.Near(t, "coverage", step.Covered/step.Cells, 0.9, 0.05)
+	}
+}
+
 // panel has a cycle of 5 steps in two recordings, of 60 and 40 rows.
 func panel() *dataset.Set {
 	x := make([]float64, 100)
