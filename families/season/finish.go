@@ -26,7 +26,9 @@ func (l *learner) finish() {
 		l.centre, _ = robustMoments(num.Observed(slices.Concat(rest...)))
 	}
 	l.findOutset(rest[0])
-	l.findLean()
+	all := l.runAll()
+	l.findLean(all)
+	l.findWalls(all)
 }
 
 // train fills a table from the last cycles of rest, as many as its gain remembers, and
@@ -64,12 +66,11 @@ func (l *learner) findOutset(rest []float64) {
 
 // findLean sets the lean to all of the residuals' mean if that is within a standard
 // error and a half, and to less of it beyond.
-func (l *learner) findLean() {
+func (l *learner) findLean(t *trace) {
 	const errors = 1.5
 	if l.shape.trends || l.shape.wanders && l.short() {
 		return
 	}
-	t := l.runAll()
 	var residuals []float64
 	for _, r := range t.rows {
 		mean, scale := l.link.restore(r.mean, r.scale)

@@ -58,6 +58,7 @@ func newModel(t *sdk.Training, shapes []*shape) *model {
 		m.starts = append(m.starts, q.Steps[0])
 		m.end = max(m.end, q.Steps[len(q.Steps)-1])
 		m.middle += num.Sum(q.Steps)
+		m.rows = max(m.rows, float64(len(q.Steps)))
 		rows += len(q.Steps)
 	}
 	m.middle /= float64(rows)

@@ -14,6 +14,8 @@ type model struct {
 	starts []float64
 	// middle and end are the mean and the last of the training steps.
 	middle, end float64
+	// rows is the length of the longest training sequence.
+	rows float64
 	// waves are the frequencies of the harmonics, in cycles a step.
 	waves []float64
 	// exogenous holds the means of the exogenous series.
@@ -49,7 +51,8 @@ type series struct {
 	// lean is the part of the training residuals' mean that is chance. The marginal
 	// has learned it, and a forecast would add it up to a drift, so it is taken back
 	// from the rows after them.
-	lean float64
+	lean  float64
+	walls walls
 	// drift is the lasting part of the slope.
 	drift float64
 	// typical is the mean size of an error, and floor the least scale. Errors are
@@ -107,7 +110,7 @@ func (m *model) stateSize() int {
 // fields lists what the Params hold, in order.
 func (m *model) fields(c *codec) {
 	c.flag(&m.dated)
-	c.numbers(&m.middle, &m.end)
+	c.numbers(&m.middle, &m.end, &m.rows)
 	c.lists(&m.starts, &m.waves, &m.exogenous)
 	if n := c.length(len(m.loans)); c.reading {
 		m.loans = make([]loan, n)
@@ -126,6 +129,7 @@ func (m *model) fields(c *codec) {
 		c.numbers((*float64)(&s.link), &s.centre, &s.reach, &s.drift, &s.typical, &s.floor, &s.opening, &s.settling,
 			&s.awake, &s.unit, &s.incline, &s.outset, &s.lean, &s.first.period, &s.first.cycles,
 			&s.second.period, &s.second.cycles)
+		c.numbers(&s.walls.low, &s.walls.high, &s.walls.below, &s.walls.above)
 		for k := range s.rates {
 			c.numbers(&s.rates[k])
 		}
@@ -143,7 +147,7 @@ func (m *model) encode() sdk.Params {
 func decode(p sdk.Params) (*model, error) {
 	m, c := &model{}, codec{params: p, reading: true}
 	m.fields(&c)
-	if c.short || len(c.params) > 0 || len(m.series) == 0 || len(m.loans) > mostLoans {
+	if c.short || len(c.params) > 0 || len(m.series) == 0 || m.rows < 1 || len(m.loans) > mostLoans {
 		return nil, sdk.ErrParams
 	}
 	for _, l := range m.loans {

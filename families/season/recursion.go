@@ -153,12 +153,14 @@ func (s *series) pass(st *state, at *place, f *prediction, x, gain float64) {
 	if s.firstPace > 0 && !f.opening {
 		taken := s.firstShare * tableGain(r[firstGain], h[firstCycles], r[firstPrior]) * passing
 		st.first[at.first] += taken
+		h[tabled] += taken / float64(len(st.first))
 		st.echo[at.first] += s.firstShare * r[echoGain] * (passing - st.echo[at.first])
 		left -= taken
 	}
 	if s.secondPace > 0 && !f.opening {
 		taken := s.secondShare * tableGain(r[secondGain], h[secondCycles], r[secondPrior]) * left
 		st.second[at.second] += taken
+		h[tabled] += taken / float64(len(st.second))
 		left -= taken
 	}
 	h[slope] = r[damping]*h[slope] + r[slopeGain]*r[levelGain]*passing

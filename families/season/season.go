@@ -131,6 +131,11 @@ func (m *model) advance(r *sdk.Run, known *knownRows, j, offset int) {
 			mean = -f.asleep * scale
 		}
 		s.update(st, at, &f, s.link.apply(r.Observe(j, i, mean, scale)))
+		if r.Residual != nil {
+			s.confine(st.header, known.steps[i] > m.end, m.rows)
+		} else {
+			st.witness()
+		}
 		if path++; path == len(paths) {
 			path = 0
 		}

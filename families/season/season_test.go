@@ -237,6 +237,25 @@ func TestLongSimulationsStayNear(t *testing.T) {
 	check.Near(t, "deviation", got/want, 1, 0.3)
 }
 
+// A marginal is never quite centred, and a level would add that up.
+func TestALevelStaysWithinItsWalls(t *testing.T) {
+	const rows, steps = 600, 6000
+	walk := autoregression(rows, 1, 1, 0)
+	for name, c := range map[string]struct {
+		x      []float64
+		ranges float64
+	}{
+		"a season": {generate(rows, 1, load), 0.3},
+		"a price":  {generate(rows, 1, func(t, _ float64) float64 { return math.Exp(walk[int(t)] / 10) }), 3},
+	} {
+		a := adapt(t, training(hourly, sequence(0, c.x)))
+		last := forecast(t, a, follow(t, a, sequence(0, c.x)), []float64{-1, 1.2}, steps, 5)[steps-168:]
+		got, _ := num.MeanDeviation(slices.Concat(last...))
+		want, _ := num.MeanDeviation(c.x)
+		check.Near(t, name, got, want, c.ranges*(slices.Max(c.x)-slices.Min(c.x)))
+	}
+}
+
 // The growth of a forecast's variance must be what simulation gives.
 func TestGrowthIsThatOfSimulation(t *testing.T) {
 	const steps = 30
@@ -246,6 +265,7 @@ func TestGrowthIsThatOfSimulation(t *testing.T) {
 	m := check.Must(decode(a.Params))
 	s := &m.series[0]
 	s.rates[trust], s.rates[tilt], s.rates[surgeWeight], s.rates[spreadWeight], s.lean = 1, 0, 0, 0, 0
+	s.walls.below, s.walls.above = 1e9, 1e9
 	num.Fill(s.spreads, 1)
 	s.derive()
 	a.Params = m.encode()

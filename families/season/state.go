@@ -15,6 +15,12 @@ const (
 	secondCycles
 	level
 	slope
+	// tabled is what the tables have added to their means.
+	tabled
+	// lowest and highest bound the heights seen, and ahead counts the rows simulated since.
+	lowest
+	highest
+	ahead
 	// doubt is the variance of the level, and excess what gaps add to that of the
 	// next error, both in units of the usual error's.
 	doubt
@@ -110,6 +116,7 @@ func (s *series) begin(st *state, trained bool) {
 	if s.loose {
 		h[doubt] += unknown
 	}
+	h[lowest], h[highest] = s.walls.low, s.walls.high
 	h[usual], h[surge] = s.typical, 1
 	h[excess] = max(s.reach*s.reach/(s.typical*s.typical)-1, 0)
 	copy(st.idle, s.idle)

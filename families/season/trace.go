@@ -26,7 +26,11 @@ var kindWeights = [kinds]float64{counted: 1, foretold: forecastShare}
 
 // trace is a run of the recursion over the stretches, without the rows that are
 // missing or asleep.
-type trace struct{ rows []traced }
+type trace struct {
+	rows []traced
+	// lowest and highest bound the heights of the level, once it has settled.
+	lowest, highest float64
+}
 
 type traced struct {
 	x, mean, scale float64
@@ -66,7 +70,7 @@ func (l *learner) retrace(t *trace, at logits, forecasts bool) *trace {
 		growth = s.growth(l.horizon(), float64(size/len(l.stretches)))
 		size *= 2
 	}
-	t.rows = slices.Grow(t.rows[:0], size)
+	*t = trace{rows: slices.Grow(t.rows[:0], size), lowest: math.Inf(1), highest: math.Inf(-1)}
 	memory, spare := make([]float64, s.stateSize()), make([]float64, s.stateSize())
 	st, future := s.view(memory), s.view(spare)
 	var f prediction
@@ -92,6 +96,9 @@ func (l *learner) retrace(t *trace, at logits, forecasts bool) *trace {
 				r.sequence, r.row, r.opening = int32(part.sequence), int32(i), f.opening
 			}
 			s.update(&st, &places[i], &f, x[i])
+			if !forecasts && kind == counted && st.header[excess] == 0 {
+				t.lowest, t.highest = min(t.lowest, st.header.height()), max(t.highest, st.header.height())
+			}
 		}
 	}
 	return t
