@@ -67,3 +67,10 @@ func TestShrinkageFollowsTheData(t *testing.T) {
 	// The correlations are ±0.81, and their mean is −0.27.
 	check.Near(t, "a correlation shrunk halfway", l.Covariance[2]/math.Sqrt(l.Covariance[0]*l.Covariance[10]), 0.27, 0.02)
 }
+
+func TestOneWildRowDoesNotTakeDCCOver(t *testing.T) {
+	l := &law{Order: []int{0, 1}, Nu: 5, Reaction: 0.05, Persistence: 0.95, target: []float64{1, 0, 0, 1}}
+	q := []float64{1, 0, 0, 1}
+	l.update(q, []float64{100, 100}, 20000)
+	check.Near(t, "Q's corner", q[2], 0.05*7/20005*10000, 1e-12)
+}

@@ -69,9 +69,11 @@ func logRatio(r *sdk.Rows) (sum float64) {
 	return sum / float64(len(r.Z[0]))
 }
 
-func fit(t *testing.T, z [][]float64) *law {
+func fit(t *testing.T, z [][]float64) *law { return fitAt(t, z, 1) }
+
+func fitAt(t *testing.T, z [][]float64, horizon int) *law {
 	d := &sdk.Design{
-		Names: make([]string, len(z)), Columns: z, Starts: []int{0}, Horizon: 1, Exogenous: make([]bool, len(z)),
+		Names: make([]string, len(z)), Columns: z, Starts: []int{0}, Horizon: horizon, Exogenous: make([]bool, len(z)),
 	}
 	return check.Must(Process{}.Fit(t.Context(), check.Must(Process{}.Info().Complete(nil)), d)).(*law)
 }
@@ -207,4 +209,64 @@ func TestASavedLawIsCheckedAndScoresTheSame(t *testing.T) {
 			check.Error(t, err, "malformed")
 		}
 	}
+}
+
+func TestFactorsThatAreNoiseCostLittle(t *testing.T) {
+	l := fit(t, noise(30, 60, 1))
+	check.Near(t, "held-out log ratio", logRatio(advance(l, l.Traits().State, noise(30, 300, 2), false)), 0, 2)
+}
+
+// gap returns the deviation of the difference of two variables that the law expects after z.
+func gap(l *law, z [][]float64, a, b int) float64 {
+	drawn := advance(l, advance(l, l.Traits().State, z, false).States[0], num.Unknown(len(z), 1000), true).Z
+	return floats.Distance(drawn[a], drawn[b], 2) / math.Sqrt(1000)
+}
+
+func TestLoadingsDriftAfterACorrelationThatTurns(t *testing.T) {
+	// The last variable goes with the others for 250 rows, and then against them.
+	z, market := noise(4, 1500, 2), noise(1, 1500, 3)[0]
+	for j, column := range z {
+		for i := range column {
+			column[i] = 0.4*column[i] + 0.9*market[i]*math.Copysign(1, math.Cos(float64(j/3*(i+125))*math.Pi/250))
+		}
+	}
+	l := fit(t, z)
+	check.Near(t, "the spread while they agree", gap(l, num.Rows(z, 0, 1495), 0, 3), 0.57, 0.3)
+	check.Near(t, "the spread while they differ", gap(l, num.Rows(z, 0, 1245), 0, 3), 1.89, 0.3)
+}
+
+func TestASectorsScaleMovesByItself(t *testing.T) {
+	l := example(12)
+	z := noise(12, 40, 2)
+	for j, column := range z {
+		floats.AddConst(math.Copysign(1.5, l.Loadings[1][j]), column)
+	}
+	s, _ := l.split(advance(l, l.Traits().State, z, false).States[0])
+	if s[factorExcess] < 0.5 || s[factorExcess+1] > 0.2 {
+		t.Errorf("after moves of the first sector alone, the scales are %v", s[factorExcess:])
+	}
+}
+
+func TestRowsAHorizonApartFollowOneAnother(t *testing.T) {
+	truth := example(4)
+	r := &sdk.Rows{
+		Z: num.Unknown(4, 1500), Noise: noise(4, 1500, 1), Ties: make([]sdk.Ties, 4),
+		States: [][]float64{truth.start(), truth.start()},
+	}
+	check.NoError(t, truth.Advance(r))
+	check.Near(t, "momentum", fitAt(t, r.Z, 2).Momentum, truth.Momentum, 0.08)
+}
+
+func TestAnExogenousCellIsNotScoredAndATieIsAProbability(t *testing.T) {
+	l := example(4)
+	l.Given = 1
+	// The masses split the last variable at 0.5, so their probabilities add up to 1.
+	r := &sdk.Rows{
+		Z: [][]float64{{-2, -2}, {-1, -1}, {0, 0}, {-0.4, 1}}, Ties: make([]sdk.Ties, 4),
+		States: [][]float64{l.start()}, Frozen: true, Ratio: num.Columns(4, 2),
+	}
+	r.Ties[3].Masses = []sdk.Mass{{Low: -30, Mid: -0.4, High: 0.5}, {Low: 0.5, Mid: 1, High: 30}}
+	check.NoError(t, l.Advance(r))
+	check.Near(t, "the exogenous ratio", r.Ratio[0][0], 0, 0)
+	check.Near(t, "the total", math.Exp(r.Ratio[3][0])*num.Phi(0.5)+math.Exp(r.Ratio[3][1])*num.Phi(-0.5), 1, 1e-9)
 }

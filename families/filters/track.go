@@ -54,22 +54,23 @@ func (t *track) level() {
 	}
 }
 
-// errorLaw says that the errors are t with nu degrees of freedom, and scale times the
-// filter's scale once shift is added to every level. This ν says how wild errors are,
-// and the filter's own how much a wild one says of the next.
-type errorLaw struct{ shift, nu, scale float64 }
+// trial holds what is fitted beside the pooled parameters. shift is added to every level,
+// and bend is every variable's. The errors are t with nu degrees of freedom, and scale
+// times the filter's scale. This ν says how wild errors are, and the filter's own how much
+// a wild one says of the next.
+type trial struct{ shift, bend, nu, scale float64 }
 
 // run returns each variable's negative log likelihood, and the sum of its log scales.
-func (t *track) run(p []float64, law errorLaw) (losses, sums []float64) {
+func (t *track) run(p []float64, with trial) (losses, sums []float64) {
 	d := len(t.all)
 	all, scales := make([]series, d), make([]float64, d)
 	logScales := make([]num.LogSum, d)
 	kernels := make([]num.LogSum, d)
 	for k, s := range t.all {
-		all[k] = series{s.mean, []float64{s.scale[level] + law.shift, s.scale[gain], s.scale[lean]}, s.at}
+		all[k] = series{s.mean, []float64{s.scale[level] + with.shift, s.scale[gain], s.scale[lean], with.bend}, s.at}
 		logScales[k], kernels[k] = num.NewLogSum(), num.NewLogSum()
 	}
-	width := law.nu * law.scale * law.scale
+	width := with.nu * with.scale * with.scale
 	for _, rows := range t.errors {
 		for state := make([]float64, 1+leaningLayout.state*d); len(rows) > 0; rows = rows[d:] {
 			drivenScales(all, state, scales)
@@ -83,18 +84,18 @@ func (t *track) run(p []float64, law errorLaw) (losses, sums []float64) {
 		}
 	}
 	losses, sums = make([]float64, d), make([]float64, d)
-	constant := num.StudentConstant(law.nu) - math.Log(law.scale)
+	constant := num.StudentConstant(with.nu) - math.Log(with.scale)
 	for k := range losses {
 		sums[k] = logScales[k].Total()
-		losses[k] = sums[k] + (law.nu+1)/2*kernels[k].Total() - t.counts[k]*constant
+		losses[k] = sums[k] + (with.nu+1)/2*kernels[k].Total() - t.counts[k]*constant
 	}
 	return losses, sums
 }
 
 // centre moves each level to the mean of its log scale, which one storm in the
 // training rows moves far less than it does the mean absolute error.
-func (t *track) centre(p []float64, law errorLaw) {
-	_, logScales := t.run(p, law)
+func (t *track) centre(p []float64, with trial) {
+	_, logScales := t.run(p, with)
 	for k, s := range t.all {
 		if t.counts[k] > 0 {
 			s.scale[level] = logScales[k] / t.counts[k]
@@ -107,13 +108,13 @@ type grid struct{ values, logWeights []float64 }
 
 // weigh sets one of each variable's own parameters to its posterior mean, which moves
 // as little from one window to the next as the data do.
-func (t *track) weigh(p []float64, law errorLaw, parameter int, prior grid) {
+func (t *track) weigh(p []float64, with trial, parameter int, prior grid) {
 	logPosteriors := num.Columns(len(t.all), len(prior.values))
 	for g, value := range prior.values {
 		for _, s := range t.all {
 			s.scale[parameter] = value
 		}
-		losses, _ := t.run(p, law)
+		losses, _ := t.run(p, with)
 		for k, loss := range losses {
 			// The likelihood counts half, as the errors are neither independent nor just t.
 			logPosteriors[k][g] = prior.logWeights[g] - loss/2

@@ -13,14 +13,15 @@ import (
 
 // Volatility is a score-driven scale (Harvey's Beta-t-EGARCH) in four parts:
 //
-//	log σ = level + gain·(slow + fast + common) + leaning.
+//	log σ = level + x/(1 + bend·max(x, 0)),   x = gain·(slow + fast + common) + leaning.
 //
 // With e the standardised error, u = (ν+1)·e²/(ν+e²) − 1 is the score of a t,
 // and v = −sign(e)·(u+1). Each part decays at its own rate and adds multiples
 // of u, v or their means over the variables. u is bounded, so one jump cannot
 // blow the scale up. The rates are pooled over the variables. Each has its own
 // level, gain, and lean: the multiple of its own v in leaning, since falls stir
-// stocks, but not gold or bonds.
+// stocks, but not gold or bonds. bend keeps a run of shocks, which multiply the
+// scale, from taking it further than any storm goes.
 type Volatility struct{}
 
 // The pooled parameters, which come first in the Params.
@@ -43,15 +44,16 @@ const (
 	level = iota
 	gain
 	lean
+	bend
 )
 
-// leaningMark comes before the Params that hold a lean. The earlier form has none, and
-// begins with ν, which is positive.
+// leaningMark comes before the Params that hold a lean and a bend. The earlier form has
+// neither, and begins with ν, which is positive.
 const leaningMark = -1
 
 // A variable's state is {slow, fast, leaning}. The state begins with common.
 var (
-	leaningLayout = layout{sharedParams: pooled, params: 3, sharedState: 1, state: 3}
+	leaningLayout = layout{sharedParams: pooled, params: 4, sharedState: 1, state: 3}
 	uprightLayout = layout{sharedParams: pooled, params: 2, sharedState: 1, state: 2}
 )
 
@@ -94,10 +96,12 @@ func drivenScales(all []series, state, scales []float64) {
 	const ceiling = 1e12
 	for j := range all {
 		s := &all[j]
-		scales[j] = s.scale[level] + s.scale[gain]*(state[0]+state[s.at]+state[s.at+1])
+		x := s.scale[gain] * (state[0] + state[s.at] + state[s.at+1])
 		if len(s.scale) > lean {
-			scales[j] += state[s.at+2]
+			x += state[s.at+2]
+			x /= 1 + s.scale[bend]*(x+math.Abs(x))/2
 		}
+		scales[j] = s.scale[level] + x
 	}
 	fastmath.ExpAll(scales)
 	for j, scale := range scales {
@@ -141,7 +145,7 @@ func (Volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error
 	d := len(sequences[0])
 	all := make([]series, d)
 	parallel.Each(d, func(j int) {
-		all[j] = series{mean: fitMean(sequences, j, o.Int("order")), scale: []float64{gain: 1, lean: 0}}
+		all[j] = series{mean: fitMean(sequences, j, o.Int("order")), scale: []float64{gain: 1, bend: 0}}
 	})
 	whole := newTrack(all, sample(sequences, 20000), num.Indices(d))
 	whole.level()
@@ -153,20 +157,21 @@ func (Volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error
 	part := newTrack(all, sample(sequences, enoughCells/len(some)), some)
 	start := make([]float64, coordinates)
 	// A scale that keeps still must not hold the pooled rates back.
-	part.weigh(decodePooled(start), decodeErrors(start), gain, stillOrNot)
+	part.weigh(decodePooled(start), decodeTrial(start), gain, stillOrNot)
 	tolerance := max(0.1, 2e-5*num.Sum(part.counts))
 	best, _ := num.Mode(func(v []float64) float64 {
-		losses, _ := part.run(decodePooled(v), decodeErrors(v))
+		losses, _ := part.run(decodePooled(v), decodeTrial(v))
 		return num.Sum(losses) + num.Dot(v, v)/2
 	}, start, tolerance)
-	p, errors := decodePooled(best), decodeErrors(best)
+	p, found := decodePooled(best), decodeTrial(best)
 	for j := range all {
-		all[j].scale[level] += errors.shift
+		all[j].scale[level] += found.shift
+		all[j].scale[bend] = found.bend
 	}
-	errors.shift = 0
-	whole.centre(p, errors)
-	whole.weigh(p, errors, lean, leans)
-	whole.weigh(p, errors, gain, gains)
+	found.shift = 0
+	whole.centre(p, found)
+	whole.weigh(p, found, lean, leans)
+	whole.weigh(p, found, gain, gains)
 	p = slices.Insert(p, 0, leaningMark)
 	for _, s := range all {
 		p = append(append(p, s.mean...), s.scale...)
@@ -185,13 +190,17 @@ var (
 // The coordinates of the search, after those of the pooled parameters.
 const (
 	levelShift = pooled + iota
+	sharedBend
 	errorDof
 	errorScale
 	coordinates
 )
 
-func decodeErrors(v []float64) errorLaw {
-	return errorLaw{shift: v[levelShift], nu: 2 + math.Exp(min(1.5+v[errorDof], 4)), scale: math.Exp(v[errorScale] / 4)}
+func decodeTrial(v []float64) trial {
+	return trial{
+		shift: v[levelShift], bend: num.Logistic(v[sharedBend]-0.5, 0, 0.6),
+		nu: 2 + math.Exp(min(1.5+v[errorDof], 4)), scale: math.Exp(v[errorScale] / 4),
+	}
 }
 
 // decodePooled maps coordinates with standard normal priors to the pooled parameters.

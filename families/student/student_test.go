@@ -72,6 +72,9 @@ func TestTheSearchScoresAsThePlainLikelihoodDoes(t *testing.T) {
 				}
 			}
 			check.Near(t, "LogLik", fits.LogLik[i], best, 1e-8)
+			if len(family) > 1 { // a correlation for each parent, and ν
+				check.Near(t, "Params", fits.Params[i], float64(len(family)), 0)
+			}
 			check.Near(t, "Validation", fits.Validation[i], validation, 1e-8)
 		}
 	}

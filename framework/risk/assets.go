@@ -134,7 +134,7 @@ func (a assets) splits(j int, usual float64) (found []string) {
 		gain := a.kinds[j].gain(x)
 		size := math.Abs(math.Log1p(gain))
 		k := slices.IndexFunc(ratios, func(r [2]float64) bool { return math.Abs(size-math.Log(r[0]/r[1])) < 0.02+2*usual })
-		if k < 0 || size < 10*usual || a.shared(row, gain) {
+		if k < 0 || size < 10*max(usual, a.around(j, row)) || a.shared(row, gain) {
 			continue
 		}
 		more, fewer := ratios[k][0], ratios[k][1]
@@ -145,6 +145,17 @@ func (a assets) splits(j int, usual float64) (found []string) {
 			fmt.Sprintf("%s by %+.1f%% at %s (%v for %v)", a.Names[j], 100*gain, a.TimeLabel(row), more, fewer))
 	}
 	return found
+}
+
+// around is the median size of an asset's moves in the rows about one.
+func (a assets) around(j, row int) float64 {
+	const reach = 5
+	var sizes []float64
+	for _, x := range num.Observed(a.Columns[j][max(row-reach, 0):min(row+reach+1, a.Rows())]) {
+		sizes = append(sizes, math.Abs(a.kinds[j].gain(x)))
+	}
+	slices.Sort(sizes)
+	return sizes[len(sizes)/2]
 }
 
 // shared reports whether most assets went a fair part of the same way in a row, as they do

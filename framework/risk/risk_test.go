@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dcbn/dcbn/families/filters"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
@@ -168,4 +169,20 @@ func TestWhatIsNoReturnIsRefused(t *testing.T) {
 	check.Error(t, try(Percent, []string{"a"}, prices), "looks like prices")
 	check.Error(t, try(Simple, []string{"a"}, percents), "--returns percent")
 	check.Error(t, try("", []string{"a"}, percents), "say what the data are")
+}
+
+func TestEveryKindOfReturnCompoundsAlike(t *testing.T) {
+	for _, kind := range []Returns{Log, Simple, Percent} {
+		gain := []float64{0}
+		kind.gains(gain, []float64{kind.fromPercent(10), kind.fromPercent(-50)})
+		check.Near(t, string(kind), gain[0], -0.45, 1e-12)
+	}
+}
+
+func TestFHSScalesTheResidualsByTomorrowsVolatility(t *testing.T) {
+	// After losses of ±1, a loss of 5 takes EWMA's variance to 0.94 + 0.06·25.
+	past := append(slices.Repeat([]float64{1, -1}, 2000), 5)
+	f := &fhs{filter: filters.EWMA{}, horizon: 1, lowest: 0.9}
+	valueAtRisk, _ := check.Must(f.forecast(past))(0.9)
+	check.Near(t, "VaR", valueAtRisk, math.Sqrt(0.94+0.06*25), 0.01)
 }

@@ -1,0 +1,86 @@
+package filters
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/synth"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+func TestRefitsMoveTheScaleLittle(t *testing.T) {
+	const window, step = 800, 20
+	x := synth.Returns(4, window+6*step, 1).Columns
+	o := sdk.Options{"order": 0.0}
+	storm := num.Clone(num.Rows(x, 0, 12))
+	for _, column := range storm {
+		for i := range column {
+			column[i] *= 1 + float64(i)/2
+		}
+	}
+	var before []float64
+	for first := 0; first <= 6*step; first += step {
+		p := check.Must(Volatility{}.Fit(o, [][][]float64{num.Rows(x, first, first+window)}))
+		scales := num.Columns(4, 12)
+		r := &sdk.Run{States: [][]float64{check.Must(Volatility{}.Start(p))}, X: storm, Mean: num.Columns(4, 12), Scale: scales}
+		check.NoError(t, Volatility{}.Advance(p, r))
+		var now []float64
+		for j := range scales {
+			now = append(now, math.Log(scales[j][11]/scales[0][11]))
+			if before != nil {
+				check.Near(t, "the log ratio of two scales in a storm", now[j], before[j], 0.1)
+			}
+		}
+		before = now
+	}
+}
+
+func TestEachVariableHasItsOwnLeverage(t *testing.T) {
+	x, random := num.Columns(2, 3000), num.Random(1, 0)
+	for j, column := range x {
+		logScale := 0.0
+		for i := range column {
+			e := random.NormFloat64()
+			column[i] = math.Exp(logScale) * e
+			logScale = 0.93*logScale + 0.04*(math.Abs(e)-0.8) + 0.05*float64(2*j-1)*e
+		}
+	}
+	p, _ := run(t, Volatility{}, x)
+	all, _, _ := leaningLayout.split(p[1:])
+	check.Near(t, "the lean of one that falls stir", all[0].scale[lean], 0.027, 0.01)
+	check.Near(t, "the lean of one that rises stir", all[1].scale[lean], -0.027, 0.01)
+}
+
+func TestOneJumpCannotBlowTheScaleUp(t *testing.T) {
+	x := stormy(1001, 1)
+	x[999] = -1e6
+	_, r := run(t, Volatility{}, [][]float64{x})
+	if growth := r.Scale[0][1000] / r.Scale[0][999]; !(growth > 1.1 && growth < 5) {
+		t.Errorf("the scale grows %v times", growth)
+	}
+}
+
+// The first row's errors are −2 and 0, so with ν = 4, u is 1.5 and −1, and v is 2.5 and 0.
+func TestBothFormsOfParamsFollowTheRecursion(t *testing.T) {
+	rates := []float64{
+		dof: 4, slowOwn: 0.1, slowCommon: 0.04, fastOwn: 0.2, fastSign: 0.02, commonScore: 0.4, commonSign: 0.08,
+	}
+	plain := []float64{0, 0, 1, 1e-3, 1, 0}
+	x := 2 * (0.1*1.5 + 0.04*0.25 + 0.2*1.5 + 0.02*2.5 + 0.4*0.25 + 0.08*1.25)
+	leaning := x + 0.1*2.5
+	for want, p := range map[float64]sdk.Params{
+		x: slices.Concat(rates, plain, []float64{0, 2}, plain, []float64{0, 1}),
+		leaning / (1 + 0.5*leaning): slices.Concat([]float64{leaningMark}, rates,
+			plain, []float64{0, 2, 0.1, 0.5}, plain, []float64{0, 1, 0, 0}),
+	} {
+		r := &sdk.Run{
+			States: [][]float64{check.Must(Volatility{}.Start(p))}, X: [][]float64{{-2, 0}, {0, 0}},
+			Mean: num.Columns(2, 2), Scale: num.Columns(2, 2),
+		}
+		check.NoError(t, Volatility{}.Advance(p, r))
+		check.Near(t, "the second log scale", math.Log(r.Scale[0][1]), want, 1e-12)
+	}
+}
