@@ -10,6 +10,8 @@ import (
 // finish fixes the rates, and trains the tables that new rows start from.
 func (l *learner) finish() {
 	l.rates = l.logits.rates()
+	level, _ := l.link.restore(l.centre, 1)
+	l.grain = 0.4 * min(l.resolution, 2*l.typical*l.link.slope(level))
 	rest, steps := l.detrended(), l.steps
 	for k, x := range rest {
 		for i := range x {

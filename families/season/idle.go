@@ -75,21 +75,24 @@ func countZeros(sequences, steps [][]float64, period float64) zeros {
 	return z
 }
 
-// sleep counts the zeros in a slot, and reports whether x is one that was expected.
-// Such a row says nothing of the others, and only keeps its slot's mean at zero.
+// sleep counts the zeros in a slot, and reports whether it has taken care of x. A zero
+// that was expected, or a value in a slot that never had one, says nothing of the other
+// rows, and only sets its slot's mean.
 func (s *series) sleep(st *state, at *place, f *prediction, x float64) bool {
-	switch {
-	case x != 0:
+	if x != 0 {
 		st.idle[at.idle] = 0
-		return false
-	case f.asleep == 0:
+	} else if f.asleep == 0 {
 		st.idle[at.idle]++
+	}
+	if f.asleep == 0 || x != 0 && f.asleep != soundly {
 		return false
+	}
+	switch change := within(x-f.base, farthest*s.reach); {
 	case f.opening:
 	case len(st.idle) == len(st.first):
-		st.first[at.first] -= f.base
+		st.first[at.first] += change
 	default:
-		st.second[at.second] -= f.base
+		st.second[at.second] += change
 	}
 	st.header[last], st.header[beforeLast] = 0, 0
 	return true

@@ -58,6 +58,8 @@ type series struct {
 	// typical is the mean size of an error, and floor the least scale. Errors are
 	// larger by the factor opening until the first season has been seen once.
 	typical, floor, opening float64
+	// grain is the least scale in the data's own units: a share of their resolution.
+	grain float64
 	// settling is the number of rows from which a sequence learns its own typical error.
 	settling float64
 	// awake is the share of rows that are not in slots that are always zero.
@@ -127,7 +129,7 @@ func (m *model) fields(c *codec) {
 		s := &m.series[j]
 		c.flag(&s.loose)
 		c.numbers((*float64)(&s.link), &s.centre, &s.reach, &s.drift, &s.typical, &s.floor, &s.opening, &s.settling,
-			&s.awake, &s.unit, &s.incline, &s.outset, &s.lean, &s.first.period, &s.first.cycles,
+			&s.awake, &s.unit, &s.grain, &s.incline, &s.outset, &s.lean, &s.first.period, &s.first.cycles,
 			&s.second.period, &s.second.cycles)
 		c.numbers(&s.walls.low, &s.walls.high, &s.walls.below, &s.walls.above)
 		for k := range s.rates {

@@ -18,11 +18,10 @@ const (
 	shiftAfter = 3
 	// unknown is the doubt about a level that has not been seen.
 	unknown = 1e6
-	// A slot sleeps after so many zeros in a row. It is then predicted that many
-	// scales below zero, or soundly many if it was never anything else.
-	sleepAfter, soundly = 4, 50
-	// sleepingScale shrinks the scale of a slot that sleeps.
-	sleepingScale = 0.25
+	// A slot sleeps after so many zeros in a row. It is then predicted lightly many
+	// scales below zero, so that to wake is no wild residual; or soundly many, if the
+	// training rows never had anything else there.
+	sleepAfter, lightly, soundly = 4, 2.5, 50
 )
 
 // prediction is what the state says of the next row.
@@ -32,7 +31,7 @@ type prediction struct {
 	// scale is calm, moved by the surge. widening multiplies it where the state is
 	// unsure: at the start, and after a gap.
 	scale, calm, widening float64
-	// asleep, if positive, is the number of scales by which zero is expected.
+	// asleep, if positive, is sleepAfter or soundly.
 	asleep float64
 	// opening says that the first season's table is not yet filled.
 	opening bool

@@ -123,12 +123,16 @@ func (m *model) advance(r *sdk.Run, known *knownRows, j, offset int) {
 		st, at := &paths[path], &places[known.index[i]]
 		s.predict(st, at, &f)
 		mean, scale := s.link.restore(f.mean, f.scale*f.widening)
-		if known.steps[i] > m.end {
-			mean -= s.lean * scale
+		if scale < s.grain {
+			scale = s.grain
 		}
-		if f.asleep > 0 {
-			scale *= sleepingScale
-			mean = -f.asleep * scale
+		switch {
+		case f.asleep == soundly:
+			mean = -soundly * scale
+		case f.asleep > 0:
+			mean = -lightly * scale
+		case known.steps[i] > m.end:
+			mean -= s.lean * scale
 		}
 		s.update(st, at, &f, s.link.apply(r.Observe(j, i, mean, scale)))
 		if r.Residual != nil {

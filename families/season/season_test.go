@@ -76,6 +76,9 @@ func TestTrendsGoOn(t *testing.T) {
 	check.Near(t, "a line's mean", mean, 2*219-100, 2.5)
 	check.Near(t, "a line's deviation", deviation, 3.2, 0.7)
 
+	a := adapt(t, training(daily, sequence(0, line)), "a trend in a")
+	check.Near(t, "the first row of later data", follow(t, a, sequence(500, []float64{900})).Mean[0][0], 900, 15)
+
 	growth := func(t, z float64) float64 { return 100 * math.Exp(0.02*t+0.3*wave(t, 12)+0.02*z) }
 	x := generate(144, 1, growth)
 	mean, deviation = outlook(t, monthly, x, x, 16)
@@ -136,12 +139,18 @@ func TestEachSequenceHasItsLevel(t *testing.T) {
 
 func TestNightIsZero(t *testing.T) {
 	x := generate(1440, 1, func(t, z float64) float64 { return max(wave(t, 24)-0.1, 0) * 10 * math.Exp(z/4) })
-	r := follow(t, adapt(t, training(hourly, sequence(0, x))), sequence(1440, x[:48]))
+	a := adapt(t, training(hourly, sequence(0, x)))
+	r := follow(t, a, sequence(1440, x[:48]))
 	for i := range r.Rows() {
 		if scales := r.Mean[0][i] / r.Scale[0][i]; (x[i] == 0) != (scales < -20) {
 			t.Errorf("hour %d holds %v, and its mean is %v scales", i, x[i], scales)
 		}
 	}
+	for day := range 20 { // the sun begins to rise at an hour that was always dark
+		x[24*day] = 3
+	}
+	r = follow(t, a, sequence(1440, x[:480]))
+	check.Near(t, "the mean of an hour that woke", r.Mean[0][24*19], 3, 1.5)
 }
 
 // driven returns a series that a pulse raises by 5 at once and by 3 a row later.
@@ -166,6 +175,19 @@ func TestExogenousSeriesAct(t *testing.T) {
 	after := follow(t, a, q)
 	check.Near(t, "effect at once", after.Mean[0][700]-before.Mean[0][700], 5, 0.3)
 	check.Near(t, "effect a row later", after.Mean[0][701]-before.Mean[0][701], 3, 0.3)
+}
+
+func TestAResponseMayLast(t *testing.T) {
+	const rows = 2000
+	q := driven(rows, func(_, z float64) float64 { return z })
+	response := 0.0
+	for i, pulse := range q.Exogenous[0] {
+		q.X[0][i] += response
+		response = 0.9*response + 4*pulse
+	}
+	data := training(nil, q)
+	data.Exogenous = []string{"pulse"}
+	check.Near(t, "error", rootMeanSquare(follow(t, adapt(t, data), q), 100, rows), 1, 0.06)
 }
 
 // Every part of the filter is in use here: seasons, waves, a link, responses and gaps.
