@@ -33,7 +33,7 @@ func (p *process) describe() ([]sdk.Family, error) {
 		case d.Kind == sdk.KindMarginal:
 			families[k] = marginal{r}
 		case d.Kind == sdk.KindCopula && d.PairOnly:
-			families[k] = vine.New(pair{r, d.Bounds})
+			families[k] = newHostedVine(pair{r, d.Bounds})
 		case d.Kind == sdk.KindCopula && d.Bounds != nil:
 			families[k] = pairCopula{copula{r}, d.Bounds}
 		case d.Kind == sdk.KindCopula:
