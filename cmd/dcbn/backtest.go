@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -85,10 +84,6 @@ func printBacktest(o *dcbn.BacktestOutcome) {
 		return decimal(*x, 3)
 	}
 	loss := lossFormat(o.Money, o.Methods[0].QuantileLoss*100, 2)
-	periods := "days"
-	if o.Horizon > 1 {
-		periods = fmt.Sprintf("periods of %d days", o.Horizon)
-	}
 	printf("%s\n", strings.ReplaceAll(o.Verdict, ". ", ".\n"))
 	for methods := range slices.Chunk(slices.Concat(o.Methods, o.More), len(o.Methods)) {
 		var rows [][]string
@@ -99,7 +94,7 @@ func printBacktest(o *dcbn.BacktestOutcome) {
 				loss(m.QuantileLoss), optional(m.FZ0),
 			})
 		}
-		printf("\n%d %s to %s, at %v%%.\n", len(o.Losses), periods, o.AsOf, float32(100*methods[0].Level))
+		printf("\n%d %s to %s, at %v%%.\n", len(o.Losses), o.Periods, o.AsOf, float32(100*methods[0].Level))
 		printTable(1, []string{
 			"method", "violations", "rate", "Kupiec p", "next-day p", "clustering p", "shortfall p", "Basel",
 			"quantile loss", "FZ0",

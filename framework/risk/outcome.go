@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dcbn/dcbn/framework/model"
 )
@@ -13,6 +14,8 @@ type Outcome struct {
 	AsOf    string  `json:"as_of"`
 	Level   float64 `json:"level"`
 	Horizon int     `json:"horizon"`
+	// Periods names them, as in "days" or "periods of 10 days".
+	Periods string `json:"periods"`
 	// Money says that losses are money, and not fractions of value.
 	Money  bool   `json:"money"`
 	Window int    `json:"window"`
@@ -37,7 +40,8 @@ type Outcome struct {
 func (w *walk) outcome() (*Outcome, error) {
 	o := &Outcome{
 		AsOf: w.ledger.TimeLabel(w.ledger.Rows() - 1), Level: w.Level, Horizon: w.Horizon, Money: w.Money,
-		Window: w.Window, Refit: w.Refit, Model: w.last.Description, Last: w.last,
+		Periods: w.periodName(),
+		Window:  w.Window, Refit: w.Refit, Model: w.last.Description, Last: w.last,
 		Warnings: append(w.ledger.doubts(w.book.holds), w.idleness()...),
 	}
 	periods := slices.DeleteFunc(w.periods, func(p period) bool { return p.figures == nil })
@@ -67,8 +71,20 @@ func (w *walk) outcome() (*Outcome, error) {
 		byLevel = append(byLevel, methods)
 	}
 	o.Methods, o.More = byLevel[0], slices.Concat(byLevel[1:]...)
-	o.Verdict = verdict(byLevel, o.Horizon)
+	o.Verdict = verdict(byLevel, o.Periods)
 	return o, nil
+}
+
+// periodName takes rows without a clock for days.
+func (w *walk) periodName() string {
+	rows := "days"
+	if clock := w.ledger.Clock(); w.ledger.Calendar().Dated && !strings.HasSuffix(clock, "days") && clock != "daily" {
+		rows = "steps"
+	}
+	if w.Horizon > 1 {
+		return fmt.Sprintf("periods of %d %s", w.Horizon, rows)
+	}
+	return rows
 }
 
 // idleness says which assets were not held, and for how long.

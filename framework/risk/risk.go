@@ -78,7 +78,7 @@ func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (
 	if err != nil {
 		return nil, err
 	}
-	r.Samples = scenario.Samples(m, q.Samples, leastSamples(q.Level), q.mostSamples(m))
+	r.Samples = scenario.Samples(m, q.Samples, leastSamples(q.Level), 50000)
 	x, err := query.Sample(ctx, m, h, scenario, r.Samples, q.Seed)
 	if err != nil {
 		return nil, err
@@ -105,12 +105,6 @@ func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (
 		r.Contributions = append(r.Contributions, c)
 	}
 	return r, nil
-}
-
-// mostSamples spares a wide model, each of whose paths is costly.
-func (q Question) mostSamples(m *model.Model) int {
-	const cells, fewest, most = 10_000_000, 5000, 50000
-	return min(max(cells/len(m.Variables), fewest), most)
 }
 
 // positions returns the assets and the weights that are held as of the history's end.

@@ -55,7 +55,7 @@ func TestTheVerdictRestsOnEveryTest(t *testing.T) {
 		m, rival := constant(1000, 1, 1.3), constant(1000, 5, 6)
 		m.judge(losses)
 		rival.judge(losses)
-		got := verdict([][]*Method{{m, rival}}, 1)
+		got := verdict([][]*Method{{m, rival}}, "days")
 		if !strings.Contains(got, want) || strings.Contains(got, ";") || strings.Contains(got, "worse") && c.count < 10 {
 			t.Errorf("the verdict %q should say %q, and no other fault", got, want)
 		}

@@ -14,11 +14,7 @@ const significance = 0.05
 
 // verdict says what the tests make of the first method at each level, those that fail
 // first, and then how it compares with the second method at the first level.
-func verdict(byLevel [][]*Method, horizon int) string {
-	periods := "days"
-	if horizon > 1 {
-		periods = fmt.Sprintf("periods of %d days", horizon)
-	}
+func verdict(byLevel [][]*Method, periods string) string {
 	var failed, passed []string
 	for _, methods := range byLevel {
 		m := methods[0]
