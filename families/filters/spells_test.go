@@ -61,7 +61,8 @@ func TestOnlyWhatBehavesLikeReturnsIsFiltered(t *testing.T) {
 		}
 	}
 	calm := autoregression(1, 0)
-	if got := adapted(returns, calm, autoregression(1, 0.97), stormy(rows, 2)).Variables; !slices.Equal(got, []int{0, 1, 3}) {
+	if got := adapted(returns, calm, autoregression(1, 0.97), stormy(rows, 2)).Variables; !slices.Equal(got,
+		[]int{0, 1, 3}) {
 		t.Errorf("among returns, the variables %v are filtered", got)
 	}
 }

@@ -25,7 +25,9 @@ func TestRefitsMoveTheScaleLittle(t *testing.T) {
 	for first := 0; first <= 6*step; first += step {
 		p := check.Must(Volatility{}.Fit(o, [][][]float64{num.Rows(x, first, first+window)}))
 		scales := num.Columns(4, 12)
-		r := &sdk.Run{States: [][]float64{check.Must(Volatility{}.Start(p))}, X: storm, Mean: num.Columns(4, 12), Scale: scales}
+		r := &sdk.Run{
+			States: [][]float64{check.Must(Volatility{}.Start(p))}, X: storm, Mean: num.Columns(4, 12), Scale: scales,
+		}
 		check.NoError(t, Volatility{}.Advance(p, r))
 		var now []float64
 		for j := range scales {

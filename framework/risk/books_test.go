@@ -162,7 +162,9 @@ func TestVaRFollowsACrashThatTheWindowNeverHinted(t *testing.T) {
 		}
 		copy(column[502:], []float64{-0.05, -0.08, -0.12, -0.18})
 	}
-	b := risk.Backtest{Portfolio: risk.Portfolio{Returns: risk.Log, Level: 0.99}, Config: catalog.Presets["returns"], Window: 500}
+	b := risk.Backtest{
+		Portfolio: risk.Portfolio{Returns: risk.Log, Level: 0.99}, Config: catalog.Presets["returns"], Window: 500,
+	}
 	if v := check.Must(b.Run(t.Context(), catalog, set)).Methods[0].VaR; v[6] < 1.5*v[0] {
 		t.Errorf("the VaR goes from %v to %v", v[0], v[6])
 	}

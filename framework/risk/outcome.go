@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/dcbn/dcbn/framework/model"
 )
@@ -78,7 +77,7 @@ func (w *walk) outcome() (*Outcome, error) {
 // periodName takes rows without a clock for days.
 func (w *walk) periodName() string {
 	rows := "days"
-	if clock := w.ledger.Clock(); w.ledger.Calendar().Dated && !strings.HasSuffix(clock, "days") && clock != "daily" {
+	if clock := w.ledger.Clock(); w.ledger.Calendar().Dated && clock != "business days" && clock != "daily" {
 		rows = "steps"
 	}
 	if w.Horizon > 1 {

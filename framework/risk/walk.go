@@ -144,7 +144,8 @@ func (w *walk) forecast(paths *model.Paths, variables []int, rival *fhs, rows da
 	}
 	drawn := pathLosses(num.Pick(weights, variables), num.Pick(w.ledger.kinds, variables), x, w.Samples)
 	past := w.ledger.losses(weights, rows.Start-w.Window, rows.Start)
-	forecasts := []forecast{newTail(drawn, rival.lowest).at, historical(past, w.Horizon, rival.lowest), ewma(past, w.Horizon)}
+	forecasts := []forecast{newTail(drawn, rival.lowest).at, historical(past, w.Horizon, rival.lowest),
+		ewma(past, w.Horizon)}
 	if w.Rival != nil {
 		filtered, err := rival.forecast(past)
 		if err != nil {
