@@ -19,6 +19,8 @@ type column struct {
 	// no few rows decide them.
 	sample    []float64
 	low, high float64
+	// lines are those of its spectrum, if it has no dates.
+	lines []line
 	// flag says that it holds at most two values, and whole only whole numbers.
 	flag, whole bool
 }

@@ -21,7 +21,11 @@ import (
 func searchCycles(columns []*column) (cycles []sdk.Cycle) {
 	const most, day, week = 4, 24, 7
 	periods := make([]float64, len(columns))
-	parallel.Each(len(columns), func(j int) { periods[j] = columns[j].period(falseAlarm / float64(len(columns))) })
+	parallel.Each(len(columns), func(j int) {
+		c := columns[j]
+		c.lines = c.findLines(falseAlarm / float64(len(columns)))
+		periods[j] = c.period()
+	})
 	votes := map[float64]int{}
 	for _, period := range periods {
 		if period > 2*day && math.Mod(period, week) == 0 {
@@ -63,9 +67,9 @@ func (l line) harmonicOf(period float64) bool {
 	return math.Abs(max(math.Round(l.frequency*period), 1)/period-l.frequency) < l.tolerance
 }
 
-// lines returns those of the longest sequence. Its last rows show short periods, and
+// findLines returns those of the longest sequence. Its last rows show short periods, and
 // the means of its blocks long ones.
-func (c *column) lines(limit float64) (found []line) {
+func (c *column) findLines(limit float64) (found []line) {
 	x := c.x[c.longest]
 	look := func(rows, blocks int) {
 		var white []float64
@@ -75,7 +79,9 @@ func (c *column) lines(limit float64) (found []line) {
 				white = whiten(c.blockMeans(x[len(x)-used:], used))
 			}
 			f = sharpen(white, f/float64(rows/blocks), 1/float64(rows))
-			found = append(found, line{f, 0.5 / float64(len(white))})
+			if keepsPhase(white, f, rows) {
+				found = append(found, line{f, 0.5 / float64(len(white))})
+			}
 		}
 	}
 	if recent := min(len(x), window); recent >= 16 {
@@ -89,16 +95,14 @@ func (c *column) lines(limit float64) (found []line) {
 
 // period returns the period, in steps, that has the most of the column's lines among
 // its harmonics, and of those the best by BIC. Without lines it is 0.
-func (c *column) period(limit float64) (best float64) {
+func (c *column) period() (best float64) {
 	// A period that is not whole must be better by unround nats.
 	const harmonics, leastRepeats, unround, mostRows = 8, 3, 10, 16 * window
-	lines := c.lines(limit)
+	lines := c.lines
 	if len(lines) == 0 {
 		return 0
 	}
-	p, steps := c.latest(mostRows), c.steps[c.longest]
-	n := float64(len(steps))
-	stride := max(math.Round((steps[len(steps)-1]-steps[0])/(n-1)), 1)
+	p, n, stride := c.latest(mostRows), float64(len(c.x[c.longest])), c.stride()
 	mostLines, mostGain := 0, math.Inf(-1)
 	try := func(period, handicap float64) {
 		count := len(slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return !l.harmonicOf(period) }))
@@ -118,6 +122,17 @@ func (c *column) period(limit float64) (best float64) {
 		try(1/l.frequency, unround)
 	}
 	return best
+}
+
+// suggests reports whether the column's dates or its lines suggest a period, in steps.
+func (c *column) suggests(period float64) bool {
+	return c.dated || slices.ContainsFunc(c.lines, func(l line) bool { return l.harmonicOf(period / c.stride()) })
+}
+
+// stride returns the steps from one row of the longest sequence to the next.
+func (c *column) stride() float64 {
+	steps := c.steps[c.longest]
+	return max(math.Round((steps[len(steps)-1]-steps[0])/float64(max(len(steps)-1, 1))), 1)
 }
 
 // whiten returns x less its mean and its regression on the row before, with 0 for gaps.
@@ -184,23 +199,36 @@ func peaks(x []float64, limit float64) (frequencies []float64) {
 	return frequencies
 }
 
+// powerAt returns the power of x at a frequency, by Goertzel's recursion.
+func powerAt(x []float64, f float64) float64 {
+	c := 2 * math.Cos(2*math.Pi*f)
+	var a, b float64
+	for _, v := range x {
+		a, b = v+c*a-b, a
+	}
+	return a*a + b*b - c*a*b
+}
+
 // sharpen returns the frequency, within width of f, at which x has the most power.
 func sharpen(x []float64, f, width float64) float64 {
-	lack := func(f float64) float64 { // minus the power, by Goertzel's recursion
-		c := 2 * math.Cos(2*math.Pi*f)
-		var a, b float64
-		for _, v := range x {
-			a, b = v+c*a-b, a
-		}
-		return c*a*b - a*a - b*b
-	}
 	spacing := 0.5 / float64(len(x))
-	best, least := f, 0.0
+	best, most := f, 0.0
 	for trial := f - width; trial <= min(f+width, 0.5); trial += spacing {
-		if value := lack(trial); value < least {
-			best, least = trial, value
+		if power := powerAt(x, trial); power > most {
+			best, most = trial, power
 		}
 	}
-	best, _ = num.Minimize(lack, best-spacing, best+spacing, spacing/100)
+	best, _ = num.Minimize(func(f float64) float64 { return -powerAt(x, f) }, best-spacing, best+spacing, spacing/100)
 	return best
+}
+
+// keepsPhase reports whether a frequency adds up over the stretches of x, as it does not
+// if the last stretch showed a burst of some rhythm.
+func keepsPhase(x []float64, f float64, rows int) bool {
+	var apart, stretches float64
+	for stretch := range slices.Chunk(x, rows) {
+		apart += powerAt(stretch, f)
+		stretches += float64(len(stretch)) / float64(rows)
+	}
+	return powerAt(x, f) > 0.6*stretches*apart
 }

@@ -69,9 +69,9 @@ func screen(periods string, t *sdk.Training) ([]*shape, error) {
 		shapes[j].offset = columns[j].hasOffsets()
 		shapes[j].exogenous = drivers.actingOn(columns[j], falseAlarm/float64(len(columns)))
 	})
-	// Where most levels wander, the doubtful ones are likely to as well.
+	// Where many dated levels wander, the doubtful ones are likely to as well.
 	limit := 1.0
-	if common(ratios, func(ratio float64) bool { return ratio < 0.6 }) {
+	if len(t.Cycles) > 0 && common(ratios, func(ratio float64) bool { return ratio < 0.6 }) {
 		limit = 2.5
 	}
 	for j, s := range shapes {
@@ -126,12 +126,12 @@ func testCycle(c sdk.Cycle, columns []*column, shapes []*shape) {
 		}
 	}
 	if !wavy || c.Steps <= longestTable {
-		open := slices.ContainsFunc(shapes, func(s *shape) bool { return s.first.Steps == 0 })
-		if !open {
+		if !slices.ContainsFunc(shapes, func(s *shape) bool { return s.first.Steps == 0 }) {
 			together = nil
 		}
+		widely := common(columns, func(column *column) bool { return column.suggests(c.Steps) })
 		for j, found := range vote(columns, together, func(j int, column *column) evidence {
-			if j >= 0 && shapes[j].first.Steps > 0 {
+			if j >= 0 && shapes[j].first.Steps > 0 || !widely && !column.suggests(c.Steps) {
 				return noEvidence
 			}
 			return column.testTable(c.Steps)
@@ -149,7 +149,8 @@ func testCycle(c sdk.Cycle, columns []*column, shapes []*shape) {
 }
 
 // vote says which columns pass a test. What many of them show is likely in the
-// others, and takes less evidence. What they show together is presumed of all.
+// others, and takes less evidence. What they show together, as column −1, is presumed
+// of all.
 func vote(columns []*column, together *column, test func(j int, c *column) evidence) []bool {
 	const leastShare, likely, plausible = 0.01, 0.002, 0.02
 	tests := make([]evidence, len(columns))

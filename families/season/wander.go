@@ -12,8 +12,13 @@ import (
 // limit. The ratio is near 2 if memory is shorter than a block, whatever the noise,
 // and near 6/blocks for a random walk.
 func (c *column) roughness(cycles []sdk.Cycle) float64 {
-	const blocks, limit = 64, 0.55
-	least := 8
+	const blocks = 64
+	// A walk exceeds the first limit once in a hundred. Undated recordings are seldom
+	// walks and often slow, so theirs is lower.
+	limit, least := 0.55, 8
+	if !c.dated && c.rows > 4*blocks {
+		limit = 0.35
+	}
 	if !c.dated && len(c.x) > 1 {
 		least = 50 // a short trial is all transient
 	}
