@@ -29,6 +29,9 @@ func (l *learner) finish() {
 	}
 	l.findOutset(rest[0])
 	all := l.runAll()
+	if l.shape.trends || l.shape.wanders && l.short() {
+		l.driftRows = float64(len(all.rows))
+	}
 	l.findLean(all)
 	l.findWalls(all)
 }

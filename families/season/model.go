@@ -55,6 +55,8 @@ type series struct {
 	walls walls
 	// drift is the lasting part of the slope.
 	drift float64
+	// driftRows, if positive, is the number of rows that it was estimated from.
+	driftRows float64
 	// typical is the mean size of an error, and floor the least scale. Errors are
 	// larger by the factor opening until the first season has been seen once.
 	typical, floor, opening float64
@@ -129,7 +131,7 @@ func (m *model) fields(c *codec) {
 		s := &m.series[j]
 		c.flag(&s.loose)
 		c.numbers((*float64)(&s.link), &s.centre, &s.reach, &s.drift, &s.typical, &s.floor, &s.opening, &s.settling,
-			&s.awake, &s.unit, &s.grain, &s.incline, &s.outset, &s.lean, &s.first.period, &s.first.cycles,
+			&s.awake, &s.unit, &s.driftRows, &s.grain, &s.incline, &s.outset, &s.lean, &s.first.period, &s.first.cycles,
 			&s.second.period, &s.second.cycles)
 		c.numbers(&s.walls.low, &s.walls.high, &s.walls.below, &s.walls.above)
 		for k := range s.rates {

@@ -221,3 +221,14 @@ func (s *series) learnScale(st *state, at *place, f *prediction, size float64) {
 		st.spread[at.first] += gain * (size/(h[usual]*at.size) - st.spread[at.first])
 	}
 }
+
+// learnDrift goes on estimating the drift, given the height before the last row. So the
+// paths of a forecast part by as much as the drift is uncertain.
+func (s *series) learnDrift(h *header, before float64) {
+	if h[seen] < 2 || h[strikes] != 0 || h[excess] > 0.5 { // a start or a shift is no drift
+		return
+	}
+	h[later]++
+	h[extra] += within(h.height()-before-s.drift, farOut*h[usual]) / (s.driftRows + h[later])
+	h[level] += h[extra]
+}

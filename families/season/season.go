@@ -134,7 +134,11 @@ func (m *model) advance(r *sdk.Run, known *knownRows, j, offset int) {
 		case known.steps[i] > m.end:
 			mean -= s.lean * scale
 		}
+		before := st.height()
 		s.update(st, at, &f, s.link.apply(r.Observe(j, i, mean, scale)))
+		if s.driftRows > 0 && known.steps[i] > m.end {
+			s.learnDrift(st.header, before)
+		}
 		if r.Residual != nil {
 			s.confine(st.header, known.steps[i] > m.end, m.rows)
 		} else {

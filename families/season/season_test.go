@@ -86,6 +86,29 @@ func TestTrendsGoOn(t *testing.T) {
 	check.Near(t, "its deviation", deviation/mean, 0.025, 0.01)
 }
 
+// With n rows, a drift's standard error adds h²/n to the variance h of a walk.
+func TestAnUncertainDriftWidensAForecast(t *testing.T) {
+	const rows, steps, seeds = 40, 30, 10
+	ratio := 0.0
+	for seed := range uint64(seeds) {
+		x := autoregression(rows, seed, 1, 0)
+		floats.AddScaled(x, 2, stepsFrom(-100, rows))
+		a := adapt(t, training(nil, sequence(0, x)))
+		m := check.Must(decode(a.Params))
+		s := &m.series[0]
+		s.rates[levelGain], s.rates[trust] = 0.999, 1
+		for _, k := range []int{slopeGain, swingWeight, firstLag, secondLag, spreadWeight, surgeWeight} {
+			s.rates[k] = 0
+		}
+		a.Params = m.encode()
+		paths := forecast(t, a, follow(t, a, sequence(0, x)), []float64{-1, 1}, steps, 300)
+		_, first := num.MeanDeviation(paths[0])
+		_, last := num.MeanDeviation(paths[steps-1])
+		ratio += last * last / (first * first) / seeds
+	}
+	check.Near(t, "variance", ratio, steps+steps*steps/float64(rows), 6)
+}
+
 func TestScaleFollowsTheSeason(t *testing.T) {
 	x := generate(2400, 1, func(t, z float64) float64 { return 5*wave(t, 24) + z*math.Exp(wave(t, 24)) })
 	r := follow(t, adapt(t, training(hourly, sequence(0, x))), sequence(0, x))

@@ -15,6 +15,10 @@ const (
 	secondCycles
 	level
 	slope
+	// extra is what the rows after the training rows have added to the drift, and later
+	// counts them.
+	extra
+	later
 	// tabled is what the tables have added to their means.
 	tabled
 	// lowest and highest bound the heights seen, and ahead counts the rows simulated since.
