@@ -1,11 +1,12 @@
 package model
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/chain"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
@@ -26,7 +27,7 @@ func (p *Paths) Draw(steps int) ([][]float64, error) {
 	m, clock := p.model, p.tick(steps)
 	x, spare, err := p.drawResiduals(clock)
 	if err == nil {
-		err = m.chain.generate(p.Filter, x, spare, clock)
+		err = m.chain.Generate(p.Filter, x, spare, clock)
 	}
 	if err != nil {
 		return nil, err
@@ -48,7 +49,7 @@ func (p *Paths) drawResiduals(steps []float64) (residual, spare [][]float64, err
 	ties := make([]sdk.Ties, len(z))
 	for j := range ties {
 		v := &m.Variables[j]
-		ties[j] = v.Shift.ties(v.scores, steps)
+		ties[j] = v.Shift.Ties(v.Intervals, steps)
 	}
 	limit := p.scoreLimit()
 	if err := p.process(z, noise, ties, Cells{}); err != nil {
@@ -57,8 +58,8 @@ func (p *Paths) drawResiduals(steps []float64) (residual, spare [][]float64, err
 	if err := m.checkScores(z, limit); err != nil {
 		return nil, nil, err
 	}
-	return noise, z, m.eachVariable(len(steps), func(j int, v *Variable) error {
-		v.Shift.undo(z[j], ties[j])
+	return noise, z, m.eachVariable(len(steps), func(j int, v *margin.Variable) error {
+		v.Shift.Undo(z[j], ties[j])
 		return v.Invert(z[j], noise[j])
 	})
 }
@@ -66,8 +67,8 @@ func (p *Paths) drawResiduals(steps []float64) (residual, spare [][]float64, err
 // finish makes drawn rows hold only what their columns can, and adds the derived ones.
 func (p *Paths) finish(x [][]float64) error {
 	for j := range x {
-		if v := &p.model.Variables[j]; v.filtered {
-			v.confine(x[j])
+		if v := &p.model.Variables[j]; v.Filtered {
+			v.Confine(x[j])
 		}
 	}
 	p.model.leaveRoom(x)
@@ -79,7 +80,7 @@ func (p *Paths) finish(x [][]float64) error {
 // From one path it is much faster than to spread them and Draw.
 func (p *Paths) Peek(n int) ([][]float64, error) {
 	m := p.model
-	if p.Paths > 1 || len(m.Filters) > 0 && len(m.chain.exogenous) > 0 {
+	if p.Paths > 1 || len(m.Filters) > 0 && len(m.chain.Exogenous) > 0 {
 		return p.Spread(n).Draw(1)
 	}
 	frozen := *p
@@ -91,13 +92,13 @@ func (p *Paths) Peek(n int) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	next, err := m.chain.predict(p.nextFilterStates(), num.Unknown(len(x), 1), steps[:1])
+	next, err := m.chain.Predict(p.nextFilterStates(), num.Unknown(len(x), 1), steps[:1])
 	if err != nil {
 		return nil, err
 	}
-	for j, mean := range next.mean {
+	for j, mean := range next.Mean {
 		if mean != nil {
-			floats.Scale(next.scale[j][0], x[j])
+			floats.Scale(next.Scale[j][0], x[j])
 			floats.AddConst(mean[0], x[j])
 		}
 	}
@@ -136,7 +137,7 @@ func (p *Paths) advance(x, noise [][]float64, out Cells) error {
 			return err
 		}
 	}
-	predicted, err := m.chain.predict(states, x, steps)
+	predicted, err := m.chain.Predict(states, x, steps)
 	if err != nil {
 		return err
 	}
@@ -148,7 +149,7 @@ func (p *Paths) advance(x, noise [][]float64, out Cells) error {
 		err = m.fill(x, z, ties, predicted)
 	}
 	if err == nil && gaps {
-		_, err = m.chain.predict(p.Filter, x, steps)
+		_, err = m.chain.Predict(p.Filter, x, steps)
 	}
 	p.derive(x)
 	return err
@@ -156,9 +157,9 @@ func (p *Paths) advance(x, noise [][]float64, out Cells) error {
 
 // drawExogenous fills the gaps of the exogenous columns, which the filters read.
 func (m *Model) drawExogenous(x, noise [][]float64) error {
-	for _, j := range m.chain.exogenous {
-		if v := &m.Variables[j]; !v.filtered && num.HasNaN(x[j]) {
-			if err := v.fill(column{x: x[j]}, noise[j]); err != nil {
+	for _, j := range m.chain.Exogenous {
+		if v := &m.Variables[j]; !v.Filtered && num.HasNaN(x[j]) {
+			if err := v.Fill(margin.Rows{X: x[j]}, noise[j]); err != nil {
 				return err
 			}
 		}
@@ -167,52 +168,38 @@ func (m *Model) drawExogenous(x, noise [][]float64) error {
 }
 
 // fill sets the gaps of x to the values for which the process drew the scores z.
-func (m *Model) fill(x, z [][]float64, ties []sdk.Ties, predicted prediction) error {
-	return m.eachVariable(len(x[0]), func(j int, v *Variable) error {
+func (m *Model) fill(x, z [][]float64, ties []sdk.Ties, predicted chain.Prediction) error {
+	return m.eachVariable(len(x[0]), func(j int, v *margin.Variable) error {
 		if !num.HasNaN(x[j]) {
 			return nil
 		}
-		v.Shift.undo(z[j], ties[j])
-		return v.fill(predicted.column(j, x, nil), z[j])
+		v.Shift.Undo(z[j], ties[j])
+		return v.Fill(columnOf(predicted, j, x, nil), z[j])
 	})
-}
-
-func (v *Variable) fill(c column, z []float64) error {
-	values := make([]float64, len(z))
-	err := v.Invert(z, values)
-	for i, value := range values {
-		if c.mean != nil {
-			value = v.Support.Nearest(c.mean[i] + c.scale[i]*value)
-		}
-		if math.IsNaN(c.x[i]) {
-			c.x[i] = value
-		}
-	}
-	return err
 }
 
 // standardize returns the scores that the process sees of x, and their ties. It
 // sets logDensity, unless that is nil, to the log density without the process.
-func (m *Model) standardize(x [][]float64, predicted prediction, steps []float64,
+func (m *Model) standardize(x [][]float64, predicted chain.Prediction, steps []float64,
 	logDensity [][]float64) ([][]float64, []sdk.Ties, error) {
 	z, ties := num.Columns(len(x), len(x[0])), make([]sdk.Ties, len(x))
 	if logDensity == nil {
 		logDensity = make([][]float64, len(x))
 	}
-	return z, ties, m.eachVariable(len(x[0]), func(j int, v *Variable) (err error) {
-		ties[j], err = v.score(predicted.column(j, x, steps), z[j], logDensity[j])
+	return z, ties, m.eachVariable(len(x[0]), func(j int, v *margin.Variable) (err error) {
+		ties[j], err = v.Score(columnOf(predicted, j, x, steps), z[j], logDensity[j])
 		return err
 	})
 }
 
 // Normalize returns the normal scores of x under a model that is Exact.
 func (m *Model) Normalize(x [][]float64) ([][]float64, error) {
-	z, _, err := m.standardize(x, unfiltered(x), nil, nil)
+	z, _, err := m.standardize(x, chain.Unfiltered(x), nil, nil)
 	return z, err
 }
 
 // eachVariable uses all cores if there are enough rows to pay for it.
-func (m *Model) eachVariable(rows int, f func(j int, v *Variable) error) error {
+func (m *Model) eachVariable(rows int, f func(j int, v *margin.Variable) error) error {
 	if rows*len(m.Variables) >= 20000 {
 		return parallel.For(len(m.Variables), func(j int) error { return f(j, &m.Variables[j]) })
 	}

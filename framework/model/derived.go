@@ -1,71 +1,20 @@
 package model
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/relation"
 	"github.com/dcbn/dcbn/sdk"
 )
-
-// derivation carries a column that has no density, because other columns
-// determine it or because it never moves within a recording. It earns no bits.
-type derivation struct {
-	// The column is Intercept + Σ Weights·Sources. Without sources it holds its last
-	// value, which is Intercept until one is seen.
-	Intercept float64   `json:"intercept"`
-	Sources   []int     `json:"sources,omitempty"`
-	Weights   []float64 `json:"weights,omitempty"`
-	// Varies says that it differs between recordings, and Empty that the training
-	// rows had no value of it.
-	Varies bool `json:"varies,omitempty"`
-	Empty  bool `json:"empty,omitempty"`
-}
-
-func (d *derivation) held() bool { return d != nil && len(d.Sources) == 0 }
-
-func (d *derivation) describe(name string, variables []Variable) string {
-	switch {
-	case d.Empty:
-		return name + " has no value"
-	case d.Varies:
-		return name + " is constant within each sequence"
-	case d.held():
-		return fmt.Sprintf("%s is constant at %g", name, d.Intercept)
-	}
-	formula := ""
-	if d.Intercept != 0 {
-		formula = fmt.Sprintf(" + %.6g", d.Intercept)
-	}
-	for k, j := range d.Sources {
-		formula += fmt.Sprintf(" + %.6g·", d.Weights[k]) + variables[j].Name
-	}
-	formula = strings.NewReplacer(" + -1·", " − ", " + 1·", " + ", " + -", " − ").Replace(formula)
-	return name + " = " + strings.TrimPrefix(strings.TrimSpace(formula), "+ ")
-}
-
-// value returns the function in row i of x.
-func (d *derivation) value(x [][]float64, i int) float64 {
-	value := d.Intercept
-	for k, j := range d.Sources {
-		value += d.Weights[k] * x[j][i]
-	}
-	return value
-}
-
-func (d *derivation) valid(variables []Variable) bool {
-	unusable := func(j int) bool { return j < 0 || j >= len(variables) || variables[j].Derived != nil }
-	return len(d.Sources) == len(d.Weights) && !slices.ContainsFunc(d.Sources, unusable)
-}
 
 // heldValues returns the values that the held variables start from.
 func (m *Model) heldValues() (values []float64) {
 	for _, v := range m.Variables {
-		if v.Derived.held() && !v.Derived.Empty {
+		if v.Derived.Held() && !v.Derived.Empty {
 			values = append(values, v.Derived.Intercept)
 		}
 	}
@@ -79,7 +28,7 @@ func (p *Paths) derive(x [][]float64) {
 	for j, v := range p.model.Variables {
 		switch d := v.Derived; {
 		case d == nil || d.Empty:
-		case d.held():
+		case d.Held():
 			for i, value := range x[j] {
 				last := &p.Held[i%p.Paths][slot]
 				if math.IsNaN(value) {
@@ -92,7 +41,7 @@ func (p *Paths) derive(x [][]float64) {
 		default:
 			for i, value := range x[j] {
 				if math.IsNaN(value) {
-					x[j][i] = v.Support.Nearest(d.value(x, i))
+					x[j][i] = v.Support.Nearest(d.Value(x, i))
 				}
 			}
 		}
@@ -104,7 +53,7 @@ func (p *Paths) derive(x [][]float64) {
 func (m *Model) leaveRoom(x [][]float64) {
 	for _, v := range m.Variables {
 		d := v.Derived
-		if d == nil || d.held() || v.Support.Low == nil && v.Support.High == nil {
+		if d == nil || d.Held() || v.Support.Low == nil && v.Support.High == nil {
 			continue
 		}
 		centre := d.Intercept
@@ -113,7 +62,7 @@ func (m *Model) leaveRoom(x [][]float64) {
 		}
 		bounds := sdk.Support{Low: v.Support.Low, High: v.Support.High}
 		for i := range x[0] {
-			value := d.value(x, i)
+			value := d.Value(x, i)
 			share := (bounds.Nearest(value) - centre) / (value - centre)
 			if !(share >= 0 && share < 1) {
 				continue
@@ -143,7 +92,7 @@ func (m *Model) deduce(x [][]float64) [][]float64 {
 			for i, value := range x[source] {
 				if math.IsNaN(value) {
 					x[source][i] = 0
-					x[source][i] = (x[j][i] - v.Derived.value(x, i)) / v.Derived.Weights[k]
+					x[source][i] = (x[j][i] - v.Derived.Value(x, i)) / v.Derived.Weights[k]
 				}
 			}
 		}
@@ -158,18 +107,24 @@ func (m *Model) addMisses(logLik []float64, known, x [][]float64) {
 	const tolerance = 0.02 // of the column's deviation
 	misses := make([]float64, len(logLik))
 	for j, v := range m.Variables {
-		if v.Derived == nil || v.Derived.held() {
+		if v.Derived == nil || v.Derived.Held() {
 			continue
 		}
 		for t, value := range known[j] {
-			if math.IsNaN(value) || !math.IsNaN(v.Derived.value(known, t)) {
+			if math.IsNaN(value) || !math.IsNaN(v.Derived.Value(known, t)) {
 				continue
 			}
 			for path := range misses {
-				miss := (value - v.Derived.value(x, t*len(misses)+path)) / (tolerance * v.Deviation)
+				miss := (value - v.Derived.Value(x, t*len(misses)+path)) / (tolerance * v.Deviation)
 				misses[path] = num.LogNormal(miss) - math.Log(tolerance*v.Deviation)
 			}
 			floats.Add(logLik, misses)
 		}
 	}
+}
+
+// canDerive reports whether the sources of d are variables that are not derived themselves.
+func (m *Model) canDerive(d *relation.Derivation) bool {
+	unusable := func(j int) bool { return j < 0 || j >= len(m.Variables) || m.Variables[j].Derived != nil }
+	return len(d.Sources) == len(d.Weights) && !slices.ContainsFunc(d.Sources, unusable)
 }

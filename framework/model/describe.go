@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/kind"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -84,7 +86,7 @@ func listNames(names []string, all int) string {
 }
 
 // findings say what the variables were found to be.
-func findings(variables []Variable) (found []string) {
+func findings(variables []margin.Variable, names []string) (found []string) {
 	var phrases []string
 	holders := map[string][]string{}
 	note := func(phrase, name string) {
@@ -95,7 +97,7 @@ func findings(variables []Variable) (found []string) {
 	}
 	for _, v := range variables {
 		if v.Derived != nil {
-			found = append(found, v.Derived.describe(v.Name, variables))
+			found = append(found, v.Derived.Describe(v.Name, names))
 			continue
 		}
 		if v.Shift != nil {
@@ -106,8 +108,8 @@ func findings(variables []Variable) (found []string) {
 		if v.Shift != nil && v.Shift.Degree > 0 {
 			note("a trend in", v.Name)
 		}
-		if kind := describeKind(v.Support, v.Masses); kind != realKind {
-			note(kind+":", v.Name)
+		if holds := kind.Describe(v.Support, v.Masses); holds != kind.Real {
+			note(holds+":", v.Name)
 		}
 	}
 	for _, phrase := range phrases {

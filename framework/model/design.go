@@ -59,7 +59,7 @@ func (t *Trainer) layOut(ctx context.Context, p *plan, m *margins) *table {
 		}
 		d.Ties = append(d.Ties, ties)
 		d.Exogenous = append(d.Exogenous, m.variables[j].Exogenous)
-		d.Values = append(d.Values, dataset.Gather(m.residual[j], spans))
+		d.Values = append(d.Values, dataset.Gather(m.Residual[j], spans))
 		if t.gappy[j] {
 			if d.Missing == nil {
 				d.Missing = make([][]bool, len(free))

@@ -158,7 +158,7 @@ func (m *Model) newEnd(p *Paths, set *dataset.Set, prices lastPrices) *End {
 	if set.Sequences[0].Name != q.Name {
 		e.Recording = q.Name
 	}
-	if finite(prices.Levels) {
+	if num.Finite(prices.Levels) {
 		e.lastPrices = prices
 	}
 	if set.TimeName != "" {
@@ -215,7 +215,7 @@ func (m *Model) checkEnd() error {
 	free, held, horizon := len(m.free), len(m.heldValues()), m.Config.Horizon
 	if s.Paths != 1 || len(s.Past) != free || !shaped(s.Past, free, min(len(s.Past[0]), m.Depth())) ||
 		!shaped(s.Law, horizon, len(m.Process.traits.State)) || !m.End.valid(len(m.Variables)) ||
-		!shaped(s.Filter, count(len(m.Filters) > 0, horizon), len(m.chain.start())) ||
+		!shaped(s.Filter, count(len(m.Filters) > 0, horizon), len(m.chain.Start())) ||
 		!shaped(s.Held, count(held > 0, 1), held) {
 		return errors.New("the model's last state is malformed")
 	}

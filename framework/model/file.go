@@ -10,6 +10,8 @@ import (
 
 	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/atomicfile"
+	"github.com/dcbn/dcbn/internal/chain"
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -40,7 +42,7 @@ func Parse(data []byte, r *registry.Registry) (*Model, error) {
 	var file struct {
 		Model
 		// Filter is format 1's only filter.
-		Filter *Filter `json:"filter"`
+		Filter *chain.Filter `json:"filter"`
 	}
 	m, err := &file.Model, json.Unmarshal(data, &file)
 	switch {
@@ -56,8 +58,8 @@ func Parse(data []byte, r *registry.Registry) (*Model, error) {
 		}
 	}
 	names := m.Names()
-	if !ascending(names) || !slices.Equal(slices.Sorted(slices.Values(m.Columns)), names) ||
-		checkLags(m.Lags, m.Config.Horizon) != nil || !ascending(m.Lags) {
+	if !num.Ascending(names) || !slices.Equal(slices.Sorted(slices.Values(m.Columns)), names) ||
+		checkLags(m.Lags, m.Config.Horizon) != nil || !num.Ascending(m.Lags) {
 		return nil, errors.New("the model's variables or lags are malformed")
 	}
 	for _, restore := range []func(*registry.Registry) error{m.restoreFilters, m.restoreVariables, m.restoreProcesses} {
@@ -65,7 +67,7 @@ func Parse(data []byte, r *registry.Registry) (*Model, error) {
 			return nil, err
 		}
 	}
-	if !m.Tails.valid() {
+	if !m.Tails.Valid() {
 		return nil, errors.New("the model's tails are malformed")
 	}
 	return m, m.checkEnd()
@@ -73,7 +75,7 @@ func Parse(data []byte, r *registry.Registry) (*Model, error) {
 
 // migrate brings a model of format 1 up to date. Such a model had one filter at most,
 // and adapted nothing.
-func (m *Model) migrate(data []byte, filter *Filter, r *registry.Registry) error {
+func (m *Model) migrate(data []byte, filter *chain.Filter, r *registry.Registry) error {
 	var old struct {
 		Config struct{ Filter registry.Choice }
 	}
@@ -86,21 +88,15 @@ func (m *Model) migrate(data []byte, filter *Filter, r *registry.Registry) error
 		m.Config.Filters = append(m.Config.Filters, old.Config.Filter)
 	}
 	if filter != nil {
-		m.Filters = []*Filter{filter}
+		m.Filters = []*chain.Filter{filter}
 	}
 	m.Description = (&Catalog{Registry: r}).Describe(m.Config)
 	return err
 }
 
-func (m *Model) restoreFilters(r *registry.Registry) (err error) {
+func (m *Model) restoreFilters(r *registry.Registry) error {
 	for _, f := range m.Filters {
-		if f == nil || !within(f.Variables, len(m.Variables)) {
-			return errors.New("a filter of the model is malformed")
-		}
-		if f.family, err = registry.Restore[sdk.Filter](r, sdk.KindFilter, f.Name, f.Version); err != nil {
-			return err
-		}
-		if err := f.prepare(); err != nil {
+		if err := f.Restore(r, len(m.Variables)); err != nil {
 			return err
 		}
 	}
@@ -108,25 +104,18 @@ func (m *Model) restoreFilters(r *registry.Registry) (err error) {
 	return nil
 }
 
-func (m *Model) restoreVariables(r *registry.Registry) (err error) {
+func (m *Model) restoreVariables(r *registry.Registry) error {
 	outside := func(f fence) bool { return f.Variable < 0 || f.Variable >= len(m.Variables) }
 	if len(m.free) == 0 || slices.ContainsFunc(m.Runaways, outside) {
 		return errors.New("the model's variables are malformed")
 	}
 	for j := range m.Variables {
 		v := &m.Variables[j]
-		v.filtered = m.chain.takes(j)
-		if v.Derived != nil && (!v.Derived.valid(m.Variables) || v.Step != 0 || v.Masses != nil) ||
-			!v.Shift.valid() || v.Step < 0 {
+		v.Filtered = m.chain.Takes(j)
+		if v.Derived != nil && !m.canDerive(v.Derived) {
 			return fmt.Errorf("the variable %q is malformed", v.Name)
 		}
-		if v.Derived != nil {
-			continue
-		}
-		if v.family, err = registry.Restore[sdk.Marginal](r, sdk.KindMarginal, v.Marginal, v.Version); err != nil {
-			return err
-		}
-		if err := v.prepare(); err != nil {
+		if err := v.Restore(r); err != nil {
 			return err
 		}
 	}
@@ -162,9 +151,4 @@ func (p *Process) restore(r *registry.Registry, inner *registry.Choice, variable
 		*p = newProcess(chosen.Family, law).damped(p.Damping, variables)
 	}
 	return err
-}
-
-// ascending reports whether x is sorted and without repeats.
-func ascending[T int | string](x []T) bool {
-	return slices.IsSorted(x) && len(slices.Compact(slices.Clone(x))) == len(x)
 }

@@ -27,7 +27,7 @@ func (p *Paths) follow(ctx context.Context, x [][]float64, n int) (*Paths, error
 		one = p.Resample([]int{0})
 	}
 	steps := one.tick(len(x[0]))
-	predicted, err := m.chain.predict(one.Filter, x, steps)
+	predicted, err := m.chain.Predict(one.Filter, x, steps)
 	if err != nil {
 		return nil, err
 	}

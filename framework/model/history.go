@@ -88,7 +88,7 @@ func (m *Model) History(given *dataset.Set, seed uint64) (*History, error) {
 	}
 	// A price that the data never show may be among the model's.
 	first, follows := m.firstNew(raw)
-	if have >= max(need, 1) && (finite(set.LastLevels()) || !follows) {
+	if have >= max(need, 1) && (num.Finite(set.LastLevels()) || !follows) {
 		return m.alone(h, set), nil
 	}
 	if follows {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/progress"
@@ -106,7 +107,7 @@ func (ask Guessing) sequence(ctx context.Context, from *Paths, y [][]float64, ad
 func (ask Guessing) describe(ctx context.Context, s *smoother, advance func(int)) ([]Guess, error) {
 	const reach = 5.0
 	nodes := 21 // for the mean, which takes more where values come in steps
-	if slices.ContainsFunc(s.model.Variables, func(v Variable) bool { return v.Masses != nil || v.Support.Whole }) {
+	if slices.ContainsFunc(s.model.Variables, func(v margin.Variable) bool { return v.Masses != nil || v.Support.Whole }) {
 		nodes = 81
 	}
 	offsets, weights := make([]float64, nodes), make([]float64, nodes)
@@ -206,7 +207,7 @@ func (ask Guessing) sample(ctx context.Context, s *smoother, n int, advance func
 		for ; len(waiting) > 0 && waiting[0].Row < before; waiting = waiting[1:] {
 			w := waiting[0]
 			j := w.Variable
-			values, err := m.Variables[j].valuesAt(w.Row, w.scores, s.passed.column(j, s.x, nil), ties[j])
+			values, err := valuesAt(&m.Variables[j], w.Row, w.scores, columnOf(s.passed, j, s.x, nil), ties[j])
 			failure = cmp.Or(failure, err)
 			guesses = append(guesses, ask.summarize(w.Cell, values, chosen))
 			advance(solvingEffort + ask.Draws)
@@ -237,16 +238,16 @@ func (ask Guessing) sample(ctx context.Context, s *smoother, n int, advance func
 }
 
 // valuesAt returns the values of some scores that the process drew for one row.
-func (v *Variable) valuesAt(row int, scores []float64, c column, ties sdk.Ties) ([]float64, error) {
+func valuesAt(v *margin.Variable, row int, scores []float64, c margin.Rows, ties sdk.Ties) ([]float64, error) {
 	z, values := slices.Clone(scores), make([]float64, len(scores))
 	for i := 0; i < len(z) && v.Shift != nil; i++ {
 		z[i] = (z[i] + ties.Shift[row]) * v.Shift.Deviation
 	}
-	err := v.invert(z, values)
-	for i := 0; i < len(z) && c.mean != nil; i++ {
-		values[i] = c.mean[row] + c.scale[row]*values[i]
+	err := v.InvertLatent(z, values)
+	for i := 0; i < len(z) && c.Mean != nil; i++ {
+		values[i] = c.Mean[row] + c.Scale[row]*values[i]
 	}
-	v.confine(values)
+	v.Confine(values)
 	return values, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/kind"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/synth"
 )
@@ -65,13 +66,13 @@ func TestColumnKinds(t *testing.T) {
 		"never negative, with a point mass at 0": func(z float64) float64 { return max(z, 0) },
 		"real from -1 to 1.5, with point masses": func(z float64) float64 { return min(max(z, -1), 1.5) },
 	} {
-		if got := model.ColumnKind(latent(2000, 0, 1, f)); got != want {
+		if got := kind.Of(latent(2000, 0, 1, f)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 	stuck := latent(2000, 0, 1, identity)
 	num.Fill(stuck[1900:], 5)
-	if got := model.ColumnKind(stuck); got != "real, with a point mass at 5" {
+	if got := kind.Of(stuck); got != "real, with a point mass at 5" {
 		t.Errorf("a reading that stuck once made the column %q", got)
 	}
 }

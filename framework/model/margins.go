@@ -5,9 +5,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/chain"
+	"github.com/dcbn/dcbn/internal/kind"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/relation"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -15,15 +20,15 @@ import (
 // training rows.
 type margins struct {
 	filtered
-	variables []Variable
+	variables []margin.Variable
 	z         [][]float64
 	ties      []sdk.Ties
 }
 
 // filtered is a chain that has been fitted so far.
 type filtered struct {
-	prediction
-	filters  []*Filter
+	chain.Prediction
+	filters  []*chain.Filter
 	findings []string
 }
 
@@ -43,54 +48,43 @@ func (t *Trainer) fitMargins(ctx context.Context, p *plan) (*margins, error) {
 	if p.Season.Name != NoFilter {
 		cycles = t.set.Cycles()
 	}
-	return m, parallel.For(len(m.variables), func(j int) error {
+	return m, parallel.For(len(m.variables), func(j int) (err error) {
 		v, marginal := &m.variables[j], p.marginals[roles.marginals[j]]
 		if err := ctx.Err(); err != nil || v.Derived != nil {
 			return err
 		}
-		v.filtered = m.mean[j] != nil
-		v.Latent = v.filtered || p.NoPointMasses || marginal.Family.Info().Whole
+		v.Filtered = m.Mean[j] != nil
+		v.Latent = v.Filtered || p.NoPointMasses || marginal.Family.Info().Whole
 		if p.Plain && v.Latent {
 			v.Masses = nil
 		}
 		v.Open = !p.Plain
-		column := m.column(j, t.set.Columns, t.steps())
-		if v.Latent {
-			return v.fitLatent(marginal, column, m.z[j], num.Random(p.Seed, 1000+j))
-		}
-		if err := v.fitMixture(marginal, t.observed(j)); err != nil {
-			return err
-		}
-		err := v.Normalize(column.x, m.z[j], nil)
-		m.ties[j].Masses = v.scores
-		if err == nil && len(v.Masses) > 0 && !v.Exogenous {
-			v.Shift = fitShift(m.z[j], m.ties[j], column.steps, cycles)
-			m.ties[j] = v.Shift.apply(m.z[j], nil, m.ties[j], column.steps)
-		}
+		rows := columnOf(m.Prediction, j, t.set.Columns, t.steps())
+		m.ties[j], err = v.Fit(marginal, rows, cycles, m.z[j], num.Random(p.Seed, 1000+j))
 		return err
 	})
 }
 
 // variables returns them with their roles and kinds, and no marginals yet.
-func (t *Trainer) variables(p *plan, r roles) ([]Variable, error) {
+func (t *Trainer) variables(p *plan, r roles) ([]margin.Variable, error) {
 	kinds, derivations := t.kinds(p.Plain), t.derivations(r.exogenous)
-	variables := make([]Variable, len(kinds))
+	variables := make([]margin.Variable, len(kinds))
 	for j, k := range kinds {
 		name := t.set.Names[j]
 		for _, d := range r.declared[j] {
 			var err error
-			if k, err = d.apply(k, name, t.observed(j)); err != nil {
+			if k, err = d.Apply(k, name, t.observed(j)); err != nil {
 				return nil, err
 			}
 		}
-		v := Variable{Name: name, Exogenous: r.exogenous[j], Derived: derivations[j], Column: t.summaries[j]}
-		v.Support = k.support
+		v := margin.Variable{Name: name, Exogenous: r.exogenous[j], Derived: derivations[j], Summary: t.summaries[j]}
+		v.Support = k.Support
 		if v.Derived == nil {
-			v.Step, v.Masses = k.step, slices.Clone(k.masses)
+			v.Step, v.Masses = k.Step, slices.Clone(k.Masses)
 		}
 		variables[j] = v
 	}
-	if !slices.ContainsFunc(variables, Variable.Scored) {
+	if !slices.ContainsFunc(variables, margin.Variable.Scored) {
 		return nil, fmt.Errorf("column %q does not vary by itself in the %d training rows, nor does any other to model",
 			variables[slices.Index(r.exogenous, false)].Name, t.set.Rows())
 	}
@@ -99,8 +93,8 @@ func (t *Trainer) variables(p *plan, r roles) ([]Variable, error) {
 
 // fitChain fits each filter to the residuals of those before it. Models that agree
 // in their first filters share those.
-func (t *Trainer) fitChain(p *plan, variables []Variable) (f filtered, err error) {
-	f = filtered{prediction: unfiltered(t.set.Columns)}
+func (t *Trainer) fitChain(p *plan, variables []margin.Variable) (f filtered, err error) {
+	f = filtered{Prediction: chain.Unfiltered(t.set.Columns)}
 	key := []any{"chain", p.Horizon, p.Exogenous, p.Bounds, p.Plain}
 	for k, filter := range p.filters {
 		var offered []int
@@ -113,7 +107,7 @@ func (t *Trainer) fitChain(p *plan, variables []Variable) (f filtered, err error
 			for _, mass := range v.Masses {
 				share += mass.Weight
 			}
-			if p.NoPointMasses || f.mean[j] != nil {
+			if p.NoPointMasses || f.Mean[j] != nil {
 				share = 0
 			}
 			offered = append(offered, j)
@@ -134,33 +128,76 @@ func (t *Trainer) fitChain(p *plan, variables []Variable) (f filtered, err error
 }
 
 // extend returns f with one more filter, unless that takes no variable.
-func (t *Trainer) extend(f filtered, choice registry.Chosen[sdk.Filter], c chain, offered []int, tied []float64,
+func (t *Trainer) extend(f filtered, choice registry.Chosen[sdk.Filter], c chain.Chain, offered []int, tied []float64,
 	horizon int) (filtered, error) {
 	training := &sdk.Training{
-		Names: num.Pick(t.set.Names, offered), Supports: num.Pick(c.supports, offered), Tied: tied,
-		Exogenous: num.Pick(t.set.Names, c.exogenous), Cycles: t.set.Cycles(),
+		Names: num.Pick(t.set.Names, offered), Supports: num.Pick(c.Supports, offered), Tied: tied,
+		Exogenous: num.Pick(t.set.Names, c.Exogenous), Cycles: t.set.Cycles(),
 	}
 	for k, j := range offered {
-		if f.mean[j] != nil {
+		if f.Mean[j] != nil {
 			training.Supports[k] = sdk.Support{}
 		}
 	}
 	for _, q := range t.set.Sequences {
-		rows := num.Rows(append(slices.Clone(f.residual), t.steps()), q.Start, q.End)
+		rows := num.Rows(append(slices.Clone(f.Residual), t.steps()), q.Start, q.End)
 		for phase := range min(horizon, q.End-q.Start) {
 			x := num.Thin(rows, phase, horizon)
-			sequence := sdk.Sequence{X: num.Pick(x, offered), Known: c.known(x, x[len(x)-1])}
+			sequence := sdk.Sequence{X: num.Pick(x, offered), Known: c.Known(x, x[len(x)-1])}
 			training.Sequences = append(training.Sequences, sequence)
 		}
 	}
-	filter, findings, err := fitFilter(choice, training, offered)
+	filter, findings, err := chain.Fit(choice, training, offered)
 	if err != nil || len(filter.Variables) == 0 {
 		return f, err
 	}
 	longer := filtered{
-		prediction: prediction{slices.Clone(f.mean), slices.Clone(f.scale), slices.Clone(f.residual)},
-		filters:    append(slices.Clip(f.filters), filter),
-		findings:   slices.Concat(f.findings, findings),
+		Prediction: chain.Prediction{
+			Mean: slices.Clone(f.Mean), Scale: slices.Clone(f.Scale), Residual: slices.Clone(f.Residual),
+		},
+		filters:  append(slices.Clip(f.filters), filter),
+		findings: slices.Concat(f.findings, findings),
 	}
-	return longer, c.sweepFilter(filter, longer.prediction, t.steps(), t.set.Sequences, horizon)
+	return longer, c.SweepFilter(filter, longer.Prediction, t.steps(), t.set.Sequences, horizon)
+}
+
+// kinds returns those of the training columns: as found, or for a plain model
+// with nothing but their point masses.
+func (t *Trainer) kinds(plain bool) []kind.Kind {
+	recordings, _ := t.set.Groups(dataset.Recording) // every sequence has this tag
+	kinds, _ := shared(t, func() ([]kind.Kind, error) {
+		kinds := make([]kind.Kind, len(t.set.Columns))
+		parallel.Each(len(kinds), func(j int) {
+			x := t.observed(j)
+			if num.Constant(x) {
+				return
+			}
+			kinds[j].Masses = kind.Recurring(kind.PointMasses(x), t.set.Columns[j], recordings)
+			if !plain {
+				kinds[j] = kind.Find(x, kinds[j].Masses)
+			}
+		})
+		return kinds, nil
+	}, "kinds", plain)
+	return kinds
+}
+
+// derivations returns, for each variable, how it follows from the others, or nil.
+func (t *Trainer) derivations(exogenous []bool) []*relation.Derivation {
+	found, _ := shared(t, func() ([]*relation.Derivation, error) {
+		var observed [][]float64
+		var mean, deviation []float64
+		for j, summary := range t.summaries {
+			observed = append(observed, t.observed(j))
+			mean = append(mean, summary.Mean)
+			deviation = append(deviation, summary.Deviation)
+		}
+		return relation.Find(t.set, observed, mean, deviation, exogenous), nil
+	}, "derivations", exogenous)
+	return found
+}
+
+// columnOf returns variable j of x, with what the filters made of it.
+func columnOf(p chain.Prediction, j int, x [][]float64, steps []float64) margin.Rows {
+	return margin.Rows{X: x[j], Mean: p.Mean[j], Scale: p.Scale[j], Residual: p.Residual[j], Steps: steps}
 }

@@ -7,8 +7,11 @@ import (
 	"sync"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/chain"
 	"github.com/dcbn/dcbn/internal/graph"
 	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/internal/margin"
+	"github.com/dcbn/dcbn/internal/surprise"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -31,11 +34,11 @@ type Model struct {
 	// Rows counts the training rows.
 	Rows int `json:"rows"`
 	// Lags are those of the process.
-	Lags      []int      `json:"lags"`
-	Variables []Variable `json:"variables"`
+	Lags      []int             `json:"lags"`
+	Variables []margin.Variable `json:"variables"`
 	// Filters are those of the chain that took any variable.
-	Filters []*Filter `json:"filters,omitempty"`
-	Process Process   `json:"process"`
+	Filters []*chain.Filter `json:"filters,omitempty"`
+	Process Process         `json:"process"`
 	// Initial is G0, for rows that lack history. Without it their variables
 	// are independent.
 	Initial *Process `json:"initial,omitempty"`
@@ -50,13 +53,13 @@ type Model struct {
 	// Runaways are the variables whose long simulations leave the data far behind.
 	Runaways []fence `json:"runaways,omitempty"`
 	// Tails calibrate the tail probabilities of rows and cells.
-	Tails tails `json:"tails,omitzero"`
+	Tails surprise.Tails `json:"tails,omitzero"`
 	// End is where the training data left off.
 	End *End `json:"end,omitempty"`
 	// Calibration is set in the last model of a backtest.
 	Calibration *Calibration `json:"calibration,omitempty"`
 
-	chain chain
+	chain chain.Chain
 	// free lists the variables that are not derived.
 	free []int
 	// standIn is the Gaussian process nearest to one that is not linear.
@@ -70,7 +73,7 @@ func (m *Model) assemble() {
 	m.standIn = sync.OnceValues(m.simulateStandIn)
 }
 
-func freeVariables(variables []Variable) (free []int) {
+func freeVariables(variables []margin.Variable) (free []int) {
 	for j, v := range variables {
 		if v.Derived == nil {
 			free = append(free, j)
@@ -98,7 +101,7 @@ func (m *Model) Names() []string {
 
 // Index returns the position of a variable, or -1.
 func (m *Model) Index(name string) int {
-	if j, ok := slices.BinarySearchFunc(m.Variables, name, func(v Variable, name string) int {
+	if j, ok := slices.BinarySearchFunc(m.Variables, name, func(v margin.Variable, name string) int {
 		return strings.Compare(v.Name, name)
 	}); ok {
 		return j
@@ -128,7 +131,7 @@ func (m *Model) Linear() (p kalman.Process, ok bool) {
 // Exact returns the process if the model can be conditioned exactly: with neither
 // filters nor ties, a linear one is Gaussian in its normal scores.
 func (m *Model) Exact() (p kalman.Process, ok bool) {
-	tied := slices.ContainsFunc(m.Variables, func(v Variable) bool { return len(v.Masses) > 0 || v.Step > 0 })
+	tied := slices.ContainsFunc(m.Variables, func(v margin.Variable) bool { return len(v.Masses) > 0 || v.Step > 0 })
 	if len(m.Filters) > 0 || tied {
 		return p, false
 	}
@@ -138,7 +141,7 @@ func (m *Model) Exact() (p kalman.Process, ok bool) {
 // Fitted reports whether the set holds exactly the training data.
 func (m *Model) Fitted(set *dataset.Set) bool {
 	set, err := m.Prepare(set)
-	return err == nil && slices.EqualFunc(m.Variables, set.Columns, func(v Variable, x []float64) bool {
+	return err == nil && slices.EqualFunc(m.Variables, set.Columns, func(v margin.Variable, x []float64) bool {
 		return v.Checksum == checksum(x)
 	})
 }
@@ -154,4 +157,15 @@ func (m *Model) Graph(initial bool) (graph.Graph, error) {
 		return g, fmt.Errorf("the process %q is dense and has no graph; fit the default process", p.Name)
 	}
 	return g, nil
+}
+
+func newChain(filters []*chain.Filter, variables []margin.Variable) chain.Chain {
+	c := chain.Chain{Filters: filters, Supports: make([]sdk.Support, len(variables))}
+	for j, v := range variables {
+		c.Supports[j] = v.Support
+		if v.Exogenous && v.Derived == nil {
+			c.Exogenous = append(c.Exogenous, j)
+		}
+	}
+	return c
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/kind"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/synth"
 	"github.com/dcbn/dcbn/sdk"
@@ -364,7 +365,7 @@ func TestPointMasses(t *testing.T) {
 		for _, value := range normal {
 			x = append(x, c.transform(value))
 		}
-		for _, mass := range model.PointMasses(x) {
+		for _, mass := range kind.PointMasses(x) {
 			got = append(got, mass.Value)
 		}
 		if !slices.Equal(got, c.want) {

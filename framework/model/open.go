@@ -17,7 +17,7 @@ func (h *History) Paths(ctx context.Context) (*Paths, error) {
 	m, rows := h.From.model, len(h.X[0])
 	open := 0
 	for j, v := range m.Variables {
-		if v.filtered {
+		if v.Filtered {
 			open = max(open, min(openGap(h.X[j]), longest))
 		}
 	}
@@ -31,7 +31,7 @@ func (h *History) Paths(ctx context.Context) (*Paths, error) {
 	if !s.remembers() {
 		return h.start().Follow(ctx, h.X)
 	}
-	n := max(min(int(effort)/(open*len(h.X)+len(m.chain.start())), most), 2*fewestParticles)
+	n := max(min(int(effort)/(open*len(h.X)+len(m.chain.Start())), most), 2*fewestParticles)
 	x, err := s.completions(ctx, open, n)
 	if err != nil {
 		return nil, err

@@ -94,12 +94,12 @@ func (c Cells) rows(start, end int) Cells {
 // Start returns n paths at the start of a sequence.
 func (m *Model) Start(n int, random *rand.Rand) *Paths {
 	s := State{Paths: n, Past: make([][]float64, len(m.free)), Step: m.FirstStep}
-	s.Law = repeat(m.Process.traits.State, n*m.Config.Horizon)
+	s.Law = num.Copies(m.Process.traits.State, n*m.Config.Horizon)
 	if len(m.Filters) > 0 {
-		s.Filter = repeat(m.chain.start(), n*m.Config.Horizon)
+		s.Filter = num.Copies(m.chain.Start(), n*m.Config.Horizon)
 	}
 	if held := m.heldValues(); held != nil {
-		s.Held = repeat(held, n)
+		s.Held = num.Copies(held, n)
 	}
 	return &Paths{State: s, model: m, random: random}
 }

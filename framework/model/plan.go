@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/kind"
 	"github.com/dcbn/dcbn/internal/wildcard"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -25,7 +26,7 @@ type plan struct {
 	lags      []int
 	filters   []registry.Chosen[sdk.Filter]
 	marginals []registry.Chosen[sdk.Marginal]
-	bounds    []declaration
+	bounds    []kind.Declaration
 	process   registry.Chosen[sdk.Process]
 	// spared holds, for some variables, how many of the last filters leave them alone.
 	spared map[int]int
@@ -51,7 +52,7 @@ func (c *Catalog) plan(config Config) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.bounds, err = parseBounds(p.Bounds); err != nil {
+	if p.bounds, err = kind.ParseBounds(p.Bounds); err != nil {
 		return nil, err
 	}
 	if err := c.planFilters(p); err != nil {
@@ -122,7 +123,7 @@ type roles struct {
 	exogenous []bool
 	// marginals holds positions in the config's list.
 	marginals []int
-	declared  [][]declaration
+	declared  [][]kind.Declaration
 }
 
 func (p *plan) assign(names []string) (r roles, err error) {
@@ -142,9 +143,9 @@ func (p *plan) assign(names []string) (r roles, err error) {
 			r.marginals[j] = k
 		}
 	}
-	r.declared = make([][]declaration, len(names))
+	r.declared = make([][]kind.Declaration, len(names))
 	for _, d := range p.bounds {
-		marks, err := wildcard.Mark([]string{d.columns}, names)
+		marks, err := wildcard.Mark([]string{d.Columns}, names)
 		if err != nil {
 			return r, fmt.Errorf("bounds: %w", err)
 		}

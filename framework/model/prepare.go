@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/chain"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 )
 
@@ -46,17 +48,17 @@ func (m *Model) FollowsCalendar() bool {
 	if !m.dated() || m.End == nil {
 		return false
 	}
-	if slices.ContainsFunc(m.Variables, func(v Variable) bool { return v.Shift != nil }) {
+	if slices.ContainsFunc(m.Variables, func(v margin.Variable) bool { return v.Shift != nil }) {
 		return true
 	}
-	var first prediction
+	var first chain.Prediction
 	for _, later := range []float64{0, 1, 1000003} {
 		states, row := m.Resume(nil).nextFilterStates(), num.Unknown(len(m.Variables), 1)
-		p, err := m.chain.predict(states, row, []float64{m.End.State.Step + later})
+		p, err := m.chain.Predict(states, row, []float64{m.End.State.Step + later})
 		if later == 0 {
 			first = p
 		}
-		if err == nil && !slices.EqualFunc(p.mean, first.mean, slices.Equal) {
+		if err == nil && !slices.EqualFunc(p.Mean, first.Mean, slices.Equal) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/chain"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -143,7 +144,7 @@ func (p *Paths) process(z, noise [][]float64, ties []sdk.Ties, out Cells) error 
 		if err := process.advance(r, lagged); err != nil {
 			return err
 		}
-		rotate(p.Law, end-start)
+		chain.Rotate(p.Law, end-start)
 		start = end
 	}
 	for j, column := range all {

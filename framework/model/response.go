@@ -6,7 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/chain"
 	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 )
 
@@ -15,7 +17,7 @@ import (
 func (s *smoother) measure() error {
 	var filtered []int
 	for j, r := range s.series {
-		if r != nil && r.variable.filtered {
+		if r != nil && r.variable.Filtered {
 			filtered = append(filtered, j)
 		}
 	}
@@ -38,7 +40,7 @@ func (s *smoother) measure() error {
 		return err
 	}
 	for _, j := range filtered {
-		s.series[j].learn(echoes[j], base.column(j, x, nil))
+		s.series[j].learn(echoes[j], columnOf(base, j, x, nil))
 	}
 	return nil
 }
@@ -85,7 +87,7 @@ func (s *smoother) fillForward(variables []int) ([][]float64, error) {
 	for _, j := range variables {
 		r := s.series[j]
 		residuals[j] = make([]float64, len(bulk))
-		if err := r.variable.invert(bulk, residuals[j]); err != nil {
+		if err := r.variable.InvertLatent(bulk, residuals[j]); err != nil {
 			return nil, err
 		}
 		x[j] = slices.Clone(x[j])
@@ -93,7 +95,7 @@ func (s *smoother) fillForward(variables []int) ([][]float64, error) {
 			if h := s.model.Config.Horizon; math.IsNaN(value) && i >= h && math.IsNaN(s.x[j][i-h]) {
 				later[i] = true
 			} else if math.IsNaN(value) {
-				x[j][i] = r.simulate(residuals[j], i, r.passed.mean[i], r.scale[i])
+				x[j][i] = r.simulate(residuals[j], i, r.passed.Mean[i], r.scale[i])
 			}
 		}
 	}
@@ -103,17 +105,17 @@ func (s *smoother) fillForward(variables []int) ([][]float64, error) {
 			continue
 		}
 		if i > done {
-			if _, err := s.model.chain.predict(states, num.Rows(x, done, i), s.steps[done:i]); err != nil {
+			if _, err := s.model.chain.Predict(states, num.Rows(x, done, i), s.steps[done:i]); err != nil {
 				return nil, err
 			}
 		}
-		next, err := s.model.chain.predict(num.Clone(states[:1]), num.Rows(x, i, i+1), s.steps[i:i+1])
+		next, err := s.model.chain.Predict(num.Clone(states[:1]), num.Rows(x, i, i+1), s.steps[i:i+1])
 		if err != nil {
 			return nil, err
 		}
 		for _, j := range variables {
 			if math.IsNaN(x[j][i]) {
-				x[j][i] = s.series[j].simulate(residuals[j], i, next.mean[j][0], next.scale[j][0])
+				x[j][i] = s.series[j].simulate(residuals[j], i, next.Mean[j][0], next.Scale[j][0])
 			}
 		}
 		done = i
@@ -133,7 +135,7 @@ type echo struct {
 
 // nudge returns the echoes of each variable. The nudges of one run lie a kernel's
 // length apart, and alternate in sign so that the tails of earlier ones cancel.
-func (s *smoother) nudge(x [][]float64, base prediction, variables []int) ([][]echo, error) {
+func (s *smoother) nudge(x [][]float64, base chain.Prediction, variables []int) ([][]echo, error) {
 	const size, enough, mostRuns = 0.01, 12, 6
 	echoes, rows, length := make([][]echo, len(x)), len(s.steps), s.length
 	for run, count := 0, 0; run < mostRuns && count < enough; run++ {
@@ -149,7 +151,7 @@ func (s *smoother) nudge(x [][]float64, base prediction, variables []int) ([][]e
 			nudged[j] = slices.Clone(x[j])
 			for k, row := range places {
 				if x[j][row] != 0 { // which a filter may tell from any other value
-					nudged[j][row] += size * base.scale[j][row] * float64(1-k%2*2)
+					nudged[j][row] += size * base.Scale[j][row] * float64(1-k%2*2)
 				}
 			}
 		}
@@ -160,7 +162,7 @@ func (s *smoother) nudge(x [][]float64, base prediction, variables []int) ([][]e
 		for _, j := range variables {
 			for _, row := range places {
 				if by := nudged[j][row] - x[j][row]; by != 0 {
-					moves := floats.SubTo(make([]float64, length), base.mean[j][row:row+length], moved.mean[j][row:row+length])
+					moves := floats.SubTo(make([]float64, length), base.Mean[j][row:row+length], moved.Mean[j][row:row+length])
 					floats.Scale(1/by, moves)
 					moves[0] = 1
 					echoes[j] = append(echoes[j], echo{row, moves})
@@ -174,7 +176,7 @@ func (s *smoother) nudge(x [][]float64, base prediction, variables []int) ([][]e
 // learn sets the kernel from the echoes, in the unit in which they agree best: the
 // column's own if seasons add up, and its scale or its size if they multiply. filled is
 // the column with its gaps simulated.
-func (r *series) learn(echoes []echo, filled column) {
+func (r *series) learn(echoes []echo, filled margin.Rows) {
 	if echoes = typical(echoes); echoes == nil {
 		return
 	}
@@ -182,9 +184,9 @@ func (r *series) learn(echoes []echo, filled column) {
 	relative := false
 	if !r.summed {
 		for _, weight := range []float64{0, 1} {
-			if own, disagreement := average(echoes, sizes(filled.mean, filled.scale, weight)); disagreement < 0.8*least {
+			if own, disagreement := average(echoes, sizes(filled.Mean, filled.Scale, weight)); disagreement < 0.8*least {
 				kernel, least, relative = own, disagreement, true
-				r.unit = sizes(r.passed.mean, r.scale, weight)
+				r.unit = sizes(r.passed.Mean, r.scale, weight)
 			}
 		}
 	}
@@ -198,9 +200,9 @@ func (r *series) learn(echoes []echo, filled column) {
 	// A filter widens its scale in and after a gap by what the kernel now says. The
 	// simulated values narrow it again, though their jump at the gap's end widens it.
 	r.scale = slices.Clone(r.scale)
-	for i, scale := range filled.scale {
+	for i, scale := range filled.Scale {
 		if relative {
-			scale *= (math.Abs(r.passed.mean[i]) + scale) / (math.Abs(filled.mean[i]) + scale)
+			scale *= (math.Abs(r.passed.Mean[i]) + scale) / (math.Abs(filled.Mean[i]) + scale)
 		}
 		if scale < r.scale[i] {
 			if relative {

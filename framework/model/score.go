@@ -12,6 +12,7 @@ import (
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/progress"
+	"github.com/dcbn/dcbn/internal/surprise"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -28,7 +29,7 @@ type Scores struct {
 	Sampled bool
 	Error   float64
 
-	tails tails
+	tails surprise.Tails
 	// surprises are those of the rows, if the tails calibrate them.
 	surprises []float64
 }
@@ -53,7 +54,7 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 	s := &Scores{Set: set, Bits: make([]float64, rows), Cells: Cells{Marginal: num.Columns(d, rows)}, tails: m.Tails}
 	// The filters pass over gaps by themselves, which leaves those to the process.
 	steps := set.Steps()
-	predicted, err := m.chain.sweep(set.Columns, steps, set.Sequences, m.Config.Horizon)
+	predicted, err := m.chain.Sweep(set.Columns, steps, set.Sequences, m.Config.Horizon)
 	if err != nil {
 		return nil, err
 	}
@@ -79,9 +80,9 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 	}
 	for k := 0; k < len(set.Sequences) && innovations && m.Tails.Row != nil; k++ {
 		q := set.Sequences[k]
-		s.surprises = append(s.surprises, m.Tails.surprises(num.Rows(s.Innovation, q.Start, q.End))...)
+		s.surprises = append(s.surprises, m.Tails.Surprises(num.Rows(s.Innovation, q.Start, q.End))...)
 	}
-	if !finite(s.Bits) {
+	if !num.Finite(s.Bits) {
 		return nil,
 			errors.New("a value lies so far from the training data that its density underflows; check the data's units")
 	}
@@ -95,8 +96,8 @@ func (m *Model) Residuals(set *dataset.Set) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	predicted, err := m.chain.sweep(set.Columns, set.Steps(), set.Sequences, m.Config.Horizon)
-	return predicted.residual, err
+	predicted, err := m.chain.Sweep(set.Columns, set.Steps(), set.Sequences, m.Config.Horizon)
+	return predicted.Residual, err
 }
 
 // scoreProcess sets what the process makes of the normal scores z.

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 )
 
@@ -17,7 +18,7 @@ import (
 // since its value is a sum of several errors, or is pinned by its neighbours. A cell
 // that stands alone takes the true one, and so keeps its marginal's tails and masses.
 type series struct {
-	variable *Variable
+	variable *margin.Variable
 	// known holds the values with their gaps, and y with those filled. If summed, the
 	// model's x is their differences.
 	known, y []float64
@@ -25,7 +26,7 @@ type series struct {
 
 	// passed is the rows with their gaps, and what the filters predicted as they passed
 	// over those. scale is that of an error when no value is in doubt.
-	passed         column
+	passed         margin.Rows
 	scale          []float64
 	centre, spread float64
 	// kernel[k] is how much a value moves the error k rows later, both counted in their
@@ -40,18 +41,18 @@ type series struct {
 }
 
 // newSeries starts from what the filters predicted as they passed over the gaps.
-func newSeries(v *Variable, y []float64, summed bool, passed column) (*series, error) {
+func newSeries(v *margin.Variable, y []float64, summed bool, passed margin.Rows) (*series, error) {
 	rows := len(y)
 	r := &series{
 		variable: v, known: y, y: slices.Clone(y), summed: summed, passed: passed,
 		kernel: []float64{1}, unit: slices.Repeat([]float64{1}, rows),
 	}
-	if passed.mean == nil {
-		r.passed.mean, r.passed.scale = make([]float64, rows), r.unit
+	if passed.Mean == nil {
+		r.passed.Mean, r.passed.Scale = make([]float64, rows), r.unit
 	}
-	r.scale = r.passed.scale
+	r.scale = r.passed.Scale
 	residuals := make([]float64, len(bulk))
-	if err := v.invert(bulk, residuals); err != nil {
+	if err := v.InvertLatent(bulk, residuals); err != nil {
 		return nil, err
 	}
 	r.centre, r.spread = num.MeanDeviation(residuals)
@@ -64,7 +65,7 @@ func newSeries(v *Variable, y []float64, summed bool, passed column) (*series, e
 	}
 	for i, value := range y {
 		if math.IsNaN(value) {
-			r.y[i] = r.passed.mean[i]
+			r.y[i] = r.passed.Mean[i]
 		}
 	}
 	return r, nil
@@ -99,24 +100,24 @@ func interpolate(y []float64) {
 
 // present returns the column for the present values. A filter took each gap to be as
 // it had predicted, so its later means move by the kernel times the difference.
-func (r *series) present() column {
-	c := column{x: r.y, mean: slices.Clone(r.passed.mean), scale: r.scale, steps: r.passed.steps}
+func (r *series) present() margin.Rows {
+	c := margin.Rows{X: r.y, Mean: slices.Clone(r.passed.Mean), Scale: r.scale, Steps: r.passed.Steps}
 	if r.summed {
-		c.x = differences(r.y)
+		c.X = differences(r.y)
 	}
-	for i, value := range r.passed.x {
-		if !math.IsNaN(value) || math.IsNaN(c.x[i]) {
+	for i, value := range r.passed.X {
+		if !math.IsNaN(value) || math.IsNaN(c.X[i]) {
 			continue
 		}
-		difference := (c.x[i] - r.passed.mean[i]) / r.unit[i]
-		for k := 1; k < min(len(r.memory), len(c.x)-i); k++ {
-			c.mean[i+k] -= r.memory[k] * difference * r.unit[i+k]
+		difference := (c.X[i] - r.passed.Mean[i]) / r.unit[i]
+		for k := 1; k < min(len(r.memory), len(c.X)-i); k++ {
+			c.Mean[i+k] -= r.memory[k] * difference * r.unit[i+k]
 		}
 	}
-	c.residual = floats.SubTo(make([]float64, len(c.x)), c.x, c.mean)
-	floats.Div(c.residual, c.scale)
-	if !r.variable.filtered {
-		c.mean, c.scale = nil, nil
+	c.Residual = floats.SubTo(make([]float64, len(c.X)), c.X, c.Mean)
+	floats.Div(c.Residual, c.Scale)
+	if !r.variable.Filtered {
+		c.Mean, c.Scale = nil, nil
 	}
 	return c
 }
@@ -148,7 +149,7 @@ func (r *series) response() kalman.Response {
 		r.alone[i] = 1 / ((1 + h) * (1 + h))
 		// A value that was expected at its bound, as the sun's power is by night, says
 		// nothing of the gaps before it.
-		if !r.summed && low != nil && r.known[i] == *low && r.passed.mean[i] < *low {
+		if !r.summed && low != nil && r.known[i] == *low && r.passed.Mean[i] < *low {
 			r.alone[i], gain[i] = 1, 0
 		}
 	}
@@ -163,14 +164,14 @@ func (r *series) score(z []float64) (err error) {
 	if len(r.kernel) == 1 { // the gaps move no other score
 		for i, value := range r.known {
 			if math.IsNaN(value) {
-				z[i] = ((r.y[i]-r.passed.mean[i])/r.scale[i] - r.centre) / r.spread
+				z[i] = ((r.y[i]-r.passed.Mean[i])/r.scale[i] - r.centre) / r.spread
 			}
 		}
 		return nil
 	}
 	c := r.present()
-	_, err = r.variable.score(c, z, nil)
-	for i, e := range c.residual {
+	_, err = r.variable.Score(c, z, nil)
+	for i, e := range c.Residual {
 		if straight := (e - r.centre) / r.spread; math.IsNaN(r.known[i]) {
 			z[i] = straight
 		} else if r.alone[i] < 1 {
@@ -211,17 +212,17 @@ func (r *series) values(points []point) ([]float64, error) {
 		}
 	}
 	values := make([]float64, len(points))
-	err := v.invert(z, values)
+	err := v.InvertLatent(z, values)
 	for k, p := range points {
 		if len(r.kernel) == 1 {
-			values[k] = r.passed.mean[p.row] + r.scale[p.row]*values[k]
+			values[k] = r.passed.Mean[p.row] + r.scale[p.row]*values[k]
 		} else {
 			bend := r.alone[p.row] * r.scale[p.row] * (values[k] - straight[k])
 			values[k] = r.y[p.row] + p.offset*p.deviation*r.unit[p.row] + bend
 		}
 	}
 	if !r.summed {
-		v.confine(values)
+		v.Confine(values)
 	}
 	return values, err
 }

@@ -9,7 +9,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/chain"
 	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -28,7 +30,7 @@ type smoother struct {
 	// x holds the rows in the model's units, with their gaps, and passed what the filters
 	// predicted of them. z and ties are their scores, whose gaps solve fills.
 	x, z   [][]float64
-	passed prediction
+	passed chain.Prediction
 	ties   []sdk.Ties
 	// series holds the free variables that have gaps, and nil for any other.
 	series []*series
@@ -66,7 +68,7 @@ func newSmoother(from *Paths, y [][]float64, summed []bool, length int) (*smooth
 		if !num.HasNaN(y[j]) {
 			continue
 		}
-		if s.series[j], err = newSeries(&m.Variables[j], y[j], summed[j], passed.column(j, s.x, s.steps)); err != nil {
+		if s.series[j], err = newSeries(&m.Variables[j], y[j], summed[j], columnOf(passed, j, s.x, s.steps)); err != nil {
 			return nil, err
 		}
 		s.series[j].shift = s.ties[j].Shift
@@ -81,8 +83,8 @@ func differences(y []float64) []float64 {
 	return x
 }
 
-func (s *smoother) predict(x [][]float64) (prediction, error) {
-	return s.model.chain.predict(s.states(), x, s.steps)
+func (s *smoother) predict(x [][]float64) (chain.Prediction, error) {
+	return s.model.chain.Predict(s.states(), x, s.steps)
 }
 
 func (s *smoother) states() [][]float64 {
@@ -94,7 +96,7 @@ func (s *smoother) states() [][]float64 {
 
 // each calls f, concurrently if that pays, for each variable that has gaps.
 func (s *smoother) each(f func(j int, r *series) error) error {
-	return s.model.eachVariable(len(s.steps), func(j int, _ *Variable) error {
+	return s.model.eachVariable(len(s.steps), func(j int, _ *margin.Variable) error {
 		if s.series[j] == nil {
 			return nil
 		}
@@ -136,7 +138,7 @@ func (s *smoother) solve(ctx context.Context, advance func(cells int)) error {
 		return ctx.Err()
 	}
 	s.deviations = s.field.Deviations()
-	if !finite(s.deviations) {
+	if !num.Finite(s.deviations) {
 		return errors.New("the model says too little of the longest gap to fill it; cut the data there")
 	}
 	return s.descend()

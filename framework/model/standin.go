@@ -31,7 +31,7 @@ func (m *Model) simulateStandIn() (kalman.Process, error) {
 	z, ties := num.Unknown(len(m.Variables), rows), make([]sdk.Ties, len(m.Variables))
 	for j, v := range m.Variables {
 		if v.Shift == nil {
-			ties[j].Masses = v.scores
+			ties[j].Masses = v.Intervals
 		}
 	}
 	p := m.Start(n, num.Random(m.Config.Seed, 0))

@@ -222,7 +222,7 @@ func (p *plan) spare(m *Model, asked Config) (changed bool) {
 	spared := map[int]int{}
 	maps.Copy(spared, p.spared)
 	for _, f := range m.Runaways {
-		if m.Variables[f.Variable].filtered && spared[f.Variable] < optional {
+		if m.Variables[f.Variable].Filtered && spared[f.Variable] < optional {
 			spared[f.Variable]++
 			changed = true
 		}

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
@@ -24,7 +25,7 @@ type Trainer struct {
 	// set has its variables sorted, and columns keeps their first order.
 	set       *dataset.Set
 	columns   []string
-	summaries []Column
+	summaries []margin.Summary
 	gappy     []bool
 	steps     func() []float64
 	stages    sync.Map
@@ -41,7 +42,7 @@ func (c *Catalog) Trainer(set *dataset.Set) (*Trainer, error) {
 		return nil, errors.New("there are no data to fit")
 	}
 	ragged := slices.ContainsFunc(set.Columns, func(x []float64) bool { return len(x) != set.Rows() })
-	if !ascending(names) || len(set.Columns) != len(names) || ragged {
+	if !num.Ascending(names) || len(set.Columns) != len(names) || ragged {
 		return nil, errors.New("the columns must have different names and equal lengths")
 	}
 	sorted, err := set.Select(names)
@@ -50,7 +51,7 @@ func (c *Catalog) Trainer(set *dataset.Set) (*Trainer, error) {
 	}
 	t := &Trainer{
 		catalog: c, set: sorted, columns: set.Names, steps: sync.OnceValue(sorted.Steps),
-		summaries: make([]Column, len(names)), gappy: make([]bool, len(names)),
+		summaries: make([]margin.Summary, len(names)), gappy: make([]bool, len(names)),
 	}
 	return t, parallel.For(len(names), t.summarize)
 }
@@ -67,7 +68,7 @@ func (t *Trainer) summarize(j int) error {
 	if len(x) == 0 {
 		s.Mean, s.Deviation = 0, 0
 	}
-	if !(s.Deviation < 1e100 && (s.Deviation > 1e-100 || constant(x))) {
+	if !(s.Deviation < 1e100 && (s.Deviation > 1e-100 || num.Constant(x))) {
 		return fmt.Errorf("column %q holds values that are infinite, or beyond 1e±100; rescale it", t.set.Names[j])
 	}
 	return nil
@@ -142,8 +143,9 @@ func (t *Trainer) fit(ctx context.Context, p *plan, initial bool) (*Model, error
 	}
 	m := &Model{
 		Format: Format, Columns: t.columns, Data: t.set.Options, Config: p.Config, Rows: t.set.Rows(),
-		Description: t.catalog.Describe(p.Config), Findings: slices.Concat(table.findings, findings(table.variables)),
-		Lags: p.lags, FirstStep: t.steps()[0], Variables: table.variables, Filters: table.filters,
+		Description: t.catalog.Describe(p.Config),
+		Findings:    slices.Concat(table.findings, findings(table.variables, t.set.Names)),
+		Lags:        p.lags, FirstStep: t.steps()[0], Variables: table.variables, Filters: table.filters,
 	}
 	m.Data.From, m.Data.To, m.Data.Tags = "", "", ""
 	m.assemble()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
@@ -88,7 +89,7 @@ type gaussianCell struct {
 	summary         *Summary
 }
 
-func (g gaussianCells) resolve(v *model.Variable) error {
+func (g gaussianCells) resolve(v *margin.Variable) error {
 	const nodes, reach = 97, 6.0
 	var offsets []float64
 	weights := make([]float64, nodes)

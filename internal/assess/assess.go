@@ -7,6 +7,8 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/internal/kind"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 )
 
@@ -50,7 +52,7 @@ func NewTrial(set *dataset.Set, steps []int, reference map[string]Gaussian) (*Tr
 	for j, name := range set.Names {
 		g, x := reference[name], num.Pick(set.Columns[j], steps)
 		logDeviation := math.Log(g.Deviation)
-		column := model.Variable{Masses: model.PointMasses(num.Observed(x))}
+		column := margin.Variable{Masses: kind.PointMasses(num.Observed(x))}
 		t.whole = append(t.whole, !slices.ContainsFunc(x, fractional))
 		t.tied[j] = make([]bool, len(x))
 		for k, value := range x {

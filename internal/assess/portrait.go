@@ -8,6 +8,7 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/graph"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 )
 
@@ -75,7 +76,7 @@ func NewPortrait(m *model.Model, set *dataset.Set) (*Portrait, error) {
 	return p, err
 }
 
-func newMarginal(v *model.Variable, sorted []float64) (Marginal, error) {
+func newMarginal(v *margin.Variable, sorted []float64) (Marginal, error) {
 	const points = 31
 	n, m := float64(len(sorted)), Marginal{Name: v.Name}
 	if n < 2 || sorted[0] == sorted[len(sorted)-1] {

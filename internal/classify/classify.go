@@ -12,6 +12,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 )
 
@@ -71,7 +72,7 @@ func Recordings(ctx context.Context, models []*model.Model, set *dataset.Set) (n
 	history := 0
 	for _, m := range models {
 		history = max(history, m.Depth())
-		same := func(a, b model.Variable) bool { return a.Name == b.Name && a.Exogenous == b.Exogenous }
+		same := func(a, b margin.Variable) bool { return a.Name == b.Name && a.Exogenous == b.Exogenous }
 		if !slices.EqualFunc(m.Variables, models[0].Variables, same) ||
 			!slices.Equal(m.Data.Prepare, models[0].Data.Prepare) {
 			return nil, nil, errors.New(

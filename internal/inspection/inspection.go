@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/internal/kind"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/table"
@@ -76,7 +76,7 @@ func describe(name string, column []float64) Column {
 	present := num.Observed(column)
 	c := Column{Name: name, Kind: "empty", Missing: len(column) - len(present)}
 	if len(present) > 0 {
-		c.Kind = model.ColumnKind(present)
+		c.Kind = kind.Of(present)
 		c.Min, c.Max = new(slices.Min(present)), new(slices.Max(present))
 		c.Mean = new(min(max(stat.Mean(present, nil), *c.Min), *c.Max))
 		c.First, c.Last = new(present[0]), new(present[len(present)-1])

@@ -204,3 +204,21 @@ func PickRows(columns [][]float64, rows []int) [][]float64 {
 	}
 	return picked
 }
+
+// Constant reports whether x holds no two different values.
+func Constant(x []float64) bool {
+	return !slices.ContainsFunc(x, func(value float64) bool { return value != x[0] })
+}
+
+// Finite reports whether x holds neither NaN nor an infinity.
+func Finite(x []float64) bool {
+	return !slices.ContainsFunc(x, func(value float64) bool { return math.IsNaN(value - value) })
+}
+
+// Ascending reports whether x is sorted and without repeats.
+func Ascending[T int | string](x []T) bool {
+	return slices.IsSorted(x) && len(slices.Compact(slices.Clone(x))) == len(x)
+}
+
+// Copies returns n copies of x.
+func Copies(x []float64, n int) [][]float64 { return Clone(slices.Repeat([][]float64{x}, n)) }

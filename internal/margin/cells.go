@@ -1,30 +1,24 @@
-package model
+package margin
 
 import (
 	"math"
-	"math/rand/v2"
-	"slices"
 
-	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/kind"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 	"github.com/dcbn/dcbn/sdk/fastmath"
 )
 
-// column is some rows of one variable, with what the filters predicted of them.
-// mean and scale are nil if none applies.
-type column struct{ x, mean, scale, residual, steps []float64 }
-
-func (p prediction) column(j int, x [][]float64, steps []float64) column {
-	return column{x[j], p.mean[j], p.scale[j], p.residual[j], steps}
-}
+// Rows is some rows of one variable, with what the filters predicted of them.
+// Mean and scale are nil if none applies.
+type Rows struct{ X, Mean, Scale, Residual, Steps []float64 }
 
 // standard returns the residual that a value would be in row i.
-func (c column) standard(i int, value float64) float64 {
-	if c.mean == nil {
+func (c Rows) standard(i int, value float64) float64 {
+	if c.Mean == nil {
 		return value
 	}
-	return (value - c.mean[i]) / c.scale[i]
+	return (value - c.Mean[i]) / c.Scale[i]
 }
 
 // cell is a value that is known only within an interval of residuals.
@@ -45,13 +39,13 @@ func (v *Variable) cell(low, high float64) cell {
 
 // cells returns the rows whose values lie on the variable's grid or at a latent
 // mass, and the ends of their intervals, in pairs.
-func (v *Variable) cells(c column) (cells []cell, ends []float64) {
+func (v *Variable) cells(c Rows) (cells []cell, ends []float64) {
 	if v.Step == 0 && (!v.Latent || len(v.Masses) == 0) {
 		return nil, nil
 	}
-	for i, value := range c.x {
+	for i, value := range c.X {
 		low, high := value-v.Step/2, value+v.Step/2
-		k, inside := findMass(v.Masses, value)
+		k, inside := kind.FindMass(v.Masses, value)
 		if inside && v.Latent {
 			low, high = v.Masses[k].Low, v.Masses[k].High
 		} else if inside || v.Step == 0 || math.IsNaN(value) {
@@ -76,16 +70,16 @@ func (c cell) interval(low, high float64) (float64, float64) {
 	return low, max(high, low+1e-9)
 }
 
-// score sets z to the normal scores that the process sees and, unless it is nil,
+// Score sets z to the normal scores that the process sees and, unless it is nil,
 // logDensity to the log density of the values without the process. A value in a
 // cell has that cell's probability, spread over its width.
-func (v *Variable) score(c column, z, logDensity []float64) (sdk.Ties, error) {
-	ties := sdk.Ties{Masses: v.scores}
-	if err := v.Normalize(c.residual, z, logDensity); err != nil {
+func (v *Variable) Score(c Rows, z, logDensity []float64) (sdk.Ties, error) {
+	ties := sdk.Ties{Masses: v.Intervals}
+	if err := v.Normalize(c.Residual, z, logDensity); err != nil {
 		return ties, err
 	}
 	if logDensity != nil {
-		for i, scale := range c.scale {
+		for i, scale := range c.Scale {
 			if !math.IsNaN(z[i]) {
 				logDensity[i] -= fastmath.Log(scale)
 			}
@@ -113,9 +107,9 @@ func (v *Variable) score(c column, z, logDensity []float64) (sdk.Ties, error) {
 		}
 	}
 	if logDensity != nil && (v.Step > 0 || v.Open && len(v.Masses) > 0) {
-		v.discountBeyond(c.x, logDensity)
+		v.discountBeyond(c.X, logDensity)
 	}
-	return v.Shift.apply(z, logDensity, ties, c.steps), nil
+	return v.Shift.apply(z, logDensity, ties, c.Steps), nil
 }
 
 // discountBeyond leaves a value beyond a bound a mere trace of its density, where the
@@ -131,61 +125,17 @@ func (v *Variable) discountBeyond(x, logDensity []float64) {
 	}
 }
 
-// fitLatent fits the marginal to the residuals, and sets z to their scores.
-//
-// A residual that is known only within a cell is drawn there, from the fit so far
-// (stochastic EM). Any other is moved at random within the data's rounding: in a run
-// of equal values the marginal could otherwise grow a spike narrower than that.
-func (v *Variable) fitLatent(marginal registry.Chosen[sdk.Marginal], c column, z []float64, random *rand.Rand) error {
-	const rounds = 3
-	latent, centre, spread := c.residual, v.Mean, v.Deviation
-	if c.mean != nil {
-		latent, centre, spread = slices.Clone(latent), 0, 1
-		step := sdk.Resolution(num.Observed(c.x))
-		for i := range latent {
-			latent[i] += step * (num.Golden(i) - 0.5) / c.scale[i]
+// Fill sets the gaps of the rows to the values whose normal scores are z.
+func (v *Variable) Fill(c Rows, z []float64) error {
+	values := make([]float64, len(z))
+	err := v.Invert(z, values)
+	for i, value := range values {
+		if c.Mean != nil {
+			value = v.Support.Nearest(c.Mean[i] + c.Scale[i]*value)
 		}
-	}
-	cells, ends := v.cells(c)
-	if cells == nil {
-		if err := v.fit(marginal, num.Observed(latent)); err != nil {
-			return err
+		if math.IsNaN(c.X[i]) {
+			c.X[i] = value
 		}
-		return v.Normalize(c.residual, z, nil)
-	}
-	latent = slices.Clone(latent)
-	scores, drawn, values := make([]float64, len(ends)), make([]float64, len(cells)), make([]float64, len(cells))
-	draw := func() {
-		for k, cell := range cells {
-			low, high := cell.interval(scores[2*k], scores[2*k+1])
-			drawn[k] = num.Between(low, high, random.Float64())
-		}
-	}
-	for k, end := range ends {
-		scores[k] = (end - centre) / spread
-	}
-	draw()
-	for k, score := range drawn {
-		values[k] = centre + spread*score
-	}
-	for range rounds {
-		for k, cell := range cells {
-			latent[cell.row] = values[k]
-		}
-		if err := v.fit(marginal, num.Observed(latent)); err != nil {
-			return err
-		}
-		if err := v.family.Normalize(v.Params, ends, scores); err != nil {
-			return v.wrap(err)
-		}
-		draw()
-		if err := v.invert(drawn, values); err != nil {
-			return err
-		}
-	}
-	err := v.Normalize(c.residual, z, nil)
-	for k, cell := range cells {
-		z[cell.row] = drawn[k]
 	}
 	return err
 }

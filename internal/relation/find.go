@@ -1,4 +1,4 @@
-package model
+package relation
 
 import (
 	"cmp"
@@ -22,43 +22,52 @@ const (
 	suspect = 0.02
 )
 
-// derivations returns, for each variable, how it follows from the others, or nil.
-func (t *Trainer) derivations(exogenous []bool) []*derivation {
-	found, _ := shared(t, func() ([]*derivation, error) {
-		found := make([]*derivation, len(t.set.Names))
-		recordings, _ := t.set.Groups(dataset.Recording) // every sequence has this tag
-		var moving []int
-		for j := range found {
-			found[j] = holding(t.set.Columns[j], recordings)
-			if found[j] != nil && found[j].Varies && exogenous[j] {
-				found[j] = nil // it can explain how recordings differ
-			}
-			if found[j] == nil {
-				moving = append(moving, j)
-			}
+// finder holds the columns that are searched.
+type finder struct {
+	x               [][]float64
+	rows            int
+	mean, deviation []float64
+	// observed holds the columns without their gaps.
+	observed [][]float64
+}
+
+// Find returns, for each of the set's columns, how it follows from the others,
+// or nil. observed holds the columns without their gaps, and mean and deviation
+// describe those.
+func Find(set *dataset.Set, observed [][]float64, mean, deviation []float64, exogenous []bool) []*Derivation {
+	f := &finder{set.Columns, set.Rows(), mean, deviation, observed}
+	found := make([]*Derivation, len(f.x))
+	recordings, _ := set.Groups(dataset.Recording) // every sequence has this tag
+	var moving []int
+	for j := range found {
+		found[j] = holding(f.x[j], recordings)
+		if found[j] != nil && found[j].Varies && exogenous[j] {
+			found[j] = nil // it can explain how recordings differ
 		}
-		// Later columns are derived from earlier ones. A total comes after its parts,
-		// and a share that is far from zero after those that might be drawn below it.
-		slices.SortStableFunc(moving, func(a, b int) int {
-			rank := func(j int) float64 {
-				if exogenous[j] {
-					return -1
-				}
-				return roundTo(math.Abs(t.summaries[j].Mean)/t.summaries[j].Deviation, 6)
-			}
-			return cmp.Compare(rank(a), rank(b))
-		})
-		for _, group := range t.relatable(moving) {
-			t.relate(group, exogenous, found)
+		if found[j] == nil {
+			moving = append(moving, j)
 		}
-		return found, nil
-	}, "derivations", exogenous)
+	}
+	// Later columns are derived from earlier ones. A total comes after its parts,
+	// and a share that is far from zero after those that might be drawn below it.
+	slices.SortStableFunc(moving, func(a, b int) int {
+		rank := func(j int) float64 {
+			if exogenous[j] {
+				return -1
+			}
+			return roundTo(math.Abs(f.mean[j])/f.deviation[j], 6)
+		}
+		return cmp.Compare(rank(a), rank(b))
+	})
+	for _, group := range f.relatable(moving) {
+		f.relate(group, exogenous, found)
+	}
 	return found
 }
 
 // holding returns the derivation of a column that moves in no recording, or nil.
-func holding(x []float64, recordings []dataset.Group) *derivation {
-	d, repeats, values := &derivation{Empty: true}, 0, 0
+func holding(x []float64, recordings []dataset.Group) *Derivation {
+	d, repeats, values := &Derivation{Empty: true}, 0, 0
 	for _, recording := range recordings {
 		first := true
 		for _, span := range recording.Spans {
@@ -66,7 +75,7 @@ func holding(x []float64, recordings []dataset.Group) *derivation {
 				switch {
 				case math.IsNaN(value):
 				case first:
-					d = &derivation{Intercept: value, Varies: d.Varies || !d.Empty && value != d.Intercept}
+					d = &Derivation{Intercept: value, Varies: d.Varies || !d.Empty && value != d.Intercept}
 					first = false
 					values++
 				case value != d.Intercept:
@@ -85,14 +94,14 @@ func holding(x []float64, recordings []dataset.Group) *derivation {
 
 // completeRows returns up to so many rows, from all over the set, that have a
 // value in each of the columns.
-func (t *Trainer) completeRows(columns []int, most int) (rows []int) {
-	gappy := slices.DeleteFunc(slices.Clone(columns), func(j int) bool { return !t.gappy[j] })
+func (f *finder) completeRows(columns []int, most int) (rows []int) {
+	gappy := slices.DeleteFunc(slices.Clone(columns), func(j int) bool { return len(f.observed[j]) == f.rows })
 	stride := 1
 	if len(gappy) == 0 {
-		stride = max(t.set.Rows()/most, 1)
+		stride = max(f.rows/most, 1)
 	}
-	for i := 0; i < t.set.Rows(); i += stride {
-		if !slices.ContainsFunc(gappy, func(j int) bool { return math.IsNaN(t.set.Columns[j][i]) }) {
+	for i := 0; i < f.rows; i += stride {
+		if !slices.ContainsFunc(gappy, func(j int) bool { return math.IsNaN(f.x[j][i]) }) {
 			rows = append(rows, i)
 		}
 	}
@@ -105,14 +114,14 @@ func (t *Trainer) completeRows(columns []int, most int) (rows []int) {
 
 // relatable returns groups of columns to search for relations: all together if
 // that can be done, and otherwise those that rise and fall in the same rows.
-func (t *Trainer) relatable(columns []int) (groups [][]int) {
+func (f *finder) relatable(columns []int) (groups [][]int) {
 	need := len(columns) + spareRows
-	if len(columns) <= mostRelated && len(t.completeRows(columns, need)) == need {
+	if len(columns) <= mostRelated && len(f.completeRows(columns, need)) == need {
 		return [][]int{columns}
 	}
 	places := map[string]int{}
 	for _, j := range columns {
-		x := t.observed(j)
+		x := f.observed[j]
 		signs, direction := make([]int, min(len(x)-1, 64)), 0
 		for k := range signs {
 			sign := cmp.Compare(x[(k+1)*(len(x)-1)/len(signs)], x[k*(len(x)-1)/len(signs)])
@@ -131,17 +140,17 @@ func (t *Trainer) relatable(columns []int) (groups [][]int) {
 }
 
 // relate finds the columns of a group that those before them determine.
-func (t *Trainer) relate(group []int, exogenous []bool, found []*derivation) {
-	rows := t.completeRows(group, 2*len(group)+10*spareRows)
+func (f *finder) relate(group []int, exogenous []bool, found []*Derivation) {
+	rows := f.completeRows(group, 2*len(group)+10*spareRows)
 	if len(group) < 2 || len(rows) < 5 {
 		return
 	}
-	moments := num.NewMoments(t.centred(group, rows))
+	moments := num.NewMoments(f.centred(group, rows))
 	factor, _ := num.Cholesky(slices.Clone(moments.Cov), len(group))
 	var free []int
 	for k, j := range group {
-		if !exogenous[j] && len(free) > 0 && factor.Diagonal(k) < suspect*t.summaries[j].Deviation {
-			found[j] = t.simplest(j, num.Pick(group, free), sdk.Regress(moments, k, free).Weights)
+		if !exogenous[j] && len(free) > 0 && factor.Diagonal(k) < suspect*f.deviation[j] {
+			found[j] = f.simplest(j, num.Pick(group, free), sdk.Regress(moments, k, free).Weights)
 		}
 		if found[j] == nil {
 			free = append(free, k)
@@ -151,12 +160,12 @@ func (t *Trainer) relate(group []int, exogenous []bool, found []*derivation) {
 
 // simplest returns the derivation of column j from the fewest of the candidates,
 // whose weights in a regression say how much each matters.
-func (t *Trainer) simplest(j int, candidates []int, weights []float64) *derivation {
+func (f *finder) simplest(j int, candidates []int, weights []float64) *Derivation {
 	tried := 0
 	for _, least := range []float64{1e-1, 1e-2, 1e-3, 1e-5} {
 		var sources []int
 		for k, source := range candidates {
-			if math.Abs(weights[k])*t.summaries[source].Deviation > least*t.summaries[j].Deviation {
+			if math.Abs(weights[k])*f.deviation[source] > least*f.deviation[j] {
 				sources = append(sources, source)
 			}
 		}
@@ -165,7 +174,7 @@ func (t *Trainer) simplest(j int, candidates []int, weights []float64) *derivati
 		}
 		tried = len(sources)
 		slices.Sort(sources)
-		if d := t.verify(j, sources); d != nil {
+		if d := f.verify(j, sources); d != nil {
 			return d
 		}
 	}
@@ -173,40 +182,40 @@ func (t *Trainer) simplest(j int, candidates []int, weights []float64) *derivati
 }
 
 // centred returns some rows of the columns, less their means.
-func (t *Trainer) centred(columns, rows []int) [][]float64 {
-	picked := num.PickRows(num.Pick(t.set.Columns, columns), rows)
+func (f *finder) centred(columns, rows []int) [][]float64 {
+	picked := num.PickRows(num.Pick(f.x, columns), rows)
 	for k, j := range columns {
-		floats.AddConst(-t.summaries[j].Mean, picked[k])
+		floats.AddConst(-f.mean[j], picked[k])
 	}
 	return picked
 }
 
 // verify returns the derivation of column j from the sources, with the fewest
 // digits that serve, if it holds in every row to within their rounding.
-func (t *Trainer) verify(j int, sources []int) *derivation {
+func (f *finder) verify(j int, sources []int) *Derivation {
 	family := append(slices.Clone(sources), j)
-	rows := t.completeRows(family, t.set.Rows())
+	rows := f.completeRows(family, f.rows)
 	if len(rows) < len(family)+min(spareRows, 3*len(family)) {
 		return nil
 	}
-	r := sdk.Regress(num.NewMoments(t.centred(family, rows)), len(sources), num.Indices(len(sources)))
-	deviation := t.summaries[j].Deviation
-	slack := t.rounding(j)
+	r := sdk.Regress(num.NewMoments(f.centred(family, rows)), len(sources), num.Indices(len(sources)))
+	deviation := f.deviation[j]
+	slack := f.rounding(j)
 	for k, source := range sources {
-		slack += math.Abs(r.Weights[k]) * t.rounding(source)
+		slack += math.Abs(r.Weights[k]) * f.rounding(source)
 	}
 	slack = min(1.1*slack, 5*suspect*deviation) + 1e-6*deviation
 	if r.Deviation > slack {
 		return nil
 	}
-	x, misses := t.set.Columns, make([]float64, len(rows))
+	x, misses := f.x, make([]float64, len(rows))
 	for _, digits := range []int{2, 4, 6, 15} {
-		d := &derivation{Sources: sources}
+		d := &Derivation{Sources: sources}
 		for _, weight := range r.Weights {
 			d.Weights = append(d.Weights, roundTo(weight, digits))
 		}
 		for k, i := range rows {
-			misses[k] = x[j][i] - d.value(x, i)
+			misses[k] = x[j][i] - d.Value(x, i)
 		}
 		mean := num.Sum(misses) / float64(len(rows))
 		for _, d.Intercept = range []float64{0, roundTo(mean, digits), mean} {
@@ -220,8 +229,8 @@ func (t *Trainer) verify(j int, sources []int) *derivation {
 
 // rounding returns half the last decimal place of a column: the most that writing
 // it down has moved a value.
-func (t *Trainer) rounding(j int) float64 {
-	sample := num.Sample(t.observed(j), 256)
+func (f *finder) rounding(j int) float64 {
+	sample := num.Sample(f.observed[j], 256)
 	largest := max(-sample[0], sample[len(sample)-1])
 	for place := 1.0; place > 1e-7*largest; place /= 10 {
 		finer := func(x float64) bool { return math.Abs(x/place-math.Round(x/place)) > 1e-6 }

@@ -1,4 +1,4 @@
-package model
+package kind
 
 import (
 	"fmt"
@@ -10,15 +10,16 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// declaration is an entry of Config.Bounds.
-type declaration struct {
-	text, columns string
+// Declaration is what the user says that some columns can hold.
+type Declaration struct {
+	text, Columns string
 	support       sdk.Support
 	// anything says that the columns can hold any number, whatever the data show.
 	anything bool
 }
 
-func parseBounds(texts []string) (all []declaration, err error) {
+// ParseBounds reads declarations such as "humidity=0..100".
+func ParseBounds(texts []string) (all []Declaration, err error) {
 	for _, text := range texts {
 		d, ok := parseDeclaration(text)
 		if !ok {
@@ -30,12 +31,12 @@ func parseBounds(texts []string) (all []declaration, err error) {
 	return all, nil
 }
 
-func parseDeclaration(text string) (d declaration, ok bool) {
+func parseDeclaration(text string) (d Declaration, ok bool) {
 	at := strings.LastIndex(text, "=")
 	if at < 1 {
 		return d, false
 	}
-	d = declaration{text: text, columns: strings.TrimSpace(text[:at])}
+	d = Declaration{text: text, Columns: strings.TrimSpace(text[:at])}
 	value := strings.TrimSpace(text[at+1:])
 	d.support.Whole = value == "whole"
 	d.anything = value == "real"
@@ -57,16 +58,16 @@ func parseDeclaration(text string) (d declaration, ok bool) {
 
 func ordered(s sdk.Support) bool { return s.Low == nil || s.High == nil || *s.Low < *s.High }
 
-// apply returns the kind of the column x as declared.
-func (d declaration) apply(k kind, name string, x []float64) (kind, error) {
+// Apply returns the kind of the column x as declared.
+func (d Declaration) Apply(k Kind, name string, x []float64) (Kind, error) {
 	if at := slices.IndexFunc(x, func(value float64) bool { return d.support.Nearest(value) != value }); at >= 0 {
 		return k, fmt.Errorf("bounds: column %q holds %g, against %q; mend the data or the bounds", name, x[at], d.text)
 	}
 	switch {
 	case d.anything:
-		k.support, k.step = sdk.Support{}, 0
+		k.Support, k.Step = sdk.Support{}, 0
 	case !d.support.Whole:
-		k.support.Low, k.support.High = d.support.Low, d.support.High
+		k.Support.Low, k.Support.High = d.support.Low, d.support.High
 	}
 	return k, nil
 }

@@ -1,4 +1,4 @@
-package model
+package margin
 
 import (
 	"math"
@@ -11,10 +11,10 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// shift is the season and the trend of a variable that keeps its point masses, such as
+// Shift is the season and the trend of a variable that keeps its point masses, such as
 // rain. Its normal score is N(μ, Deviation²), where μ is Intercept plus harmonics and
 // polynomials of the clock. The process sees (z − μ)/Deviation.
-type shift struct {
+type Shift struct {
 	// Periods are in steps, and Cycles names those that they belong to.
 	Periods []float64 `json:"periods,omitempty"`
 	Cycles  []string  `json:"cycles,omitempty"`
@@ -29,12 +29,12 @@ type shift struct {
 	Deviation float64   `json:"deviation"`
 }
 
-func (s *shift) terms(steps []float64) [][]float64 {
+func (s *Shift) terms(steps []float64) [][]float64 {
 	return append(harmonics(s.Periods, steps), s.polynomials(s.Degree, steps)...)
 }
 
 // polynomials returns Legendre's, from the first up to that degree.
-func (s *shift) polynomials(degree int, steps []float64) [][]float64 {
+func (s *Shift) polynomials(degree int, steps []float64) [][]float64 {
 	columns := num.Columns(degree, len(steps))
 	for i, step := range steps {
 		u := min(max(2*(step-s.First)/(s.Last-s.First)-1, -1), 1)
@@ -65,7 +65,7 @@ func harmonics(periods, steps []float64) [][]float64 {
 }
 
 // fitShift returns the harmonics of the cycles, and the trend, that the scores show, or nil.
-func fitShift(z []float64, ties sdk.Ties, steps []float64, cycles []sdk.Cycle) *shift {
+func fitShift(z []float64, ties sdk.Ties, steps []float64, cycles []sdk.Cycle) *Shift {
 	const mostHarmonics, fewestCycles, highestDegree = 6, 2, 3
 	if len(cycles) == 0 {
 		return nil
@@ -77,7 +77,7 @@ func fitShift(z []float64, ties sdk.Ties, steps []float64, cycles []sdk.Cycle) *
 			when = append(when, steps[i])
 		}
 	}
-	s := &shift{First: slices.Min(when), Last: slices.Max(when)}
+	s := &Shift{First: slices.Min(when), Last: slices.Max(when)}
 	test, strict := newPeakTest(seen), 2*math.Log(float64(len(seen)))+4
 	for _, cycle := range cycles {
 		if s.Last-s.First+1 < fewestCycles*math.Floor(cycle.Steps) {
@@ -149,12 +149,12 @@ func (t *peakTest) passes(period float64, waves [][]float64, threshold float64) 
 	return true
 }
 
-func (s *shift) valid() bool {
+func (s *Shift) valid() bool {
 	return s == nil || s.Degree >= 0 && len(s.Weights) == 2*len(s.Periods)+s.Degree && s.Deviation > 0
 }
 
-// ties returns a variable's masses as the process sees them at those steps.
-func (s *shift) ties(masses []sdk.Mass, steps []float64) sdk.Ties {
+// Ties returns a variable's masses as the process sees them at those steps.
+func (s *Shift) Ties(masses []sdk.Mass, steps []float64) sdk.Ties {
 	if s == nil {
 		return sdk.Ties{Masses: masses}
 	}
@@ -171,11 +171,11 @@ func (s *shift) ties(masses []sdk.Mass, steps []float64) sdk.Ties {
 
 // apply turns normal scores and their ties into those that the process sees, and
 // adds the season's share to logDensity unless that is nil.
-func (s *shift) apply(z, logDensity []float64, ties sdk.Ties, steps []float64) sdk.Ties {
+func (s *Shift) apply(z, logDensity []float64, ties sdk.Ties, steps []float64) sdk.Ties {
 	if s == nil {
 		return ties
 	}
-	moved := s.ties(ties.Masses, steps)
+	moved := s.Ties(ties.Masses, steps)
 	if ties.Cells != nil {
 		moved.Cells = make([]sdk.Mass, len(z))
 	}
@@ -200,8 +200,8 @@ func (s *shift) apply(z, logDensity []float64, ties sdk.Ties, steps []float64) s
 	return moved
 }
 
-// undo turns the process's scores back into normal scores, in place.
-func (s *shift) undo(z []float64, ties sdk.Ties) {
+// Undo turns the process's scores back into normal scores, in place.
+func (s *Shift) Undo(z []float64, ties sdk.Ties) {
 	if s != nil {
 		floats.Add(z, ties.Shift)
 		floats.Scale(s.Deviation, z)

@@ -1,4 +1,4 @@
-package model
+package chain
 
 import (
 	"errors"
@@ -23,9 +23,9 @@ type Filter struct {
 	start  []float64
 }
 
-// fitFilter fits a filter to some of the training data's variables. An Adapter
+// Fit fits a filter to some of the training data's variables. An Adapter
 // chooses among them, and may leave the Variables empty.
-func fitFilter(c registry.Chosen[sdk.Filter], training *sdk.Training, variables []int) (*Filter, []string, error) {
+func Fit(c registry.Chosen[sdk.Filter], training *sdk.Training, variables []int) (*Filter, []string, error) {
 	info := c.Family.Info()
 	f := &Filter{Name: info.Name, Version: info.Version, family: c.Family}
 	adapted, err := adapt(c, training)
@@ -35,7 +35,7 @@ func fitFilter(c registry.Chosen[sdk.Filter], training *sdk.Training, variables 
 	if !within(adapted.Variables, len(variables)) {
 		return nil, nil, f.wrap(errors.New("it chose variables that it was not given"))
 	}
-	if !finite(adapted.Params) {
+	if !num.Finite(adapted.Params) {
 		return nil, nil, f.wrap(errors.New("the fit is not finite; rescale the data or give it more rows"))
 	}
 	f.Params = adapted.Params
@@ -69,7 +69,7 @@ func adapt(c registry.Chosen[sdk.Filter], training *sdk.Training) (a sdk.Adapted
 
 // within reports whether the positions ascend from 0 or more to below n.
 func within(positions []int, n int) bool {
-	return len(positions) > 0 && ascending(positions) && positions[0] >= 0 && slices.Max(positions) < n
+	return len(positions) > 0 && num.Ascending(positions) && positions[0] >= 0 && slices.Max(positions) < n
 }
 
 func (f *Filter) prepare() (err error) {
@@ -94,4 +94,15 @@ func (f *Filter) advance(r *sdk.Run) error {
 		r.Residual = num.Pick(r.Residual, f.Variables)
 	}
 	return f.wrap(f.family.Advance(f.Params, r))
+}
+
+// Restore checks a filter that was read from a model of so many variables, and finds its family.
+func (f *Filter) Restore(families sdk.Library, variables int) (err error) {
+	if f == nil || !within(f.Variables, variables) {
+		return errors.New("a filter of the model is malformed")
+	}
+	if f.family, err = registry.Restore[sdk.Filter](families, sdk.KindFilter, f.Name, f.Version); err != nil {
+		return err
+	}
+	return f.prepare()
 }

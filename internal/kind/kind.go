@@ -1,38 +1,38 @@
-package model
+package kind
 
 import (
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// kind is what a column's training rows show that it can hold.
-type kind struct {
-	support sdk.Support
-	// step is that of its grid, if the grid is too coarse for a density.
-	step   float64
-	masses []PointMass
+// Kind is what a column's training rows show that it can hold.
+type Kind struct {
+	Support sdk.Support
+	// Step is that of its grid, if the grid is too coarse for a density.
+	Step   float64
+	Masses []PointMass
 }
 
-// ColumnKind says what a column can hold, as in "counts" or "never negative, with a
+// Of says what a column can hold, as in "counts" or "never negative, with a
 // point mass at 0". NaN marks a gap.
-func ColumnKind(x []float64) string {
-	if x = num.Observed(x); constant(x) {
+func Of(x []float64) string {
+	if x = num.Observed(x); num.Constant(x) {
 		return "constant"
 	}
-	k := findKind(x, PointMasses(x))
-	return describeKind(k.support, k.masses)
+	k := Find(x, PointMasses(x))
+	return Describe(k.Support, k.Masses)
 }
 
-const realKind = "real"
+// Real describes a column that can hold any number.
+const Real = "real"
 
-func describeKind(s sdk.Support, masses []PointMass) string {
-	text := realKind
+// Describe puts a support and point masses into words.
+func Describe(s sdk.Support, masses []PointMass) string {
+	text := Real
 	if s.Whole {
 		text = "whole"
 	}
@@ -59,33 +59,33 @@ func describeKind(s sdk.Support, masses []PointMass) string {
 	return text + ", with point masses"
 }
 
-// findKind reads a column without gaps, whose point masses are given.
-func findKind(x []float64, masses []PointMass) kind {
-	k := kind{step: coarseStep(x), masses: slices.Clone(masses)}
-	k.support.Whole = !slices.ContainsFunc(x, func(value float64) bool { return value != math.Trunc(value) })
+// Find reads a column without gaps, whose point masses are given.
+func Find(x []float64, masses []PointMass) Kind {
+	k := Kind{Step: coarseStep(x), Masses: slices.Clone(masses)}
+	k.Support.Whole = !slices.ContainsFunc(x, func(value float64) bool { return value != math.Trunc(value) })
 	if !slices.ContainsFunc(x, func(value float64) bool { return value < 0 }) {
-		k.support.Low = new(0.0)
+		k.Support.Low = new(0.0)
 	}
-	grid := k.step
-	if grid == 0 && k.support.Whole {
+	grid := k.Step
+	if grid == 0 && k.Support.Whole {
 		grid = 1
 	}
 	binary := !slices.ContainsFunc(x, func(value float64) bool { return value != 0 && value != 1 })
 	if binary {
-		k.support.High = new(1.0)
+		k.Support.High = new(1.0)
 	}
-	for i := range k.masses {
-		m := &k.masses[i]
+	for i := range k.Masses {
+		m := &k.Masses[i]
 		if m.clips(x) && m.Bound < 0 {
-			k.support.Low = new(m.Value)
+			k.Support.Low = new(m.Value)
 		} else if m.clips(x) {
-			k.support.High = new(m.Value)
+			k.Support.High = new(m.Value)
 		}
 		if grid > 0 {
 			m.Low, m.High = m.Value-grid/2, m.Value+grid/2
 		}
 		if i > 0 {
-			m.Low = max(m.Low, k.masses[i-1].High)
+			m.Low = max(m.Low, k.Masses[i-1].High)
 		}
 	}
 	return k
@@ -131,25 +131,4 @@ func coarseStep(x []float64) float64 {
 		}
 	}
 	return 0
-}
-
-// kinds returns those of the training columns: as found, or for a plain model
-// with nothing but their point masses.
-func (t *Trainer) kinds(plain bool) []kind {
-	recordings, _ := t.set.Groups(dataset.Recording) // every sequence has this tag
-	kinds, _ := shared(t, func() ([]kind, error) {
-		kinds := make([]kind, len(t.set.Columns))
-		parallel.Each(len(kinds), func(j int) {
-			x := t.observed(j)
-			if constant(x) {
-				return
-			}
-			kinds[j].masses = recurring(PointMasses(x), t.set.Columns[j], recordings)
-			if !plain {
-				kinds[j] = findKind(x, kinds[j].masses)
-			}
-		})
-		return kinds, nil
-	}, "kinds", plain)
-	return kinds
 }

@@ -1,4 +1,4 @@
-package model
+package kind
 
 import (
 	"math"
@@ -113,18 +113,18 @@ func tally(x []float64) (values, counts []float64) {
 	return values, counts
 }
 
-// findMass returns the position of the mass whose cell holds x or else the
+// FindMass returns the position of the mass whose cell holds x or else the
 // number of masses below x.
-func findMass(masses []PointMass, x float64) (k int, inside bool) {
+func FindMass(masses []PointMass, x float64) (k int, inside bool) {
 	for k < len(masses) && x >= masses[k].High {
 		k++
 	}
 	return k, k < len(masses) && x >= masses[k].Low
 }
 
-// recurring drops the masses that only one of several recordings has, such as its
+// Recurring drops the masses that only one of several recordings has, such as its
 // clipping level after standardize_each. A new recording will not repeat them.
-func recurring(masses []PointMass, x []float64, recordings []dataset.Group) []PointMass {
+func Recurring(masses []PointMass, x []float64, recordings []dataset.Group) []PointMass {
 	return slices.DeleteFunc(masses, func(m PointMass) bool {
 		holders := 0
 		for _, g := range recordings {

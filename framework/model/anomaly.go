@@ -1,0 +1,105 @@
+package model
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/surprise"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// TailProbability is the chance of a row at least this surprising, or NaN for an empty
+// one. The scores must come from Diagnose.
+func (s *Scores) TailProbability(row int) float64 {
+	squares, count := surprise.SumOfSquares(s.Innovation, row)
+	if count == 0 {
+		return math.NaN()
+	}
+	if s.tails.Row == nil {
+		return distuv.ChiSquared{K: count}.Survival(squares)
+	}
+	return s.tails.Row.Survival(s.surprises[row])
+}
+
+// CellProbability is TailProbability for one variable's cell.
+func (s *Scores) CellProbability(variable, row int) float64 {
+	w := s.Innovation[variable][row]
+	if s.tails.Cell == nil || math.IsNaN(w) {
+		return 2 * num.Phi(-math.Abs(w))
+	}
+	return s.tails.Cell.Survival(surprise.CellSurprise(w))
+}
+
+// measureTails sets the model's tails from stretches all over its design.
+func (m *Model) measureTails(d *sdk.Design) error {
+	const fewestRows, enoughCells, stretch, mostCells = 2500, 200000, 500, 20000
+	if d.Plain {
+		return nil
+	}
+	variables := len(d.Names)
+	size := min(stretch, d.Rows())
+	count := (min(max(fewestRows, enoughCells/variables), d.Rows()) + size - 1) / size
+	var stretches [][][]float64
+	var sizes, rows, cells []float64
+	for k, end := 0, 0; k < count; k++ {
+		start := max(end, k*d.Rows()/count)
+		end = min(start+size, d.Rows())
+		innovations, err := m.innovations(d, start, end)
+		if err != nil {
+			return err
+		}
+		for i := range end - start {
+			if squares, count := surprise.SumOfSquares(innovations, i); count > 0 {
+				sizes = append(sizes, surprise.SizeOf(squares, count))
+			}
+		}
+		stretches = append(stretches, innovations)
+		for at := 0; at < variables*(end-start); at += 1 + count*size*variables/mostCells {
+			if w := innovations[at/(end-start)][at%(end-start)]; !math.IsNaN(w) {
+				cells = append(cells, surprise.CellSurprise(w))
+			}
+		}
+	}
+	t := surprise.Tails{Cell: surprise.Fit(cells), Usual: num.Sum(sizes) / float64(len(sizes))}
+	for _, innovations := range stretches {
+		rows = append(rows, num.Observed(t.Surprises(innovations))...)
+	}
+	if t.Row = surprise.Fit(rows); t.Row == nil {
+		t.Usual = 0
+	}
+	m.Tails = t
+	return nil
+}
+
+// innovations returns those of some rows of the design, with NaN for a cell that is not scored.
+func (m *Model) innovations(d *sdk.Design, start, end int) ([][]float64, error) {
+	variables, z := len(d.Names), num.Rows(d.Columns, start, end)
+	r := &sdk.Rows{
+		Z: z[:variables:variables], Ties: sdk.SliceTies(d.Ties, start, end),
+		States: num.Copies(m.Process.traits.State, d.Horizon),
+		Noise:  make([][]float64, variables), Innovation: num.Columns(variables, end-start),
+	}
+	random, unused := num.Random(d.Seed, start), make([]float64, end-start)
+	for j := range r.Noise {
+		if r.Noise[j] = unused; !d.Ties[j].None() {
+			r.Noise[j] = make([]float64, end-start)
+			for i := range r.Noise[j] {
+				r.Noise[j][i] = random.NormFloat64()
+			}
+		}
+	}
+	err := m.Process.advance(r, z[variables:])
+	for j, column := range r.Innovation {
+		if d.Exogenous[j] {
+			num.Fill(column, math.NaN())
+		}
+		for i := 0; d.Missing != nil && d.Missing[j] != nil && i < len(column); i++ {
+			if d.Missing[j][start+i] {
+				column[i] = math.NaN()
+			}
+		}
+	}
+	return r.Innovation, err
+}

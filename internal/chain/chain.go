@@ -1,0 +1,143 @@
+package chain
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Chain is a model's filters in order, possibly none. Each sees the residuals of
+// the one before, so together they predict the mean m₁ + s₁·m₂ and the scale s₁·s₂.
+// A state of the chain is theirs, end to end.
+type Chain struct {
+	Filters   []*Filter
+	Exogenous []int
+	// Supports holds what each variable can hold.
+	Supports []sdk.Support
+}
+
+// Prediction is what a chain makes of some rows. A variable that it does not
+// filter has no mean or scale, and its values as residuals.
+type Prediction struct{ Mean, Scale, Residual [][]float64 }
+
+// Unfiltered is the prediction of a chain without filters.
+func Unfiltered(x [][]float64) Prediction {
+	return Prediction{make([][]float64, len(x)), make([][]float64, len(x)), slices.Clone(x)}
+}
+
+// then adds a later filter's run over the residuals.
+func (p Prediction) then(variables []int, r *sdk.Run) {
+	for k, j := range variables {
+		mean, scale := r.Mean[k], r.Scale[k]
+		p.Residual[j] = floats.SubTo(make([]float64, len(mean)), p.Residual[j], mean)
+		floats.Div(p.Residual[j], scale)
+		if p.Mean[j] != nil {
+			floats.Mul(mean, p.Scale[j])
+			floats.Add(mean, p.Mean[j])
+			floats.Mul(scale, p.Scale[j])
+		}
+		p.Mean[j], p.Scale[j] = mean, scale
+	}
+}
+
+// Start returns the state before the first row.
+func (c Chain) Start() (state []float64) {
+	for _, f := range c.Filters {
+		state = append(state, f.start...)
+	}
+	return state
+}
+
+// own returns filter k's part of each state.
+func (c Chain) own(k int, states [][]float64) [][]float64 {
+	first := 0
+	for _, f := range c.Filters[:k] {
+		first += len(f.start)
+	}
+	return num.Rows(states, first, first+len(c.Filters[k].start))
+}
+
+// Predict advances the states over x.
+func (c Chain) Predict(states, x [][]float64, steps []float64) (Prediction, error) {
+	p := Unfiltered(x)
+	for k, f := range c.Filters {
+		r := &sdk.Run{States: c.own(k, states), X: p.Residual, Known: c.Known(p.Residual, steps)}
+		if err := f.advance(r); err != nil {
+			return p, err
+		}
+		p.then(f.Variables, r)
+	}
+	Rotate(states, len(steps))
+	return p, nil
+}
+
+// Known returns what the filters know of the rows of x.
+func (c Chain) Known(x [][]float64, steps []float64) sdk.Known {
+	return sdk.Known{Steps: steps, Exogenous: num.Pick(x, c.Exogenous)}
+}
+
+// Generate is the inverse of predict: it turns residuals into values, in place,
+// with spare as room.
+func (c Chain) Generate(states, x, spare [][]float64, steps []float64) error {
+	for k, f := range slices.Backward(c.Filters) {
+		r := &sdk.Run{States: c.own(k, states), X: x, Residual: spare, Known: c.Known(x, steps)}
+		r.Supports = num.Pick(c.Supports, f.Variables)
+		for i, j := range f.Variables {
+			copy(spare[j], x[j])
+			if (Chain{Filters: c.Filters[:k]}).Takes(j) {
+				r.Supports[i] = sdk.Support{} // it draws an earlier filter's residual
+			}
+		}
+		if err := f.advance(r); err != nil {
+			return err
+		}
+	}
+	Rotate(states, len(steps))
+	return nil
+}
+
+// Takes reports whether any filter applies to variable j.
+func (c Chain) Takes(j int) bool {
+	return slices.ContainsFunc(c.Filters, func(f *Filter) bool {
+		_, found := slices.BinarySearch(f.Variables, j)
+		return found
+	})
+}
+
+// Sweep runs the chain over each sequence of x from its start.
+func (c Chain) Sweep(x [][]float64, steps []float64, sequences []dataset.Sequence, horizon int) (Prediction, error) {
+	p := Unfiltered(x)
+	for _, f := range c.Filters {
+		if err := c.SweepFilter(f, p, steps, sequences, horizon); err != nil {
+			return p, err
+		}
+	}
+	return p, nil
+}
+
+// SweepFilter adds one filter to p.
+func (c Chain) SweepFilter(f *Filter, p Prediction, steps []float64, sequences []dataset.Sequence, horizon int) error {
+	all := &sdk.Run{Mean: num.Columns(len(f.Variables), len(steps)), Scale: num.Columns(len(f.Variables), len(steps))}
+	err := parallel.For(len(sequences), func(k int) error {
+		start, end := sequences[k].Start, sequences[k].End
+		x := num.Rows(p.Residual, start, end)
+		return f.wrap(f.family.Advance(f.Params, &sdk.Run{
+			States: num.Copies(f.start, horizon), X: num.Pick(x, f.Variables), Known: c.Known(x, steps[start:end]),
+			Mean: num.Rows(all.Mean, start, end), Scale: num.Rows(all.Scale, start, end),
+		}))
+	})
+	p.then(f.Variables, all)
+	return err
+}
+
+// Rotate brings the state of the next row to the front, after some rows.
+func Rotate(states [][]float64, rows int) {
+	if k := rows % max(len(states), 1); k > 0 {
+		copy(states, slices.Concat(states[k:], states[:k]))
+	}
+}
