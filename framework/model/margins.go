@@ -100,7 +100,9 @@ func (t *Trainer) fitChain(p *plan, variables []margin.Variable) (f filtered, er
 		var offered []int
 		var tied []float64
 		for j, v := range variables {
-			if !v.Scored() || k >= len(p.filters)-p.spared[j] {
+			// A later filter would learn from residuals that the rounding has not reached in a simulation.
+			rounded := f.Mean[j] != nil && v.Censored()
+			if !v.Scored() || rounded || k >= len(p.filters)-p.spared[j] {
 				continue
 			}
 			share := 0.0

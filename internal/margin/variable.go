@@ -2,6 +2,7 @@ package margin
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/kind"
@@ -53,6 +54,11 @@ type Variable struct {
 // Scored reports whether the model gives the variable a density: it is neither
 // exogenous nor derived.
 func (v Variable) Scored() bool { return !v.Exogenous && v.Derived == nil }
+
+// Censored reports whether its grid or its bounds hide much of a continuous value.
+func (v Variable) Censored() bool {
+	return v.Step > 0 || slices.ContainsFunc(v.Masses, func(m kind.PointMass) bool { return m.Bound != 0 })
+}
 
 // Summary describes a variable's training data.
 type Summary struct {
