@@ -51,8 +51,11 @@ func (p *Portfolio) hold(t dataset.Table, o dataset.Options) error {
 		if p.Dated[e.date] == nil {
 			p.Dated[e.date] = Weights{}
 		}
-		if _, twice := p.Dated[e.date][e.name]; twice || math.IsNaN(e.size-e.size) {
-			return fmt.Errorf("%q must be listed once%s, with a number such as 0.25 or 25%%", e.name, forDate(e.date))
+		if _, twice := p.Dated[e.date][e.name]; twice {
+			return fmt.Errorf("%q must be listed once%s", e.name, forDate(e.date))
+		}
+		if math.IsNaN(e.size - e.size) {
+			return fmt.Errorf("%q has no size%s; list it with a number such as 0.25 or 25%%", e.name, forDate(e.date))
 		}
 		p.Dated[e.date][e.name] = e.size
 		gross[e.date] += math.Abs(e.size)
