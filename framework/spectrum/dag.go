@@ -54,7 +54,6 @@ func Learn(ctx context.Context, d *sdk.Design, o Options) (*DAG, error) {
 // family costs several times as much, so it only climbs, afresh or from the best
 // graph under the common one.
 func (e *estimate) learn(ctx context.Context, o Options, tests []Test) (*DAG, error) {
-	const affordable = 10000 // series × frequencies, up to which the search may be thorough
 	d := e.design.Current()
 	common := newSmoother(e.sample, e.leastR(e.r/2))
 	rules, err := o.Constraints.Rules(d)
@@ -65,7 +64,7 @@ func (e *estimate) learn(ctx context.Context, o Options, tests []Test) (*DAG, er
 	problem := &search.Problem{
 		Rules: e.screen(rules, tests, 0.05, nil), Likelihoods: []sdk.Likelihood{search.Memo(g.likelihood)},
 		Scorer: registry.Chosen[sdk.Scorer]{Family: aic{o.PlainAIC}},
-		Rows:   e.rows, Seed: d.Seed, Costly: len(d.Names)*len(common.counts) > affordable,
+		Rows:   e.rows, Seed: d.Seed, Costly: common.costly(tests),
 	}
 	if g.parents, err = problem.Search(ctx, o.Search); err == nil && o.PerFamily {
 		g.likelihood = newLikelihood(o, true, e.familyWindows())
@@ -81,6 +80,19 @@ func (e *estimate) learn(ctx context.Context, o Options, tests []Test) (*DAG, er
 		}, slices.Repeat([]bool{true}, len(d.Names)))
 	}
 	return g, err
+}
+
+// costly reports whether a thorough search would take too long: there are many series ×
+// frequencies, or many series of which most pairs are dependent.
+func (sm *smoother) costly(tests []Test) bool {
+	const affordable, many = 10000, 50
+	m, dependent := len(sm.coefficients), 0
+	for _, test := range tests {
+		if test.Marginal < alpha {
+			dependent++
+		}
+	}
+	return m*len(sm.counts) > affordable || m > many && 2*dependent > len(tests)
 }
 
 // familyWindows returns those that a family chooses among. They go below the common
