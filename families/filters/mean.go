@@ -30,10 +30,11 @@ const meanHeader = 4
 
 func meanSize(order int) int { return meanHeader + 2*(order+1) + order*(order+1)/2 }
 
-func (m mean) order() int     { return int(m[0]) }
-func (m mean) unit() float64  { return m[2] }
-func (m mean) floor() float64 { return m[3] }
-func (m mean) stateSize() int { return 2 + m.order() }
+func (m mean) order() int      { return int(m[0]) }
+func (m mean) centre() float64 { return m[1] }
+func (m mean) unit() float64   { return m[2] }
+func (m mean) floor() float64  { return m[3] }
+func (m mean) stateSize() int  { return 2 + m.order() }
 
 func (m mean) predictor(order int) []float64 { return m[meanSize(order-1):meanSize(order)] }
 
@@ -66,6 +67,16 @@ func (m mean) update(state []float64, x, predicted float64) {
 	}
 	copy(state[3:], state[2:])
 	state[0], state[2] = min(state[0]+1, float64(order)), x-m[1]
+}
+
+// farthest returns the largest distance of variable j from the centre.
+func (m mean) farthest(sequences [][][]float64, j int) (distance float64) {
+	for _, s := range sequences {
+		for _, x := range num.Observed(s[j]) {
+			distance = max(distance, math.Abs(x-m.centre()))
+		}
+	}
+	return distance
 }
 
 // errors returns the standardised one-step errors of a sequence.

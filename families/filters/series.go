@@ -15,7 +15,11 @@ type series struct {
 }
 
 // layout says how many numbers a filter keeps for all variables and for each.
-type layout struct{ sharedParams, params, sharedState, state int }
+type layout struct {
+	sharedParams, params, sharedState, state int
+	// bounded says that each variable has a reach.
+	bounded bool
+}
 
 // split takes Params apart, and returns the size of the state too.
 func (l layout) split(p sdk.Params) (all []series, stateSize int, err error) {
@@ -59,6 +63,9 @@ func (l layout) advance(p sdk.Params, r *sdk.Run, predict func(all []series, sta
 			s := &all[j]
 			own := state[s.at+l.state:][:s.mean.stateSize()]
 			predicted, unit := s.mean.predict(own)
+			if l.bounded {
+				predicted = min(max(predicted, s.mean.centre()-s.scale[reach]), s.mean.centre()+s.scale[reach])
+			}
 			x := r.Observe(j, i, predicted, unit*scales[j])
 			errors[j] = (x - predicted) / unit
 			s.mean.update(own, x, predicted)

@@ -2,6 +2,7 @@ package filters
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -52,6 +53,20 @@ func (t *track) level() {
 	for k, s := range t.all {
 		s.scale[level] = math.Log(max(sums[k]/max(t.counts[k], 1), s.mean.floor()))
 	}
+}
+
+// top returns the log of a size that few of a variable's errors exceed.
+func (t *track) top(k int) float64 {
+	const share = 0.995
+	sizes := []float64{math.Exp(t.all[k].scale[level])}
+	for _, rows := range t.errors {
+		for at := k; at < len(rows); at += len(t.all) {
+			sizes = append(sizes, math.Abs(rows[at]))
+		}
+	}
+	sizes = num.Observed(sizes)
+	slices.Sort(sizes)
+	return max(math.Log(sizes[int(share*float64(len(sizes)))]), t.all[k].scale[level])
 }
 
 // trial holds what is fitted beside the pooled parameters. shift is added to every level,

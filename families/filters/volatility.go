@@ -45,15 +45,20 @@ const (
 	gain
 	lean
 	bend
+	top
+	reach
 )
 
 // leaningMark comes before the Params that hold a lean and a bend. The earlier form has
 // neither, and begins with ν, which is positive.
-const leaningMark = -1
+// boundedMark comes before those that also hold a top, the largest log σ, and a reach, the
+// farthest that the mean goes from its centre.
+const leaningMark, boundedMark = -1, -2
 
 // A variable's state is {slow, fast, leaning}. The state begins with common.
 var (
 	leaningLayout = layout{sharedParams: pooled, params: 4, sharedState: 1, state: 3}
+	boundedLayout = layout{sharedParams: pooled, params: 6, sharedState: 1, state: 3, bounded: true}
 	uprightLayout = layout{sharedParams: pooled, params: 2, sharedState: 1, state: 2}
 )
 
@@ -61,6 +66,9 @@ var (
 func volatilityLayout(p sdk.Params) (layout, sdk.Params) {
 	if len(p) > 0 && p[0] == leaningMark {
 		return leaningLayout, p[1:]
+	}
+	if len(p) > 0 && p[0] == boundedMark {
+		return boundedLayout, p[1:]
 	}
 	return uprightLayout, p
 }
@@ -72,6 +80,9 @@ func (Volatility) Info() sdk.Info {
 		Summary: "autoregressive mean, and a score-driven scale with slow, fast and cross-series parts",
 		Options: []sdk.Option{orderOption(12), {
 			Name: "where_needed", Doc: "filter only the variables that behave like returns, with calm and stormy spells",
+			Default: false,
+		}, {
+			Name: "bounded", Doc: "keep the mean and the scale within what the training rows showed",
 			Default: false,
 		}},
 	}
@@ -102,6 +113,9 @@ func drivenScales(all []series, state, scales []float64) {
 			x /= 1 + s.scale[bend]*(x+math.Abs(x))/2
 		}
 		scales[j] = s.scale[level] + x
+		if len(s.scale) > top {
+			scales[j] = min(scales[j], s.scale[top])
+		}
 	}
 	fastmath.ExpAll(scales)
 	for j, scale := range scales {
@@ -173,6 +187,12 @@ func (Volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error
 	whole.weigh(p, found, lean, leans)
 	whole.weigh(p, found, gain, gains)
 	p = slices.Insert(p, 0, leaningMark)
+	if o.Bool("bounded") {
+		p[0] = boundedMark
+		for j := range all {
+			all[j].scale = append(all[j].scale, whole.top(j), all[j].mean.farthest(sequences, j))
+		}
+	}
 	for _, s := range all {
 		p = append(append(p, s.mean...), s.scale...)
 	}

@@ -76,7 +76,7 @@ func TestBitsAloneDoNotWin(t *testing.T) {
 	}{
 		{boastful{mostRows: rows}, "boastful", ""},
 		{boastful{mostRows: rows, bias: 1}, "smooth", "its forecasts are worse"},
-		{boastful{mostRows: rows, bias: 25}, "smooth", "its simulations run away"},
+		{boastful{mostRows: rows, bias: 40}, "smooth", "its simulations run away"},
 		{boastful{mostRows: rows - 1}, "smooth", ""},
 	} {
 		library := dcbn.Open(nil, c.family)

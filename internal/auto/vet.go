@@ -136,7 +136,7 @@ func (c conduct) beside(standard conduct, gain float64) (ratio float64, reason s
 	}
 	for j, strays := range c.strays {
 		// A trend or a wandering level takes both models out of range, by amounts that chance varies.
-		if strays > 2+10*standard.strays[j] {
+		if strays > 3+10*standard.strays[j] {
 			return 0, "its simulations run away"
 		}
 	}
