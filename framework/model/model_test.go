@@ -41,7 +41,8 @@ var configs = map[string]dcbn.Config{
 		Filters: []dcbn.Choice{choice("volatility")}, Marginals: dcbn.Marginal("skew_student"),
 		Process: choice("student:dcc=true"), Lags: []int{2},
 	},
-	"a chain":  {Filters: []dcbn.Choice{choice("volatility"), choice("garch:order=0")}, NoPointMasses: true},
+	"a chain":  {Filters: []dcbn.Choice{choice("volatility"), choice("garch:order=0")}},
+	"latent":   {Filters: []dcbn.Choice{choice("volatility")}, NoPointMasses: true},
 	"dense t":  {Process: choice("student"), Lags: []int{}},
 	"spectral": {Process: choice("spectral:order=3")},
 }
@@ -141,11 +142,15 @@ func TestModelsAreCausal(t *testing.T) {
 func TestDrawsAgreeWithTheDensity(t *testing.T) {
 	eachConfig(t, func(t *testing.T, config dcbn.Config) {
 		m := check.Must(dcbn.Fit(t.Context(), rainy(600, 1), config))
+		tolerance := 0.04
+		if config.NoPointMasses { // a draw follows its parent's latent value, and a score only that one's cell
+			tolerance = 0.08
+		}
 		drawn := dataset.New(m.Names(), check.Must(m.Start(1, num.Random(1, 0)).Draw(6000)))
 		for _, w := range check.Must(m.Diagnose(t.Context(), drawn, 5)).Innovation {
 			mean, deviation := num.MeanDeviation(w)
 			check.Near(t, "mean", mean, 0, 0.05)
-			check.Near(t, "deviation", deviation, 1, 0.04)
+			check.Near(t, "deviation", deviation, 1, tolerance)
 			check.Near(t, "autocorrelation", num.Dot(w[m.Config.Horizon:], w)/6000, 0, 0.05)
 		}
 		if slices.Min(drawn.Columns[1]) != 0 {
