@@ -88,25 +88,21 @@ func TestTrendsGoOn(t *testing.T) {
 
 // With n rows, a drift's standard error adds h²/n to the variance h of a walk.
 func TestAnUncertainDriftWidensAForecast(t *testing.T) {
-	const rows, steps, seeds = 40, 30, 10
-	ratio := 0.0
-	for seed := range uint64(seeds) {
-		x := autoregression(rows, seed, 1, 0)
-		floats.AddScaled(x, 2, stepsFrom(-100, rows))
-		a := adapt(t, training(nil, sequence(0, x)))
-		m := check.Must(decode(a.Params))
-		s := &m.series[0]
-		s.rates[levelGain], s.rates[trust] = 0.999, 1
-		for _, k := range []int{slopeGain, swingWeight, firstLag, secondLag, spreadWeight, surgeWeight} {
-			s.rates[k] = 0
-		}
-		a.Params = m.encode()
-		paths := forecast(t, a, follow(t, a, sequence(0, x)), []float64{-1, 1}, steps, 300)
-		_, first := num.MeanDeviation(paths[0])
-		_, last := num.MeanDeviation(paths[steps-1])
-		ratio += last * last / (first * first) / seeds
+	const rows, steps = 40, 30
+	x := autoregression(rows, 1, 1, 0)
+	floats.AddScaled(x, 2, stepsFrom(-100, rows))
+	a := adapt(t, training(nil, sequence(0, x)))
+	m := check.Must(decode(a.Params))
+	s := &m.series[0]
+	s.rates[levelGain], s.rates[trust] = 0.999, 1
+	for _, k := range []int{slopeGain, swingWeight, firstLag, secondLag, spreadWeight, surgeWeight} {
+		s.rates[k] = 0
 	}
-	check.Near(t, "variance", ratio, steps+steps*steps/float64(rows), 6)
+	a.Params = m.encode()
+	paths := forecast(t, a, follow(t, a, sequence(0, x)), []float64{-1, 1}, steps, 5000)
+	_, first := num.MeanDeviation(paths[0])
+	_, last := num.MeanDeviation(paths[steps-1])
+	check.Near(t, "variance", last*last/(first*first), steps+steps*steps/float64(rows), 4)
 }
 
 func TestScaleFollowsTheSeason(t *testing.T) {
