@@ -270,3 +270,14 @@ func TestAnExogenousCellIsNotScoredAndATieIsAProbability(t *testing.T) {
 	check.Near(t, "the exogenous ratio", r.Ratio[0][0], 0, 0)
 	check.Near(t, "the total", math.Exp(r.Ratio[3][0])*num.Phi(0.5)+math.Exp(r.Ratio[3][1])*num.Phi(-0.5), 1, 1e-9)
 }
+
+func TestTheScorerEqualsItsTable(t *testing.T) {
+	y, z := noise(1, 2000, 1)[0], make([]float64, 2000)
+	for _, nu := range []float64{3, 200} {
+		table := newTable(nu)
+		newScorer(table).scores(z, y, slices.Repeat([]float64{4}, len(y)))
+		for i := range y {
+			check.Near(t, "score", z[i], table.Score(4*y[i]), 1e-7)
+		}
+	}
+}

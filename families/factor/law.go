@@ -24,7 +24,8 @@ type law struct {
 	Drifting int `json:"drifting"`
 	dynamics
 
-	table *num.Grafted
+	table  *num.Grafted
+	scorer *scorer
 	// strengths holds each |bₖ|².
 	strengths []float64
 	// constants[n] is what the cell after the first n adds to the normalizer.
@@ -42,12 +43,14 @@ func (l *law) valid(d int) bool {
 // newTable returns T. The market's regimes give y heavier far tails than W does. Were T's
 // last thousandth not heavier too, a wild draw would become an absurd normal score.
 func newTable(nu float64) *num.Grafted {
-	const score, index = 3.09, 6
-	return num.NewGrafted(nu, score, index)
+	return num.NewGrafted(nu, graftScore, graftIndex)
 }
+
+const graftScore, graftIndex = 3.09, 6
 
 func (l *law) prepare() {
 	l.table = newTable(l.Tails)
+	l.scorer = newScorer(l.table)
 	l.strengths, l.constants = nil, nil
 	for n := range l.Units {
 		l.constants = append(l.constants, normalizer(l.Nu, n+1)-normalizer(l.Nu, n))
@@ -75,7 +78,7 @@ func (l *law) Advance(r *sdk.Rows) error {
 	gaps := make([]int, 0, d)
 	e := shock{along: make([]float64, len(l.Loadings))}
 	b := newBelief(l)
-	sampler := newSampler(b)
+	sampler := newSampler(b, r)
 	for i := range r.Z[0] {
 		state := r.States[0]
 		if !r.Frozen {

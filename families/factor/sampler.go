@@ -3,6 +3,7 @@ package factor
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -20,6 +21,8 @@ type sampler struct {
 	*belief
 	source *rand.PCG
 	random *rand.Rand
+	// bare says that the rows have no ties, and want nothing but the draws.
+	bare bool
 	// uniform holds the row's weightiest numbers.
 	uniform [len(strides)]float64
 	// root is the Cholesky factor of the covariance, once a cell has been seen.
@@ -39,9 +42,11 @@ const (
 	forFactors
 )
 
-func newSampler(b *belief) *sampler {
+func newSampler(b *belief, r *sdk.Rows) *sampler {
 	s := &sampler{belief: b, source: &rand.PCG{}}
 	s.random = rand.New(s.source)
+	s.bare = r.Ratio == nil && r.Innovation == nil &&
+		!slices.ContainsFunc(r.Ties, func(t sdk.Ties) bool { return !t.None() })
 	s.root = make([]float64, len(b.covariance))
 	s.normals = make([]float64, len(b.mean))
 	s.common = make([]float64, len(b.Units))
@@ -64,17 +69,22 @@ func (s *sampler) draw(r *sdk.Rows, i int, gaps []int, y []float64) {
 	s.addFactors(market, deviation)
 
 	for _, j := range gaps {
-		noise := r.Noise[j][i]
-		y[j] = s.common[j] + deviation*noise
-		z := s.table.Score(y[j] * s.Units[j])
-		if ties := &r.Ties[j]; !ties.None() {
-			if m, tied := ties.Find(i, z); tied {
-				z = m.Mid
-				y[j] = s.table.Value(z) / s.Units[j]
-			}
+		y[j] = s.common[j] + deviation*r.Noise[j][i]
+	}
+	z := s.common
+	s.scorer.scores(z, y, s.Units)
+	for _, j := range gaps {
+		r.Z[j][i] = z[j]
+	}
+	if s.bare {
+		return
+	}
+	for _, j := range gaps {
+		if m, tied := r.Ties[j].Find(i, z[j]); tied {
+			r.Z[j][i] = m.Mid
+			y[j] = s.table.Value(m.Mid) / s.Units[j]
 		}
-		r.Z[j][i] = z
-		r.Set(j, i, 0, noise)
+		r.Set(j, i, 0, r.Noise[j][i])
 	}
 }
 

@@ -86,11 +86,6 @@ func (b *bent) score(x float64) float64 {
 	return b.t.Score(t)
 }
 
-func (b *bent) value(z float64) float64 {
-	t := b.t.Value(z)
-	return b.median + b.scale*(t+b.skew*(math.Sqrt(1+t*t)-1))
-}
-
 // LogDensity implements sdk.Marginal.
 func (Returns) LogDensity(p sdk.Params, x, out []float64) error {
 	return apply(newBent, (*bent).logDensity, p, x, out)
@@ -103,5 +98,15 @@ func (Returns) Normalize(p sdk.Params, x, z []float64) error {
 
 // Invert implements sdk.MarginalInverter.
 func (Returns) Invert(p sdk.Params, z, x []float64) error {
-	return apply(newBent, (*bent).value, p, z, x)
+	b, ok := newBent(p)
+	if !ok {
+		return sdk.ErrParams
+	}
+	for i, score := range z {
+		x[i] = b.t.Value(score)
+	}
+	for i, t := range x[:len(z)] { // apart, the roots overlap
+		x[i] = b.median + b.scale*(t+b.skew*(math.Sqrt(1+t*t)-1))
+	}
+	return nil
 }
