@@ -49,11 +49,11 @@ func (l *learner) report(nodes []node, chosen []int) ([]sdk.Edge, error) {
 // describe gives an edge the evidence for the child's arrow k.
 func (l *learner) describe(edge *sdk.Edge, child, k int) {
 	e, parent := l.tests[child].evidence[k], l.arrows[child][k]
-	if l.bends(child, parent) {
+	if !l.bends(child, parent) {
+		edge.Weight = &e.weight
+	} else if l.screened != nil {
 		s := l.curves[child].Share(l.arrows[child], parent)
 		edge.Strength = (s.Gain + s.Linear) / float64(l.causal.Rows) / math.Ln2
-	} else {
-		edge.Weight = &e.weight
 	}
 	edge.Q = nil
 	if !l.own(child, parent) && !l.design.Initial {

@@ -41,7 +41,7 @@ func TestOnlyAnOpenProblemHasNoBound(t *testing.T) {
 
 func TestAFreeVariableTakesNoPlace(t *testing.T) {
 	for _, m := range []Method{exact{}, greedy{}, order{}} {
-		p := problem(fanIn(3), Constraints{Require: []string{"v0000@1 -> v0003"}})
+		p := problem(fanIn(3), Constraints{Forbid: []string{"* -> v0000"}})
 		p.Free = []bool{true, false, false, false}
 		options := check.Must(m.Info().Complete(sdk.Options{"max_parents": 2}))
 		if g := check.Must(p.Search(t.Context(), registry.Chosen[Method]{Family: m, Options: options})); len(g[3]) != 3 {

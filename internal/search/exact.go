@@ -123,7 +123,10 @@ func (e *engine) usefulSets(child int) []parentSet {
 	}
 	best[least.within] = least
 	if e.room(least.parents) {
-		visit(least.parents, e.candidates(nil, child, least.parents), least.within, least.score)
+		// The free ones come first, while there is room.
+		candidates := e.candidates(nil, child, least.parents)
+		slices.SortStableFunc(candidates, func(a, b int) int { return e.count([]int{a}) - e.count([]int{b}) })
+		visit(least.parents, candidates, least.within, least.score)
 	}
 
 	all := make([]parentSet, 0, len(best))

@@ -49,8 +49,11 @@ func (f *family) rank(e *engine, count int) {
 	r := rankingPool.Get().(*ranking)
 	defer rankingPool.Put(r)
 	r.candidates = r.candidates[:0]
-	if e.room(f.parents) {
+	if e.room(f.parents) || e.Free != nil {
 		r.candidates = e.candidates(r.candidates, f.child, f.parents)
+	}
+	if !e.room(f.parents) {
+		r.candidates = slices.DeleteFunc(r.candidates, func(column int) bool { return !e.free(column) })
 	}
 	r.scores = e.extend(f.child, f.parents, r.candidates, r.scores)
 	f.score = r.scores[0]
@@ -78,7 +81,7 @@ func (f *family) gain(e *engine, column int) float64 {
 			}
 		}
 	}
-	if f.complete || !e.Rules.Allowed(f.child, column) {
+	if f.complete || !e.Rules.Allowed(f.child, column) || !e.room(f.parents) && !e.free(column) {
 		return math.Inf(-1)
 	}
 	f.others = append(f.others, addition{column, e.extend(f.child, f.parents, []int{column}, nil)[1]})

@@ -44,7 +44,7 @@ func newPool(e *engine, child int, list []int) *pool {
 		if column >= e.Rules.Variables {
 			p.lagged |= 1 << k
 		}
-		if e.count(p.columns[k:k+1]) == 0 {
+		if e.free(column) {
 			p.free |= 1 << k
 		}
 	}

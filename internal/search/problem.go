@@ -143,12 +143,14 @@ func (p *Problem) engine(ctx context.Context, maxParents int) *engine {
 func (e *engine) count(parents []int) int {
 	count := len(parents)
 	for k := 0; e.Free != nil && k < len(parents); k++ {
-		if e.Free[parents[k]%len(e.Free)] {
+		if e.free(parents[k]) {
 			count--
 		}
 	}
 	return count
 }
+
+func (e *engine) free(column int) bool { return e.Free != nil && e.Free[column%len(e.Free)] }
 
 // room reports whether a child with these parents may take another.
 func (e *engine) room(parents []int) bool { return e.count(parents) < e.maxParents }
