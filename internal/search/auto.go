@@ -9,7 +9,9 @@ func (auto) Info() sdk.Info {
 }
 
 // search is dear with many parents, and most graphs need few. So without a bound it sets
-// itself one, doubles that once if it binds, and leaves any further parents to a climb.
+// itself one, doubles that once if it binds, and leaves any further parents to a climb. So
+// does a dense graph, whose orderings are many and much alike, once it has spent the effort
+// in which a sparse one settles twice over.
 func (auto) search(e *engine, _ sdk.Options) (Graph, error) {
 	if e.Costly {
 		return greedy{}.search(e, nil)
@@ -17,9 +19,10 @@ func (auto) search(e *engine, _ sdk.Options) (Graph, error) {
 	if !e.unbounded {
 		return e.thorough()
 	}
-	problem := *e.Problem
+	problem, budget := *e.Problem, 60000+1500*e.Rules.Variables
 	for bound := problem.firstBound(); bound <= min(2*publishedParents, e.maxParents); bound *= 2 {
 		bounded := problem.engine(e.ctx, bound)
+		bounded.budget = budget
 		g, err := bounded.thorough()
 		if err == nil {
 			err = bounded.err()
@@ -27,8 +30,8 @@ func (auto) search(e *engine, _ sdk.Options) (Graph, error) {
 		if err != nil {
 			return nil, err
 		}
-		problem.Start = g
-		if bounded.capped(g) == 0 {
+		problem.Start, budget = g, bounded.budget
+		if budget <= 0 || bounded.capped(g) == 0 {
 			break
 		}
 	}

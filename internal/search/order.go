@@ -36,12 +36,13 @@ func (order) search(e *engine, o sdk.Options) (Graph, error) {
 	for child, parents := range start {
 		most += e.score(child, parents)
 	}
-	for pass, focus := 0, num.Indices(len(start)); pass < widenings && len(focus) > 0; pass++ {
+	for pass, focus := 0, num.Indices(len(start)); pass < widenings && len(focus) > 0 && e.budget > 0; pass++ {
 		var found [walkers]*ordering
 		parallel.Each(walkers, func(w int) {
 			found[w] = newOrdering(pools, sequence)
 			found[w].explore(e, slices.Clone(focus), num.Random(e.Seed, pass*walkers+w), o.Int("rounds"))
 		})
+		e.budget -= found[0].effort
 		winner := found[0]
 		for _, other := range found[1:] {
 			if other.total() > winner.total()+tolerance {
@@ -51,7 +52,7 @@ func (order) search(e *engine, o sdk.Options) (Graph, error) {
 		if winner.total() > most+tolerance {
 			best, most = winner.graph(), winner.total()
 		}
-		if pass+1 < widenings {
+		if pass+1 < widenings && e.budget > 0 {
 			sequence, focus = winner.order(), e.widen(winner)
 		}
 	}
@@ -138,7 +139,7 @@ func (o *ordering) explore(e *engine, focus []int, random *rand.Rand, rounds int
 		o.renumber()
 		for _, v := range focus {
 			for _, u := range o.parents(v) {
-				if o.compare(u, v) > 0 {
+				if o.compare(u, v) > 0 || o.effort > e.budget {
 					continue
 				}
 				o.tuck(u, v)

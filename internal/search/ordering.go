@@ -17,6 +17,8 @@ type ordering struct {
 	// gain what the changes add to the score.
 	undo []change
 	gain float64
+	// effort counts the neighbours that relocations have looked at.
+	effort int
 
 	queue  []int
 	queued []bool
@@ -174,6 +176,7 @@ func (o *ordering) rollback(keep int, gain float64) {
 func (o *ordering) relocate(v int) {
 	o.sorted = append(o.sorted[:0], o.neighbours[v]...)
 	sorted := o.sorted
+	o.effort += len(sorted)
 	slices.SortFunc(sorted, func(a, b neighbour) int { return o.compare(a.variable, b.variable) })
 	here, _ := slices.BinarySearchFunc(sorted, v, func(a neighbour, v int) int { return o.compare(a.variable, v) })
 	best, most := here, tolerance

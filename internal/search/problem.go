@@ -126,11 +126,13 @@ type engine struct {
 	maxParents int
 	// unbounded says that nobody asked for maxParents.
 	unbounded bool
-	failure   atomic.Pointer[error]
+	// budget is the effort that a walker over orderings may still spend.
+	budget  int
+	failure atomic.Pointer[error]
 }
 
 func (p *Problem) engine(ctx context.Context, maxParents int) *engine {
-	e := &engine{Problem: p, ctx: ctx, maxParents: maxParents, unbounded: maxParents < 0 && p.Open}
+	e := &engine{Problem: p, ctx: ctx, maxParents: maxParents, unbounded: maxParents < 0 && p.Open, budget: math.MaxInt}
 	if e.unbounded {
 		e.maxParents = max(min(p.Rows/rowsPerParent, mostParents), p.firstBound())
 	} else if maxParents < 0 {
