@@ -6,8 +6,11 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/framework/stability"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
@@ -158,4 +161,61 @@ func TestNegativeFeedbackSurvivesNoise(t *testing.T) {
 		now[1] = 0.8*last[1] + 0.35*last[0] + random.NormFloat64()
 	}), 0.7)
 	wantEdges(t, fit(t, set, dcbn.Config{}), "a1>b b1>a")
+}
+
+func TestSettingAStandInMovesNothing(t *testing.T) {
+	set := noisyChain().Take(dataset.Span{End: 4000})
+	for _, copula := range []string{"gaussian", "student"} { // conditioned exactly, and by particles
+		m := fit(t, set, dcbn.Config{Copulas: []dcbn.Choice{{Name: copula}}, Search: dcbn.Choice{}.Set("shortlist", 0)})
+		effect := func(do bool) float64 {
+			var means [2]float64
+			for k, value := range []float64{-5, 5} {
+				var o query.Question
+				o.Horizon, o.Samples = 2, 400
+				o.Assumptions = []query.Assumption{{Name: "b", Step: 1, Value: value, Do: do}}
+				h := check.Must(m.History(set, 1))
+				means[k] = check.Must(query.Forecast(t.Context(), m, h, o)).Summaries[0][1].Mean
+			}
+			return means[1] - means[0]
+		}
+		check.Near(t, "the effect of b on a", effect(true), 0, 0.1)
+		if effect(false) < 0.5 {
+			t.Error("seeing b says nothing of a")
+		}
+	}
+}
+
+func TestAFilteredSeriesBetweenTwoDoesNotJoinThem(t *testing.T) {
+	set := simulate(3, 12000, 1, func(now, _ []float64, random *rand.Rand) {
+		now[0] = random.NormFloat64()
+		between := 0.7*now[0] + random.NormFloat64()
+		now[1] = between + 0.6*random.NormFloat64()
+		now[2] = 0.7*between + random.NormFloat64()
+	})
+	for _, x := range set.Columns {
+		for i := 2; i < len(x); i++ {
+			x[i] += 0.5*x[i-1] - 0.3*x[i-2]
+		}
+	}
+	for _, e := range between(fit(t, set, dcbn.Config{})) {
+		if e.From != "b" && e.To != "b" {
+			t.Errorf("%s@%d -> %s", e.From, e.Lag, e.To)
+		}
+	}
+}
+
+func TestALaggedEffectOnSlowNoisySeriesKeepsItsLag(t *testing.T) {
+	set := simulate(12, 5000, 1, func(now, last []float64, random *rand.Rand) {
+		for j := range now { // four chains of three
+			now[j] = 0.85*last[j] + random.NormFloat64()
+			if j%3 > 0 {
+				now[j] += 0.25 * last[j-1]
+			}
+		}
+	})
+	for _, x := range set.Columns {
+		_, deviation := num.MeanDeviation(x)
+		floats.Scale(1/deviation, x)
+	}
+	wantEdges(t, fit(t, noisy(set, 0.5), dcbn.Config{}), "a1>b b1>c d1>e e1>f g1>h h1>i j1>k k1>l")
 }

@@ -62,7 +62,7 @@ func (p Process) Fit(ctx context.Context, _ sdk.Options, d *sdk.Design) (sdk.Law
 	}()
 	steps := []func() error{l.sortCopulas, l.pose, l.searchLinear}
 	if l.adapts() {
-		steps = append(steps, l.orient, l.searchCurves, l.sift, l.addStandIns)
+		steps = append(steps, l.orient, l.searchCurves, l.sift, l.direct, l.addStandIns)
 	}
 	for _, step := range append(steps, l.searchCostly) {
 		if err := errors.Join(step(), ctx.Err()); err != nil {

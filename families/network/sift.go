@@ -3,13 +3,10 @@ package network
 import (
 	"math"
 	"slices"
-
-	"github.com/dcbn/dcbn/internal/parallel"
-	"github.com/dcbn/dcbn/internal/search"
 )
 
 // sift takes from the arrows those that are not evidence of one variable acting on
-// another, and marks those whose direction is not.
+// another.
 func (l *learner) sift() error {
 	l.arrows = slices.Clone(l.arrows)
 	if l.Scorer.Family.Info().NeedsEffectiveRows { // any other scorer was asked for as it is
@@ -20,20 +17,12 @@ func (l *learner) sift() error {
 		l.dropDetours()
 		l.dropDoubtful()
 	}
-	if err := l.markUndirected(); err != nil {
-		return err
-	}
-	l.dropCompanions()
 	return nil
 }
 
 // optional reports whether sift may drop an arrow.
 func (l *learner) optional(child, parent int) bool {
 	return !l.own(child, parent) && !slices.Contains(l.causal.Rules.Required[child], parent)
-}
-
-func (l *learner) drop(child, parent int) {
-	l.arrows[child] = slices.DeleteFunc(slices.Clone(l.arrows[child]), func(c int) bool { return c == parent })
 }
 
 // dropDoubtful drops each child's least sure arrow while its false discovery rate is
@@ -52,7 +41,7 @@ func (l *learner) dropDoubtful() {
 				}
 			}
 			if worst >= 0 {
-				l.drop(child, t.parents[worst])
+				l.arrows.Drop(child, t.parents[worst])
 				dropped = true
 			}
 		}
@@ -81,14 +70,14 @@ func (l *learner) dropEchoes() {
 			echo, source := flows[[2]int{parent % variables, child}], flows[[2]int{child, parent % variables}]
 			explained := echo.gain < weaker*source.gain && echo.sum*source.sum > 0
 			if explained && l.noise[child] > 0 && l.optional(child, parent) && !l.bends(child, parent) {
-				l.drop(child, parent)
+				l.arrows.Drop(child, parent)
 			}
 		}
 	}
 }
 
-// dropDetours drops an arrow that is much weaker than both legs of a detour, has the
-// sign of their product and is no greater, if the variable between is seen through a filter.
+// dropDetours drops an arrow that is much weaker than both legs of a detour and has the
+// sign of their product, if the variable between is seen through a filter, as its Past shows.
 // Conditioning on that variable then fails to close the path.
 func (l *learner) dropDetours() {
 	const weaker = 3
@@ -113,86 +102,9 @@ func (l *learner) dropDetours() {
 				weak := weaker*math.Abs(direct) < min(math.Abs(first), math.Abs(second))
 				if weak && direct*first*second > 0 && l.adjusted.Past[between] != nil && l.optional(child, parent) &&
 					!l.bends(child, parent) {
-					l.drop(child, parent)
+					l.arrows.Drop(child, parent)
 				}
 			}
 		}
 	}
-}
-
-// markUndirected finds the arrows within a slice that an equivalent graph has the other
-// way round, or one that fits about as well.
-func (l *learner) markUndirected() error {
-	const clear = 3 // nats, or odds of 20 to 1
-	rules := l.causal.Rules.Clone()
-	for child := range l.arrows {
-		for _, parent := range l.arrows.Within(child) {
-			if l.directed[[2]int{parent, child}] || l.bends(child, parent) {
-				rules.Forbid(parent, child)
-			}
-		}
-	}
-	l.undirected = map[[2]int]bool{}
-	symmetric := slices.Repeat([]bool{true}, len(l.arrows))
-	for child, open := range l.arrows.Reversible(rules, symmetric, l.sharesShock) {
-		for k, parent := range l.arrows.Within(child) {
-			l.undirected[pair(parent, child)] = open[k]
-		}
-	}
-	settled := *l.causal
-	settled.Rules = rules
-	reversals, err := settled.Reversals(l.ctx, l.arrows)
-	for _, r := range reversals {
-		if r.Loss < clear {
-			l.undirected[pair(r.From, r.To)] = true
-		}
-	}
-	return err
-}
-
-func pair(u, v int) [2]int { return [2]int{min(u, v), max(u, v)} }
-
-// sharesShock reports whether v has u's past as a parent only to subtract it from u.
-// Then it is their innovations that are joined, and their pasts cannot direct the edge.
-func (l *learner) sharesShock(u, v int) bool {
-	past := len(l.arrows) + u
-	if !slices.Contains(l.arrows[v], past) {
-		return false
-	}
-	return slices.Contains(l.idle(v, l.arrows.Within(v)), past)
-}
-
-// idle returns the child's lagged parents that say nothing of it once the given parents
-// within its slice are left out.
-func (l *learner) idle(child int, within []int) (idle []int) {
-	rest := slices.DeleteFunc(slices.Clone(l.arrows[child]), func(parent int) bool {
-		return slices.Contains(within, parent)
-	})
-	r, _ := l.regress(child, l.adjusted.Given(child, rest), nil)
-	n := float64(l.causal.Rows)
-	for k, parent := range rest {
-		if parent >= len(l.arrows) && n*r.correlation(k)*r.correlation(k) < l.inflation(child)*math.Log(n) {
-			idle = append(idle, parent)
-		}
-	}
-	return idle
-}
-
-// dropCompanions drops the lagged arrows that exist only because an undirected edge had
-// to be given some direction.
-func (l *learner) dropCompanions() {
-	companions := make(search.Graph, len(l.arrows))
-	parallel.Each(len(l.arrows), func(child int) {
-		open := slices.DeleteFunc(slices.Clone(l.arrows.Within(child)), func(parent int) bool {
-			return !l.undirected[pair(parent, child)]
-		})
-		if len(open) == 0 {
-			return
-		}
-		companions[child] = slices.DeleteFunc(l.idle(child, open), func(parent int) bool {
-			shared := slices.ContainsFunc(open, func(u int) bool { return slices.Contains(l.arrows[u], parent) })
-			return !shared || !l.optional(child, parent) || l.bends(child, parent)
-		})
-	})
-	l.companions = companions
 }

@@ -97,4 +97,6 @@ func wantEdges(t *testing.T, m *dcbn.Model, want string) {
 	}
 }
 
-func found(m *dcbn.Model, text string) bool { return strings.Contains(strings.Join(m.Findings, "\n"), text) }
+func found(m *dcbn.Model, text string) bool {
+	return strings.Contains(strings.Join(m.Findings, "\n"), text)
+}

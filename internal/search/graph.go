@@ -85,5 +85,8 @@ func with(set []int, member int) []int {
 // without returns a sorted set with one member less, without changing it.
 func without(set []int, member int) []int {
 	k := slices.Index(set, member)
+	if k < 0 {
+		return set
+	}
 	return slices.Concat(set[:k], set[k+1:])
 }
