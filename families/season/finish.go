@@ -28,6 +28,7 @@ func (l *learner) finish() {
 		l.centre, _ = robustMoments(num.Observed(slices.Concat(rest...)))
 	}
 	l.findOutset(rest[0])
+	l.shape.exogenous = l.acting()
 	all := l.runAll()
 	if l.shape.trends || l.shape.wanders && l.short() {
 		l.driftRows = float64(len(all.rows))

@@ -50,9 +50,7 @@ func fit(t *sdk.Training, shapes []*shape) *model {
 // newModel returns what the series share, but for the loans.
 func newModel(t *sdk.Training, shapes []*shape) *model {
 	m := &model{dated: len(t.Cycles) > 0, waves: harmonics(shapes), end: math.Inf(-1)}
-	if slices.ContainsFunc(shapes, func(s *shape) bool { return len(s.exogenous) > 0 }) {
-		m.exogenous = exogenousMeans(t)
-	}
+	m.exogenous = exogenousMeans(t)
 	rows := 0
 	for _, q := range t.Sequences {
 		m.starts = append(m.starts, q.Steps[0])

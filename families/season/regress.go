@@ -56,6 +56,20 @@ func (l *learner) candidates() (candidates []int, forced int) {
 	return append(candidates, others...), len(candidates)
 }
 
+// acting returns the exogenous series whose responses have kept a weight.
+func (l *learner) acting() (series []int) {
+	if l.weights == nil {
+		return nil
+	}
+	for e := range l.model.exogenous {
+		own := l.weights[2*len(l.model.waves)+responses*e:][:responses]
+		if slices.ContainsFunc(own, func(weight float64) bool { return weight != 0 }) {
+			series = append(series, e)
+		}
+	}
+	return series
+}
+
 // rowWeights returns, for each row, the root of its Student weight over its scale.
 // It is 0 for a row that says nothing of the regressors.
 func (l *learner) rowWeights() [][]float64 {

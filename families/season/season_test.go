@@ -196,6 +196,14 @@ func TestExogenousSeriesAct(t *testing.T) {
 	check.Near(t, "effect a row later", after.Mean[0][701]-before.Mean[0][701], 3, 0.3)
 }
 
+func TestASeasonIsNoEffect(t *testing.T) {
+	q := sequence(0, generate(1000, 1, load))
+	q.Exogenous = [][]float64{generate(1000, 2, func(t, z float64) float64 { return wave(t, 24) + z/2 })}
+	data := training(hourly, q)
+	data.Exogenous = []string{"light"}
+	adapt(t, data, "a daily season in a", "a weekly season in a")
+}
+
 func TestAResponseMayLast(t *testing.T) {
 	const rows = 2000
 	q := driven(rows, func(_, z float64) float64 { return z })
