@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"reflect"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -99,6 +100,9 @@ func (chooser Chooser) Choose(
 		}
 		advance(1)
 	}
+	if other := c.understudy(leaders, situation.Variables); other != nil {
+		leaders = slices.Insert(leaders, len(leaders)-1, other)
+	}
 	leaders = c.vet(ctx, leaders, situation)
 	advance(1)
 
@@ -116,6 +120,19 @@ func (chooser Chooser) Choose(
 		return nil, nil, err
 	}
 	return configs, trials, nil
+}
+
+// understudy returns the best loser that beats the default with other marginals than the
+// last leader's, or nil. Tails that score best can be too heavy to feed back into a filter.
+func (c *choice) understudy(leaders []*candidate, variables int) *candidate {
+	first, last := leaders[0], leaders[len(leaders)-1]
+	others := slices.DeleteFunc(slices.Clone(c.tried), func(one *candidate) bool {
+		return slices.Contains(leaders, one) || reflect.DeepEqual(one.complete.Marginals, last.complete.Marginals)
+	})
+	if best := winner(first, others, variables); best != first && last != first {
+		return best
+	}
+	return nil
 }
 
 // propose applies a change to those made before. What the user asked for overrides them all.

@@ -88,6 +88,20 @@ func TestBitsAloneDoNotWin(t *testing.T) {
 	}
 }
 
+func TestARejectedWinnerGivesWayToOtherMarginals(t *testing.T) {
+	truth := synth.Independent(3, 0.5)
+	truth.Edges = append(truth.Edges, synth.Edge{To: 1, Lag: 2, Weight: 0.6})
+	library := dcbn.Open(nil, boastful{mostRows: 600, bias: 40})
+	library.Chooser = auto.Chooser{Stages: [][]auto.Change{{
+		{Config: dcbn.Config{Marginals: dcbn.Marginal("boastful")}},
+		{Config: dcbn.Config{Lags: []int{1, 2}}},
+	}}}
+	m := check.Must(library.Fit(t.Context(), truth.Sample(600, 1), dcbn.Config{Auto: true}))
+	if len(m.Config.Lags) != 2 {
+		t.Errorf("auto chose %s, after %+v", m.Description, m.Trials)
+	}
+}
+
 func TestALongerPastIsTakenOnlyWhereItPays(t *testing.T) {
 	for _, lag := range []int{1, 3} {
 		truth := synth.Independent(3, 0.5)
