@@ -14,24 +14,14 @@ import (
 // some columns about zero; it is where a dense process shrinks.
 func Fit(z [][]float64, given int, nu float64, estimate func(columns [][]float64) []float64) ([]float64, float64) {
 	const rounds = 3
-	enough := min(max(len(z[0])/5, 500), 4000) // rows for a first ν
-	d, free := len(z), nu == 0
-	sample := z
-	if n := len(z[0]); n > enough {
-		sample = num.Columns(d, enough)
-		for j := range z {
-			for i := range enough {
-				sample[j][i] = z[j][int((float64(i)+num.Golden(i))*float64(n)/float64(enough))]
-			}
-		}
-	}
+	d, n, free := len(z), len(z[0]), nu == 0
 	r := estimate(z)
 	factor, _ := num.Cholesky(slices.Clone(r), d)
 	if free {
-		nu = bestNu(sample, factor, given, 12, 2)
+		nu = bestNu(sample(z, min(max(n/8, 500), 4000)), factor, given, 12, 2)
 	}
 	y := values(num.NewStudent(nu), z)
-	weighted := num.Columns(d, len(z[0]))
+	weighted := num.Columns(d, n)
 	for range rounds {
 		distances(y, factor, 0, func(start int, roots, all []float64) {
 			for i, q := range all {
@@ -45,9 +35,22 @@ func Fit(z [][]float64, given int, nu float64, estimate func(columns [][]float64
 		factor, _ = num.Cholesky(slices.Clone(r), d)
 	}
 	if free {
-		nu = bestNu(z, factor, given, nu, 1)
+		// A ν from a third of the rows costs the likelihood of all about one nat.
+		nu = bestNu(sample(z, max(n/3, 2000)), factor, given, nu, 1)
 	}
 	return r, nu
+}
+
+// sample returns at most so many rows, from all over z.
+func sample(z [][]float64, count int) [][]float64 {
+	if len(z[0]) <= count {
+		return z
+	}
+	rows := make([]int, count)
+	for i := range rows {
+		rows[i] = int((float64(i) + num.Golden(i)) * float64(len(z[0])) / float64(count))
+	}
+	return num.PickRows(z, rows)
 }
 
 // bestNu maximises LogLik from start on a ladder of ν, taking so many rungs at a time,

@@ -51,17 +51,21 @@ func (c *Conditional) Quantile(w float64) float64 { return c.Location + c.Scale*
 // pass, since memory is what costs.
 func Residual(dst, y []float64, columns [][]float64, weights []float64, first int) {
 	n := len(dst)
-	copy(dst, y)
+	if len(weights) == 0 {
+		copy(dst, y)
+	}
+	y = y[:n]
 	for ; len(weights) >= 4; weights, columns = weights[4:], columns[4:] {
 		a, b := columns[0][first:][:n], columns[1][first:][:n]
 		c, d := columns[2][first:][:n], columns[3][first:][:n]
 		w := [4]float64(weights)
 		for i := range dst {
-			dst[i] -= (w[0]*a[i] + w[1]*b[i]) + (w[2]*c[i] + w[3]*d[i])
+			dst[i] = y[i] - ((w[0]*a[i] + w[1]*b[i]) + (w[2]*c[i] + w[3]*d[i]))
 		}
+		y = dst[:n]
 	}
 	for j, weight := range weights {
-		floats.AddScaled(dst, -weight, columns[j][first:][:n])
+		y = floats.AddScaledTo(dst, y, -weight, columns[j][first:][:n])
 	}
 }
 
