@@ -31,7 +31,12 @@ func (p *Paths) follow(ctx context.Context, x [][]float64, n int) (*Paths, error
 	if err != nil {
 		return nil, err
 	}
-	z, ties, err := m.standardize(x, predicted, steps, nil)
+	// A process without a state reads only its last rows, however long the filters' past.
+	first, rows := 0, len(steps)
+	if m.Process.traits.State == nil && p.Paths == 1 && !slices.ContainsFunc(x, num.HasNaN) {
+		first = max(rows-2*m.Depth()-1, 0)
+	}
+	z, ties, err := m.standardize(num.Rows(x, first, rows), predicted.From(first), steps[first:], nil)
 	if err != nil {
 		return nil, err
 	}

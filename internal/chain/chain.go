@@ -30,6 +30,20 @@ func Unfiltered(x [][]float64) Prediction {
 	return Prediction{make([][]float64, len(x)), make([][]float64, len(x)), slices.Clone(x)}
 }
 
+// From returns the prediction of the rows from first on.
+func (p Prediction) From(first int) Prediction {
+	cut := func(columns [][]float64) [][]float64 {
+		columns = slices.Clone(columns)
+		for j, column := range columns {
+			if column != nil {
+				columns[j] = column[first:]
+			}
+		}
+		return columns
+	}
+	return Prediction{cut(p.Mean), cut(p.Scale), cut(p.Residual)}
+}
+
 // then adds a later filter's run over the residuals.
 func (p Prediction) then(variables []int, r *sdk.Run) {
 	for k, j := range variables {
