@@ -37,7 +37,8 @@ func byQR(columns [][]float64, parents []int, train int) (trained, held float64)
 		}
 	}
 	var weights, means mat.VecDense
-	if err := weights.SolveVec(x.Slice(0, train, 0, 1+len(parents)), mat.NewVecDense(train, columns[0][:train])); err != nil {
+	y := mat.NewVecDense(train, columns[0][:train])
+	if err := weights.SolveVec(x.Slice(0, train, 0, 1+len(parents)), y); err != nil {
 		panic(err)
 	}
 	means.MulVec(x, &weights)
@@ -81,7 +82,8 @@ func TestAParentThatAddsNothingOrExhaustsTheRowsIsRefused(t *testing.T) {
 		"a sum of the others": {Columns: columns}, "four rows": {Columns: num.Rows(graded(50, 3), 0, 4)},
 	} {
 		fits := sdk.NewFits(2)
-		check.NoError(t, check.Must(Copula{}.Bind(nil, d)).Extend(sdk.Query{Parents: []int{1, 2}, Candidates: []int{3}}, fits))
+		query := sdk.Query{Parents: []int{1, 2}, Candidates: []int{3}}
+		check.NoError(t, check.Must(Copula{}.Bind(nil, d)).Extend(query, fits))
 		if !math.IsInf(fits.LogLik[1], -1) {
 			t.Errorf("%s: a gain of %v", name, fits.LogLik[1])
 		}

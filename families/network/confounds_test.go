@@ -145,7 +145,7 @@ func TestNoiseGivesNoArrowBackOrAcrossButTheLawStillUsesThem(t *testing.T) {
 		return check.Must(m.Score(t.Context(), set)).Mean(num.Indices(set.Rows())[1:])
 	}
 	if bits(m) < bits(plain)-0.002 || bits(m.Intervened()) > bits(m)-0.01 {
-		t.Errorf("%v bits, %v by the arrows alone, and %v by the published method", bits(m), bits(m.Intervened()), bits(plain))
+		t.Errorf("%v bits, %v by the arrows alone, and %v as published", bits(m), bits(m.Intervened()), bits(plain))
 	}
 	process, _ := m.Intervened().Linear()
 	for _, r := range process.Transition {

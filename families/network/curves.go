@@ -31,6 +31,12 @@ func (l *learner) searchCurves() error {
 	}
 	narrow := *l.causal
 	narrow.Rules = narrow.Rules.Narrow(shortlist)
+	for edge, directed := range l.directed {
+		// Against its direction, a linear edge with skewed shocks looks like a strong curve.
+		if from, to := edge[0], edge[1]; directed && slices.Contains(l.arrows[to], from) {
+			narrow.Rules.Forbid(from, to)
+		}
+	}
 	narrow.Likelihoods = []sdk.Likelihood{search.Memo(bending{l.causal.Likelihoods[0], l.curves})}
 	narrow.Start = l.arrows
 	found, err := narrow.Search(l.ctx, l.greedy())

@@ -137,7 +137,8 @@ func TestWeakDependenceAmongManySeriesIsKeptForTheirTotal(t *testing.T) {
 	var file bytes.Buffer
 	check.NoError(t, m.Write(&file))
 	loaded := check.Must(dcbn.Load(check.File(t, t.TempDir(), "model.json", file.String())))
-	if sparse := check.Must(loaded.Intervened().Start(1, num.Random(1, 0)).Draw(1000)); deviation(sparse) > 0.7*deviation(drawn) {
+	sparse := check.Must(loaded.Intervened().Start(1, num.Random(1, 0)).Draw(1000))
+	if deviation(sparse) > 0.7*deviation(drawn) {
 		t.Error("the arrows alone hold the total, or were not saved")
 	}
 }

@@ -107,7 +107,8 @@ func (l *learner) denoised(child int, parents []int) (r regression, ok bool) {
 	if l.noise[child] == 0 {
 		columns = l.adjusted.Given(child, columns)
 	}
-	if !slices.ContainsFunc(columns, func(c int) bool { return c < len(l.design.Columns) && l.noise[c%len(l.noise)] > 0 }) {
+	noisy := func(c int) bool { return c < len(l.design.Columns) && l.noise[c%len(l.noise)] > 0 }
+	if !slices.ContainsFunc(columns, noisy) {
 		return r, false
 	}
 	return l.regress(child, columns, l.noise)

@@ -36,7 +36,8 @@ func (l *learner) report(nodes []node, chosen []int) ([]sdk.Edge, error) {
 				continue
 			}
 			edge.Family = nodes[child].Copula
-			if undirected, known := l.undirected[pair(parent, child)]; known && edge.Lag == 0 && symmetric[child] && symmetric[parent] {
+			undirected, known := l.undirected[pair(parent, child)]
+			if known && edge.Lag == 0 && symmetric[child] && symmetric[parent] {
 				edge.Undirected = undirected
 			}
 			l.describe(&edge, child, k)

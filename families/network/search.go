@@ -88,7 +88,7 @@ func (l *learner) searchLinear() (err error) {
 func (l *learner) climb(p *search.Problem) (err error) {
 	p.Start, err = p.Sketch(l.ctx, l.maxParents())
 	if err == nil && l.Scorer.Family.Info().NeedsEffectiveRows {
-		p.EffectiveRows = effectiveRows(l.adjusted, p.Start)
+		p.EffectiveRows = effectiveRows(l.adjusted, p.Start, l.adapts())
 	}
 	return err
 }

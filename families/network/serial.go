@@ -8,13 +8,15 @@ import (
 	"github.com/dcbn/dcbn/internal/confound"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/search"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 // effectiveRows returns n/τ for each child, where τ = 1 + 2·Σ ρ(h)·ρ̄(h) up to
 // the first term that is not positive. ρ is the autocorrelation of the child's
 // residual in g, and ρ̄ the mean autocorrelation of the variables. A spurious
 // parent's gain in likelihood is τ times what independent rows would give it.
-func effectiveRows(d *confound.Adjusted, g search.Graph) []float64 {
+// keep leaves the residuals in d, for whoever needs them next.
+func effectiveRows(d *confound.Adjusted, g search.Graph, keep bool) []float64 {
 	// A term below negligible counts as not positive, and so many rows fix ρ.
 	const negligible, enough = 1e-3, 30000
 	m := d.Moments()
@@ -35,9 +37,18 @@ func effectiveRows(d *confound.Adjusted, g search.Graph) []float64 {
 		}))
 	}
 
+	rooms := sync.Pool{New: func() any { return new(make([]float64, n)) }}
 	rows := make([]float64, len(g))
 	parallel.Each(len(g), func(child int) {
-		residual := d.Residual(child, g[child])[:n]
+		var residual []float64
+		if keep {
+			residual = d.Residual(child, g[child])[:n]
+		} else {
+			room := rooms.Get().(*[]float64)
+			defer rooms.Put(room)
+			residual = *room
+			confound.Subtract(residual, d.Columns, sdk.Regress(m, child, d.Given(child, g[child])))
+		}
 		variance := floats.Dot(residual, residual) / float64(n)
 		tau := 1.0
 		for k := range typical {

@@ -64,10 +64,10 @@ type hit struct {
 // suspects returns, by child, the columns that hit it hardest. The product of all
 // with all has as many rows as keep it to a fraction of the design's own Gram matrix.
 func (s *Screen) suspects() [][]int {
-	const fewestRows, freeProducts, together, level = 256, 1e7, 24, 0.05
+	const fewestRows, freeProducts, together, level = 256, 3e6, 24, 0.05
 	variables, columns := len(s.Graph), len(s.Raw.Columns)
 	affordable := max(int(freeProducts)/(4*variables*columns), 12*s.Rows()/columns, fewestRows)
-	pick := sample(s.Rows(), min(affordable, enough/2))
+	pick := sample(s.Rows(), min(affordable, enough/4))
 	rows := len(pick(s.Columns[0]))
 	var shaped [shapes][][]float64
 	for kind := range shaped {

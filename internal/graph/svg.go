@@ -73,7 +73,8 @@ func (g Graph) WriteSVG(w io.Writer) error {
 		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="%.0f %.0f %.0f %.0f" font-family="sans-serif" font-size="12">`,
 		-half, -half, 2*half, 2*half+20)
 	b.WriteString(
-		`<defs><marker id="arrow" viewBox="0 0 10 10" refX="8" refY="5" markerWidth="10" markerHeight="10" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 1L10 5L0 9z" fill="#333"/></marker></defs>`)
+		`<defs><marker id="arrow" viewBox="0 0 10 10" refX="8" refY="5" markerWidth="10" markerHeight="10" ` +
+			`markerUnits="userSpaceOnUse" orient="auto"><path d="M0 1L10 5L0 9z" fill="#333"/></marker></defs>`)
 	for _, e := range g.Edges {
 		x1, y1 := at(index[e.From], radius-dot)
 		x2, y2 := at(index[e.To], radius-dot-2)
@@ -94,7 +95,8 @@ func (g Graph) WriteSVG(w io.Writer) error {
 			style += ` marker-end="url(#arrow)"`
 		}
 		fmt.Fprintf(&b,
-			"\n"+`<path class="edge" data-from="%s" data-to="%s" d="%s" fill="none" opacity="0.75" stroke-width="%.1f" %s><title>%[1]s → %[2]s: %[6]s</title></path>`,
+			"\n"+`<path class="edge" data-from="%s" data-to="%s" d="%s" fill="none" opacity="0.75" stroke-width="%.1f" %s>`+
+				`<title>%[1]s → %[2]s: %[6]s</title></path>`,
 			escape(e.From), escape(e.To), path, 0.6+3.4*math.Sqrt(e.Strength/strongest), style,
 			escape(strings.TrimSpace(describe(e)+" "+e.Family)))
 	}
@@ -113,7 +115,8 @@ func (g Graph) WriteSVG(w io.Writer) error {
 			place = fmt.Sprintf(`x="%.0f" y="%.0f"`, x*(1+26/radius), y*(1+26/radius))
 		}
 		fmt.Fprintf(&b,
-			"\n"+`<g class="node" data-name="%s"><circle cx="%.1f" cy="%.1f" r="%d" fill="#333"/><text %s dy="4" text-anchor="%s">%[1]s</text></g>`,
+			"\n"+`<g class="node" data-name="%s"><circle cx="%.1f" cy="%.1f" r="%d" fill="#333"/>`+
+				`<text %s dy="4" text-anchor="%s">%[1]s</text></g>`,
 			escape(name), x, y, dot, place, anchor)
 	}
 	legend := cmp.Or(g.Note, "red: positive; blue: negative; dashed: from an earlier step; no arrow: direction unknown")

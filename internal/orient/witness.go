@@ -38,7 +38,7 @@ func New(a *confound.Adjusted) *Witness { return &Witness{Adjusted: a} }
 // edges on a few rows, and stops there if they are all Gaussian. inflation gives the
 // number of a child's rows that are worth an independent one.
 func (w *Witness) Hear(graph [][]int, inflation func(child int) float64) []Verdict {
-	const fewEdges, fewRows, manyRows, manyCells, depth = 8, 1024, 1 << 15, 1 << 22, 3
+	const fewEdges, fewRows, manyRows, manyCells, depth = 8, 512, 1 << 15, 1 << 22, 3
 	var edges []edge
 	for v, parents := range graph {
 		for _, u := range parents {
@@ -52,12 +52,12 @@ func (w *Witness) Hear(graph [][]int, inflation func(child int) float64) []Verdi
 	}
 	// Data with confounds have already been found to need care.
 	if cells := len(edges) * w.Rows(); cells > fewEdges*fewRows && (len(w.Found) == 0 || cells > manyCells) {
-		few := make([]edge, min(len(edges), max(fewEdges, len(edges)/8)))
+		few := make([]edge, min(len(edges), max(fewEdges, len(edges)/12)))
 		for k := range few {
 			few[k] = edges[k*len(edges)/len(few)]
 		}
 		// A long series affords a longer look.
-		w.measure(graph, few, max(fewRows, w.Rows()/5)*max(fewEdges/len(few), 1), 1)
+		w.measure(graph, few, min(max(fewRows, w.Rows()/16), 4*fewRows)*max(fewEdges/len(few), 1), 1)
 		if !promising(few) {
 			return nil
 		}
@@ -87,7 +87,8 @@ func (w *Witness) given(graph [][]int, u, v, depth int) (given []series) {
 	for _, column := range slices.Concat(graph[u], graph[v]) {
 		variable, lag := w.Source(column)
 		s := series{variable: variable, lag: lag}
-		if column != u && !slices.Contains(given, s) && !(lag == 0 && slices.Contains(graph[column], u)) {
+		below := lag == 0 && slices.Contains(graph[column], u)
+		if column != u && !below && !slices.Contains(given, s) {
 			given = append(given, s)
 		}
 	}

@@ -21,7 +21,8 @@ func fanIn(parents int) *sdk.Design {
 }
 
 func byDefault(t *testing.T, p *Problem, m Method) Graph {
-	return check.Must(p.Search(t.Context(), registry.Chosen[Method]{Family: m, Options: check.Must(m.Info().Complete(nil))}))
+	options := check.Must(m.Info().Complete(nil))
+	return check.Must(p.Search(t.Context(), registry.Chosen[Method]{Family: m, Options: options}))
 }
 
 func TestOnlyAnOpenProblemHasNoBound(t *testing.T) {

@@ -34,9 +34,10 @@ func (g Graph) Within(child int) []int {
 	return g[child][:k]
 }
 
-// Add gives the child a parent, and Drop takes one away. Neither changes the slice that
-// held its parents.
-func (g Graph) Add(child, column int)  { g[child] = with(g[child], column) }
+// Add gives the child a parent, without changing the slice that held its parents.
+func (g Graph) Add(child, column int) { g[child] = with(g[child], column) }
+
+// Drop takes a parent away, likewise.
 func (g Graph) Drop(child, column int) { g[child] = without(g[child], column) }
 
 // Joins reports whether the column is a parent of the child or, within the slice, its child.
