@@ -40,6 +40,12 @@ func (l Linear) Advance(r *Rows) error {
 		parallel.EachBlock(rows, block, func(start, end int) { l.score(r, logs, start, end) })
 		return nil
 	}
+	if paths := len(r.States); paths >= 8 { // the rows of different paths do not wait for each other
+		for start := 0; start < rows; start += paths {
+			l.score(r, logs, start, min(start+paths, rows))
+		}
+		return nil
+	}
 	for i := range rows {
 		for k := range l {
 			n := &l[k]
@@ -53,7 +59,7 @@ func (l Linear) Advance(r *Rows) error {
 	return nil
 }
 
-// score is Advance column by column, for rows that are all known.
+// score is Advance column by column, for rows of which none reads a draw in another.
 func (l Linear) score(r *Rows, logs []float64, start, end int) {
 	means := make([]float64, end-start)
 	for k, n := range l {
