@@ -49,8 +49,16 @@ type Adapted struct {
 	// out of the model.
 	Variables []int
 	Params    Params
-	// Findings say what it found, in the field's words: "a trend in gdp".
-	Findings []string
+	Findings  []Finding
+}
+
+// Finding is something that a filter found in some variables. dcbn prints it as
+// "a trend in gdp", or "a yearly season in 4 of 4 columns".
+type Finding struct {
+	// What names it in the field's words: "a trend".
+	What string `json:"what"`
+	// Variables are positions in Training.Names.
+	Variables []int `json:"variables"`
 }
 
 // Run is a block of rows for a Filter. Its columns are indexed

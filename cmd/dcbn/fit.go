@@ -108,8 +108,8 @@ func summarize(m *dcbn.Model) {
 		note("  - %s", finding)
 	}
 	if len(m.Trials) > 0 {
-		note("Of %d candidates, auto chose %s.", len(m.Trials), m.Description)
+		note("Of %d candidates, auto chose: %s.", len(m.Trials), m.Description)
 		return
 	}
-	note("The model is %s.", m.Description)
+	note("Model: %s.", m.Description)
 }

@@ -1,10 +1,8 @@
 package filters
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -26,19 +24,12 @@ func (f Volatility) Adapt(o sdk.Options, t *sdk.Training) (a sdk.Adapted, err er
 	if len(a.Variables) == 0 {
 		return a, nil
 	}
-	a.Findings = []string{"calm and stormy spells in " + some(num.Pick(t.Names, a.Variables))}
+	a.Findings = []sdk.Finding{{What: "calm and stormy spells", Variables: a.Variables}}
 	for s, x := range sequences {
 		sequences[s] = num.Pick(x, a.Variables)
 	}
 	a.Params, err = f.Fit(o, sequences)
 	return a, err
-}
-
-func some(names []string) string {
-	if len(names) > 4 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:3], ", "), len(names)-3)
-	}
-	return strings.Join(names, ", ")
 }
 
 // withSpells returns the variables that behave like returns: they go either way, and their

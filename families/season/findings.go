@@ -5,25 +5,21 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// findings says what the shapes hold: "a yearly season in 4 of 4 columns".
-func findings(t *sdk.Training, shapes []*shape) (said []string) {
+// findings says what the shapes hold.
+func findings(t *sdk.Training, shapes []*shape) (said []sdk.Finding) {
 	say := func(what string, has func(*shape) bool) {
-		var names []string
+		finding := sdk.Finding{What: what}
 		for _, s := range shapes {
 			if has(s) {
-				names = append(names, t.Names[s.variable])
+				finding.Variables = append(finding.Variables, s.variable)
 			}
 		}
-		switch {
-		case len(names) > 2:
-			said = append(said, fmt.Sprintf("%s in %d of %d columns", what, len(names), len(t.Names)))
-		case len(names) > 0:
-			said = append(said, what+" in "+strings.Join(names, " and "))
+		if finding.Variables != nil {
+			said = append(said, finding)
 		}
 	}
 	cycles := map[sdk.Cycle]bool{}

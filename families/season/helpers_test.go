@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/dcbn/dcbn/internal/check"
@@ -57,11 +58,23 @@ func training(cycles []sdk.Cycle, sequences ...sdk.Sequence) *sdk.Training {
 	return t
 }
 
+// phrases names the variables of each finding, or counts them.
+func phrases(data *sdk.Training, a sdk.Adapted) (all []string) {
+	for _, f := range a.Findings {
+		where := strings.Join(num.Pick(data.Names, f.Variables), " and ")
+		if len(f.Variables) > 2 {
+			where = fmt.Sprintf("%d of %d columns", len(f.Variables), len(data.Names))
+		}
+		all = append(all, f.What+" in "+where)
+	}
+	return all
+}
+
 func adapt(t *testing.T, data *sdk.Training, findings ...string) sdk.Adapted {
 	t.Helper()
 	a := check.Must(Filter{}.Adapt(sdk.Options{"periods": findPeriods}, data))
-	if findings != nil && !slices.Equal(a.Findings, findings) {
-		t.Fatalf("found %q, want %q", a.Findings, findings)
+	if findings != nil && !slices.Equal(phrases(data, a), findings) {
+		t.Fatalf("found %q, want %q", phrases(data, a), findings)
 	}
 	return a
 }

@@ -124,7 +124,8 @@ func TestPeriodsAreImposedOrLeftOut(t *testing.T) {
 		"10":      {"a season of 10 steps in a", "a trend in a"},
 		noPeriods: {"a trend in a"},
 	} {
-		if got := check.Must(Filter{}.Adapt(sdk.Options{"periods": periods}, data)).Findings; !slices.Equal(got, want) {
+		a := check.Must(Filter{}.Adapt(sdk.Options{"periods": periods}, data))
+		if got := phrases(data, a); !slices.Equal(got, want) {
 			t.Errorf("%s: found %q", periods, got)
 		}
 	}

@@ -29,7 +29,7 @@ type margins struct {
 type filtered struct {
 	chain.Prediction
 	filters  []*chain.Filter
-	findings []string
+	findings []sdk.Finding
 }
 
 func (t *Trainer) fitMargins(ctx context.Context, p *plan) (*margins, error) {

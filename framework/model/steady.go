@@ -236,11 +236,11 @@ func (m *Model) noteSteadiness() {
 	if damping := m.Process.Damping; damping > 0 {
 		m.Findings = append(m.Findings, fmt.Sprintf("a past that had to be damped by %.0f%% to be stable", 100*damping))
 	}
-	var names []string
+	var strays []int
 	for _, f := range m.Runaways {
-		names = append(names, m.Variables[f.Variable].Name)
+		strays = append(strays, f.Variable)
 	}
-	if names != nil {
-		m.Findings = append(m.Findings, "long simulations that run away in "+listNames(names, len(m.Variables)))
+	if strays != nil {
+		m.Findings = append(m.Findings, "long simulations that run away in "+listNames(strays, m.Names()))
 	}
 }

@@ -144,7 +144,7 @@ func (t *Trainer) fit(ctx context.Context, p *plan, initial bool) (*Model, error
 	m := &Model{
 		Format: Format, Columns: t.columns, Data: t.set.Options, Config: p.Config, Rows: t.set.Rows(),
 		Description: t.catalog.Describe(p.Config),
-		Findings:    slices.Concat(table.findings, findings(table.variables, t.set.Names)),
+		Findings:    findings(table.margins, t.set.Names),
 		Lags:        p.lags, FirstStep: t.steps()[0], Variables: table.variables, Filters: table.filters,
 	}
 	m.Data.From, m.Data.To, m.Data.Tags = "", "", ""

@@ -25,14 +25,15 @@ type Filter struct {
 
 // Fit fits a filter to some of the training data's variables. An Adapter
 // chooses among them, and may leave the Variables empty.
-func Fit(c registry.Chosen[sdk.Filter], training *sdk.Training, variables []int) (*Filter, []string, error) {
+func Fit(c registry.Chosen[sdk.Filter], training *sdk.Training, variables []int) (*Filter, []sdk.Finding, error) {
 	info := c.Family.Info()
 	f := &Filter{Name: info.Name, Version: info.Version, family: c.Family}
 	adapted, err := adapt(c, training)
 	if err != nil || len(adapted.Variables) == 0 {
 		return f, nil, f.wrap(err)
 	}
-	if !within(adapted.Variables, len(variables)) {
+	stray := func(f sdk.Finding) bool { return !within(f.Variables, len(variables)) }
+	if !within(adapted.Variables, len(variables)) || slices.ContainsFunc(adapted.Findings, stray) {
 		return nil, nil, f.wrap(errors.New("it chose variables that it was not given"))
 	}
 	if !num.Finite(adapted.Params) {
@@ -40,7 +41,11 @@ func Fit(c registry.Chosen[sdk.Filter], training *sdk.Training, variables []int)
 	}
 	f.Params = adapted.Params
 	f.Variables = num.Pick(variables, adapted.Variables)
-	return f, adapted.Findings, f.prepare()
+	var findings []sdk.Finding
+	for _, found := range adapted.Findings {
+		findings = append(findings, sdk.Finding{What: found.What, Variables: num.Pick(variables, found.Variables)})
+	}
+	return f, findings, f.prepare()
 }
 
 // adapt lets an Adapter choose. Any other filter takes the variables that have no

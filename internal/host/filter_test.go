@@ -43,7 +43,7 @@ func (clocked) Adapt(_ sdk.Options, t *sdk.Training) (sdk.Adapted, error) {
 		Params: sdk.Params{
 			last.X[0][1], last.Steps[1], last.Exogenous[0][1], *t.Supports[1].Low, t.Tied[1], t.Cycles[0].Steps,
 		},
-		Findings: []string{t.Names[1] + " follows " + t.Exogenous[0]},
+		Findings: []sdk.Finding{{What: t.Names[1] + " follows " + t.Exogenous[0], Variables: []int{1}}},
 	}
 	for j := 1; j < len(t.Names); j++ {
 		a.Variables = append(a.Variables, j)
@@ -74,7 +74,8 @@ func testAdapter(t *testing.T, f sdk.Filter) {
 		},
 	}
 	want := sdk.Adapted{
-		Variables: []int{1}, Params: sdk.Params{6, 10, 12, 0, 0.25, 24}, Findings: []string{"b follows price"},
+		Variables: []int{1}, Params: sdk.Params{6, 10, 12, 0, 0.25, 24},
+		Findings: []sdk.Finding{{What: "b follows price", Variables: []int{1}}},
 	}
 	if got, err := f.(sdk.Adapter).Adapt(nil, training); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)

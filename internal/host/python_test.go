@@ -43,7 +43,7 @@ class Clocked(Adapter):
     def adapt(self, options, t):
         last, known = t.sequences[-1], t.known[-1]
         params = [last[1, 0], known.steps[1], known.exogenous[1, 0], t.supports[1].low, t.tied[1], t.cycles["daily"]]
-        return Adapted(np.arange(1, len(t.names)), params, [t.names[1] + " follows " + t.exogenous[0]])
+        return Adapted(np.arange(1, len(t.names)), params, {t.names[1] + " follows " + t.exogenous[0]: [1]})
     def start(self, params): return [0]
     def predict(self, params, states, known): return states + known.steps[:, None] * known.exogenous, 1
     def update(self, params, states, x, known): return x

@@ -207,3 +207,17 @@ func (s *Shift) Undo(z []float64, ties sdk.Ties) {
 		floats.Scale(s.Deviation, z)
 	}
 }
+
+// Findings says what the shift holds, if there is one.
+func (s *Shift) Findings() (found []string) {
+	if s == nil {
+		return nil
+	}
+	for _, cycle := range s.Cycles {
+		found = append(found, "a "+cycle+" season")
+	}
+	if s.Degree > 0 {
+		found = append(found, "a trend")
+	}
+	return found
+}

@@ -67,8 +67,8 @@ type Settings struct {
 
 // Adapted is the head of the answer to FILTER_ADAPT.
 type Adapted struct {
-	Variables []int    `json:"variables"`
-	Findings  []string `json:"findings"`
+	Variables []int         `json:"variables"`
+	Findings  []sdk.Finding `json:"findings"`
 }
 
 // PackKnown returns the steps, and then each exogenous series.

@@ -153,7 +153,7 @@ class Drift(Adapter):
 
     def adapt(self, options, training):
         x, steps = training.sequences[0][:, 0], training.known[0].steps
-        return Adapted([0], np.polyfit(steps, x, 1), [f"a drift in {training.names[0]}"])
+        return Adapted([0], np.polyfit(steps, x, 1), {"a drift": [0]})
 
     def start(self, params):
         return []

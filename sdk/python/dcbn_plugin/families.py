@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -191,11 +191,12 @@ class Training:
 
 @dataclass(frozen=True)
 class Adapted:
-    """A fitted Adapter: the positions of its variables, ascending, and what it found, as in "a trend in gdp"."""
+    """A fitted Adapter: the positions of its variables, ascending, and of those in which it found each thing."""
 
     variables: Sequence[int]
     params: ArrayLike
-    findings: Sequence[str] = ()
+    findings: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """As in {"a trend": [0, 2]}."""
 
 
 class Adapter(Family):

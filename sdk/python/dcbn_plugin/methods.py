@@ -43,7 +43,8 @@ def answer(family: Family, method: int, settings: dict[str, Any], a: list[Array]
     """Return the arrays and the JSON that answer a request, or raise NotImplementedError."""
     if method == wire.FILTER_ADAPT and isinstance(family, Adapter):
         adapted = family.adapt(settings.get("options", {}), _training(settings, a))
-        return [adapted.params], {"variables": [int(j) for j in adapted.variables], "findings": list(adapted.findings)}
+        findings = [{"what": what, "variables": [int(j) for j in where]} for what, where in adapted.findings.items()]
+        return [adapted.params], {"variables": [int(j) for j in adapted.variables], "findings": findings}
     return _arrays(family, method, settings, a), None
 
 
