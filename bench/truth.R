@@ -1,8 +1,8 @@
 # Rscript bench/truth.R DCBN DATA
 #
 # Precision and recall of dcbn's default network and of bnlearn's hill climbing on
-# every data set under DATA/truth. Both get normal scores, the same lags and four
-# parents. NetSim's edges count as unordered pairs at any lag, DREAM4's as ordered
+# every data set under DATA/truth. Both get normal scores and the same lags, and bnlearn
+# four parents. NetSim's edges count as unordered pairs at any lag, DREAM4's as ordered
 # pairs at any lag, and Finance's as ordered pairs with their lag.
 suppressPackageStartupMessages(library(bnlearn))
 args <- commandArgs(trailingOnly = TRUE)
