@@ -35,6 +35,12 @@ func (Copula) FitMoments(m *sdk.Moments, child int, parents []int) sdk.Params {
 	return append(sdk.Params{r.Intercept, r.Deviation}, r.Weights...)
 }
 
+// Itself reports whether the family is this one, and not one that embeds it.
+func (Copula) Itself(family sdk.Copula) bool {
+	_, is := family.(Copula)
+	return is
+}
+
 // means sets out to the child's conditional means.
 func means(p sdk.Params, parents [][]float64, out []float64) error {
 	if len(p) != 2+len(parents) || !(p[1] > 0) {

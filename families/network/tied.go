@@ -11,6 +11,8 @@ import (
 
 // momentFitter is a copula that needs only the moments of a design.
 type momentFitter interface {
+	// Itself tells it from a family that embeds it, and may have a Fit of its own.
+	Itself(family sdk.Copula) bool
 	FitMoments(m *sdk.Moments, child int, parents []int) sdk.Params
 }
 
@@ -23,7 +25,7 @@ func (n *node) fit(c registry.Chosen[sdk.Copula], d *sdk.Design) (err error) {
 	n.setCopula(c.Family)
 	child, parents := d.Columns[n.Child], d.Pick(n.Parents, 0, d.Rows())
 	tied, masses := tiedRows(child, &d.Ties[n.Child])
-	if quick, ok := c.Family.(momentFitter); ok && len(tied) == 0 {
+	if quick, ok := c.Family.(momentFitter); ok && quick.Itself(c.Family) && len(tied) == 0 {
 		n.Params = quick.FitMoments(d.Moments(), n.Child, n.Parents)
 		return nil
 	}

@@ -24,7 +24,9 @@ const (
 
 // keepTotal gives the nodes, which are by child, the index as stand-ins if the total needs it.
 func (l *learner) keepTotal(nodes []node) {
-	if !l.adapts() || l.maxParents() >= 0 || len(l.costly) > 0 {
+	quick, ok := l.linear.Family.(momentFitter)
+	leastSquares := ok && quick.Itself(l.linear.Family) && len(l.costly) == 0
+	if !l.adapts() || l.maxParents() >= 0 || !leastSquares {
 		return
 	}
 	m, order := l.design.Moments(), l.parents.Order()
