@@ -151,7 +151,7 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 func (q Question) paths(m *model.Model, s *Scenario) int {
 	// Each path of a model with seasons carries their tables, so it gets fewer: enough
 	// to leave some beyond the outermost quantile.
-	const cells, fewest, beyond = 400000, 400, 20
+	const cells, fewest, beyond = 200000, 400, 20
 	if q.Covariance {
 		return s.Samples(m, q.Samples, covariancePaths(len(m.Variables), q.Horizon), 100000)
 	}
