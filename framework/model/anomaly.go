@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/surprise"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -34,43 +35,23 @@ func (s *Scores) CellProbability(variable, row int) float64 {
 
 // measureTails sets the model's tails from stretches all over its design.
 func (m *Model) measureTails(d *sdk.Design) error {
-	const fewestRows, enoughCells, stretch, mostCells = 2500, 200000, 500, 20000
+	const fewestRows, enoughCells, stretch = 2500, 200000, 500
 	if d.Plain {
 		return nil
 	}
 	variables := len(d.Names)
 	size := min(stretch, d.Rows())
 	count := (min(max(fewestRows, enoughCells/variables), d.Rows()) + size - 1) / size
-	var stretches [][][]float64
-	var sizes, rows, cells []float64
-	for k, end := 0, 0; k < count; k++ {
-		start := max(end, k*d.Rows()/count)
-		end = min(start+size, d.Rows())
-		innovations, err := m.innovations(d, start, end)
-		if err != nil {
-			return err
-		}
-		for i := range end - start {
-			if squares, count := surprise.SumOfSquares(innovations, i); count > 0 {
-				sizes = append(sizes, surprise.SizeOf(squares, count))
-			}
-		}
-		stretches = append(stretches, innovations)
-		for at := 0; at < variables*(end-start); at += 1 + count*size*variables/mostCells {
-			if w := innovations[at/(end-start)][at%(end-start)]; !math.IsNaN(w) {
-				cells = append(cells, surprise.CellSurprise(w))
-			}
-		}
+	stretches := make([][][]float64, count)
+	err := parallel.For(count, func(k int) (err error) {
+		start, next := k*d.Rows()/count, (k+1)*d.Rows()/count
+		stretches[k], err = m.innovations(d, start, min(start+size, next))
+		return err
+	})
+	if err == nil {
+		m.Tails = surprise.Measure(stretches)
 	}
-	t := surprise.Tails{Cell: surprise.Fit(cells), Usual: num.Sum(sizes) / float64(len(sizes))}
-	for _, innovations := range stretches {
-		rows = append(rows, num.Observed(t.Surprises(innovations))...)
-	}
-	if t.Row = surprise.Fit(rows); t.Row == nil {
-		t.Usual = 0
-	}
-	m.Tails = t
-	return nil
+	return err
 }
 
 // innovations returns those of some rows of the design, with NaN for a cell that is not scored.

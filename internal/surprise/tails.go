@@ -38,8 +38,8 @@ func SumOfSquares(innovations [][]float64, row int) (squares, count float64) {
 	return squares, count
 }
 
-// SizeOf is a row's mean squared innovation, held so that one wild row moves no average.
-func SizeOf(squares, count float64) float64 { return min(squares/count, 1+4*math.Sqrt(2/count)) }
+// sizeOf is a row's mean squared innovation, held so that one wild row moves no average.
+func sizeOf(squares, count float64) float64 { return min(squares/count, 1+4*math.Sqrt(2/count)) }
 
 // Surprises returns those of a stretch of rows, or NaN for an empty row. Recordings drift,
 // so a row is measured against the size of the hundred before it. That may differ from
@@ -51,7 +51,7 @@ func (t Tails) Surprises(innovations [][]float64) []float64 {
 		squares, count := SumOfSquares(innovations, i)
 		if surprises[i] = math.NaN(); count > 0 {
 			surprises[i] = rowSurprise(squares/min(max(recent/t.Usual, 1/most), most), count)
-			recent += (SizeOf(squares, count) - recent) / memory
+			recent += (sizeOf(squares, count) - recent) / memory
 		}
 	}
 	return surprises
@@ -90,9 +90,9 @@ func (t *Tail) valid() bool {
 	return t == nil || slices.IsSorted(t.Knots[:]) && t.Knots[0] >= 0 && t.Scale > 0 && t.Shape >= 0
 }
 
-// Fit returns the distribution of the surprises, or nil if they may be standard
+// fit returns the distribution of the surprises, or nil if they may be standard
 // exponential, as they are under the model. It sorts them.
-func Fit(surprises []float64) *Tail {
+func fit(surprises []float64) *Tail {
 	const fewest = 200
 	n := float64(len(surprises))
 	if n < fewest {
