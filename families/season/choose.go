@@ -95,3 +95,20 @@ func (l *learner) judgeWalk() {
 		l.logits = walk
 	}
 }
+
+// leavePast makes a steady series without a table a plain regression with a constant
+// scale. Its own past is then the process's to describe, and shows in the graph.
+func (l *learner) leavePast() {
+	if l.loose || l.first.period > 0 || l.second.period > 0 {
+		return
+	}
+	for _, k := range []int{swingWeight, firstLag, secondLag} {
+		l.logits.set(k, 0)
+	}
+	l.logits.set(spreadWeight, 1e-9)
+	l.logits.set(surgeWeight, 1e-9)
+	l.logits.set(levelGain, min(l.logits.rates()[levelGain], 0.002))
+	// Errors now come in runs, which a wide scale keeps from passing for shifts.
+	l.logits.set(anchor, 2)
+	l.measure(l.run(l.logits, false))
+}

@@ -40,6 +40,7 @@ func fit(t *sdk.Training, shapes []*shape) *model {
 		p.improve(p.members)
 	}
 	each((*learner).judgeWalk)
+	each((*learner).leavePast)
 	each((*learner).finish)
 	for _, l := range learners {
 		m.series = append(m.series, l.series)

@@ -92,10 +92,11 @@ func follow(t *testing.T, a sdk.Adapted, q sdk.Sequence) *sdk.Run {
 	return r
 }
 
-func residuals(r *sdk.Run, j int) []float64 {
+// residuals are those of the first variable.
+func residuals(r *sdk.Run) []float64 {
 	u := make([]float64, r.Rows())
 	for i := range u {
-		u[i] = (r.X[j][i] - r.Mean[j][i]) / r.Scale[j][i]
+		u[i] = (r.X[0][i] - r.Mean[0][i]) / r.Scale[0][i]
 	}
 	return u
 }
@@ -131,6 +132,6 @@ func forecast(t *testing.T, a sdk.Adapted, past *sdk.Run, pool []float64, steps,
 func outlook(t *testing.T, cycles []sdk.Cycle, fitted, history []float64, steps int) (mean, deviation float64) {
 	t.Helper()
 	a := adapt(t, training(cycles, sequence(0, fitted)))
-	pool := residuals(follow(t, a, sequence(0, fitted)), 0)
+	pool := residuals(follow(t, a, sequence(0, fitted)))
 	return num.MeanDeviation(forecast(t, a, follow(t, a, sequence(0, history)), pool, steps, 1000)[steps-1])
 }

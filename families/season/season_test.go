@@ -42,7 +42,7 @@ func TestTrainingRowsArePredictedOutOfSample(t *testing.T) {
 	if opening := rootMeanSquare(r, 0, 12); opening < 5 {
 		t.Errorf("the first cycle has an error of %v, before it has seen the season", opening)
 	}
-	if largest := floats.Norm(residuals(r, 0), math.Inf(1)); largest > 4.5 {
+	if largest := floats.Norm(residuals(r), math.Inf(1)); largest > 4.5 {
 		t.Errorf("a residual is %v", largest)
 	}
 }
@@ -105,6 +105,13 @@ func TestAnUncertainDriftWidensAForecast(t *testing.T) {
 	check.Near(t, "variance", last*last/(first*first), steps+steps*steps/float64(rows), 4)
 }
 
+func TestASteadySeriesKeepsItsPast(t *testing.T) {
+	x := autoregression(1500, 1, 0.7, 0)
+	floats.Add(x, generate(1500, 1, func(t, _ float64) float64 { return 5 * wave(t, 365.25) }))
+	u := residuals(follow(t, adapt(t, training(daily, sequence(0, x)), "a yearly season in a"), sequence(0, x)))
+	check.Near(t, "autocorrelation", num.Dot(u[1:], u[:len(u)-1])/num.Dot(u, u), 0.7, 0.05)
+}
+
 func TestScaleFollowsTheSeason(t *testing.T) {
 	x := generate(2400, 1, func(t, z float64) float64 { return 5*wave(t, 24) + z*math.Exp(wave(t, 24)) })
 	r := follow(t, adapt(t, training(hourly, sequence(0, x))), sequence(0, x))
@@ -153,7 +160,7 @@ func TestEachSequenceHasItsLevel(t *testing.T) {
 	r := follow(t, a, store(35, 10))
 	check.Near(t, "the mean of a new store", r.Mean[0][9]/math.Pow(1.2, 35), 8, 0.7)
 	check.Near(t, "its scale", r.Scale[0][9]/math.Pow(1.2, 35), 0.4, 0.2)
-	check.Near(t, "its first residual", residuals(follow(t, a, store(20, 10)), 0)[0], 0, 2)
+	check.Near(t, "its first residual", residuals(follow(t, a, store(20, 10)))[0], 0, 2)
 }
 
 func TestNightIsZero(t *testing.T) {
@@ -282,7 +289,7 @@ func TestLongSimulationsStayNear(t *testing.T) {
 	a := adapt(t, training(hourly, sequence(0, x)))
 	r := follow(t, a, sequence(0, x))
 	_, want := num.MeanDeviation(x)
-	_, got := num.MeanDeviation(slices.Concat(forecast(t, a, r, residuals(r, 0), steps, 4)[steps-1000:]...))
+	_, got := num.MeanDeviation(slices.Concat(forecast(t, a, r, residuals(r), steps, 4)[steps-1000:]...))
 	check.Near(t, "deviation", got/want, 1, 0.3)
 }
 

@@ -97,7 +97,7 @@ func (l *learner) retrace(t *trace, at logits, forecasts bool) *trace {
 			}
 			s.update(&st, &places[i], &f, x[i])
 			if !forecasts && kind == counted && st.header[excess] == 0 {
-				t.lowest, t.highest = min(t.lowest, st.header.height()), max(t.highest, st.header.height())
+				t.lowest, t.highest = min(t.lowest, st.height()), max(t.highest, st.height())
 			}
 		}
 	}

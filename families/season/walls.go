@@ -37,6 +37,9 @@ func (s *series) confine(h *header, afterTraining bool, rows float64) {
 		h[lowest] += drift
 		h[highest] += drift
 	}
+	if h[excess] > 0 { // the level is still being learned
+		return
+	}
 	if x := h.height(); x > h[highest]+s.walls.above {
 		h[level] -= x - h[highest] - s.walls.above
 	} else if x < h[lowest]-s.walls.below {
