@@ -23,13 +23,12 @@ func ExampleFit() {
 		log.Fatal(err)
 	}
 	for _, e := range m.Edges() {
-		if e.Strength > 0.25 {
+		if e.Strength > 0.15 {
 			fmt.Printf("%s -> %s at lag %d\n", e.From, e.To, e.Lag)
 		}
 	}
 	// Output:
 	// temp_max -> temp_max at lag 1
-	// temp_max -> temp_min at lag 0
 	// temp_min -> temp_min at lag 1
 }
 

@@ -28,6 +28,12 @@ func (l *learner) finish() {
 		l.centre, _ = robustMoments(num.Observed(slices.Concat(rest...)))
 	}
 	l.findOutset(rest[0])
+	l.firsts = make([]float64, len(l.y))
+	for k, y := range l.y {
+		if !math.IsNaN(y[0]) {
+			l.firsts[k] = y[0]
+		}
+	}
 	l.shape.exogenous = l.acting()
 	all := l.runAll()
 	if l.shape.trends || l.shape.wanders && l.short() {

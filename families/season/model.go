@@ -30,6 +30,8 @@ type series struct {
 	rates rates
 	// first and second are the seasons that have a table. Either may be absent.
 	first, second table
+	// firsts are the first values of the training sequences, with 0 for a gap.
+	firsts []float64
 	// weights multiply the regressors, if it has any.
 	weights []float64
 	// shared is the first season's profile in all the sequences of a panel.
@@ -45,8 +47,8 @@ type series struct {
 	// seasons apart. loose says that the level is wherever that row is.
 	centre, reach float64
 	loose         bool
-	// The centre moves by incline for each step from the model's middle. A simulation
-	// starts at outset, as the training rows did.
+	// The centre moves by incline for each step from the model's middle. At the first
+	// training step the level is outset.
 	incline, outset float64
 	// lean is the part of the training residuals' mean that is chance. The marginal
 	// has learned it, and a forecast would add it up to a drift, so it is taken back
@@ -137,7 +139,7 @@ func (m *model) fields(c *codec) {
 		for k := range s.rates {
 			c.numbers(&s.rates[k])
 		}
-		c.lists(&s.first.trained, &s.second.trained, &s.weights, &s.shared, &s.spreads, &s.idle)
+		c.lists(&s.first.trained, &s.second.trained, &s.firsts, &s.weights, &s.shared, &s.spreads, &s.idle)
 	}
 }
 
@@ -151,7 +153,7 @@ func (m *model) encode() sdk.Params {
 func decode(p sdk.Params) (*model, error) {
 	m, c := &model{}, codec{params: p, reading: true}
 	m.fields(&c)
-	if c.short || len(c.params) > 0 || len(m.series) == 0 || m.rows < 1 || len(m.loans) > mostLoans {
+	if c.short || len(c.params) > 0 || len(m.series) == 0 || m.rows < 1 || len(m.starts) == 0 || len(m.loans) > mostLoans {
 		return nil, sdk.ErrParams
 	}
 	for _, l := range m.loans {

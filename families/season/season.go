@@ -1,6 +1,7 @@
 package season
 
 import (
+	"math"
 	"slices"
 
 	"github.com/dcbn/dcbn/internal/parallel"
@@ -92,16 +93,20 @@ func (Filter) Advance(p sdk.Params, r *sdk.Run) error {
 	return nil
 }
 
-// begin fills the state of a series for a sequence that starts at a step.
-func (m *model) begin(s *series, st *state, step float64, simulated bool) {
-	// A simulation is free to choose its phase. Rows that trained the tables would be
-	// flattered by them, and learn them anew.
-	again := slices.Contains(m.starts, step)
-	s.begin(st, simulated || m.dated && !again)
+// begin fills the state of a series for a sequence that starts at a step, with the
+// trained tables or without.
+func (m *model) begin(s *series, st *state, step float64, trained bool) {
+	s.begin(st, trained)
 	st.header[level] += s.incline * (step - m.middle)
-	if simulated && again && s.loose && s.settling == 0 {
+	if alone := len(s.firsts) == len(m.starts); trained && alone && s.loose && step == m.starts[0] {
 		st.header[level], st.header[doubt], st.header[excess] = s.outset, s.wander, 0
 	}
+}
+
+// replays reports whether a sequence that starts with x at a step is one of the training
+// sequences. The trained tables would flatter those, so they learn them anew.
+func (m *model) replays(s *series, step, x float64) bool {
+	return slices.Contains(m.starts, step) && (math.IsNaN(x) || slices.Contains(s.firsts, x))
 }
 
 // advance runs variable j, whose state begins at offset, over the rows.
@@ -112,34 +117,30 @@ func (m *model) advance(r *sdk.Run, known *knownRows, j, offset int) {
 	paths := make([]state, min(len(r.States), r.Rows()))
 	for path := range paths {
 		paths[path] = s.view(r.States[path][offset:])
-		if paths[path].begun() {
-			continue
-		}
-		m.begin(s, &paths[path], known.steps[path], r.Residual != nil)
 	}
 	var f prediction
 	path := 0
 	for i := range r.Rows() {
 		st, at := &paths[path], &places[known.index[i]]
-		s.predict(st, at, &f)
-		mean, scale := s.link.restore(f.mean, f.scale*f.widening)
-		if scale < s.grain {
-			scale = s.grain
+		// Without dates the phase is unknown, but a simulation is free to choose it.
+		first, simulated := !st.begun(), r.Residual != nil
+		if first {
+			m.begin(s, st, known.steps[i], m.dated || simulated)
 		}
-		switch {
-		case f.asleep == soundly:
-			mean = -soundly * scale
-		case f.asleep > 0:
-			mean = -lightly * scale
-		case known.steps[i] > m.end:
-			mean -= s.lean * scale
+		s.predict(st, at, &f)
+		mean, scale := s.restore(&f, known.steps[i] > m.end)
+		y := r.Observe(j, i, mean, scale)
+		if first && m.dated && !simulated && m.replays(s, known.steps[i], y) {
+			clear(r.State(i)[offset:][:s.stateSize()])
+			m.begin(s, st, known.steps[i], false)
+			s.predict(st, at, &f)
 		}
 		before := st.height()
-		s.update(st, at, &f, s.link.apply(r.Observe(j, i, mean, scale)))
+		s.update(st, at, &f, s.link.apply(y))
 		if s.driftRows > 0 && known.steps[i] > m.end {
 			s.learnDrift(st.header, before)
 		}
-		if r.Residual != nil {
+		if simulated {
 			s.confine(st.header, known.steps[i] > m.end, m.rows)
 		} else {
 			st.witness()
@@ -148,4 +149,21 @@ func (m *model) advance(r *sdk.Run, known *knownRows, j, offset int) {
 			path = 0
 		}
 	}
+}
+
+// restore returns a prediction's mean and scale in the data's units.
+func (s *series) restore(f *prediction, afterTraining bool) (mean, scale float64) {
+	mean, scale = s.link.restore(f.mean, f.scale*f.widening)
+	if scale < s.grain {
+		scale = s.grain
+	}
+	switch {
+	case f.asleep == soundly:
+		mean = -soundly * scale
+	case f.asleep > 0:
+		mean = -lightly * scale
+	case afterTraining:
+		mean -= s.lean * scale
+	}
+	return mean, scale
 }

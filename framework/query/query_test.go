@@ -111,7 +111,7 @@ func TestSimulatedWeatherIsDryAsOften(t *testing.T) {
 	check.Near(t, "least rain", slices.Min(rain), 0, 0)
 	check.Near(t, "dry days", 1-float64(len(slices.DeleteFunc(rain, func(x float64) bool {
 		return x == 0
-	})))/(365*200), 0.57, 0.02)
+	})))/(365*200), 838.0/1461, 0.02)
 }
 
 func TestImputationEqualsTheClosedForm(t *testing.T) {
