@@ -18,7 +18,7 @@ func TestImportRules(t *testing.T) {
 		"plugins":   {"sdk"},
 		"internal":  {"sdk", "framework", "internal"},
 		"framework": {"sdk", "framework", "internal"},
-		"families":  {"sdk", "internal", "framework/registry", "framework/spectrum"},
+		"families":  {"sdk", "internal", "framework/spectrum"},
 		"cmd":       {"", "sdk", "framework", "internal", "specs"},
 	}
 	checked := 0

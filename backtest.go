@@ -7,11 +7,12 @@ import (
 	"io"
 	"reflect"
 
-	"github.com/dcbn/dcbn/families/filters"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/risk"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/internal/report"
 	"github.com/dcbn/dcbn/internal/table"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 // BacktestOptions give the portfolio, the model, and how often it is fitted again.
@@ -31,7 +32,11 @@ func (l *Library) Backtest(ctx context.Context, set *dataset.Set, o BacktestOpti
 		o.Config = l.Presets["returns"]
 	}
 	if o.Rival == nil {
-		o.Rival = filters.GARCH{}
+		rival, err := registry.Resolve[sdk.Filter](l.Registry, sdk.KindFilter, named("garch"))
+		if err != nil {
+			return nil, err
+		}
+		o.Rival = rival.Family
 	}
 	outcome, err := o.Run(ctx, l.Catalog, set)
 	if err != nil {

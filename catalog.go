@@ -1,6 +1,8 @@
 package dcbn
 
 import (
+	"slices"
+
 	"github.com/dcbn/dcbn/families/additive"
 	"github.com/dcbn/dcbn/families/dense"
 	"github.com/dcbn/dcbn/families/factor"
@@ -13,20 +15,21 @@ import (
 	"github.com/dcbn/dcbn/families/spectral"
 	"github.com/dcbn/dcbn/families/student"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/internal/search"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 // Builtins returns the families that need no plugin.
 func Builtins() *registry.Registry {
-	return registry.New(
-		marginals.Smooth{}, marginals.Histogram{}, marginals.KDE{}, marginals.Normal{}, marginals.Student{},
-		marginals.SkewStudent{}, marginals.Returns{}, marginals.Auto{},
-		gaussian.Copula{}, additive.Copula{}, student.Copula{},
-		scorers.SerialBIC{}, scorers.BIC{}, scorers.AIC{}, scorers.Heldout{},
-		season.Filter{}, filters.Volatility{}, filters.GARCH{}, filters.EWMA{},
-		network.Process{}, dense.Gaussian{}, dense.Student{}, factor.Process{}, spectral.Process{},
-	).With(search.Methods()...)
+	return registry.New(slices.Concat(
+		marginals.Families(),
+		[]sdk.Family{gaussian.Copula{}, additive.Copula{}, student.Copula{}},
+		scorers.Families(),
+		[]sdk.Family{season.Filter{}}, filters.Families(),
+		[]sdk.Family{network.Process{}}, dense.Families(), []sdk.Family{factor.Process{}, spectral.Process{}},
+		search.Methods(),
+	)...)
 }
 
 // Marginal returns the Marginals of a config in which all variables have one family.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/option"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/internal/spec"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/query"
+	"github.com/dcbn/dcbn/internal/scenario"
 )
 
 // optionsFor returns the options with which to read data for a model: its own,
@@ -47,13 +47,13 @@ func addSeedFlag(cmd *cobra.Command) *uint64 {
 }
 
 // addAssumptionFlags returns the function that reads --given and --do.
-func addAssumptionFlags(cmd *cobra.Command) func() ([]query.Assumption, error) {
+func addAssumptionFlags(cmd *cobra.Command) func() ([]scenario.Assumption, error) {
 	given := cmd.Flags().StringArray("given", nil,
 		"observe `NAME@STEP=VALUE`; for a model of returns, VALUE is a price or a change such as -10%")
 	do := cmd.Flags().StringArray("do", nil, "impose `NAME@STEP=VALUE`, which moves its effects and not its causes")
-	return func() (all []query.Assumption, err error) {
+	return func() (all []scenario.Assumption, err error) {
 		for k, text := range append(*given, *do...) {
-			a, err := query.ParseAssumption(text, k >= len(*given))
+			a, err := scenario.ParseAssumption(text, k >= len(*given))
 			if err != nil {
 				return nil, misuse{err}
 			}

@@ -7,16 +7,17 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/mvt"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Gaussian is the dense Gaussian copula.
-type Gaussian struct{ loader }
+// gaussianProcess is the dense Gaussian copula.
+type gaussianProcess struct{ loader }
 
-// Student is the dense t copula.
-type Student struct{ loader }
+// studentProcess is the dense t copula.
+type studentProcess struct{ loader }
 
 func info(name, summary string) sdk.Info {
 	return sdk.Info{Kind: sdk.KindProcess, Name: name, Version: "1", Summary: summary, Options: []sdk.Option{
@@ -33,13 +34,15 @@ func info(name, summary string) sdk.Info {
 }
 
 // Info implements sdk.Family.
-func (Gaussian) Info() sdk.Info { return info("gaussian", "one Gaussian copula over all slices") }
+func (gaussianProcess) Info() sdk.Info {
+	return info("gaussian", "one Gaussian copula over all slices")
+}
 
 // Info implements sdk.Family.
-func (Student) Info() sdk.Info { return info("student", "one t copula over all slices") }
+func (studentProcess) Info() sdk.Info { return info("student", "one t copula over all slices") }
 
 // Fit implements sdk.Process.
-func (Gaussian) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {
+func (gaussianProcess) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {
 	l, s := newLaw(o, d)
 	m := d.Moments()
 	l.Covariance = s.shrink(num.Submatrix(nil, m.Cov, len(m.Mean), l.Order), d.Pick(l.Order, 0, d.Rows()))
@@ -50,7 +53,7 @@ func (Gaussian) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law,
 }
 
 // Fit implements sdk.Process.
-func (Student) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {
+func (studentProcess) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {
 	l, s := newLaw(o, d)
 	asked, calls := s.weight, 0
 	l.Mean = make([]float64, len(l.Order))
@@ -66,7 +69,7 @@ func (Student) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, 
 
 func newLaw(o sdk.Options, d *sdk.Design) (*law, *shrinker) {
 	l := &law{Variables: len(d.Names)}
-	l.Order, l.Given = sdk.DenseOrder(len(d.Columns), d.Exogenous)
+	l.Order, l.Given = linear.DenseOrder(len(d.Columns), d.Exogenous)
 	s := &shrinker{order: l.Order, given: l.Given, variables: l.Variables, weight: o.Float("shrinkage")}
 	if d.Initial && d.Rows() < 10*len(d.Columns) {
 		s.weight = -1

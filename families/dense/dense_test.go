@@ -47,23 +47,25 @@ func TestDCCFollowsACorrelationThatTurns(t *testing.T) {
 	train, held := correlated(2, 2000, 1, turning), correlated(2, 2000, 2, turning)
 	// Fixed, the correlation is 0 and gains nothing. Known, it would gain this much.
 	most := -math.Log(1-math.Pow(0.81, 2)) / 2
-	for _, p := range []sdk.Process{Gaussian{}, Student{}} {
+	for _, p := range []sdk.Process{gaussianProcess{}, studentProcess{}} {
 		if gain := logRatio(t, fit(t, p, sdk.Options{"dcc": true}, train), held); gain < 0.7*most || gain > most {
 			t.Errorf("%s gains %v nats, of at most %v", p.Info().Name, gain, most)
 		}
 	}
-	steady := fit(t, Gaussian{}, sdk.Options{"dcc": true}, correlated(2, 2000, 1, func(int, int) float64 { return 0.9 }))
+	steady := fit(t, gaussianProcess{}, sdk.Options{"dcc": true}, correlated(2, 2000, 1, func(int, int) float64 {
+		return 0.9
+	}))
 	check.Near(t, "the reaction to a steady correlation", steady.Reaction, 0, 0.01)
 }
 
 func TestShrinkageFollowsTheData(t *testing.T) {
 	equal := func(int, int) float64 { return 0.6 }
 	opposed := func(j, _ int) float64 { return 0.9 * float64(1-j%2*2) }
-	for _, p := range []sdk.Process{Gaussian{}, Student{}} {
+	for _, p := range []sdk.Process{gaussianProcess{}, studentProcess{}} {
 		check.Near(t, "shrinkage of equal correlations", fit(t, p, nil, correlated(20, 60, 1, equal)).Shrinkage, 1, 0.25)
 		check.Near(t, "shrinkage of opposed ones", fit(t, p, nil, correlated(6, 1000, 1, opposed)).Shrinkage, 0, 0.02)
 	}
-	l := fit(t, Gaussian{}, sdk.Options{"shrinkage": 0.5}, correlated(4, 5000, 1, opposed))
+	l := fit(t, gaussianProcess{}, sdk.Options{"shrinkage": 0.5}, correlated(4, 5000, 1, opposed))
 	// The correlations are ±0.81, and their mean is −0.27.
 	check.Near(t, "a correlation shrunk halfway", l.Covariance[2]/math.Sqrt(l.Covariance[0]*l.Covariance[10]), 0.27, 0.02)
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/mvt"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
@@ -64,7 +65,7 @@ func (l *law) Traits() (t sdk.Traits) {
 	if l.Reaction > 0 {
 		t.State = slices.Clone(l.target)
 	} else if l.Nu == 0 {
-		t.Linear = sdk.Triangular(l.factor, l.Mean, l.Order, l.Given, l.Variables)
+		t.Linear = linear.Triangular(l.factor, l.Mean, l.Order, l.Given, l.Variables)
 	}
 	return t
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/mvt"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
@@ -38,7 +39,7 @@ func (Process) Lags(sdk.Options, []int) []int { return []int{} }
 func (Process) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {
 	z := d.Columns[:len(d.Names)]
 	l := &law{Tails: tails(z)}
-	l.Order, l.Given = sdk.DenseOrder(len(z), d.Exogenous)
+	l.Order, l.Given = linear.DenseOrder(len(z), d.Exogenous)
 	y, table := num.Clone(z), newTable(l.Tails)
 	for _, column := range y {
 		for i, score := range column {

@@ -20,7 +20,7 @@ func TestABoundedFilterStaysWithinWhatItWasFittedTo(t *testing.T) {
 	}
 	largest := floats.Norm(x, math.Inf(1))
 	for _, bounded := range []bool{false, true} {
-		filter := filters.Volatility{}
+		filter := synth.Family[sdk.Filter](filters.Families(), "volatility")
 		p := check.Must(filter.Fit(check.Must(filter.Info().Complete(sdk.Options{"bounded": bounded})), [][][]float64{{x}}))
 		storm := [][]float64{floats.ScaleTo(make([]float64, len(x)), 100, x)}
 		r := &sdk.Run{

@@ -28,7 +28,7 @@ func TestGARCHIsRecovered(t *testing.T) {
 		x[i] = math.Sqrt(variance) * random.NormFloat64()
 		variance = 0.05 + 0.05*x[i]*x[i] + 0.1*min(x[i], 0)*x[i] + 0.85*variance
 	}
-	p, _ := run(t, GARCH{}, [][]float64{x})
+	p, _ := run(t, garch{}, [][]float64{x})
 	for k, want := range []float64{0.05, 0.1, 0.85} {
 		check.Near(t, "α, γ or β", p[len(p)-3+k], want, 0.03)
 	}
@@ -36,7 +36,7 @@ func TestGARCHIsRecovered(t *testing.T) {
 
 func TestEWMAFollowsItsRecursion(t *testing.T) {
 	x := synth.Returns(1, 200, 1).Columns
-	_, r := run(t, EWMA{}, x)
+	_, r := run(t, ewma{}, x)
 	for i := 1; i < 200; i++ {
 		want := math.Sqrt(0.94*math.Pow(r.Scale[0][i-1], 2) + 0.06*math.Pow(x[0][i-1]-r.Mean[0][i-1], 2))
 		check.Near(t, "scale", r.Scale[0][i], want, 1e-12)
@@ -50,7 +50,7 @@ func TestVolatilityFindsTheMeanAndFollowsTheScale(t *testing.T) {
 	for i := range x[1] {
 		x[1][i] *= 1 + 4*float64(i/500%2)
 	}
-	p, r := run(t, Volatility{}, x)
+	p, r := run(t, volatility{}, x)
 	all, _, _ := leaningLayout.split(p[1:])
 	if all[0].mean.order() != 2 || all[1].mean.order() != 0 {
 		t.Fatalf("orders %d and %d, want 2 and 0", all[0].mean.order(), all[1].mean.order())

@@ -9,16 +9,16 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// GARCH is GJR-GARCH(1,1), fitted to each variable under t errors:
+// garch is GJR-GARCH(1,1), fitted to each variable under t errors:
 //
 //	σ²(t+1) = ω + (α + γ·[e < 0])·e² + β·σ²(t).
-type GARCH struct{ quadratic }
+type garch struct{ quadratic }
 
-// EWMA is the same recursion with ω = γ = 0 and α = 1 − β, and nothing fitted.
-type EWMA struct{ quadratic }
+// ewma is the same recursion with ω = γ = 0 and α = 1 − β, and nothing fitted.
+type ewma struct{ quadratic }
 
 // Info implements sdk.Family.
-func (GARCH) Info() sdk.Info {
+func (garch) Info() sdk.Info {
 	return sdk.Info{Kind: sdk.KindFilter, Name: "garch", Version: "1", Summary: "GJR-GARCH(1,1) for each variable",
 		Options: []sdk.Option{
 			{Name: "asymmetric", Doc: "let falls raise the variance more than rises", Default: true}, orderOption(0),
@@ -26,7 +26,7 @@ func (GARCH) Info() sdk.Info {
 }
 
 // Info implements sdk.Family.
-func (EWMA) Info() sdk.Info {
+func (ewma) Info() sdk.Info {
 	return sdk.Info{Kind: sdk.KindFilter, Name: "ewma", Version: "1", Summary: "exponentially weighted moving variance",
 		Options: []sdk.Option{
 			{Name: "decay", Doc: "weight on the previous variance", Default: 0.94, Min: 0.01, Max: 1}, orderOption(0),
@@ -34,14 +34,14 @@ func (EWMA) Info() sdk.Info {
 }
 
 // Fit implements sdk.Filter.
-func (EWMA) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
+func (ewma) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
 	return fitEach(o, sequences, func(mean, int) []float64 {
 		return []float64{0, 1 - o.Float("decay"), 0, o.Float("decay")}
 	}), nil
 }
 
 // Fit implements sdk.Filter.
-func (GARCH) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
+func (garch) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
 	decode := func(v []float64) (p []float64, nu float64) {
 		persistence := num.Logistic(v[1], 0, 0.9995)
 		reaction, tilt := persistence*num.Logistic(v[2], 0, 1), 0.0

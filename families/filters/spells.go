@@ -12,7 +12,7 @@ import (
 )
 
 // Adapt implements sdk.Adapter. It chooses its variables only if asked to.
-func (f Volatility) Adapt(o sdk.Options, t *sdk.Training) (a sdk.Adapted, err error) {
+func (f volatility) Adapt(o sdk.Options, t *sdk.Training) (a sdk.Adapted, err error) {
 	if !o.Bool("where_needed") {
 		return a, sdk.ErrUnsupported
 	}

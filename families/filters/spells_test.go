@@ -31,7 +31,7 @@ func mapped(x []float64, f func(float64) float64) []float64 {
 
 func adapted(x ...[]float64) sdk.Adapted {
 	t := &sdk.Training{Names: make([]string, len(x)), Sequences: []sdk.Sequence{{X: x}}}
-	return check.Must(Volatility{}.Adapt(sdk.Options{"where_needed": true}, t))
+	return check.Must(volatility{}.Adapt(sdk.Options{"where_needed": true}, t))
 }
 
 func TestOnlyWhatBehavesLikeReturnsIsFiltered(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Volatility is a score-driven scale (Harvey's Beta-t-EGARCH) in four parts:
+// volatility is a score-driven scale (Harvey's Beta-t-EGARCH) in four parts:
 //
 //	log σ = level + x/(1 + bend·max(x, 0)),   x = gain·(slow + fast + common) + leaning.
 //
@@ -22,7 +22,7 @@ import (
 // level, gain, and lean: the multiple of its own v in leaning, since falls stir
 // stocks, but not gold or bonds. bend keeps a run of shocks, which multiply the
 // scale, from taking it further than any storm goes.
-type Volatility struct{}
+type volatility struct{}
 
 // The pooled parameters, which come first in the Params.
 const (
@@ -74,7 +74,7 @@ func volatilityLayout(p sdk.Params) (layout, sdk.Params) {
 }
 
 // Info implements sdk.Family.
-func (Volatility) Info() sdk.Info {
+func (volatility) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindFilter, Name: "volatility", Version: "1",
 		Summary: "autoregressive mean, and a score-driven scale with slow, fast and cross-series parts",
@@ -89,13 +89,13 @@ func (Volatility) Info() sdk.Info {
 }
 
 // Start implements sdk.Filter.
-func (Volatility) Start(p sdk.Params) ([]float64, error) {
+func (volatility) Start(p sdk.Params) ([]float64, error) {
 	l, p := volatilityLayout(p)
 	return l.start(p)
 }
 
 // Advance implements sdk.Filter.
-func (Volatility) Advance(p sdk.Params, r *sdk.Run) error {
+func (volatility) Advance(p sdk.Params, r *sdk.Run) error {
 	l, p := volatilityLayout(p)
 	return l.advance(p, r, drivenScales, func(all []series, state, errors, scales []float64) {
 		drive(p, all, state, errors, scales)
@@ -154,7 +154,7 @@ func drive(p []float64, all []series, state, errors, scales []float64) {
 }
 
 // Fit implements sdk.Filter.
-func (Volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
+func (volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
 	const enoughCells, enoughVariables = 50000, 40
 	d := len(sequences[0])
 	all := make([]series, d)

@@ -23,12 +23,12 @@ func TestRefitsMoveTheScaleLittle(t *testing.T) {
 	}
 	var before []float64
 	for first := 0; first <= 6*step; first += step {
-		p := check.Must(Volatility{}.Fit(o, [][][]float64{num.Rows(x, first, first+window)}))
+		p := check.Must(volatility{}.Fit(o, [][][]float64{num.Rows(x, first, first+window)}))
 		scales := num.Columns(4, 12)
 		r := &sdk.Run{
-			States: [][]float64{check.Must(Volatility{}.Start(p))}, X: storm, Mean: num.Columns(4, 12), Scale: scales,
+			States: [][]float64{check.Must(volatility{}.Start(p))}, X: storm, Mean: num.Columns(4, 12), Scale: scales,
 		}
-		check.NoError(t, Volatility{}.Advance(p, r))
+		check.NoError(t, volatility{}.Advance(p, r))
 		var now []float64
 		for j := range scales {
 			now = append(now, math.Log(scales[j][11]/scales[0][11]))
@@ -50,7 +50,7 @@ func TestEachVariableHasItsOwnLeverage(t *testing.T) {
 			logScale = 0.93*logScale + 0.04*(math.Abs(e)-0.8) + 0.05*float64(2*j-1)*e
 		}
 	}
-	p, _ := run(t, Volatility{}, x)
+	p, _ := run(t, volatility{}, x)
 	all, _, _ := leaningLayout.split(p[1:])
 	check.Near(t, "the lean of one that falls stir", all[0].scale[lean], 0.027, 0.01)
 	check.Near(t, "the lean of one that rises stir", all[1].scale[lean], -0.027, 0.01)
@@ -59,7 +59,7 @@ func TestEachVariableHasItsOwnLeverage(t *testing.T) {
 func TestOneJumpCannotBlowTheScaleUp(t *testing.T) {
 	x := stormy(1001, 1)
 	x[999] = -1e6
-	_, r := run(t, Volatility{}, [][]float64{x})
+	_, r := run(t, volatility{}, [][]float64{x})
 	if growth := r.Scale[0][1000] / r.Scale[0][999]; !(growth > 1.1 && growth < 5) {
 		t.Errorf("the scale grows %v times", growth)
 	}
@@ -79,10 +79,10 @@ func TestBothFormsOfParamsFollowTheRecursion(t *testing.T) {
 			plain, []float64{0, 2, 0.1, 0.5}, plain, []float64{0, 1, 0, 0}),
 	} {
 		r := &sdk.Run{
-			States: [][]float64{check.Must(Volatility{}.Start(p))}, X: [][]float64{{-2, 0}, {0, 0}},
+			States: [][]float64{check.Must(volatility{}.Start(p))}, X: [][]float64{{-2, 0}, {0, 0}},
 			Mean: num.Columns(2, 2), Scale: num.Columns(2, 2),
 		}
-		check.NoError(t, Volatility{}.Advance(p, r))
+		check.NoError(t, volatility{}.Advance(p, r))
 		check.Near(t, "the second log scale", math.Log(r.Scale[0][1]), want, 1e-12)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -31,7 +32,7 @@ func (c Copula) Fit(_ sdk.Options, child []float64, parents [][]float64) (sdk.Pa
 
 // FitMoments is Fit for columns whose moments are known.
 func (Copula) FitMoments(m *sdk.Moments, child int, parents []int) sdk.Params {
-	r := sdk.Regress(m, child, parents)
+	r := linear.Regress(m, child, parents)
 	return append(sdk.Params{r.Intercept, r.Deviation}, r.Weights...)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -111,7 +112,7 @@ func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
 
 // validate returns the log likelihood of the validation rows, up to a constant.
 func (l *likelihood) validate(child int, parents []int) float64 {
-	r, v := sdk.Regress(l.train, child, parents), l.validation
+	r, v := linear.Regress(l.train, child, parents), l.validation
 	bias, square := v.Mean[child]-r.Intercept, v.Row(child)[child]
 	for i, a := range parents {
 		bias -= r.Weights[i] * v.Mean[a]

@@ -8,10 +8,10 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Auto chooses among Normal, Student, SkewStudent and Smooth for each column
+// autoFamily chooses among Normal, Student, SkewStudent and Smooth for each column
 // by the Hannan–Quinn criterion. Its Params are the position of the choice in
 // that list, and then the choice's own.
-type Auto struct{}
+type autoFamily struct{}
 
 type invertible interface {
 	sdk.Marginal
@@ -22,15 +22,15 @@ var candidates = []struct {
 	invertible
 	free func(sdk.Params) int
 }{
-	{Normal{}, func(sdk.Params) int { return 2 }},
-	{Student{}, func(sdk.Params) int { return 3 }},
-	{SkewStudent{}, func(sdk.Params) int { return 4 }},
+	{normalFamily{}, func(sdk.Params) int { return 2 }},
+	{studentFamily{}, func(sdk.Params) int { return 3 }},
+	{skewStudentFamily{}, func(sdk.Params) int { return 4 }},
 	// A knot is placed where it helps most, which is worth a second parameter.
-	{Smooth{}, func(p sdk.Params) int { return max(len(p)-4, 6) }},
+	{smoothFamily{}, func(p sdk.Params) int { return max(len(p)-4, 6) }},
 }
 
 // Info implements sdk.Family.
-func (Auto) Info() sdk.Info {
+func (autoFamily) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindMarginal, Name: "auto", Version: "1",
 		Summary: "normal, student, skew_student or smooth, chosen for each column",
@@ -38,7 +38,7 @@ func (Auto) Info() sdk.Info {
 }
 
 // Fit implements sdk.Marginal.
-func (Auto) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
+func (autoFamily) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
 	s := newSorted(x)
 	values, weights := s.summary()
 	s.release()
@@ -70,14 +70,16 @@ func dispatch(method func(invertible, sdk.Params, []float64, []float64) error, p
 }
 
 // LogDensity implements sdk.Marginal.
-func (Auto) LogDensity(p sdk.Params, x, out []float64) error {
+func (autoFamily) LogDensity(p sdk.Params, x, out []float64) error {
 	return dispatch(invertible.LogDensity, p, x, out)
 }
 
 // Normalize implements sdk.Marginal.
-func (Auto) Normalize(p sdk.Params, x, z []float64) error {
+func (autoFamily) Normalize(p sdk.Params, x, z []float64) error {
 	return dispatch(invertible.Normalize, p, x, z)
 }
 
 // Invert implements sdk.MarginalInverter.
-func (Auto) Invert(p sdk.Params, z, x []float64) error { return dispatch(invertible.Invert, p, z, x) }
+func (autoFamily) Invert(p sdk.Params, z, x []float64) error {
+	return dispatch(invertible.Invert, p, z, x)
+}

@@ -2,13 +2,13 @@ package marginals
 
 import "github.com/dcbn/dcbn/sdk"
 
-// Histogram is the marginal of Eban et al. (2013), made positive everywhere:
+// histogramFamily is the marginal of Eban et al. (2013), made positive everywhere:
 // each bin gets half a pseudo-sample, and the two outer pseudo-samples are
 // spread as heavy tails.
-type Histogram struct{ binned }
+type histogramFamily struct{ binned }
 
 // Info implements sdk.Family.
-func (Histogram) Info() sdk.Info {
+func (histogramFamily) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindMarginal, Name: "histogram", Version: "1", Summary: "equal bins with heavy tails, as in the paper",
 		Options: []sdk.Option{{
@@ -19,6 +19,6 @@ func (Histogram) Info() sdk.Info {
 }
 
 // Fit implements sdk.Marginal.
-func (Histogram) Fit(o sdk.Options, x []float64) (sdk.Params, error) {
+func (histogramFamily) Fit(o sdk.Options, x []float64) (sdk.Params, error) {
 	return count(x, o.Int("bins"), 0.5), nil
 }

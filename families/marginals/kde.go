@@ -10,13 +10,13 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// KDE is a Gaussian kernel estimate with Silverman's bandwidth,
+// kdeFamily is a Gaussian kernel estimate with Silverman's bandwidth,
 // h = 0.9·min(σ, IQR/1.34)·n^(−1/5), tabulated in steps of about h/4 and
 // reflected at the ends of the data. Heavy tails continue it.
-type KDE struct{ binned }
+type kdeFamily struct{ binned }
 
 // Info implements sdk.Family.
-func (KDE) Info() sdk.Info {
+func (kdeFamily) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindMarginal, Name: "kde", Version: "1", Summary: "Gaussian kernel estimate with heavy tails",
 		Options: []sdk.Option{{Name: "adjust", Doc: "factor on Silverman's bandwidth", Default: 1.0, Min: 0.01, Max: 100}},
@@ -24,7 +24,7 @@ func (KDE) Info() sdk.Info {
 }
 
 // Fit implements sdk.Marginal.
-func (KDE) Fit(o sdk.Options, x []float64) (sdk.Params, error) {
+func (kdeFamily) Fit(o sdk.Options, x []float64) (sdk.Params, error) {
 	const mostBins = 4096
 	s := newSorted(x)
 	defer s.release()

@@ -7,18 +7,18 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Normal is N(μ, σ²), fitted by maximum likelihood. Its Params are {μ, σ}.
-type Normal struct{}
+// normalFamily is N(μ, σ²), fitted by maximum likelihood. Its Params are {μ, σ}.
+type normalFamily struct{}
 
 // Info implements sdk.Family.
-func (Normal) Info() sdk.Info {
+func (normalFamily) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindMarginal, Name: "normal", Version: "1", Whole: true, Summary: "Gaussian, without point masses",
 	}
 }
 
 // Fit implements sdk.Marginal.
-func (Normal) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
+func (normalFamily) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
 	mean, deviation := num.MeanDeviation(x)
 	return sdk.Params{mean, deviation}, nil
 }
@@ -37,16 +37,16 @@ func (n normal) value(z float64) float64      { return n.mean + n.deviation*z }
 func (n normal) logDensity(x float64) float64 { return num.LogNormal(n.score(x)) - n.logDeviation }
 
 // LogDensity implements sdk.Marginal.
-func (Normal) LogDensity(p sdk.Params, x, out []float64) error {
+func (normalFamily) LogDensity(p sdk.Params, x, out []float64) error {
 	return apply(newNormal, normal.logDensity, p, x, out)
 }
 
 // Normalize implements sdk.Marginal.
-func (Normal) Normalize(p sdk.Params, x, z []float64) error {
+func (normalFamily) Normalize(p sdk.Params, x, z []float64) error {
 	return apply(newNormal, normal.score, p, x, z)
 }
 
 // Invert implements sdk.MarginalInverter.
-func (Normal) Invert(p sdk.Params, z, x []float64) error {
+func (normalFamily) Invert(p sdk.Params, z, x []float64) error {
 	return apply(newNormal, normal.value, p, z, x)
 }

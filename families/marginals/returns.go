@@ -8,7 +8,7 @@ import (
 	"github.com/dcbn/dcbn/sdk/fastmath"
 )
 
-// Returns is a skewed t whose far tails fall no faster than the inverse cube, as those of
+// returnsFamily is a skewed t whose far tails fall no faster than the inverse cube, as those of
 // prices do. Its Params are {median, scale, skew, ν}, and
 //
 //	x = median + scale·(t + skew·(√(1 + t²) − 1)),
@@ -17,13 +17,13 @@ import (
 //
 // A few years of returns hold no crash. Fitted to them, an index would have a thinner tail
 // than its stocks, and a stress scenario that is rare for it would be absurd for them.
-type Returns struct{}
+type returnsFamily struct{}
 
 // The far tails begin at the normal score of 99.5%.
 const crashScore, crashIndex = 2.5758293035489004, 3
 
 // Info implements sdk.Family.
-func (Returns) Info() sdk.Info {
+func (returnsFamily) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindMarginal, Name: "returns", Version: "1",
 		Summary: "a skewed t with room for crashes: its far tails fall no faster than the inverse cube",
@@ -31,7 +31,7 @@ func (Returns) Info() sdk.Info {
 }
 
 // Fit implements sdk.Marginal. It fits the t, as the far tails hold too few values to tell.
-func (Returns) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
+func (returnsFamily) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
 	s := newSorted(x)
 	defer s.release()
 	values, weights := s.summary()
@@ -87,17 +87,17 @@ func (b *bent) score(x float64) float64 {
 }
 
 // LogDensity implements sdk.Marginal.
-func (Returns) LogDensity(p sdk.Params, x, out []float64) error {
+func (returnsFamily) LogDensity(p sdk.Params, x, out []float64) error {
 	return apply(newBent, (*bent).logDensity, p, x, out)
 }
 
 // Normalize implements sdk.Marginal.
-func (Returns) Normalize(p sdk.Params, x, z []float64) error {
+func (returnsFamily) Normalize(p sdk.Params, x, z []float64) error {
 	return apply(newBent, (*bent).score, p, x, z)
 }
 
 // Invert implements sdk.MarginalInverter.
-func (Returns) Invert(p sdk.Params, z, x []float64) error {
+func (returnsFamily) Invert(p sdk.Params, z, x []float64) error {
 	b, ok := newBent(p)
 	if !ok {
 		return sdk.ErrParams

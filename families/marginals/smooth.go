@@ -8,14 +8,14 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Smooth estimates the normal score z(x) itself, as a monotone spline through
+// smoothFamily estimates the normal score z(x) itself, as a monotone spline through
 // points of the empirical distribution, so that f(x) = φ(z(x))·z′(x). It starts
 // from five knots, and adds one wherever the sample contradicts the spline.
 // Its Params are the knots' values and then their scores.
-type Smooth struct{}
+type smoothFamily struct{}
 
 // Info implements sdk.Family.
-func (Smooth) Info() sdk.Info {
+func (smoothFamily) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindMarginal, Name: "smooth", Version: "1",
 		Summary: "adaptive spline: skew, bounds, several modes, heavy tails",
@@ -23,7 +23,7 @@ func (Smooth) Info() sdk.Info {
 }
 
 // Fit implements sdk.Marginal.
-func (Smooth) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
+func (smoothFamily) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
 	s := newSorted(x)
 	defer s.release()
 	return fitSpline(s.x), nil
@@ -90,16 +90,16 @@ func (s *spline) worst(piece int, x []float64, low, high int) (rank int) {
 }
 
 // LogDensity implements sdk.Marginal.
-func (Smooth) LogDensity(p sdk.Params, x, out []float64) error {
+func (smoothFamily) LogDensity(p sdk.Params, x, out []float64) error {
 	return apply(newSpline, (*spline).logDensity, p, x, out)
 }
 
 // Normalize implements sdk.Marginal.
-func (Smooth) Normalize(p sdk.Params, x, z []float64) error {
+func (smoothFamily) Normalize(p sdk.Params, x, z []float64) error {
 	return apply(newSpline, (*spline).score, p, x, z)
 }
 
 // Invert implements sdk.MarginalInverter.
-func (Smooth) Invert(p sdk.Params, z, x []float64) error {
+func (smoothFamily) Invert(p sdk.Params, z, x []float64) error {
 	return apply(newSpline, (*spline).value, p, z, x)
 }

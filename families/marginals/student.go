@@ -9,31 +9,33 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Student is Student's t with a location and a scale, fitted by maximum
+// studentFamily is Student's t with a location and a scale, fitted by maximum
 // likelihood.
-type Student struct{ twoPiece }
+type studentFamily struct{ twoPiece }
 
-// SkewStudent is the two-piece t of Fernández and Steel: each side of the mode
+// skewStudentFamily is the two-piece t of Fernández and Steel: each side of the mode
 // has its own scale.
-type SkewStudent struct{ twoPiece }
+type skewStudentFamily struct{ twoPiece }
 
 // Info implements sdk.Family.
-func (Student) Info() sdk.Info {
+func (studentFamily) Info() sdk.Info {
 	return sdk.Info{Kind: sdk.KindMarginal, Name: "student", Version: "1", Summary: "Student's t"}
 }
 
 // Info implements sdk.Family.
-func (SkewStudent) Info() sdk.Info {
+func (skewStudentFamily) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindMarginal, Name: "skew_student", Version: "1", Summary: "Student's t with a scale for each side",
 	}
 }
 
 // Fit implements sdk.Marginal.
-func (Student) Fit(_ sdk.Options, x []float64) (sdk.Params, error) { return fitStudent(x, false), nil }
+func (studentFamily) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
+	return fitStudent(x, false), nil
+}
 
 // Fit implements sdk.Marginal.
-func (SkewStudent) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
+func (skewStudentFamily) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
 	return fitStudent(x, true), nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/dcbn/dcbn/framework/stability"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/scenario"
 	"github.com/dcbn/dcbn/internal/synth"
 )
 
@@ -172,7 +173,7 @@ func TestSettingAStandInMovesNothing(t *testing.T) {
 			for k, value := range []float64{-5, 5} {
 				var o query.Question
 				o.Horizon, o.Samples = 2, 400
-				o.Assumptions = []query.Assumption{{Name: "b", Step: 1, Value: value, Do: do}}
+				o.Assumptions = []scenario.Assumption{{Name: "b", Step: 1, Value: value, Do: do}}
 				h := check.Must(m.History(set, 1))
 				means[k] = check.Must(query.Forecast(t.Context(), m, h, o)).Summaries[0][1].Mean
 			}

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/confound"
 	"github.com/dcbn/dcbn/internal/curve"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
 )

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
 )

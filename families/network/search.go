@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/confound"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
 )

@@ -6,9 +6,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/internal/confound"
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/search"
-	"github.com/dcbn/dcbn/sdk"
 )
 
 // effectiveRows returns n/τ for each child, where τ = 1 + 2·Σ ρ(h)·ρ̄(h) up to
@@ -47,7 +47,7 @@ func effectiveRows(d *confound.Adjusted, g search.Graph, keep bool) []float64 {
 			room := rooms.Get().(*[]float64)
 			defer rooms.Put(room)
 			residual = *room
-			confound.Subtract(residual, d.Columns, sdk.Regress(m, child, d.Given(child, g[child])))
+			confound.Subtract(residual, d.Columns, linear.Regress(m, child, d.Given(child, g[child])))
 		}
 		variance := floats.Dot(residual, residual) / float64(n)
 		tau := 1.0

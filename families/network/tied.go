@@ -3,9 +3,9 @@ package network
 import (
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/censored"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/sdk"
 )
 

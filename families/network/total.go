@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/search"
@@ -31,7 +32,7 @@ func (l *learner) keepTotal(nodes []node) {
 	}
 	m, order := l.design.Moments(), l.parents.Order()
 	sparse := make(sdk.Linear, len(nodes))
-	parallel.Each(len(nodes), func(child int) { sparse[child] = sdk.Regress(m, child, l.parents[child]) })
+	parallel.Each(len(nodes), func(child int) { sparse[child] = linear.Regress(m, child, l.parents[child]) })
 	chance := 3 / math.Sqrt(2*float64(m.Rows))
 	if l.totalRatio(sparse, order) > min(tolerable, 1-chance) {
 		return
@@ -199,7 +200,7 @@ func regressCombined(m *sdk.Moments, child int, columns []int, few int, combinat
 			combined.Cov = append(combined.Cov, num.Dot(other, product))
 		}
 	}
-	fit := sdk.Regress(combined, last, num.Indices(last))
+	fit := linear.Regress(combined, last, num.Indices(last))
 	weights := make([]float64, len(all))
 	for k, weight := range fit.Weights {
 		floats.AddScaled(weights, weight, terms[k])

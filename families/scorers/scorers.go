@@ -12,64 +12,64 @@ func info(name, summary string) sdk.Info {
 	return sdk.Info{Kind: sdk.KindScorer, Name: name, Version: "1", Summary: summary}
 }
 
-// BIC charges ½ log n for each parameter.
-type BIC struct{}
+// bic charges ½ log n for each parameter.
+type bic struct{}
 
 // Info implements sdk.Family.
-func (BIC) Info() sdk.Info { return info("bic", "Bayesian information criterion, as in the paper") }
+func (bic) Info() sdk.Info { return info("bic", "Bayesian information criterion, as in the paper") }
 
 // Score implements sdk.Scorer.
-func (BIC) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
+func (bic) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
 	floats.AddScaledTo(out, e.LogLik, -math.Log(e.Rows)/2, e.Params)
 	return nil
 }
 
-// AIC charges one nat for each parameter.
-type AIC struct{}
+// aic charges one nat for each parameter.
+type aic struct{}
 
 // Info implements sdk.Family.
-func (AIC) Info() sdk.Info { return info("aic", "Akaike's information criterion") }
+func (aic) Info() sdk.Info { return info("aic", "Akaike's information criterion") }
 
 // Score implements sdk.Scorer.
-func (AIC) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
+func (aic) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
 	floats.SubTo(out, e.LogLik, e.Params)
 	return nil
 }
 
-// SerialBIC charges τ·½ log n for each parameter and τ·½ log C more for each
+// serialBIC charges τ·½ log n for each parameter and τ·½ log C more for each
 // parent, where τ rows are worth one independent row and C columns compete.
 // Plain BIC joins smooth series that have nothing to do with one another.
-type SerialBIC struct{}
+type serialBIC struct{}
 
 // Info implements sdk.Family.
-func (SerialBIC) Info() sdk.Info {
+func (serialBIC) Info() sdk.Info {
 	i := info("serial_bic", "BIC corrected for autocorrelation and for the number of candidates")
 	i.NeedsEffectiveRows = true
 	return i
 }
 
 // Score implements sdk.Scorer.
-func (SerialBIC) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
+func (serialBIC) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
 	tau := e.Rows / e.EffectiveRows
 	floats.AddScaledTo(out, e.LogLik, -tau*math.Log(e.Rows)/2, e.Params)
 	floats.AddScaled(out, -tau*math.Log(e.Candidates)/2, e.Parents)
 	return nil
 }
 
-// Heldout scores by the likelihood of the last quarter of the training rows,
+// heldout scores by the likelihood of the last quarter of the training rows,
 // under a fit to the rest. The best of many useless parents helps a little
 // even there, so each parameter still costs one nat.
-type Heldout struct{}
+type heldout struct{}
 
 // Info implements sdk.Family.
-func (Heldout) Info() sdk.Info {
+func (heldout) Info() sdk.Info {
 	i := info("heldout", "likelihood of the last quarter of the training rows")
 	i.NeedsValidation = true
 	return i
 }
 
 // Score implements sdk.Scorer.
-func (Heldout) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
+func (heldout) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
 	for i, logLik := range e.LogLik {
 		out[i] = e.Validation[i] - e.Params[i]
 		if math.IsInf(logLik, -1) {

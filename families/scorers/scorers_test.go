@@ -17,10 +17,10 @@ func TestScoresEqualTheirFormulas(t *testing.T) {
 		Parents: []float64{0, 2, 3}, Rows: 400, EffectiveRows: 100, Candidates: 9,
 	}
 	for scorer, want := range map[sdk.Scorer]float64{
-		AIC{}:       47,
-		BIC{}:       41.012803179338026, // 50 − 3·log 20
-		SerialBIC{}: 5.262314408007232,  // 50 − 4·(3·log 20 + 2·log 3)
-		Heldout{}:   9,
+		aic{}:       47,
+		bic{}:       41.012803179338026, // 50 − 3·log 20
+		serialBIC{}: 5.262314408007232,  // 50 − 4·(3·log 20 + 2·log 3)
+		heldout{}:   9,
 	} {
 		name, scores := scorer.Info().Name, make([]float64, 3)
 		check.NoError(t, scorer.Score(nil, evidence, scores))
@@ -33,10 +33,10 @@ func TestScoresEqualTheirFormulas(t *testing.T) {
 }
 
 func TestScorersDeclareWhatTheyRead(t *testing.T) {
-	if !(SerialBIC{}).Info().NeedsEffectiveRows || !(Heldout{}).Info().NeedsValidation {
+	if !(serialBIC{}).Info().NeedsEffectiveRows || !(heldout{}).Info().NeedsValidation {
 		t.Error("a scorer would be given no evidence to read")
 	}
-	if info := (BIC{}).Info(); info.NeedsEffectiveRows || info.NeedsValidation {
+	if info := (bic{}).Info(); info.NeedsEffectiveRows || info.NeedsValidation {
 		t.Error("the paper's score asks for more than the paper gives it")
 	}
 }

@@ -6,9 +6,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/framework/spectrum"
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -91,7 +92,7 @@ func (l *law) Traits() sdk.Traits {
 func (p Process) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {
 	m, n := len(d.Names), len(d.Columns)
 	if d.Initial { // first slices are no series, and have no spectrum
-		return &law{sdk.Shrunk(d.Moments(), n, d.Exogenous), []sdk.Edge{}}, nil
+		return &law{linear.Shrunk(d.Moments(), n, d.Exogenous), []sdk.Edge{}}, nil
 	}
 	options, err := p.options(o)
 	if err != nil {
@@ -112,7 +113,7 @@ func (p Process) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law
 	gaps = slices.Compact(gaps)
 	gammas := dag.Autocovariances(gaps)
 
-	order, given := sdk.DenseOrder(n, d.Exogenous)
+	order, given := linear.DenseOrder(n, d.Exogenous)
 	cov, mean := make([]float64, n*n), make([]float64, n)
 	for a, first := range order {
 		for b, second := range order[:a+1] {
@@ -127,7 +128,7 @@ func (p Process) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law
 		mean[a] = series.Moments().Mean[first%m]
 	}
 	factor, _ := num.Cholesky(cov, n)
-	return &law{sdk.Triangular(factor, mean, order, given, m), dag.Edges}, nil
+	return &law{linear.Triangular(factor, mean, order, given, m), dag.Edges}, nil
 }
 
 // Load implements sdk.Process.

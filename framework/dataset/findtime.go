@@ -37,7 +37,7 @@ func timeUnit(name string) float64 {
 
 // findTime sets the time of each row: NaN where a row has none, nor any value.
 func (d *draft) findTime() error {
-	if d.o.Time == None {
+	if d.o.Time == none {
 		return nil
 	}
 	columns, err := d.timeColumns()

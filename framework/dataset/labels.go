@@ -31,7 +31,7 @@ func (d *draft) findSequence() (err error) {
 		}
 	case d.o.Sequence == "":
 		c = d.findByKey(sequenceTag)
-	case d.o.Sequence != None:
+	case d.o.Sequence != none:
 		if c, err = d.named("--sequence", d.o.Sequence); err != nil {
 			return err
 		}

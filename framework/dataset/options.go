@@ -10,8 +10,8 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 )
 
-// None says, as Options.Time or Options.Sequence, that there is no such column.
-const None = "none"
+// none says, as Options.Time or Options.Sequence, that there is no such column.
+const none = "none"
 
 // Options say how to read files. The zero value suits most. A field with help is also a
 // flag, and an attribute of a spec's data block.
@@ -81,7 +81,7 @@ func (o Options) Check() error {
 		return errors.New("table and split count from 1")
 	case (o.LongName == "") != (o.LongValue == ""):
 		return errors.New("long form needs two columns: the names and the values")
-	case o.Split > 0 && o.Sequence != "" && o.Sequence != None:
+	case o.Split > 0 && o.Sequence != "" && o.Sequence != none:
 		return errors.New("split and sequence both divide the rows; give one of them")
 	}
 	return o.checkPrepare()

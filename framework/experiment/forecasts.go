@@ -9,9 +9,9 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/internal/hindcast"
 	"github.com/dcbn/dcbn/internal/rolling"
+	"github.com/dcbn/dcbn/internal/scenario"
 	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/internal/table"
 )
@@ -69,7 +69,7 @@ func forecastOptions(s *spec.Spec, set *dataset.Set) hindcast.Options {
 	f := s.Forecast
 	o := hindcast.Options{
 		Steps: f.Steps, Origins: f.Origins, Every: cmp.Or(f.Every, f.Steps), Window: f.Window, Past: s.History,
-		Samples: query.RoundSamples(f.Samples, 400), Exogenous: s.Models[0].Last().Config.Exogenous, Seed: s.Seed,
+		Samples: scenario.RoundSamples(f.Samples, 400), Exogenous: s.Models[0].Last().Config.Exogenous, Seed: s.Seed,
 	}
 	if o.Origins == 0 {
 		_, longest := hindcast.Recordings(set)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/progress"
@@ -35,7 +36,7 @@ func complete(ctx context.Context, z [][]float64, sequences []dataset.Sequence, 
 		columns, starts := lagged(whole, sequences, lags)
 		m := num.Centre(columns, num.LaggedGram(columns, len(z), lags, starts))
 		sampler := kalman.Process{
-			Initial: sdk.Shrunk(m, len(z), modelled), Transition: sdk.Shrunk(m, len(columns), modelled), Lags: lags,
+			Initial: linear.Shrunk(m, len(z), modelled), Transition: linear.Shrunk(m, len(columns), modelled), Lags: lags,
 		}.Sampler()
 		parallel.Each(len(sequences), func(k int) {
 			if q := sequences[k]; gaps[k] != nil {
@@ -53,7 +54,7 @@ func bridge(z []float64, sequences []dataset.Sequence, lags []int, random *rand.
 	if !num.HasNaN(z) {
 		return
 	}
-	p := kalman.Process{Initial: sdk.Independent(1), Transition: sdk.Independent(1), Lags: lags[:min(len(lags), 1)]}
+	p := kalman.Process{Initial: linear.Independent(1), Transition: linear.Independent(1), Lags: lags[:min(len(lags), 1)]}
 	if len(lags) > 0 {
 		rho := autocorrelation(z, sequences, lags[0])
 		p.Transition = sdk.Linear{{Parents: []int{1}, Weights: []float64{rho}, Deviation: math.Sqrt(1 - rho*rho)}}

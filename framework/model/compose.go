@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/internal/chain"
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -92,7 +93,7 @@ func (p *Process) UnmarshalJSON(data []byte) error {
 // initial returns G0.
 func (m *Model) initial() *Process {
 	if m.Initial == nil {
-		return &Process{traits: sdk.Independent(len(m.free)).Traits()}
+		return &Process{traits: linear.Independent(len(m.free)).Traits()}
 	}
 	return m.Initial
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -48,10 +49,10 @@ func (m *Model) simulateStandIn() (kalman.Process, error) {
 	}
 	moments := num.NewMoments(columns)
 	if process.Initial == nil {
-		process.Initial = sdk.Shrunk(moments, d, exogenous)
+		process.Initial = linear.Shrunk(moments, d, exogenous)
 	}
 	if process.Transition == nil {
-		process.Transition = sdk.Shrunk(moments, len(columns), exogenous)
+		process.Transition = linear.Shrunk(moments, len(columns), exogenous)
 	}
 	return process, nil
 }

@@ -6,13 +6,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/scenario"
 )
 
 // covariancePaths is the fewest paths for a covariance, as far as memory allows. An
 // optimiser seeks out the smallest eigenvalues, which 25 paths for each variable
 // understate by up to a third.
 func covariancePaths(variables, steps int) int {
-	return max(min(25*variables, int(MaxCells)/(3*variables*steps)), 500)
+	return max(min(25*variables, int(scenario.MaxCells)/(3*variables*steps)), 500)
 }
 
 // covariance returns that of the variables' totals over all steps, from n paths in the

@@ -7,6 +7,7 @@ import (
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/scenario"
 	"github.com/dcbn/dcbn/internal/synth"
 )
 
@@ -20,12 +21,14 @@ func TestCovarianceAndAssumptionsSpanSeveralSteps(t *testing.T) {
 	check.Near(t, "covariance", c[0][1], 4, 0.2)
 	check.Near(t, "variance", c[1][1], 8, 0.3)
 
-	q = query.Question{Horizon: 4, Assumptions: []query.Assumption{check.Must(query.ParseAssumption("v0000@2..3=2", false))}}
+	q = query.Question{
+		Horizon: 4, Assumptions: []query.Assumption{check.Must(scenario.ParseAssumption("v0000@2..3=2", false))},
+	}
 	for step, s := range check.Must(query.Forecast(t.Context(), m, h, q)).Summaries[1] {
 		check.Near(t, "mean", s.Mean, 2*(1.5-math.Abs(float64(step)-1.5)), 0.06)
 	}
 	for _, text := range []string{"a@3..2=1", "a@1..=1", "a@1..0=1"} {
-		_, err := query.ParseAssumption(text, false)
+		_, err := scenario.ParseAssumption(text, false)
 		check.Error(t, err, "SPY@1..10=-20%")
 	}
 }

@@ -3,7 +3,6 @@ package query
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -12,10 +11,15 @@ import (
 	"github.com/dcbn/dcbn/internal/kalman"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/scenario"
 )
 
-// MaxHorizon is the most steps of a forecast.
-const MaxHorizon = 100000
+type (
+	// Assumption gives a variable a value in some steps of a forecast.
+	Assumption = scenario.Assumption
+	// Summary is the distribution of one cell.
+	Summary = scenario.Summary
+)
 
 // Question asks about the steps after a history.
 type Question struct {
@@ -65,25 +69,9 @@ func checkLevels(levels []float64) error {
 	return nil
 }
 
-// CheckHorizon reports a horizon outside the limits.
-func CheckHorizon(horizon int) error {
-	if horizon < 1 || horizon > MaxHorizon {
-		return fmt.Errorf("the horizon must be between 1 and %d steps", MaxHorizon)
-	}
-	return nil
-}
-
-// RoundSamples returns the number of paths to draw: whole batches, or the default.
-func RoundSamples(asked, standard int) int {
-	if asked <= 0 {
-		return standard
-	}
-	return (min(asked, MaxCells) + Batches - 1) / Batches * Batches
-}
-
 // Check reports a quantile or a horizon outside the limits.
 func (q Question) Check() error {
-	return errors.Join(checkLevels(q.Quantiles), CheckHorizon(q.Horizon))
+	return errors.Join(checkLevels(q.Quantiles), scenario.CheckHorizon(q.Horizon))
 }
 
 // Forecast predicts the steps after the history.
@@ -91,7 +79,7 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	if err := q.Check(); err != nil {
 		return nil, err
 	}
-	leveler := NewLeveler(h)
+	leveler := scenario.NewLeveler(h)
 	var fromPercent func(float64) float64
 	if leveler != nil && slices.Contains(leveler.Changes, dataset.LogReturns) {
 		fromPercent = func(percent float64) float64 { return math.Log1p(percent / 100) }
@@ -100,29 +88,29 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	if q.Changes {
 		leveler = nil
 	}
-	scenario, err := NewScenario(m, q.Horizon, assumptions, leveler, fromPercent)
+	assumed, err := scenario.New(m, q.Horizon, assumptions, leveler, fromPercent)
 	if err != nil {
 		return nil, err
 	}
-	p := &Prediction{Summaries: make([][]Summary, len(m.Variables)), Warnings: scenario.Warnings}
-	scenario.steps, p.Times = q.clock(h)
+	p := &Prediction{Summaries: make([][]Summary, len(m.Variables)), Warnings: assumed.Warnings}
+	assumed.Steps, p.Times = q.clock(h)
 	for j := range p.Summaries {
 		p.Summaries[j] = make([]Summary, q.Horizon)
 	}
 	if leveler == nil { // a level sums several steps, which has no closed form
-		if p.Exact, err = p.solve(m, h, scenario, q.Quantiles); err != nil {
+		if p.Exact, err = p.solve(m, h, assumed, q.Quantiles); err != nil {
 			return nil, err
 		}
 	}
 	order := columnOrder(m)
 	if !p.Exact || q.KeepPaths || q.Covariance {
-		p.Samples = q.paths(m, scenario)
+		p.Samples = q.paths(m, assumed)
 		if q.KeepPaths {
-			if err := checkCells(p.Samples*(1+q.others), q.Horizon, len(order)); err != nil {
+			if err := scenario.CheckCells(p.Samples*(1+q.others), q.Horizon, len(order)); err != nil {
 				return nil, err
 			}
 		}
-		x, err := Sample(ctx, m, h, scenario, p.Samples, q.Seed)
+		x, err := scenario.Sample(ctx, m, h, assumed, p.Samples, q.Seed)
 		if err != nil {
 			return nil, err
 		}
@@ -136,7 +124,7 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 			draws := make([]float64, p.Samples)
 			for t := 0; t < q.Horizon && !p.Exact; t++ {
 				copy(draws, x[j][t*p.Samples:])
-				p.Summaries[j][t] = summarize(draws, q.Quantiles)
+				p.Summaries[j][t] = scenario.Summarize(draws, q.Quantiles)
 			}
 		})
 		if q.KeepPaths {
@@ -148,7 +136,7 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 }
 
 // paths returns the number of paths to draw.
-func (q Question) paths(m *model.Model, s *Scenario) int {
+func (q Question) paths(m *model.Model, s *scenario.Scenario) int {
 	// Each path of a model with seasons carries their tables, so it gets fewer: enough
 	// to leave some beyond the outermost quantile.
 	const cells, fewest, beyond = 200000, 400, 20
@@ -161,26 +149,26 @@ func (q Question) paths(m *model.Model, s *Scenario) int {
 	}
 	enough := max(cells/(len(m.Variables)*q.Horizon*(1+q.others)), fewest)
 	for _, level := range q.Quantiles {
-		enough = max(enough, int(min(beyond/min(level, 1-level), MaxCells)))
+		enough = max(enough, int(min(beyond/min(level, 1-level), scenario.MaxCells)))
 	}
-	return min(n, RoundSamples(enough, 0))
+	return min(n, scenario.RoundSamples(enough, 0))
 }
 
 // solve fills the summaries in closed form, if the model allows.
-func (p *Prediction) solve(m *model.Model, h *model.History, s *Scenario, levels []float64) (bool, error) {
-	e, err := newExact(m, h, s)
+func (p *Prediction) solve(m *model.Model, h *model.History, s *scenario.Scenario, levels []float64) (bool, error) {
+	e, err := scenario.NewExact(m, h, s)
 	if e == nil {
 		return false, err
 	}
-	for j, column := range s.rows {
+	for j, column := range s.Rows {
 		for t, value := range column {
 			p.Summaries[j][t] = Summary{Mean: value, Quantiles: slices.Repeat([]float64{value}, len(levels))}
 		}
 	}
-	return true, resolveNormal(m, e.Posterior, levels, func(c kalman.Cell) *Summary {
-		if c.Row < e.first {
+	return true, scenario.ResolveNormal(m, e.Posterior, levels, func(c kalman.Cell) *Summary {
+		if c.Row < e.First {
 			return nil
 		}
-		return &p.Summaries[c.Variable][c.Row-e.first]
+		return &p.Summaries[c.Variable][c.Row-e.First]
 	})
 }

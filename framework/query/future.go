@@ -12,6 +12,7 @@ import (
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/progress"
+	"github.com/dcbn/dcbn/internal/scenario"
 )
 
 // ForecastEach continues every recording of the data, each on its own. Last rows
@@ -80,7 +81,7 @@ func (q Question) clock(h *model.History) (steps []float64, labels []string) {
 
 // assumptions adds the future rows' exogenous values to those of the question,
 // which come first. The rows hold levels, even where the question is of changes.
-func (q Question) assumptions(m *model.Model, l *Leveler) []Assumption {
+func (q Question) assumptions(m *model.Model, l *scenario.Leveler) []Assumption {
 	if q.future == nil {
 		return q.Assumptions
 	}

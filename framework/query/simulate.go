@@ -9,6 +9,7 @@ import (
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/progress"
+	"github.com/dcbn/dcbn/internal/scenario"
 )
 
 // Simulation asks for new sequences.
@@ -47,11 +48,11 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 		if start, err = s.History.Paths(ctx); err != nil {
 			return err
 		}
-		start.Expect(s.History.Set.FutureSteps(min(s.Steps, MaxHorizon)))
+		start.Expect(s.History.Set.FutureSteps(min(s.Steps, scenario.MaxHorizon)))
 	}
 	level := func(Block) {}
-	if l := NewLeveler(s.History); l != nil && s.Levels {
-		level = l.blocks(order)
+	if l := scenario.NewLeveler(s.History); l != nil && s.Levels {
+		level = levelBlocks(l, order)
 	}
 	_, advance := progress.Start(ctx, s.Steps*s.Sequences)
 	for first := 0; first < s.Sequences; first += width {
@@ -88,4 +89,21 @@ func columnOrder(m *model.Model) []int {
 		order[k] = m.Index(name)
 	}
 	return order
+}
+
+// levelBlocks returns a function that turns the blocks of a simulation into levels. order
+// holds the variable of each of their columns.
+func levelBlocks(l *scenario.Leveler, order []int) func(Block) {
+	levels := make([]float64, len(order))
+	return func(b Block) {
+		for k, j := range order {
+			if b.Start == 0 {
+				levels[k] = l.Start(j, b.Sequence)
+			}
+			for i, change := range b.Columns[k] {
+				levels[k] = l.Changes[j].Next(levels[k], change)
+				b.Columns[k][i] = levels[k]
+			}
+		}
+	}
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/internal/rolling"
+	"github.com/dcbn/dcbn/internal/scenario"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -73,7 +73,7 @@ func (b Backtest) plan(catalog *model.Catalog, set *dataset.Set) (*walk, error) 
 			w.levels = append(w.levels, level)
 		}
 	}
-	if err := errors.Join(query.CheckHorizon(b.Horizon), w.chooseSamples(len(set.Names))); err != nil {
+	if err := errors.Join(scenario.CheckHorizon(b.Horizon), w.chooseSamples(len(set.Names))); err != nil {
 		return nil, err
 	}
 
@@ -99,9 +99,9 @@ func (w *walk) chooseSamples(variables int) error {
 			w.Samples = max(2*leastSamples(slices.Max(w.levels)), 2000)
 		}
 	}
-	if float64(w.Samples)*float64(variables)*float64(w.Horizon) > query.MaxCells {
+	if float64(w.Samples)*float64(variables)*float64(w.Horizon) > scenario.MaxCells {
 		return fmt.Errorf("%d samples of %d assets over %d steps are more than the limit of %.0e values",
-			w.Samples, variables, w.Horizon, query.MaxCells)
+			w.Samples, variables, w.Horizon, scenario.MaxCells)
 	}
 	return nil
 }

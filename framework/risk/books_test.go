@@ -19,6 +19,7 @@ import (
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/synth"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 // normal is the true model of market.
@@ -110,7 +111,8 @@ func TestEveryMethodIsRightOverSeveralDaysAtSeveralLevels(t *testing.T) {
 	set := market(1501)
 	b := risk.Backtest{
 		Portfolio: risk.Portfolio{Weights: risk.Weights{"a": 300, "rate": -80}, Money: true, Level: 0.95},
-		Config:    normal, Horizon: 9, MoreLevels: []float64{0.8}, Refit: 500, Samples: 1000, Rival: filters.GARCH{},
+		Config:    normal, Horizon: 9, MoreLevels: []float64{0.8}, Refit: 500, Samples: 1000,
+		Rival: synth.Family[sdk.Filter](filters.Families(), "garch"),
 	}
 	o := check.Must(b.Run(t.Context(), catalog, set))
 	a, rate := set.Columns[0], set.Columns[2]

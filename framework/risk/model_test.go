@@ -18,6 +18,7 @@ import (
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/synth"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 var catalog = dcbn.NewCatalog(dcbn.Builtins())
@@ -105,7 +106,7 @@ func TestBacktestHoldsItsLevelAndNeverLooksAhead(t *testing.T) {
 	set := synth.Returns(3, 1500, 1)
 	b := risk.Backtest{
 		Portfolio: risk.Portfolio{Returns: risk.Log, Level: 0.95}, Config: catalog.Presets["returns"],
-		Window: 500, Refit: 350, Samples: 500, Rival: filters.GARCH{},
+		Window: 500, Refit: 350, Samples: 500, Rival: synth.Family[sdk.Filter](filters.Families(), "garch"),
 	}
 	before := check.Must(b.Run(t.Context(), catalog, set))
 	ours, historical := before.Methods[0], before.Methods[2]

@@ -11,8 +11,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/scenario"
 )
 
 // Portfolio is what is held, and at what confidence its risk is stated.
@@ -41,7 +41,7 @@ type Weights map[string]float64
 func (p Portfolio) maxAge() int { return cmp.Or(p.MaxAge, 7) }
 
 // leastSamples puts twenty in the tail.
-func leastSamples(level float64) int { return int(math.Round(min(20/(1-level), query.MaxCells))) }
+func leastSamples(level float64) int { return int(math.Round(min(20/(1-level), scenario.MaxCells))) }
 
 func checkLevel(level float64, samples int) error {
 	if !(level >= 0.5 && level < 1) {

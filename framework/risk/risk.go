@@ -15,6 +15,7 @@ import (
 	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/internal/scenario"
 )
 
 // Question asks for the risk over the steps after a history.
@@ -66,7 +67,7 @@ type Contribution struct {
 
 // Assess measures the risk of holding the portfolio, without rebalancing.
 func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (*Measure, error) {
-	if err := errors.Join(checkLevel(q.Level, q.Samples), query.CheckHorizon(q.Horizon)); err != nil {
+	if err := errors.Join(checkLevel(q.Level, q.Samples), scenario.CheckHorizon(q.Horizon)); err != nil {
 		return nil, err
 	}
 	r := &Measure{AsOf: h.Set.TimeLabel(h.Set.Rows() - 1), Horizon: q.Horizon, Level: q.Level, Money: q.Money}
@@ -74,16 +75,16 @@ func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (
 	if err != nil {
 		return nil, err
 	}
-	scenario, err := q.scenario(m, h, a)
+	assumed, err := q.assumed(m, h, a)
 	if err != nil {
 		return nil, err
 	}
-	r.Samples = scenario.Samples(m, q.Samples, leastSamples(q.Level), 50000)
-	x, err := query.Sample(ctx, m, h, scenario, r.Samples, q.Seed)
+	r.Samples = assumed.Samples(m, q.Samples, leastSamples(q.Level), 50000)
+	x, err := scenario.Sample(ctx, m, h, assumed, r.Samples, q.Seed)
 	if err != nil {
 		return nil, err
 	}
-	r.Warnings = append(r.Warnings, scenario.Warnings...)
+	r.Warnings = append(r.Warnings, assumed.Warnings...)
 	q.calibrate(m, weights, r)
 
 	// Each asset's losses take the place of its first step.
@@ -141,16 +142,16 @@ func (q Question) positions(m *model.Model, h *model.History, r *Measure) (asset
 }
 
 // scenario puts the assumptions in the model's units.
-func (q Question) scenario(m *model.Model, h *model.History, a assets) (*query.Scenario, error) {
+func (q Question) assumed(m *model.Model, h *model.History, a assets) (*scenario.Scenario, error) {
 	var fromPercent func(float64) float64
 	if held := a.prices(); len(held) > 0 {
 		fromPercent = a.kinds[held[0]].fromPercent
 	}
-	leveler := query.NewLeveler(h)
+	leveler := scenario.NewLeveler(h)
 	if leveler != nil && fromPercent != nil { // it allows percentages of its own prices alone
 		fromPercent = Log.fromPercent
 	}
-	return query.NewScenario(m, q.Horizon, q.Assumptions, leveler, fromPercent)
+	return scenario.New(m, q.Horizon, q.Assumptions, leveler, fromPercent)
 }
 
 // calibrate sets the factor of a model that holds one, if its backtest tested this very
@@ -175,11 +176,11 @@ func (r *Measure) summarize(parts [][]float64, weights []float64) []Contribution
 	for _, part := range parts {
 		floats.Add(losses, part)
 	}
-	r.VaRError = query.BatchError(n, func(from, to int) float64 {
+	r.VaRError = scenario.BatchError(n, func(from, to int) float64 {
 		valueAtRisk, _ := newTail(losses[from:to], r.Level).at(r.Level)
 		return valueAtRisk
 	})
-	r.ESError = query.BatchError(n, func(from, to int) float64 {
+	r.ESError = scenario.BatchError(n, func(from, to int) float64 {
 		_, shortfall := newTail(losses[from:to], r.Level).at(r.Level)
 		return shortfall
 	})

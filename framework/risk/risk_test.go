@@ -11,6 +11,7 @@ import (
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/synth"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 func constant(days int, valueAtRisk, shortfall float64) *Method {
@@ -182,7 +183,7 @@ func TestEveryKindOfReturnCompoundsAlike(t *testing.T) {
 func TestFHSScalesTheResidualsByTomorrowsVolatility(t *testing.T) {
 	// After losses of ±1, a loss of 5 takes EWMA's variance to 0.94 + 0.06·25.
 	past := append(slices.Repeat([]float64{1, -1}, 2000), 5)
-	f := &fhs{filter: filters.EWMA{}, horizon: 1, lowest: 0.9}
+	f := &fhs{filter: synth.Family[sdk.Filter](filters.Families(), "ewma"), horizon: 1, lowest: 0.9}
 	valueAtRisk, _ := check.Must(f.forecast(past))(0.9)
 	check.Near(t, "VaR", valueAtRisk, math.Sqrt(0.94+0.06*25), 0.01)
 }

@@ -37,16 +37,17 @@ func TestRowsTooFewToHoldOutGetTheDefault(t *testing.T) {
 	}
 }
 
+var normal = synth.Family[sdk.Marginal](marginals.Families(), "normal")
+
 // boastful is a normal marginal that wins by its bits, and then has a fault.
 type boastful struct {
-	marginals.Normal
 	// bias is added to its draws, and mostRows are all that it can be fitted to.
 	bias     float64
 	mostRows int
 }
 
 func (b boastful) Info() sdk.Info {
-	info := b.Normal.Info()
+	info := normal.Info()
 	info.Name = "boastful"
 	return info
 }
@@ -55,17 +56,19 @@ func (b boastful) Fit(o sdk.Options, x []float64) (sdk.Params, error) {
 	if len(x) > b.mostRows {
 		return nil, errors.New("too many rows")
 	}
-	return b.Normal.Fit(o, x)
+	return normal.Fit(o, x)
 }
 
 func (b boastful) LogDensity(p sdk.Params, x, out []float64) error {
 	defer floats.AddConst(1, out)
-	return b.Normal.LogDensity(p, x, out)
+	return normal.LogDensity(p, x, out)
 }
+
+func (boastful) Normalize(p sdk.Params, x, z []float64) error { return normal.Normalize(p, x, z) }
 
 func (b boastful) Invert(p sdk.Params, z, x []float64) error {
 	defer floats.AddConst(b.bias, x)
-	return b.Normal.Invert(p, z, x)
+	return sdk.InvertMarginal(normal, p, z, x)
 }
 
 func TestBitsAloneDoNotWin(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -21,7 +22,7 @@ import (
 func Regress(z []float64, ties *sdk.Ties, regressors [][]float64) sdk.Regression {
 	const rounds, tolerance = 30, 1e-3
 	k := len(regressors)
-	r := sdk.Regress(num.NewMoments(append(slices.Clone(regressors), z)), k, num.Indices(k))
+	r := linear.Regress(num.NewMoments(append(slices.Clone(regressors), z)), k, num.Indices(k))
 	p := problem{cells: make([]sdk.Mass, len(z)), regressors: regressors}
 	for i, score := range z {
 		var tied bool

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
@@ -68,7 +69,7 @@ func (a *Adjusted) Residual(child int, parents []int) []float64 {
 		r.values = make([]float64, a.Rows())
 	}
 	r.regressors = regressors
-	Subtract(r.values, a.Columns, sdk.Regress(a.Moments(), child, regressors))
+	Subtract(r.values, a.Columns, linear.Regress(a.Moments(), child, regressors))
 	return r.values
 }
 

@@ -6,9 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
-	"github.com/dcbn/dcbn/sdk"
 )
 
 // enough rows show any autocorrelation that matters.
@@ -34,7 +34,7 @@ func (a *Adjusted) findPast(graph [][]int, widen func(child int) []int) {
 		if widen != nil { // a parent that the graph lacks leaves a memory too
 			parents = widen(child)
 			residual := make([]float64, min(a.Rows(), enough*a.Lags[0]))
-			Subtract(residual, a.Columns, sdk.Regress(a.Moments(), child, parents))
+			Subtract(residual, a.Columns, linear.Regress(a.Moments(), child, parents))
 			if !remembers(residual, a.Lags[0]) {
 				return
 			}
@@ -74,7 +74,7 @@ func (a *Adjusted) predictor(child int, parents []int) []float64 {
 	for k := len(given); k < last; k++ {
 		m.Row(k)[k] *= 1 + 1e-6 // in short stretches the windows coincide
 	}
-	without, with := sdk.Regress(m, last, num.Indices(len(given))), sdk.Regress(m, last, num.Indices(last))
+	without, with := linear.Regress(m, last, num.Indices(len(given))), linear.Regress(m, last, num.Indices(last))
 	n := float64(a.Rows())
 	price := max(float64(len(windows))*math.Log(n)/2, material*n, 2*math.Log(float64(len(a.Columns))))
 	if gain := n * math.Log(without.Deviation/with.Deviation); !(gain > price) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/internal/confound"
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/sdk"
 )
 
 // Table holds the terms of a regression, and last its target.
@@ -29,7 +29,7 @@ func (t *Table) Moments(target []float64) *num.Moments {
 // Sizes returns the absolute residuals of the target that s has fitted.
 func (t *Table) Sizes(s *Stepwise, target []float64) []float64 {
 	sizes := make([]float64, len(target))
-	confound.Subtract(sizes, append(slices.Clip(t.Columns), target), sdk.Regress(s.moments, s.target, s.Columns))
+	confound.Subtract(sizes, append(slices.Clip(t.Columns), target), linear.Regress(s.moments, s.target, s.Columns))
 	for i, residual := range sizes {
 		sizes[i] = math.Abs(residual)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/scenario"
 )
 
 // Model forecasts as the command does, given the exogenous columns' future.
@@ -29,7 +30,7 @@ func (t *Trial) Model(m *model.Model) Forecaster {
 			}
 			for step, value := range future[past.End:][:t.unbrokenSteps(past)] {
 				if !math.IsNaN(value) {
-					q.Assumptions = append(q.Assumptions, query.Assumption{Name: t.set.Names[j], Step: step + 1, Value: value})
+					q.Assumptions = append(q.Assumptions, scenario.Assumption{Name: t.set.Names[j], Step: step + 1, Value: value})
 				}
 			}
 		}

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/internal/confound"
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
-	"github.com/dcbn/dcbn/sdk"
 )
 
 // Verdict says by how many nats the data prefer From → To to its reverse.
@@ -104,7 +104,7 @@ func (w *Witness) residuals(u, v int, given []series, values bool, rows int) (bo
 	}
 	m := num.NewMoments(columns)
 	for end := range both {
-		fit := sdk.Regress(m, len(given)+end, num.Indices(len(given)))
+		fit := linear.Regress(m, len(given)+end, num.Indices(len(given)))
 		both[end] = make([]float64, rows)
 		confound.Subtract(both[end], columns, fit)
 		floats.Scale(1/fit.Deviation, both[end])

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/sdk"
 )
 
 const (
@@ -150,7 +150,7 @@ func (f *finder) relate(group []int, exogenous []bool, found []*Derivation) {
 	var free []int
 	for k, j := range group {
 		if !exogenous[j] && len(free) > 0 && factor.Diagonal(k) < suspect*f.deviation[j] {
-			found[j] = f.simplest(j, num.Pick(group, free), sdk.Regress(moments, k, free).Weights)
+			found[j] = f.simplest(j, num.Pick(group, free), linear.Regress(moments, k, free).Weights)
 		}
 		if found[j] == nil {
 			free = append(free, k)
@@ -198,7 +198,7 @@ func (f *finder) verify(j int, sources []int) *Derivation {
 	if len(rows) < len(family)+min(spareRows, 3*len(family)) {
 		return nil
 	}
-	r := sdk.Regress(num.NewMoments(f.centred(family, rows)), len(sources), num.Indices(len(sources)))
+	r := linear.Regress(num.NewMoments(f.centred(family, rows)), len(sources), num.Indices(len(sources)))
 	deviation := f.deviation[j]
 	slack := f.rounding(j)
 	for k, source := range sources {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/internal/synth"
 	"github.com/dcbn/dcbn/sdk"
 )

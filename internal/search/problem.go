@@ -10,8 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -8,9 +8,10 @@ import (
 
 	"github.com/dcbn/dcbn/families/gaussian"
 	"github.com/dcbn/dcbn/families/scorers"
-	"github.com/dcbn/dcbn/framework/registry"
 	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/internal/synth"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -26,7 +27,7 @@ func design(p synth.Process, rows int, seed uint64) *sdk.Design {
 func problem(d *sdk.Design, c Constraints) *Problem {
 	return &Problem{
 		Rules: check.Must(c.Rules(d)), Likelihoods: []sdk.Likelihood{check.Must(gaussian.Copula{}.Bind(nil, d))},
-		Scorer: registry.Chosen[sdk.Scorer]{Family: scorers.BIC{}}, Rows: d.Rows(),
+		Scorer: registry.Chosen[sdk.Scorer]{Family: synth.Family[sdk.Scorer](scorers.Families(), "bic")}, Rows: d.Rows(),
 	}
 }
 
@@ -71,7 +72,7 @@ func TestExactEqualsBruteForce(t *testing.T) {
 			for child, parents := range g {
 				key := familyKey(child, parents)
 				if _, ok := known[key]; !ok {
-					known[key] = 150*math.Log(sdk.Regress(d.Moments(), child, nil).Deviation/sdk.Regress(d.Moments(), child,
+					known[key] = 150*math.Log(linear.Regress(d.Moments(), child, nil).Deviation/linear.Regress(d.Moments(), child,
 						parents).Deviation) - float64(len(parents))*math.Log(150)/2
 				}
 				total += known[key]

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/registry"
 )
 
 // Settings are the options of a model as users write them. Each is an attribute of

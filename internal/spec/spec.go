@@ -8,7 +8,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/framework/registry"
+	"github.com/dcbn/dcbn/internal/registry"
 )
 
 // Spec is an experiment, with its variables and sweeps resolved.

@@ -1,4 +1,4 @@
-package query
+package scenario
 
 import (
 	"cmp"
@@ -27,14 +27,14 @@ const MaxCells = 250e6
 // in the model's order and units. n is a multiple of Batches.
 func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario,
 	n int, seed uint64) ([][]float64, error) {
-	d := len(s.rows)
-	horizon := len(s.rows[0])
+	d := len(s.Rows)
+	horizon := len(s.Rows[0])
 	size := n / Batches
-	if err := checkCells(n, horizon, d); err != nil {
+	if err := CheckCells(n, horizon, d); err != nil {
 		return nil, err
 	}
 	var draw func(random *rand.Rand) ([][]float64, error)
-	if e, err := newExact(m, h, s); err != nil {
+	if e, err := NewExact(m, h, s); err != nil {
 		return nil, err
 	} else if e != nil && s.last() > 0 {
 		draw = func(random *rand.Rand) ([][]float64, error) { return e.draw(size, random) }
@@ -43,7 +43,7 @@ func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario,
 		if err != nil {
 			return nil, err
 		}
-		steps := s.steps
+		steps := s.Steps
 		if steps == nil {
 			steps = h.Set.FutureSteps(horizon)
 		}
@@ -64,7 +64,7 @@ func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario,
 	})
 }
 
-func checkCells(paths, steps, variables int) error {
+func CheckCells(paths, steps, variables int) error {
 	if float64(paths)*float64(steps)*float64(variables) > MaxCells {
 		return fmt.Errorf("%d paths of %d steps and %d variables are more than the limit of %.0e values; ask for fewer",
 			paths, steps, variables, MaxCells)
@@ -74,7 +74,7 @@ func checkCells(paths, steps, variables int) error {
 
 // draw conditions n paths up to the last assumption, and lets them run on.
 func (s *Scenario) draw(p *model.Paths, n int) ([][]float64, error) {
-	last, horizon := s.last(), len(s.rows[0])
+	last, horizon := s.last(), len(s.Rows[0])
 	if last == 0 && horizon == 1 {
 		return p.Peek(n)
 	}
@@ -85,7 +85,7 @@ func (s *Scenario) draw(p *model.Paths, n int) ([][]float64, error) {
 	if len(s.set) > 0 {
 		p.Intervene()
 	}
-	c, err := p.Condition(num.Rows(s.rows, 0, last), s.set)
+	c, err := p.Condition(num.Rows(s.Rows, 0, last), s.set)
 	if err != nil {
 		return nil, err
 	}
@@ -106,11 +106,11 @@ type exact struct {
 	scenario *Scenario
 	// z holds the history's rows, and from first on the scenario's.
 	z     [][]float64
-	first int
+	First int
 }
 
-// newExact returns nil if the model cannot be conditioned exactly.
-func newExact(m *model.Model, h *model.History, s *Scenario) (*exact, error) {
+// NewExact returns nil if the model cannot be conditioned exactly.
+func NewExact(m *model.Model, h *model.History, s *Scenario) (*exact, error) {
 	if len(s.set) > 0 {
 		m = m.Intervened()
 	}
@@ -120,7 +120,7 @@ func newExact(m *model.Model, h *model.History, s *Scenario) (*exact, error) {
 	}
 	x := make([][]float64, len(h.X))
 	for j := range x {
-		x[j] = slices.Concat(h.X[j], s.rows[j])
+		x[j] = slices.Concat(h.X[j], s.Rows[j])
 	}
 	z, err := m.Normalize(x)
 	if err != nil {
@@ -129,23 +129,23 @@ func newExact(m *model.Model, h *model.History, s *Scenario) (*exact, error) {
 	for j := range z {
 		z[j] = slices.Concat(h.From.Past[j], z[j])
 	}
-	e := &exact{model: m, scenario: s, z: z, first: len(z[0]) - len(s.rows[0])}
+	e := &exact{model: m, scenario: s, z: z, First: len(z[0]) - len(s.Rows[0])}
 	set := map[kalman.Cell]bool{}
 	for c := range s.set {
-		set[kalman.Cell{Variable: c.Variable, Row: e.first + c.Row}] = true
+		set[kalman.Cell{Variable: c.Variable, Row: e.First + c.Row}] = true
 	}
 	e.Posterior = process.Condition(kalman.Evidence{Z: z, Set: set})
 	return e, nil
 }
 
 func (e *exact) draw(n int, random *rand.Rand) ([][]float64, error) {
-	z, horizon := num.Clone(e.z), len(e.scenario.rows[0])
+	z, horizon := num.Clone(e.z), len(e.scenario.Rows[0])
 	scores := num.Columns(len(z), horizon*n)
 	x := num.Columns(len(z), horizon*n)
 	for path := range n {
 		e.Draw(z, random)
 		for j, column := range z {
-			for t, score := range column[e.first:] {
+			for t, score := range column[e.First:] {
 				scores[j][t*n+path] = score
 			}
 		}
@@ -154,7 +154,7 @@ func (e *exact) draw(n int, random *rand.Rand) ([][]float64, error) {
 		if err := e.model.Variables[j].Invert(scores[j], x[j]); err != nil {
 			return nil, err
 		}
-		for t, value := range e.scenario.rows[j] {
+		for t, value := range e.scenario.Rows[j] {
 			if !math.IsNaN(value) {
 				num.Fill(x[j][t*n:(t+1)*n], value)
 			}

@@ -1,4 +1,4 @@
-package query
+package scenario
 
 import (
 	"math"
@@ -21,7 +21,7 @@ func TestQuantilesAreThoseOfSorting(t *testing.T) {
 			}
 		}
 		sorted := slices.Sorted(slices.Values(draws))
-		for k, got := range summarize(draws, levels).Quantiles {
+		for k, got := range Summarize(draws, levels).Quantiles {
 			if want := stat.Quantile(levels[k], stat.Empirical, sorted, nil); got != want {
 				t.Fatalf("the quantile %v of %d draws is %v, want %v", levels[k], len(draws), got, want)
 			}

@@ -1,4 +1,4 @@
-package query
+package scenario
 
 import (
 	"context"
@@ -32,9 +32,9 @@ func NewLeveler(h *model.History) *Leveler {
 	return l
 }
 
-// start returns the level of variable j that a path starts from. A stale one has moved
+// Start returns the level of variable j that a path starts from. A stale one has moved
 // by a draw of the changes that nobody saw, or is NaN if those cannot be drawn.
-func (l *Leveler) start(j, path int) float64 {
+func (l *Leveler) Start(j, path int) float64 {
 	if l.Ages[j] == 0 {
 		return l.Levels[j]
 	}
@@ -49,26 +49,9 @@ func (l *Leveler) start(j, path int) float64 {
 func (l *Leveler) Accumulate(j int, x []float64, paths int) {
 	for i, change := range x {
 		if i < paths {
-			x[i] = l.Changes[j].Next(l.start(j, i), change)
+			x[i] = l.Changes[j].Next(l.Start(j, i), change)
 		} else {
 			x[i] = l.Changes[j].Next(x[i-paths], change)
-		}
-	}
-}
-
-// blocks returns a function that turns the blocks of a simulation into levels. order
-// holds the variable of each of their columns.
-func (l *Leveler) blocks(order []int) func(Block) {
-	levels := make([]float64, len(order))
-	return func(b Block) {
-		for k, j := range order {
-			if b.Start == 0 {
-				levels[k] = l.start(j, b.Sequence)
-			}
-			for i, change := range b.Columns[k] {
-				levels[k] = l.Changes[j].Next(levels[k], change)
-				b.Columns[k][i] = levels[k]
-			}
 		}
 	}
 }

@@ -1,22 +1,23 @@
-package sdk
+package linear
 
 import (
 	"slices"
 
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 // Regress returns the least-squares regression of one column on others.
-func Regress(m *Moments, child int, parents []int) Regression {
+func Regress(m *num.Moments, child int, parents []int) sdk.Regression {
 	family := append(slices.Clone(parents), child)
 	factor, _ := num.Cholesky(num.Submatrix(nil, m.Cov, len(m.Mean), family), len(family))
 	return regression(factor, num.Pick(m.Mean, family), family, len(parents))
 }
 
 // regression reads that of order[i] on its predecessors from their factor.
-func regression(factor num.Factor, mean []float64, order []int, i int) Regression {
+func regression(factor num.Factor, mean []float64, order []int, i int) sdk.Regression {
 	weights := factor.Weights(i, i)
-	return Regression{
+	return sdk.Regression{
 		Child: order[i], Parents: order[:i:i], Weights: weights, Intercept: mean[i] - num.Dot(weights, mean),
 		Deviation: factor.Diagonal(i),
 	}
@@ -40,10 +41,10 @@ func DenseOrder(columns int, exogenous []bool) (order []int, given int) {
 
 // Triangular returns the law in which each variable depends on all columns
 // before it in a DenseOrder. The means and the Cholesky factor are in that order.
-func Triangular(factor Factor, mean []float64, order []int, given, variables int) (l Linear) {
+func Triangular(factor num.Factor, mean []float64, order []int, given, variables int) (l sdk.Linear) {
 	for i := len(order) - variables; i < len(order); i++ {
 		if i < given {
-			l = append(l, Regression{Child: order[i], Deviation: 1})
+			l = append(l, sdk.Regression{Child: order[i], Deviation: 1})
 		} else {
 			l = append(l, regression(factor, mean, order, i))
 		}
@@ -53,7 +54,7 @@ func Triangular(factor Factor, mean []float64, order []int, given, variables int
 
 // Shrunk returns the dense law of the first columns, shrunk toward independence
 // as far as their number demands.
-func Shrunk(m *Moments, columns int, exogenous []bool) Linear {
+func Shrunk(m *num.Moments, columns int, exogenous []bool) sdk.Linear {
 	crowding := float64(columns) / float64(m.Rows)
 	keep := 1 - min(crowding*crowding+1e-6, 0.9)
 	order, given := DenseOrder(columns, exogenous)
@@ -67,14 +68,11 @@ func Shrunk(m *Moments, columns int, exogenous []bool) Linear {
 	return Triangular(factor, num.Pick(m.Mean, order), order, given, len(exogenous))
 }
 
-// Factor is a lower triangular Cholesky factor L, row-major with N columns.
-type Factor = num.Factor
-
 // Independent returns the law without any dependence.
-func Independent(variables int) Linear {
-	l := make(Linear, variables)
+func Independent(variables int) sdk.Linear {
+	l := make(sdk.Linear, variables)
 	for j := range l {
-		l[j] = Regression{Child: j, Deviation: 1}
+		l[j] = sdk.Regression{Child: j, Deviation: 1}
 	}
 	return l
 }

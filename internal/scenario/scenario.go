@@ -1,4 +1,4 @@
-package query
+package scenario
 
 import (
 	"errors"
@@ -54,20 +54,20 @@ func ParseAssumption(text string, do bool) (Assumption, error) {
 
 // Scenario is the future rows, with NaN where nothing is assumed.
 type Scenario struct {
-	rows [][]float64
+	Rows [][]float64
 	set  map[kalman.Cell]bool
 	// steps, if set, are the rows' places on the clock. Otherwise they follow the history.
-	steps []float64
+	Steps []float64
 	// Warnings say where the scenario asks more than the model knows.
 	Warnings []string
 }
 
-// NewScenario puts the assumptions in the model's units. With a leveler a plain
+// New puts the assumptions in the model's units. With a leveler a plain
 // value is a level. fromPercent turns a simple return into those units, and is
 // nil if they are not returns.
-func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Leveler,
+func New(m *model.Model, horizon int, assumptions []Assumption, l *Leveler,
 	fromPercent func(float64) float64) (*Scenario, error) {
-	s := &Scenario{rows: num.Unknown(len(m.Variables), horizon), set: map[kalman.Cell]bool{}}
+	s := &Scenario{Rows: num.Unknown(len(m.Variables), horizon), set: map[kalman.Cell]bool{}}
 	for _, a := range slices.SortedStableFunc(slices.Values(assumptions), func(a, b Assumption) int {
 		return a.Step - b.Step
 	}) {
@@ -80,7 +80,7 @@ func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Level
 				strings.Join(m.Columns[:min(len(m.Columns), 12)], ", "))
 		case a.Step < 1 || last > horizon:
 			return nil, fmt.Errorf("%s@%d: the step must be between 1 and the horizon, %d", a.Name, last, horizon)
-		case len(num.Observed(s.rows[j][a.Step-1:last])) > 0:
+		case len(num.Observed(s.Rows[j][a.Step-1:last])) > 0:
 			return nil, fmt.Errorf("%s@%d is assumed twice", a.Name, a.Step)
 		case a.Percent && (fromPercent == nil || l != nil && l.Changes[j] != dataset.LogReturns):
 			return nil, fmt.Errorf("%s@%d: a percentage needs a model of returns; give the value itself", a.Name, a.Step)
@@ -93,7 +93,7 @@ func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Level
 				"give this step's change, as in %[1]s@%[2]d=-10%%", a.Name, a.Step, l.Ages[j])
 		case l != nil && l.Changes[j] != "":
 			level := l.Levels[j]
-			for _, change := range s.rows[j][:a.Step-1] {
+			for _, change := range s.Rows[j][:a.Step-1] {
 				level = l.Changes[j].Next(level, change)
 			}
 			if math.IsNaN(level) {
@@ -106,7 +106,7 @@ func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Level
 			return nil, fmt.Errorf("%s@%d: a price must stay above 0; give a price, or a change such as -10%%", a.Name, a.Step)
 		}
 		for row := a.Step - 1; row < last; row++ {
-			s.rows[j][row] = value
+			s.Rows[j][row] = value
 			if a.Do {
 				s.set[kalman.Cell{Variable: j, Row: row}] = true
 			}
@@ -116,7 +116,7 @@ func NewScenario(m *model.Model, horizon int, assumptions []Assumption, l *Level
 		}
 	}
 	for j, v := range m.Variables {
-		if v.Exogenous && num.HasNaN(s.rows[j]) {
+		if v.Exogenous && num.HasNaN(s.Rows[j]) {
 			s.Warnings = append(s.Warnings,
 				fmt.Sprintf("%q is exogenous: where neither the last rows of the data nor an assumption give it, "+
 					"it is drawn from its marginal alone", v.Name))
@@ -150,21 +150,21 @@ func (s *Scenario) doubt(m *model.Model, name string) {
 // that is conditioned by particles is.
 func (s *Scenario) Samples(m *model.Model, asked, least, most int) int {
 	const effort, conditioning = 20e6, 40
-	steps := len(s.rows[0])
+	steps := len(s.Rows[0])
 	if _, exact := m.Exact(); !exact {
-		for j, column := range s.rows { // an exogenous value needs no weighing
+		for j, column := range s.Rows { // an exogenous value needs no weighing
 			if !m.Variables[j].Exogenous && len(num.Observed(column)) > 0 {
 				steps += conditioning * s.last()
 				break
 			}
 		}
 	}
-	return RoundSamples(asked, RoundSamples(max(min(effort/(steps*len(s.rows)), most), least), 0))
+	return RoundSamples(asked, RoundSamples(max(min(effort/(steps*len(s.Rows)), most), least), 0))
 }
 
 // last returns the number of steps up to the last assumption.
 func (s *Scenario) last() (steps int) {
-	for _, column := range s.rows {
+	for _, column := range s.Rows {
 		for t, value := range column {
 			if !math.IsNaN(value) {
 				steps = max(steps, t+1)

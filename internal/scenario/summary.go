@@ -1,4 +1,4 @@
-package query
+package scenario
 
 import (
 	"math"
@@ -21,8 +21,8 @@ type Summary struct {
 	Quantiles []float64
 }
 
-// summarize describes draws that come in Batches. It reorders them.
-func summarize(draws, levels []float64) Summary {
+// Summarize describes draws that come in Batches. It reorders them.
+func Summarize(draws, levels []float64) Summary {
 	n := len(draws)
 	s := Summary{Mean: stat.Mean(draws, nil)}
 	s.Error = BatchError(n, func(from, to int) float64 { return stat.Mean(draws[from:to], nil) })
@@ -119,8 +119,8 @@ func (g gaussianCells) resolve(v *margin.Variable) error {
 	return nil
 }
 
-// resolveNormal fills the summary that find returns, if any, for each unknown cell.
-func resolveNormal(m *model.Model, post *kalman.Posterior, levels []float64, find func(kalman.Cell) *Summary) error {
+// ResolveNormal fills the summary that find returns, if any, for each unknown cell.
+func ResolveNormal(m *model.Model, post *kalman.Posterior, levels []float64, find func(kalman.Cell) *Summary) error {
 	all := slices.Repeat([]gaussianCells{{levels: levels}}, len(m.Variables))
 	post.Marginals(func(c kalman.Cell, mean, deviation float64) {
 		if s := find(c); s != nil {

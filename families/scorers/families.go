@@ -1,0 +1,8 @@
+package scorers
+
+import "github.com/dcbn/dcbn/sdk"
+
+// Families returns the scorers.
+func Families() []sdk.Family {
+	return []sdk.Family{serialBIC{}, bic{}, aic{}, heldout{}}
+}

@@ -1,0 +1,2 @@
+// Package linear makes Gaussian laws from the moments of a design.
+package linear
