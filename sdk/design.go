@@ -27,8 +27,8 @@ type Design struct {
 
 	// The remaining fields concern a Process alone.
 
-	// Horizon is the age of the newest row that a prediction may use.
-	Horizon int
+	// MinLag is the age of the newest row that a prediction may use.
+	MinLag int
 	// Exogenous marks the variables that are conditioned on, not modelled.
 	Exogenous []bool
 	// Ties holds those of each variable, for the rows of the current slice.
@@ -115,7 +115,7 @@ func (d *Design) Moments() *Moments {
 // nothing else.
 func (d *Design) With(columns [][]float64, starts []int) *Design {
 	return &Design{
-		Names: d.Names, Lags: d.Lags, Columns: columns, Starts: starts, Horizon: d.Horizon,
+		Names: d.Names, Lags: d.Lags, Columns: columns, Starts: starts, MinLag: d.MinLag,
 		Exogenous: d.Exogenous, Ties: make([]Ties, len(d.Names)), Plain: d.Plain, Initial: d.Initial, Seed: d.Seed,
 	}
 }

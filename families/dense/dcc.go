@@ -57,7 +57,7 @@ func (l *law) fitDynamics(ctx context.Context, d *sdk.Design) {
 					Z: num.Rows(d.Columns, start, end), Ties: sdk.SliceTies(d.Ties, start, end),
 					Ratio: num.Rows(ratio, start-first, end-first),
 				}
-				for range d.Horizon {
+				for range d.MinLag {
 					r.States = append(r.States, slices.Clone(thin.target))
 				}
 				_ = thin.Advance(r) // it cannot fail

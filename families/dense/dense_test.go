@@ -24,7 +24,7 @@ func correlated(d, n int, seed uint64, loading func(j, i int) float64) [][]float
 
 func fit(t *testing.T, p sdk.Process, o sdk.Options, z [][]float64) *law {
 	d := &sdk.Design{
-		Names: make([]string, len(z)), Columns: z, Starts: []int{0}, Horizon: 1,
+		Names: make([]string, len(z)), Columns: z, Starts: []int{0}, MinLag: 1,
 		Exogenous: make([]bool, len(z)), Ties: make([]sdk.Ties, len(z)),
 	}
 	return check.Must(p.Fit(t.Context(), check.Must(p.Info().Complete(o)), d)).(*law)

@@ -71,9 +71,9 @@ func logRatio(r *sdk.Rows) (sum float64) {
 
 func fit(t *testing.T, z [][]float64) *law { return fitAt(t, z, 1) }
 
-func fitAt(t *testing.T, z [][]float64, horizon int) *law {
+func fitAt(t *testing.T, z [][]float64, minLag int) *law {
 	d := &sdk.Design{
-		Names: make([]string, len(z)), Columns: z, Starts: []int{0}, Horizon: horizon, Exogenous: make([]bool, len(z)),
+		Names: make([]string, len(z)), Columns: z, Starts: []int{0}, MinLag: minLag, Exogenous: make([]bool, len(z)),
 	}
 	return check.Must(Process{}.Fit(t.Context(), check.Must(Process{}.Info().Complete(nil)), d)).(*law)
 }
@@ -247,7 +247,7 @@ func TestASectorsScaleMovesByItself(t *testing.T) {
 	}
 }
 
-func TestRowsAHorizonApartFollowOneAnother(t *testing.T) {
+func TestRowsTheSmallestLagApartFollowOneAnother(t *testing.T) {
 	truth := example(4)
 	r := &sdk.Rows{
 		Z: num.Unknown(4, 1500), Noise: noise(4, 1500, 1), Ties: make([]sdk.Ties, 4),

@@ -15,7 +15,7 @@ import (
 // while they are fitted. Reduced to its shock, a row costs O(K).
 type history struct {
 	*law
-	// strands hold the rows that follow one another a horizon apart.
+	// strands hold the rows that follow one another the smallest lag apart.
 	strands  [][][]float64
 	shocks   []shock
 	optimism []float64
@@ -32,10 +32,10 @@ func newHistory(l *law, y [][]float64, d *sdk.Design, optimism []float64) *histo
 	for s := range d.Starts {
 		start, end := d.Stretch(s)
 		start = max(start, first)
-		horizon := max(d.Horizon, 1)
-		for phase := range min(horizon, end-start) {
+		minLag := max(d.MinLag, 1)
+		for phase := range min(minLag, end-start) {
 			var strand [][]float64
-			for i := start + phase; i < end; i += horizon {
+			for i := start + phase; i < end; i += minLag {
 				strand = append(strand, rows[i-first])
 			}
 			h.strands = append(h.strands, strand)

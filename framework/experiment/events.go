@@ -69,7 +69,7 @@ func distances(s *spec.Spec, set *dataset.Set) (*assess.Distances, error) {
 		if err != nil {
 			return nil, fmt.Errorf("events: %w", err)
 		}
-		set.Events = assess.Transients(set, marked, s.Horizon, window, e.Threshold)
+		set.Events = assess.Transients(set, marked, s.MinLag, window, e.Threshold)
 	}
 	if len(set.Events) == 0 {
 		return nil, errors.New("events: there are none in the data; check the file or the column, or lower the threshold")

@@ -51,7 +51,7 @@ func Examine(ctx context.Context, name string, m *model.Model, set *dataset.Set,
 	r.Groups = []string{""}
 	r.Summaries = []*Summary{summary}
 	r.Portraits = []*assess.Portrait{portrait}
-	r.InSample, r.Horizon = m.Fitted(set), m.Config.Horizon
+	r.InSample, r.MinLag = m.Fitted(set), m.Config.MinLag
 	r.rank()
 	return r, nil
 }

@@ -40,7 +40,7 @@ func (p *Plan) merge(out *folder.Folder) (*Results, error) {
 	}
 	results.Spec = p.Spec
 	results.Notes = slices.Clone(p.Notes)
-	results.Horizon = p.Spec.Horizon
+	results.MinLag = p.Spec.MinLag
 	for _, g := range p.groups {
 		results.Groups = append(results.Groups, g.name)
 	}

@@ -16,8 +16,8 @@ import (
 	"github.com/dcbn/dcbn/internal/table"
 )
 
-// Format is the version of results.json.
-const Format = 1
+// format is the version of results.json.
+const format = 1
 
 // Results are what results.json holds.
 type Results struct {
@@ -29,7 +29,7 @@ type Results struct {
 	Variables []string `json:"variables"`
 	Groups    []string `json:"groups"`
 	Rate      float64  `json:"rate,omitempty"`
-	Horizon   int      `json:"horizon"`
+	MinLag    int      `json:"horizon"`
 	// Summaries has the best model first. It lacks a model with a failed fold.
 	Summaries   []*Summary          `json:"summaries"`
 	Rows        []Row               `json:"rows"`
@@ -66,7 +66,7 @@ type Failure struct {
 
 func newResults(set *dataset.Set, software Software) (*Results, error) {
 	r := &Results{
-		Format: Format, Software: software, Variables: slices.Sorted(slices.Values(set.Names)),
+		Format: format, Software: software, Variables: slices.Sorted(slices.Values(set.Names)),
 		Rate: set.Rate, Notes: set.Notes,
 	}
 	r.Inputs = make([]Input, len(set.Sources))

@@ -59,7 +59,7 @@ func (m *Model) innovations(d *sdk.Design, start, end int) ([][]float64, error) 
 	variables, z := len(d.Names), num.Rows(d.Columns, start, end)
 	r := &sdk.Rows{
 		Z: z[:variables:variables], Ties: sdk.SliceTies(d.Ties, start, end),
-		States: num.Copies(m.Process.traits.State, d.Horizon),
+		States: num.Copies(m.Process.traits.State, d.MinLag),
 		Noise:  make([][]float64, variables), Innovation: num.Columns(variables, end-start),
 	}
 	random, unused := num.Random(d.Seed, start), make([]float64, end-start)

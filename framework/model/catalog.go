@@ -33,7 +33,7 @@ func (c *Catalog) Resolve(config Config) (complete Config, history int, err erro
 		return config, 0, err
 	}
 	if config.Auto {
-		config.Horizon = p.Horizon
+		config.MinLag = p.MinLag
 		return config, max(c.Chooser.Depth(config), depth(p.lags)), nil
 	}
 	return p.Config, depth(p.lags), nil

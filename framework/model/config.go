@@ -18,9 +18,9 @@ type Config struct {
 	// Lags are the earlier slices that the process sees. Nil means the
 	// default, and an empty list none.
 	Lags []int `json:"lags"`
-	// Horizon is the age of the newest row that any part of the model may
-	// use. It defaults to the smallest lag.
-	Horizon int `json:"horizon,omitempty"`
+	// MinLag is the age of the newest row that any part of the model may
+	// use. It defaults to the smallest lag. Files keep its key from format 1.
+	MinLag int `json:"horizon,omitempty"`
 
 	// Season is the first filter, for levels, trends, seasons and the effects of
 	// exogenous columns. NoFilter leaves all those out.
@@ -90,7 +90,7 @@ func (c Config) Over(base Config) Config {
 	c.Process = choiceOver(c.Process, base.Process)
 	c.Scorer = choiceOver(c.Scorer, base.Scorer)
 	c.Search = choiceOver(c.Search, base.Search)
-	c.Horizon = cmp.Or(c.Horizon, base.Horizon)
+	c.MinLag = cmp.Or(c.MinLag, base.MinLag)
 	c.Seed = cmp.Or(c.Seed, base.Seed)
 	c.NoPointMasses = c.NoPointMasses || base.NoPointMasses
 	c.Plain = c.Plain || base.Plain

@@ -35,7 +35,7 @@ func (t *Trainer) design(ctx context.Context, p *plan) (*table, error) {
 			"lags need; give longer sequences or a shorter lag", rows, t.set.Rows(), len(t.set.Sequences), depth(p.lags))
 	}
 	key := []any{
-		p.Season, p.Filters, p.spared, p.Horizon, p.Marginals, p.NoPointMasses, p.Bounds, p.Exogenous, p.Plain, p.Seed,
+		p.Season, p.Filters, p.spared, p.MinLag, p.Marginals, p.NoPointMasses, p.Bounds, p.Exogenous, p.Plain, p.Seed,
 	}
 	m, err := shared(t, func() (*margins, error) { return t.fitMargins(ctx, p) }, "margins", key)
 	if err != nil {
@@ -49,7 +49,7 @@ func (t *Trainer) layOut(ctx context.Context, p *plan, m *margins) *table {
 	spans, _ := transitions(sequences, depth(p.lags))
 	out := &table{margins: m, whole: num.Pick(m.z, free), wholeTies: num.Pick(m.ties, free)}
 	d := &sdk.Design{
-		Names: num.Pick(t.set.Names, free), Lags: p.lags, Unbroken: true, Horizon: p.Horizon, Plain: p.Plain, Seed: p.Seed,
+		Names: num.Pick(t.set.Names, free), Lags: p.lags, Unbroken: true, MinLag: p.MinLag, Plain: p.Plain, Seed: p.Seed,
 		Steps: dataset.Gather(t.steps(), spans), Cycles: t.set.Cycles(), Recordings: recordingsOf(sequences, depth(p.lags)),
 	}
 	for k, j := range free {

@@ -212,10 +212,10 @@ func (m *Model) checkEnd() error {
 	if len(s.Held) == 0 {
 		m.End.State.Held = nil
 	}
-	free, held, horizon := len(m.free), len(m.heldValues()), m.Config.Horizon
+	free, held, minLag := len(m.free), len(m.heldValues()), m.Config.MinLag
 	if s.Paths != 1 || len(s.Past) != free || !shaped(s.Past, free, min(len(s.Past[0]), m.Depth())) ||
-		!shaped(s.Law, horizon, len(m.Process.traits.State)) || !m.End.valid(len(m.Variables)) ||
-		!shaped(s.Filter, count(len(m.Filters) > 0, horizon), len(m.chain.Start())) ||
+		!shaped(s.Law, minLag, len(m.Process.traits.State)) || !m.End.valid(len(m.Variables)) ||
+		!shaped(s.Filter, count(len(m.Filters) > 0, minLag), len(m.chain.Start())) ||
 		!shaped(s.Held, count(held > 0, 1), held) {
 		return errors.New("the model's last state is malformed")
 	}

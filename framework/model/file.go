@@ -59,7 +59,7 @@ func Parse(data []byte, r *registry.Registry) (*Model, error) {
 	}
 	names := m.Names()
 	if !num.Ascending(names) || !slices.Equal(slices.Sorted(slices.Values(m.Columns)), names) ||
-		checkLags(m.Lags, m.Config.Horizon) != nil || !num.Ascending(m.Lags) {
+		checkLags(m.Lags, m.Config.MinLag) != nil || !num.Ascending(m.Lags) {
 		return nil, errors.New("the model's variables or lags are malformed")
 	}
 	for _, restore := range []func(*registry.Registry) error{m.restoreFilters, m.restoreVariables, m.restoreProcesses} {

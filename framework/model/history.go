@@ -9,7 +9,7 @@ import (
 	"github.com/dcbn/dcbn/internal/num"
 )
 
-// warmUp is the number of rows, for each step of the horizon, after which a
+// warmUp is the number of rows, for each step of the smallest lag, after which a
 // filter or DCC has forgotten how it started. Twenty times that are replayed.
 const warmUp = 250
 
@@ -49,7 +49,7 @@ func (m *Model) stateful() bool { return len(m.Filters) > 0 || m.Process.traits.
 func (m *Model) recent(set *dataset.Set, p *Paths) [][]float64 {
 	q, rows := set.Sequences[len(set.Sequences)-1], max(m.Depth(), 1)
 	if m.stateful() {
-		rows += 20 * warmUp * m.Config.Horizon
+		rows += 20 * warmUp * m.Config.MinLag
 	}
 	rows += slices.Max(append(set.Ages(), 0))
 	last := func() [][]float64 { return num.Rows(set.Columns, max(q.Start, q.End-rows), q.End) }
@@ -118,7 +118,7 @@ func (m *Model) needs() int {
 	if !m.stateful() {
 		return m.Depth()
 	}
-	need := m.Depth() + warmUp*m.Config.Horizon
+	need := m.Depth() + warmUp*m.Config.MinLag
 	if m.End != nil {
 		need = max(min(need, m.End.Rows), m.Depth())
 	}

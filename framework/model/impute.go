@@ -175,7 +175,7 @@ func (ask Guessing) particles(s *smoother) (int, error) {
 		return max(n, ask.Draws), nil
 	}
 	// A particle holds several copies of its state, and the draws that are not settled.
-	size := 8*(len(s.z)*(1+m.Depth())+len(m.Process.traits.State)*m.Config.Horizon) + min(gaps, 4*m.Depth()*len(s.z))
+	size := 8*(len(s.z)*(1+m.Depth())+len(m.Process.traits.State)*m.Config.MinLag) + min(gaps, 4*m.Depth()*len(s.z))
 	n := max(ask.Particles, ask.Draws)
 	if most := int(mostValues) / size; n > most {
 		return 0, fmt.Errorf("%d particles of %d variables are more than the limit of %.0f values; ask for at most %d",

@@ -95,7 +95,7 @@ func (t *Trainer) variables(p *plan, r roles) ([]margin.Variable, error) {
 // in their first filters share those.
 func (t *Trainer) fitChain(p *plan, variables []margin.Variable) (f filtered, err error) {
 	f = filtered{Prediction: chain.Unfiltered(t.set.Columns)}
-	key := []any{"chain", p.Horizon, p.Exogenous, p.Bounds, p.Plain}
+	key := []any{"chain", p.MinLag, p.Exogenous, p.Bounds, p.Plain}
 	for k, filter := range p.filters {
 		var offered []int
 		var tied []float64
@@ -120,7 +120,7 @@ func (t *Trainer) fitChain(p *plan, variables []margin.Variable) (f filtered, er
 		}
 		key = append(key, filter.Choice(), offered, tied)
 		f, err = shared(t, func() (filtered, error) {
-			return t.extend(f, filter, newChain(nil, variables), offered, tied, p.Horizon)
+			return t.extend(f, filter, newChain(nil, variables), offered, tied, p.MinLag)
 		}, key...)
 		if err != nil {
 			return f, err
@@ -131,7 +131,7 @@ func (t *Trainer) fitChain(p *plan, variables []margin.Variable) (f filtered, er
 
 // extend returns f with one more filter, unless that takes no variable.
 func (t *Trainer) extend(f filtered, choice registry.Chosen[sdk.Filter], c chain.Chain, offered []int, tied []float64,
-	horizon int) (filtered, error) {
+	minLag int) (filtered, error) {
 	training := &sdk.Training{
 		Names: num.Pick(t.set.Names, offered), Supports: num.Pick(c.Supports, offered), Tied: tied,
 		Exogenous: num.Pick(t.set.Names, c.Exogenous), Cycles: t.set.Cycles(),
@@ -143,8 +143,8 @@ func (t *Trainer) extend(f filtered, choice registry.Chosen[sdk.Filter], c chain
 	}
 	for _, q := range t.set.Sequences {
 		rows := num.Rows(append(slices.Clone(f.Residual), t.steps()), q.Start, q.End)
-		for phase := range min(horizon, q.End-q.Start) {
-			x := num.Thin(rows, phase, horizon)
+		for phase := range min(minLag, q.End-q.Start) {
+			x := num.Thin(rows, phase, minLag)
 			sequence := sdk.Sequence{X: num.Pick(x, offered), Known: c.Known(x, x[len(x)-1])}
 			training.Sequences = append(training.Sequences, sequence)
 		}
@@ -160,7 +160,7 @@ func (t *Trainer) extend(f filtered, choice registry.Chosen[sdk.Filter], c chain
 		filters:  append(slices.Clip(f.filters), filter),
 		findings: slices.Concat(f.findings, findings),
 	}
-	return longer, c.SweepFilter(filter, longer.Prediction, t.steps(), t.set.Sequences, horizon)
+	return longer, c.SweepFilter(filter, longer.Prediction, t.steps(), t.set.Sequences, minLag)
 }
 
 // kinds returns those of the training columns: as found, or for a plain model

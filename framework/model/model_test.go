@@ -122,7 +122,7 @@ func TestASavedModelScoresAsItDidAndWritesTheSameFile(t *testing.T) {
 	})
 }
 
-// A row changes no density before it, nor any within the horizon after it.
+// A row changes no density before it, nor any within the smallest lag after it.
 func TestModelsAreCausal(t *testing.T) {
 	eachConfig(t, func(t *testing.T, config dcbn.Config) {
 		set := synth.Returns(3, 400, 1)
@@ -131,7 +131,7 @@ func TestModelsAreCausal(t *testing.T) {
 		changed.Columns[1][300] = 0.2
 		before := check.Must(m.Score(t.Context(), set)).Bits
 		after := check.Must(m.Score(t.Context(), changed)).Bits
-		if end := 300 + m.Config.Horizon; !slices.Equal(before[:300], after[:300]) || before[300] == after[300] ||
+		if end := 300 + m.Config.MinLag; !slices.Equal(before[:300], after[:300]) || before[300] == after[300] ||
 			!slices.Equal(before[301:end], after[301:end]) {
 			t.Error("the change reached the wrong rows")
 		}
@@ -151,7 +151,7 @@ func TestDrawsAgreeWithTheDensity(t *testing.T) {
 			mean, deviation := num.MeanDeviation(w)
 			check.Near(t, "mean", mean, 0, 0.05)
 			check.Near(t, "deviation", deviation, 1, tolerance)
-			check.Near(t, "autocorrelation", num.Dot(w[m.Config.Horizon:], w)/6000, 0, 0.05)
+			check.Near(t, "autocorrelation", num.Dot(w[m.Config.MinLag:], w)/6000, 0, 0.05)
 		}
 		if slices.Min(drawn.Columns[1]) != 0 {
 			t.Errorf("the least rain is %v", slices.Min(drawn.Columns[1]))
@@ -303,7 +303,7 @@ func TestDataThatCannotBeModelledGetOneMessage(t *testing.T) {
 		{x, dcbn.Config{Lags: []int{9}}, "have the 9 earlier rows"},
 		{x, dcbn.Config{Process: choice("gaussian:shrinkage=0")}, "singular"},
 		{x, dcbn.Config{Process: choice("gaussian"), Search: choice("tabu")}, "is dense"},
-		{x, dcbn.Config{Lags: []int{1}, Horizon: 2}, "below the horizon"},
+		{x, dcbn.Config{Lags: []int{1}, MinLag: 2}, "smallest lag"},
 		{few(), dcbn.Config{}, "no data"},
 	} {
 		_, err := dcbn.Fit(t.Context(), c.set, c.config)

@@ -13,7 +13,7 @@ type State struct {
 	Paths int `json:"paths"`
 	// Past holds the normal scores of the last rows, up to the longest lag.
 	Past [][]float64 `json:"past"`
-	// Filter and Law hold a state for each path in each of the next Horizon rows.
+	// Filter and Law hold a state for each path in each of the next MinLag rows.
 	Filter [][]float64 `json:"filter,omitempty"`
 	Law    [][]float64 `json:"law"`
 	// Held holds, for each path, the last values of the columns that are constant.
@@ -94,9 +94,9 @@ func (c Cells) rows(start, end int) Cells {
 // Start returns n paths at the start of a sequence.
 func (m *Model) Start(n int, random *rand.Rand) *Paths {
 	s := State{Paths: n, Past: make([][]float64, len(m.free)), Step: m.FirstStep}
-	s.Law = num.Copies(m.Process.traits.State, n*m.Config.Horizon)
+	s.Law = num.Copies(m.Process.traits.State, n*m.Config.MinLag)
 	if len(m.Filters) > 0 {
-		s.Filter = num.Copies(m.chain.Start(), n*m.Config.Horizon)
+		s.Filter = num.Copies(m.chain.Start(), n*m.Config.MinLag)
 	}
 	if held := m.heldValues(); held != nil {
 		s.Held = num.Copies(held, n)

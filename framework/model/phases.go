@@ -7,12 +7,12 @@ import (
 	"github.com/dcbn/dcbn/internal/num"
 )
 
-// phases simplifies work on gaps. If the lags and the horizon are all multiples of
+// phases simplifies work on gaps. If the lags and MinLag are all multiples of
 // g, every g-th row is a series of its own, in which a gap is soon forgotten. It
 // returns the model of those series, the set as such series, and each row's place
 // in the given set. The places are nil if nothing changes.
 func (m *Model) phases(set *dataset.Set) (*Model, *dataset.Set, []int) {
-	g := m.Config.Horizon
+	g := m.Config.MinLag
 	for _, lag := range m.Lags {
 		for lag != 0 {
 			g, lag = lag, g%lag
@@ -22,7 +22,7 @@ func (m *Model) phases(set *dataset.Set) (*Model, *dataset.Set, []int) {
 		return m, set, nil
 	}
 	thin, phases := *m, &dataset.Set{Names: set.Names}
-	thin.Config.Horizon = m.Config.Horizon / g
+	thin.Config.MinLag = m.Config.MinLag / g
 	thin.Lags = make([]int, len(m.Lags))
 	for k, lag := range m.Lags {
 		thin.Lags[k] = lag / g

@@ -33,8 +33,8 @@ type plan struct {
 }
 
 func (c *Catalog) plan(config Config) (*plan, error) {
-	if config.Lags == nil && config.Horizon > 0 {
-		config.Lags = []int{config.Horizon}
+	if config.Lags == nil && config.MinLag > 0 {
+		config.Lags = []int{config.MinLag}
 	}
 	defaults := c.Default
 	if config.Plain {
@@ -45,10 +45,10 @@ func (c *Catalog) plan(config Config) (*plan, error) {
 	}
 	p := &plan{Config: config.Over(defaults)}
 	p.Lags = append([]int{}, slices.Compact(slices.Sorted(slices.Values(p.Lags)))...)
-	if p.Horizon == 0 {
-		p.Horizon = append(slices.Clone(p.Lags), 1)[0]
+	if p.MinLag == 0 {
+		p.MinLag = append(slices.Clone(p.Lags), 1)[0]
 	}
-	err := cmp.Or(checkLags(p.Lags, p.Horizon), p.Constraints.Check())
+	err := cmp.Or(checkLags(p.Lags, p.MinLag), p.Constraints.Check())
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func (c *Catalog) plan(config Config) (*plan, error) {
 	if lagger, ok := p.process.Family.(sdk.Lagger); ok {
 		p.lags = lagger.Lags(p.process.Options, p.Lags)
 	}
-	return p, checkLags(p.lags, p.Horizon)
+	return p, checkLags(p.lags, p.MinLag)
 }
 
 func (c *Catalog) planFilters(p *plan) error {
@@ -105,15 +105,15 @@ func resolve[F sdk.Family](r sdk.Library, kind sdk.Kind, choice *registry.Choice
 	return chosen, err
 }
 
-func checkLags(lags []int, horizon int) error {
+func checkLags(lags []int, minLag int) error {
 	switch {
 	case len(lags) > MaxLags:
 		return fmt.Errorf("%d lags are more than the limit of %d", len(lags), MaxLags)
-	case horizon < 1 || max(horizon, depth(lags)) > MaxLag:
+	case minLag < 1 || max(minLag, depth(lags)) > MaxLag:
 		return fmt.Errorf("a lag must be between 1 and %d", MaxLag)
-	case len(lags) > 0 && lags[0] < horizon:
-		return fmt.Errorf("lag %d is below the horizon of %d: no model may see a newer past than the others",
-			lags[0], horizon)
+	case len(lags) > 0 && lags[0] < minLag:
+		return fmt.Errorf("lag %d is below the run's smallest lag of %d: no model may see a newer past than the others",
+			lags[0], minLag)
 	}
 	return nil
 }

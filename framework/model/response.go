@@ -57,7 +57,7 @@ func (s *smoother) kernelLength() int {
 		}
 	}
 	cells := kalman.Unknown(known)
-	length := min(3*run+50*s.model.Config.Horizon, longest, len(s.steps)/2+1)
+	length := min(3*run+50*s.model.Config.MinLag, longest, len(s.steps)/2+1)
 	pairs := math.Pow(float64(1+len(s.model.Lags)), 2) // of slices, through which two gaps can meet
 	for length > shortest {
 		if _, work := kalman.Effort(cells, length); work*pairs < affordable {
@@ -92,7 +92,7 @@ func (s *smoother) fillForward(variables []int) ([][]float64, error) {
 		}
 		x[j] = slices.Clone(x[j])
 		for i, value := range s.x[j] {
-			if h := s.model.Config.Horizon; math.IsNaN(value) && i >= h && math.IsNaN(s.x[j][i-h]) {
+			if h := s.model.Config.MinLag; math.IsNaN(value) && i >= h && math.IsNaN(s.x[j][i-h]) {
 				later[i] = true
 			} else if math.IsNaN(value) {
 				x[j][i] = r.simulate(residuals[j], i, r.passed.Mean[i], r.scale[i])

@@ -54,7 +54,7 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 	s := &Scores{Set: set, Bits: make([]float64, rows), Cells: Cells{Marginal: num.Columns(d, rows)}, tails: m.Tails}
 	// The filters pass over gaps by themselves, which leaves those to the process.
 	steps := set.Steps()
-	predicted, err := m.chain.Sweep(set.Columns, steps, set.Sequences, m.Config.Horizon)
+	predicted, err := m.chain.Sweep(set.Columns, steps, set.Sequences, m.Config.MinLag)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (m *Model) Residuals(set *dataset.Set) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	predicted, err := m.chain.Sweep(set.Columns, set.Steps(), set.Sequences, m.Config.Horizon)
+	predicted, err := m.chain.Sweep(set.Columns, set.Steps(), set.Sequences, m.Config.MinLag)
 	return predicted.Residual, err
 }
 

@@ -125,7 +125,7 @@ func (t *Trial) Assess(ctx context.Context, m *model.Model, detail bool) (*Asses
 		a.Blocks[k] = float32(min(max(num.Sum(gains[k*n/len(a.Blocks):(k+1)*n/len(a.Blocks)]), -1e30), 1e30))
 	}
 	if detail {
-		a.Diagnostics = diagnose(scores, t.steps, m.Config.Horizon, byVariable)
+		a.Diagnostics = diagnose(scores, t.steps, m.Config.MinLag, byVariable)
 		if t.Events != nil {
 			a.Curve = t.Events.curve(t.steps, gains)
 		}

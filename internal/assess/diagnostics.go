@@ -10,7 +10,7 @@ import (
 )
 
 // Bins is the number of equally likely bins of an innovation, and Lags the
-// number of lags, from the horizon on, at which it is correlated with itself.
+// number of lags, from the smallest lag on, at which it is correlated with itself.
 const (
 	Bins = 10
 	Lags = 10
@@ -28,7 +28,7 @@ type Diagnostics struct {
 	Squares  [][1 + Lags]float64 `json:"squares"`
 }
 
-func diagnose(scores *model.Scores, steps []int, horizon int, gain []float64) *Diagnostics {
+func diagnose(scores *model.Scores, steps []int, minLag int, gain []float64) *Diagnostics {
 	const enough, largest = 20000, 5 // one wild innovation would hide all correlation
 	steps = steps[max(len(steps)-enough, 0):]
 	d := len(gain)
@@ -43,8 +43,8 @@ func diagnose(scores *model.Scores, steps []int, horizon int, gain []float64) *D
 			w[k] = min(max(value, -largest), largest)
 			squares[k] = w[k] * w[k]
 		}
-		g.Products[j] = products(w, horizon)
-		g.Squares[j] = products(squares, horizon)
+		g.Products[j] = products(w, minLag)
+		g.Squares[j] = products(squares, minLag)
 	}
 	return g
 }
@@ -65,7 +65,7 @@ func binOf(innovation float64) (bin uint64) {
 	return bin
 }
 
-func products(x []float64, horizon int) (sums [1 + Lags]float64) {
+func products(x []float64, minLag int) (sums [1 + Lags]float64) {
 	seen := num.Observed(x)
 	mean := num.Sum(seen) / float64(len(seen))
 	for k, value := range x {
@@ -75,8 +75,8 @@ func products(x []float64, horizon int) (sums [1 + Lags]float64) {
 		}
 	}
 	sums[0] = floats.Dot(x, x)
-	for k := 1; k <= Lags && horizon+k-1 < len(x); k++ {
-		sums[k] = num.Dot(x[horizon+k-1:], x)
+	for k := 1; k <= Lags && minLag+k-1 < len(x); k++ {
+		sums[k] = num.Dot(x[minLag+k-1:], x)
 	}
 	return sums
 }

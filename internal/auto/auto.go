@@ -28,7 +28,7 @@ type Chooser struct {
 	Quick model.Config
 }
 
-// Change is a candidate of a stage. Its Lags count horizons.
+// Change is a candidate of a stage. Its Lags count smallest lags.
 type Change struct {
 	model.Config
 	// When, unless nil, says whether the change is worth trying.
@@ -39,7 +39,7 @@ type Change struct {
 func (chooser Chooser) Depth(config model.Config) (depth int) {
 	for _, change := range slices.Concat(chooser.Stages...) {
 		if config.Lags == nil && len(change.Lags) > 0 {
-			depth = max(depth, slices.Max(change.Lags)*config.Horizon)
+			depth = max(depth, slices.Max(change.Lags)*config.MinLag)
 		}
 	}
 	return depth
@@ -141,7 +141,7 @@ func (c *choice) propose(change, before model.Config) *candidate {
 	if change.Lags != nil {
 		change.Lags = slices.Clone(change.Lags)
 		for k := range change.Lags {
-			change.Lags[k] *= c.asked.Horizon
+			change.Lags[k] *= c.asked.MinLag
 		}
 	}
 	changes := change.Over(before)

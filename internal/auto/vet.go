@@ -70,7 +70,7 @@ func (s split) newTrial(config model.Config) *hindcast.Trial {
 	origins := min(max(cells/(width*len(recordings)), 2), mostOrigins, (room-steps)/max(steps/4, 1)+1)
 	trial, err := hindcast.NewTrial(s.held.Take(recordings...), hindcast.Options{
 		Steps: steps, Origins: origins, Every: max((room-steps)/max(origins-1, 1), 1), Refit: origins,
-		Past: max(config.Horizon, slices.Max(append([]int{0}, config.Lags...))), Samples: samples,
+		Past: max(config.MinLag, slices.Max(append([]int{0}, config.Lags...))), Samples: samples,
 		Exogenous: config.Exogenous, Changes: true, Seed: config.Seed,
 	})
 	if err != nil || origins < 1 {

@@ -124,10 +124,10 @@ func (c Chain) Takes(j int) bool {
 }
 
 // Sweep runs the chain over each sequence of x from its start.
-func (c Chain) Sweep(x [][]float64, steps []float64, sequences []dataset.Sequence, horizon int) (Prediction, error) {
+func (c Chain) Sweep(x [][]float64, steps []float64, sequences []dataset.Sequence, minLag int) (Prediction, error) {
 	p := Unfiltered(x)
 	for _, f := range c.Filters {
-		if err := c.SweepFilter(f, p, steps, sequences, horizon); err != nil {
+		if err := c.SweepFilter(f, p, steps, sequences, minLag); err != nil {
 			return p, err
 		}
 	}
@@ -135,13 +135,13 @@ func (c Chain) Sweep(x [][]float64, steps []float64, sequences []dataset.Sequenc
 }
 
 // SweepFilter adds one filter to p.
-func (c Chain) SweepFilter(f *Filter, p Prediction, steps []float64, sequences []dataset.Sequence, horizon int) error {
+func (c Chain) SweepFilter(f *Filter, p Prediction, steps []float64, sequences []dataset.Sequence, minLag int) error {
 	all := &sdk.Run{Mean: num.Columns(len(f.Variables), len(steps)), Scale: num.Columns(len(f.Variables), len(steps))}
 	err := parallel.For(len(sequences), func(k int) error {
 		start, end := sequences[k].Start, sequences[k].End
 		x := num.Rows(p.Residual, start, end)
 		return f.wrap(f.family.Advance(f.Params, &sdk.Run{
-			States: num.Copies(f.start, horizon), X: num.Pick(x, f.Variables), Known: c.Known(x, steps[start:end]),
+			States: num.Copies(f.start, minLag), X: num.Pick(x, f.Variables), Known: c.Known(x, steps[start:end]),
 			Mean: num.Rows(all.Mean, start, end), Scale: num.Rows(all.Scale, start, end),
 		}))
 	})

@@ -10,7 +10,7 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Filter is a fitted filter. At horizon h it runs separately over every h-th
+// Filter is a fitted filter. With a smallest lag of h it runs separately over every h-th
 // row, so that it never sees a newer one.
 type Filter struct {
 	Name    string     `json:"name"`

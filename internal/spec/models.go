@@ -74,10 +74,10 @@ func (r *reader) imply() {
 	}
 }
 
-// harmonize gives all models one horizon, seed and set of exogenous columns, and
+// harmonize gives all models one smallest lag, seed and set of exogenous columns, and
 // finds the history that they need.
 func (r *reader) harmonize(ranges []hcl.Range) hcl.Diagnostics {
-	horizon, shared := model.MaxLag, r.lags
+	minLag, shared := model.MaxLag, r.lags
 	if len(shared) == 0 {
 		shared = []int{1}
 	}
@@ -86,23 +86,23 @@ func (r *reader) harmonize(ranges []hcl.Range) hcl.Diagnostics {
 		for _, v := range m.Variants {
 			exogenous = append(exogenous, v.Config.Exogenous...)
 			if len(r.lags) == 0 && len(v.Config.Lags) > 0 {
-				horizon = min(horizon, slices.Min(v.Config.Lags))
+				minLag = min(minLag, slices.Min(v.Config.Lags))
 			}
 		}
 	}
-	if horizon == model.MaxLag {
-		horizon = slices.Min(shared)
+	if minLag == model.MaxLag {
+		minLag = slices.Min(shared)
 	} else {
-		shared = []int{horizon}
+		shared = []int{minLag}
 	}
-	r.Horizon = horizon
+	r.MinLag = minLag
 	for k, m := range r.Models {
 		for i := range m.Variants {
 			c := &m.Variants[i].Config
 			if c.Lags == nil && (!c.Auto || len(shared) > 1) {
 				c.Lags = shared
 			}
-			c.Horizon = horizon
+			c.MinLag = minLag
 			c.Seed = r.Seed
 			c.Exogenous = slices.Compact(slices.Sorted(slices.Values(exogenous)))
 			complete, history, err := r.catalog.Resolve(*c)

@@ -50,7 +50,7 @@ func (s Settings) Config(catalog *model.Catalog, c, base model.Config,
 		if c.Lags, err = Lags(s.Lags, rate); err != nil {
 			return c, err
 		}
-		base.Horizon = 0
+		base.MinLag = 0
 	}
 	if s.Preset != "" {
 		preset, err := catalog.Named(s.Preset)

@@ -21,8 +21,8 @@ type Spec struct {
 	Files []string        `json:"-"`
 	Data  dataset.Options `json:"data"`
 	Seed  uint64          `json:"seed"`
-	// Horizon is the age of the newest row that any model may use.
-	Horizon int `json:"horizon"`
+	// MinLag is the age of the newest row that any model may use.
+	MinLag int `json:"horizon"`
 	// History is the number of earlier rows that a scored row must have.
 	History int      `json:"history"`
 	Sweeps  []string `json:"sweeps,omitempty"`

@@ -16,7 +16,7 @@ func read(t *testing.T, text string, variables map[string]string) (*spec.Spec, e
 	return dcbn.Open(nil).ReadSpec(check.File(t, t.TempDir(), "s.hcl", text), variables)
 }
 
-func TestSweepsVariablesAndTheHorizon(t *testing.T) {
+func TestSweepsVariablesAndTheSmallestLag(t *testing.T) {
 	s := check.Must(read(t, "\ufeff"+`
 variable "most" { default = 1 }
 data {
@@ -40,15 +40,15 @@ baseline "mvg" {}
 		counts = append(counts, len(m.Variants))
 	}
 	c := check.Must(s.Config("m/parents=2/bins=20"))
-	if !slices.Equal(counts, []int{6, 1, 3, 1}) || s.Horizon != 5 || s.History != 30 ||
+	if !slices.Equal(counts, []int{6, 1, 3, 1}) || s.MinLag != 5 || s.History != 30 ||
 		!slices.Equal(c.Lags, []int{5, 7}) ||
 		c.Marginals[0].Options.Int("bins") != 20 || c.Marginals[1].Columns[0] != "a*" ||
 		c.Search.Options.Int("max_parents") != 2 {
-		t.Errorf("variants %v, horizon %d, history %d, config %+v", counts, s.Horizon, s.History, c)
+		t.Errorf("variants %v, minLag %d, history %d, config %+v", counts, s.MinLag, s.History, c)
 	}
-	// A model's own lags set the horizon of the baselines too.
+	// A model's own lags set the smallest lag of the baselines too.
 	s = check.Must(read(t, data+"model \"m\" { lags = [33] }\nbaseline \"tmvg\" {}\nbaseline \"dcc\" {}", nil))
-	if check.Must(s.Config("tmvg")).Lags[0] != 33 || check.Must(s.Config("dcc")).Horizon != 33 {
+	if check.Must(s.Config("tmvg")).Lags[0] != 33 || check.Must(s.Config("dcc")).MinLag != 33 {
 		t.Error("a baseline sees a newer past than the model")
 	}
 	s = check.Must(read(t, data, nil))
@@ -80,7 +80,7 @@ var mistakes = map[string]string{
 	"model \"DBN\" {}\nbaseline \"dbn\" {}":                                    "already declared on line 2",
 	`baseline "tmvgg" {}`:                                                      `Did you mean "tmvg"`,
 	`baseline "mvg" { max_parents = 2 }`:                                       "takes no max_parents",
-	"lags = [5]\nmodel \"m\" { lags = [1] }":                                   "below the horizon",
+	"lags = [5]\nmodel \"m\" { lags = [1] }":                                   "smallest lag",
 	"lags = [0]":                                                               "between 1 and",
 	"lags = [5..2]":                                                            "must run from the smaller",
 	"lags = [1..99999]":                                                        "limit of 256",

@@ -24,7 +24,7 @@ const processRows, processVariables = 1500, 3
 // design returns standard normal scores that follow their past and share a factor.
 func (p process) design(seed uint64) *sdk.Design {
 	d := &sdk.Design{
-		Names: []string{"a", "b", "c"}, Lags: []int{1}, Starts: []int{0}, Unbroken: true, Horizon: 1,
+		Names: []string{"a", "b", "c"}, Lags: []int{1}, Starts: []int{0}, Unbroken: true, MinLag: 1,
 		Exogenous: make([]bool, processVariables), Ties: make([]sdk.Ties, processVariables),
 	}
 	if lagger, ok := p.Process.(sdk.Lagger); ok {
