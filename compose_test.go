@@ -98,7 +98,8 @@ func TestAProcessCanWrapAnother(t *testing.T) {
 
 	// Predicting k·x for 0.8·x adds (0.8 − k)²·var(x) to the squared error.
 	loss := func(k float64) float64 { return math.Pow(0.8-k, 2) / (1 - 0.64) / 2 * math.Log2E }
-	check.Near(t, "keeping half", whole-bits(dcbn.Config{Process: half, Scorer: dcbn.Choice{Name: "bic"}}), loss(0.4), 0.05)
+	check.Near(t, "keeping half", whole-bits(dcbn.Config{Process: half, Scorer: dcbn.Choice{Name: "bic"}}),
+		loss(0.4), 0.05)
 	twice := dcbn.Choice{Name: "forgetful", Inner: &dcbn.Choice{Name: "forgetful", Inner: &dcbn.Choice{Name: "gaussian"}}}
 	check.Near(t, "keeping a quarter", whole-bits(dcbn.Config{Process: twice}), loss(0.2), 0.08)
 

@@ -30,7 +30,8 @@ func backtestCommand(a *app) *cobra.Command {
 	cmd.Flags().IntVar(&b.Horizon, "horizon", 1, "`days` in each of the periods that are tested")
 	cmd.Flags().IntVar(&b.Window, "window", 1000, "`rows` that each model is fitted to")
 	cmd.Flags().IntVar(&b.Refit, "refit", 100, "`days` between fits")
-	cmd.Flags().IntVar(&b.Samples, "samples", 0, "paths to draw each day (default 4000 at 0.99, or 2000 for over ten assets)")
+	cmd.Flags().IntVar(&b.Samples, "samples", 0,
+		"paths to draw each day (default 4000 at 0.99, or 2000 for over ten assets)")
 	out := addOutput(cmd, "output", "", "save the last model, which was tested, to this `file`")
 	perRow := addOutput(cmd, "per-row", "", "write each day's loss, VaR and ES to this `file`")
 	page := addOutput(cmd, "report", "", "write a report to this HTML `file`")

@@ -64,6 +64,7 @@ func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario,
 	})
 }
 
+// CheckCells refuses more sample values than MaxCells.
 func CheckCells(paths, steps, variables int) error {
 	if float64(paths)*float64(steps)*float64(variables) > MaxCells {
 		return fmt.Errorf("%d paths of %d steps and %d variables are more than the limit of %.0e values; ask for fewer",

@@ -75,7 +75,8 @@ func checksOf(family sdk.Family, o sdk.Options) ([]check, error) {
 			return process{p, o}.checks(), nil
 		}
 	}
-	return nil, errors.New("its methods are not those of its kind, which must be marginal, copula, scorer, filter or process")
+	return nil,
+		errors.New("its methods are not those of its kind, which must be marginal, copula, scorer, filter or process")
 }
 
 var snakeCase = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
