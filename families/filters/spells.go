@@ -40,7 +40,7 @@ func withSpells(sequences [][][]float64) []int {
 	const enoughRows, likely, certain = 3000, 3, 5
 	sequences = sample(sequences, enoughRows)
 	evidence := make([]float64, len(sequences[0]))
-	parallel.EachBlock(len(evidence), 16, func(start, end int) {
+	parallel.EachBlock(len(evidence), 4, func(start, end int) {
 		var test spellTest
 		for j := start; j < end; j++ {
 			evidence[j] = test.run(sequences, j)
@@ -99,7 +99,7 @@ func (t *spellTest) score(sequences [][][]float64, j int) (rows float64) {
 		}
 	}
 	t.sizes = slices.Grow(t.sizes[:0], len(t.scores))[:len(t.scores)]
-	sorted := num.Sample(num.Observed(t.scores), 128)
+	sorted := num.Sample(num.Observed(t.scores[:len(t.scores)-spellLags]), 128)
 	if len(sorted) == 0 {
 		return 0
 	}
@@ -114,10 +114,14 @@ func (t *spellTest) score(sequences [][][]float64, j int) (rows float64) {
 	var sum, sumOfSizes float64
 	for i, x := range t.scores {
 		if !math.IsNaN(x) {
-			size := min(max((median-x)*below, (x-median)*above), 2)
-			t.scores[i], t.sizes[i] = math.Copysign(size, x-median), size
+			size := (math.Abs(x-median)*(above+below) + (x-median)*(above-below)) / 2
+			if size > 2 {
+				size = 2
+			}
+			score := math.Copysign(size, x-median)
+			t.scores[i], t.sizes[i] = score, size
 			rows++
-			sum += t.scores[i]
+			sum += score
 			sumOfSizes += size
 		}
 	}

@@ -33,25 +33,36 @@ func (s *Scores) CellProbability(variable, row int) float64 {
 	return s.tails.Cell.Survival(surprise.CellSurprise(w))
 }
 
-// measureTails sets the model's tails from stretches all over its design.
+// measureTails sets the model's tails from stretches all over its design, unless a few of
+// them look normal.
 func (m *Model) measureTails(d *sdk.Design) error {
-	const fewestRows, enoughCells, stretch = 2500, 200000, 500
+	const fewestRows, enoughCells = 2500, 200000
 	if d.Plain {
 		return nil
 	}
-	variables := len(d.Names)
-	size := min(stretch, d.Rows())
-	count := (min(max(fewestRows, enoughCells/variables), d.Rows()) + size - 1) / size
+	stretches, err := m.sampleInnovations(d, fewestRows)
+	if err != nil || surprise.LookNormal(stretches) {
+		return err
+	}
+	if rows := enoughCells / len(d.Names); rows > fewestRows && d.Rows() > fewestRows {
+		if stretches, err = m.sampleInnovations(d, rows); err != nil {
+			return err
+		}
+	}
+	m.Tails = surprise.Measure(stretches)
+	return nil
+}
+
+// sampleInnovations returns those of about so many rows, in stretches.
+func (m *Model) sampleInnovations(d *sdk.Design, rows int) ([][][]float64, error) {
+	const stretch = 500
+	count := (min(rows, d.Rows()) + stretch - 1) / stretch
 	stretches := make([][][]float64, count)
-	err := parallel.For(count, func(k int) (err error) {
+	return stretches, parallel.For(count, func(k int) (err error) {
 		start, next := k*d.Rows()/count, (k+1)*d.Rows()/count
-		stretches[k], err = m.innovations(d, start, min(start+size, next))
+		stretches[k], err = m.innovations(d, start, min(start+stretch, next))
 		return err
 	})
-	if err == nil {
-		m.Tails = surprise.Measure(stretches)
-	}
-	return err
 }
 
 // innovations returns those of some rows of the design, with NaN for a cell that is not scored.

@@ -12,9 +12,6 @@ import (
 // [variable][row], in which NaN marks a cell that is not scored.
 func Measure(stretches [][][]float64) Tails {
 	const mostCells = 20000
-	if lookNormal(stretches) {
-		return Tails{}
-	}
 	var sizes, rows, cells []float64
 	for _, innovations := range stretches {
 		variables, length := len(innovations), len(innovations[0])
@@ -65,8 +62,9 @@ func (t *tally) agrees() bool {
 	return true
 }
 
-// lookNormal is a quick test that spares well-behaved innovations the fit of their tails.
-func lookNormal(stretches [][][]float64) bool {
+// LookNormal is a quick test that spares well-behaved innovations the fit of their tails.
+func LookNormal(stretches [][][]float64) bool {
+	const enoughVariables = 16
 	byCount := map[float64]*[len(checkedLevels)]float64{}
 	quantiles := func(count float64) *[len(checkedLevels)]float64 {
 		if byCount[count] == nil {
@@ -78,11 +76,11 @@ func lookNormal(stretches [][][]float64) bool {
 		return byCount[count]
 	}
 	var rows, cells tally
-	ofCell := quantiles(1)
+	ofCell, stride := quantiles(1), 1+len(stretches[0])/enoughVariables
 	for _, innovations := range stretches {
-		for _, column := range innovations {
-			for _, w := range column {
-				if !math.IsNaN(w) {
+		for j, column := range innovations {
+			for i := j % stride; i < len(column); i += stride {
+				if w := column[i]; !math.IsNaN(w) {
 					cells.add(w*w, ofCell)
 				}
 			}
