@@ -1,11 +1,15 @@
 package dcbn_test
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/internal/check"
 )
 
@@ -39,5 +43,25 @@ func TestImportRules(t *testing.T) {
 	}
 	if checked < 100 {
 		t.Errorf("only %d imports were seen", checked)
+	}
+}
+
+// TestTheFrameworkNamesNoFamily looks for the names of families among its strings, and for code that reads an option.
+func TestTheFrameworkNamesNoFamily(t *testing.T) {
+	var names []string
+	for _, family := range dcbn.Builtins().Builtin() {
+		if name := family.Info().Name; name != "ewma" { // also the label of a backtest's own baseline
+			names = append(names, name)
+		}
+	}
+	knows := regexp.MustCompile(`[^:]"(` + strings.Join(names, "|") + `)"|\.(Int|Float|Bool|Text)\("\w+"\)`)
+	paths := check.Must(filepath.Glob("framework/*/*.go"))
+	for _, path := range paths {
+		if found := knows.Find(check.Must(os.ReadFile(path))); found != nil && !strings.HasSuffix(path, "_test.go") {
+			t.Errorf("%s holds %s", path, found)
+		}
+	}
+	if len(paths) < 50 {
+		t.Errorf("only %d files were seen", len(paths))
 	}
 }

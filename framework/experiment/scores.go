@@ -9,6 +9,7 @@ import (
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/assess"
 	"github.com/dcbn/dcbn/internal/folds"
+	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/internal/table"
 )
@@ -100,8 +101,8 @@ func (m *merger) scores(candidate spec.Model, groups []*group, jobs [][]job[[]sc
 		summaries[v] = &Summary{
 			Title: candidate.Title(variant), Model: candidate.Name, Sweep: variant.Sweep, Baseline: candidate.Baseline,
 		}
-		if c := variant.Config; c.Copulas != nil && !c.Auto && c.Search.Options.Int("max_parents") >= 0 {
-			summaries[v].MaxParents = new(c.Search.Options.Int("max_parents"))
+		if c := variant.Config; c.Copulas != nil && !c.Auto && search.MaxParents(c.Search.Options) >= 0 {
+			summaries[v].MaxParents = new(search.MaxParents(c.Search.Options))
 		}
 	}
 	for g, group := range groups {

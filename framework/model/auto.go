@@ -37,7 +37,7 @@ func (t *Trainer) choices(ctx context.Context, config Config) ([]Config, []Trial
 	o, err := shared(t, func() (o outcome, err error) {
 		o.configs, o.trials, err = t.catalog.Chooser.Choose(ctx, t.catalog, t.set, config)
 		return o, err
-	}, "auto", config)
+	}, "choices", config)
 	return o.configs, o.trials, err
 }
 

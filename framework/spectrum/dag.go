@@ -72,7 +72,7 @@ func (e *estimate) learn(ctx context.Context, o Options, tests []Test) (*DAG, er
 		problem.Likelihoods[0] = search.Memo(g.likelihood)
 		problem.Start = g.parents
 		problem.Costly = true
-		g.parents, err = problem.Search(ctx, search.Greedy(o.Search.Options.Int("max_parents")))
+		g.parents, err = problem.Search(ctx, search.Greedy(search.MaxParents(o.Search.Options)))
 	}
 	if err == nil {
 		g.Edges, err = problem.Edges(g.parents, d, func(int) sdk.Likelihood {

@@ -33,6 +33,9 @@ type Method interface {
 // Methods returns all of them.
 func Methods() []sdk.Family { return []sdk.Family{auto{}, greedy{}, tabu{}, order{}, exact{}} }
 
+// MaxParents returns the bound that a method's options set. It is negative if they set none.
+func MaxParents(o sdk.Options) int { return o.Int("max_parents") }
+
 // Greedy returns hill climbing with the given bound.
 func Greedy(maxParents int) registry.Chosen[Method] {
 	return registry.Chosen[Method]{Family: greedy{}, Options: sdk.Options{"max_parents": float64(maxParents)}}
