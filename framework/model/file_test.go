@@ -31,6 +31,24 @@ func TestStoredModelsScoreAsTheyDid(t *testing.T) {
 	}
 }
 
+// A migrated model declares what it was, and is the same when it is saved again.
+func TestMigratedModelsAdaptNothing(t *testing.T) {
+	held := check.Must(dcbn.Read("testdata/format1/held.csv"))
+	m := check.Must(dcbn.Load("testdata/format1/garch.json"))
+	const want = "plain, filter garch, marginal student, process gaussian:dcc=true"
+	if got := dcbn.NewCatalog(dcbn.Builtins()).Describe(m.Config); !strings.HasPrefix(got, want) {
+		t.Errorf("the model is %q, want %q", got, want)
+	}
+	path := filepath.Join(t.TempDir(), "again.json")
+	check.NoError(t, m.Save(path))
+	again := check.Must(dcbn.Load(path))
+	draw := func(m *dcbn.Model) []float64 { return slices.Concat(check.Must(m.Resume(num.Random(1, 0)).Draw(3))...) }
+	if !slices.Equal(check.Must(again.Score(t.Context(), held)).Bits, check.Must(m.Score(t.Context(), held)).Bits) ||
+		!slices.Equal(draw(again), draw(m)) {
+		t.Error("it changed on being saved")
+	}
+}
+
 func TestBadFilesAreRefused(t *testing.T) {
 	good := string(check.Must(os.ReadFile("testdata/format1/default.json")))
 	for want, text := range map[string]string{

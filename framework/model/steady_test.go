@@ -1,12 +1,14 @@
 package model_test
 
 import (
+	"bytes"
 	"context"
 	"math"
 	"slices"
 	"testing"
 
 	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/synth"
@@ -72,4 +74,16 @@ func TestACancelledFitSpoilsNoOther(t *testing.T) {
 	_, err := trainer.Fit(cancelled, dcbn.Config{})
 	check.Error(t, err, "canceled")
 	check.Must(trainer.Fit(t.Context(), dcbn.Config{}))
+}
+
+func TestDampingWeakensThePastOfAnyLaw(t *testing.T) {
+	set := synth.Independent(1, 0.8).Sample(4000, 1)
+	for _, process := range []string{"network", "student"} {
+		var file bytes.Buffer
+		m := saved(t, set, dcbn.Config{Process: choice(process), Marginals: dcbn.Marginal("normal"), Plain: true})
+		m.Process.Damping = 0.5
+		check.NoError(t, m.Write(&file))
+		damped := check.Must(model.Parse(file.Bytes(), dcbn.Builtins()))
+		check.Near(t, process, autocorrelation(simulate(damped, 5000)[0]), 0.4, 0.05)
+	}
 }
