@@ -36,15 +36,16 @@ func (s *Scores) CellProbability(variable, row int) float64 {
 // measureTails sets the model's tails from stretches all over its design, unless a few of
 // them look normal.
 func (m *Model) measureTails(d *sdk.Design) error {
-	const fewestRows, enoughCells = 2500, 200000
+	const fewestRows, enoughRows, enoughCells = 500, 2500, 200000
 	if d.Plain {
 		return nil
 	}
-	stretches, err := m.sampleInnovations(d, fewestRows)
+	rows := max(enoughCells/len(d.Names), fewestRows)
+	stretches, err := m.sampleInnovations(d, min(rows, enoughRows))
 	if err != nil || surprise.LookNormal(stretches) {
 		return err
 	}
-	if rows := enoughCells / len(d.Names); rows > fewestRows && d.Rows() > fewestRows {
+	if min(rows, d.Rows()) > enoughRows {
 		if stretches, err = m.sampleInnovations(d, rows); err != nil {
 			return err
 		}

@@ -6,11 +6,13 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/dcbn/dcbn/internal/parallel"
 )
 
 // Mode minimises a negative log posterior from start, to within about tolerance nats.
 // Its coordinates have priors of about unit variance, and the data may pin some of them
-// a hundred times tighter than others.
+// a hundred times tighter than others. It calls f concurrently.
 //
 // It is BFGS, started from the measured curvature of each coordinate. gonum's cannot be
 // so started, and gives up where f is not convex.
@@ -24,12 +26,12 @@ func Mode(f func([]float64) float64, start []float64, tolerance float64) (best [
 		return f(x) - least
 	}
 	gradient, inverse := mat.NewVecDense(n, nil), mat.NewSymDense(n, nil)
-	for k := range n {
+	parallel.Each(n, func(k int) {
 		const probe = 0.01
 		above, below := nudged(k, probe), nudged(k, -probe)
 		gradient.SetVec(k, (above-below)/(2*probe))
 		inverse.SetSym(k, k, 1/max(math.Abs(above+below)/(probe*probe), 1))
-	}
+	})
 
 	step, change, mapped := mat.NewVecDense(n, nil), mat.NewVecDense(n, nil), mat.NewVecDense(n, nil)
 	for range mostSteps {
@@ -61,10 +63,10 @@ func Mode(f func([]float64) float64, start []float64, tolerance float64) (best [
 			break
 		}
 
-		for k := range n {
+		parallel.Each(n, func(k int) {
 			const probe = 1e-5
 			change.SetVec(k, nudged(k, probe)/probe-gradient.AtVec(k))
-		}
+		})
 		gradient.AddVec(gradient, change)
 		if curvature := mat.Dot(step, change); curvature > 0 {
 			mapped.MulVec(inverse, change)
