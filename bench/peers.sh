@@ -22,7 +22,7 @@ floor() {
 echo "seed $seed; times in ms"
 echo "| Columns × rows | floor, 1 BLAS thread | floor, 2 | paper's model | its peak MB | default | bnlearn | BIC over the true network's |"
 echo "|---|---|---|---|---|---|---|---|"
-paper="$dcbn fit d.csv --marginal histogram --copula gaussian --search greedy --max-parents 4 -o m.json"
+paper="$dcbn fit d.csv --plain --marginal histogram --copula gaussian --search greedy -o m.json"
 for size in 8x10000 28x1500 17x57000 100x10000 450x1250 1000x5000; do
   python "$peers/make_data.py" "${size#*x}" "${size%x*}" "$seed" d.csv
   row="| ${size/x/ × } | $(floor 1) | $(floor 2) | $(best 10 "$paper")"

@@ -3,7 +3,9 @@ package spectrum
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"math/cmplx"
+	"sync"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -63,9 +65,20 @@ func (e *estimate) matrix(most int) *Matrix {
 			longest = max(longest, lag, -lag)
 		}
 	}
-	// A bin must be narrow beside a turn of the phase.
-	fine := newFineSmoother(e.sample, e.r, min(8*longest, e.fineBins))
-	n := min(max(len(fine.counts), 128), most)
+	// A bin must be narrow beside a turn of the phase, so each delay has bins of its own.
+	binsFor := func(lag int) (*smoother, []int) { return binned(e.sample, e.r, min(8*lag, e.fineBins)) }
+	finest, _ := binsFor(longest)
+	n := min(max(len(finest.counts), 128), most)
+	var grids sync.Map
+	smooth := func(i, j, lag int) []complex128 {
+		reach := 1 << bits.Len(uint(max(lag, -lag))) // the power of two above it
+		once, _ := grids.LoadOrStore(reach, sync.OnceValues(func() ([]window, []int) {
+			sm, edges := binsFor(reach)
+			return sm.windows(n), edges
+		}))
+		taps, edges := once.(func() ([]window, []int))()
+		return advanced(apply(taps, advanced(e.addUp(i, j, edges), lag)), -lag)
+	}
 	x := &Matrix{Frequencies: make([]float64, n), Power: num.Columns(m, n)}
 	for h := range n {
 		x.Frequencies[h] = centre(h, n)
@@ -73,14 +86,13 @@ func (e *estimate) matrix(most int) *Matrix {
 	// own has each pair at its own delay, and joint is one matrix of all series, for the partial coherence.
 	own, joint := make([][]complex128, pairAt(m, 0)), make([][]complex128, pairAt(m, 0))
 	colours := make([][]complex128, m)
-	taps, edges := fine.windows(n), e.edges(len(fine.counts))
 	parallel.Each(m, func(i int) {
 		for j := range i + 1 {
-			at, raw := pairAt(i, j), e.addUp(i, j, edges)
-			joint[at] = apply(taps, raw)
+			at := pairAt(i, j)
+			joint[at] = smooth(i, j, 0)
 			own[at] = joint[at]
 			if lag := delays[at]; lag != 0 {
-				own[at] = advanced(apply(taps, advanced(raw, lag)), -lag)
+				own[at] = smooth(i, j, lag)
 			}
 		}
 		for h, frequency := range x.Frequencies {

@@ -36,9 +36,8 @@ func newSmoother(s *sample, r float64) *smoother { return newFineSmoother(s, r, 
 
 // newFineSmoother has at least so many bins.
 func newFineSmoother(s *sample, r float64, least int) *smoother {
-	bins := binCount(max(float64(s.rows)/2/(0.7*r), float64(least)))
-	edges := s.edges(bins)
-	sm := &smoother{sample: s, r: r, counts: s.counts(edges)}
+	sm, edges := binned(s, r, least)
+	bins := len(sm.counts)
 	sm.taps = sm.windows(bins)
 	// Wrap one window round the circle, to count what a wide one overlaps.
 	middle, circle := sm.taps[bins/2], make([]float64, 2*bins)
@@ -56,6 +55,12 @@ func newFineSmoother(s *sample, r float64, least int) *smoother {
 		}
 	}
 	return sm
+}
+
+// binned returns a smoother that has nothing but its bins, at least so many, and their edges.
+func binned(s *sample, r float64, least int) (*smoother, []int) {
+	edges := s.edges(binCount(max(float64(s.rows)/2/(0.7*r), float64(least))))
+	return &smoother{sample: s, r: r, counts: s.counts(edges)}, edges
 }
 
 // centre is the frequency of sample h of n.
