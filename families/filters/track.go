@@ -10,7 +10,7 @@ import (
 	"github.com/dcbn/dcbn/sdk/fastmath"
 )
 
-// track holds the errors of some variables' means, over which Volatility's
+// track holds the errors of some variables' means, over which volatility's
 // scale is run again and again while it is fitted.
 type track struct {
 	all []series

@@ -8,7 +8,7 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// autoFamily chooses among Normal, Student, SkewStudent and Smooth for each column
+// autoFamily chooses among normal, student, skew_student and smooth for each column
 // by the Hannan–Quinn criterion. Its Params are the position of the choice in
 // that list, and then the choice's own.
 type autoFamily struct{}

@@ -8,7 +8,7 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// binned is the density behind Histogram and KDE: constant in each of some
+// binned is the density behind the histogram and the KDE: constant in each of some
 // equal bins, with a Lomax tail on either side. Its Params are {left edge, bin
 // width, tail scale, pseudo-count of a bin, the counts}. Each tail holds one
 // pseudo-sample, and P(distance > t) in it is (1 + t/scale)^−tailIndex.

@@ -95,7 +95,7 @@ func (c Chain) Known(x [][]float64, steps []float64) sdk.Known {
 	return sdk.Known{Steps: steps, Exogenous: num.Pick(x, c.Exogenous)}
 }
 
-// Generate is the inverse of predict: it turns residuals into values, in place,
+// Generate is the inverse of Predict: it turns residuals into values, in place,
 // with spare as room.
 func (c Chain) Generate(states, x, spare [][]float64, steps []float64) error {
 	for k, f := range slices.Backward(c.Filters) {
