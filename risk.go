@@ -30,7 +30,7 @@ func Risk(ctx context.Context, m *Model, set *dataset.Set, o RiskOptions) (*Risk
 	if err != nil {
 		return nil, err
 	}
-	if len(m.Edges()) > 0 && len(m.Columns) > 2 {
+	if len(m.Edges()) > 0 && m.Process.Law.Traits().State == nil && len(m.Columns) > 2 {
 		warnings = append(warnings, "a sparse network leaves out the weak links that add up in a broad book; "+
 			"for risk, fit the preset returns")
 	}

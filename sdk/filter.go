@@ -50,6 +50,8 @@ type Adapted struct {
 	Variables []int
 	Params    Params
 	Findings  []Finding
+	// Returns says that its variables behave like the returns of assets.
+	Returns bool
 }
 
 // Finding is something that a filter found in some variables. dcbn prints it as

@@ -35,6 +35,9 @@ type Traits struct {
 	// Linear is the same law in linear form, if it has one. dcbn then runs that
 	// in its place, and conditions it exactly.
 	Linear Linear
+	// Integrates says that it reads no lags, and scores a row's known cells with its gaps
+	// integrated out, so that particles have next to nothing to add.
+	Integrates bool
 	// Sparse says that it has a graph, of which Edges are the arrows.
 	Sparse bool
 	Edges  []Edge

@@ -60,7 +60,7 @@ func (l *law) prepare() {
 	}
 }
 
-func (l *law) Traits() sdk.Traits { return sdk.Traits{State: l.start()} }
+func (l *law) Traits() sdk.Traits { return sdk.Traits{State: l.start(), Integrates: true} }
 
 func (l *law) start() []float64 {
 	return make([]float64, scalesFor(len(l.Loadings))+l.Drifting*len(l.Units))

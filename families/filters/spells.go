@@ -24,6 +24,7 @@ func (f volatility) Adapt(o sdk.Options, t *sdk.Training) (a sdk.Adapted, err er
 	if len(a.Variables) == 0 {
 		return a, nil
 	}
+	a.Returns = true
 	a.Findings = []sdk.Finding{{What: "calm and stormy spells", Variables: a.Variables}}
 	for s, x := range sequences {
 		sequences[s] = num.Pick(x, a.Variables)

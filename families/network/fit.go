@@ -125,7 +125,14 @@ func (l *learner) law() (*law, error) {
 	if result.Graph, err = l.report(nodes, chosen); err != nil {
 		return nil, err
 	}
-	l.keepTotal(nodes)
+	if l.suitsMarket(result.Graph) {
+		if result.Market, err = l.fitMarket(); err != nil {
+			return nil, err
+		}
+		l.findings = append(l.findings, "returns that move together, which common factors predict")
+	} else {
+		l.keepTotal(nodes)
+	}
 	for _, child := range l.parents.Order() {
 		result.Nodes = append(result.Nodes, nodes[child])
 	}

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"slices"
@@ -47,6 +48,8 @@ type law struct {
 	// Direct holds, for each child that has stand-ins, its node without them.
 	Direct []node     `json:"direct,omitempty"`
 	Graph  []sdk.Edge `json:"edges"`
+	// Market, if set, predicts in the nodes' place.
+	Market *market `json:"market,omitempty"`
 
 	linear     sdk.Linear
 	intervened *law
@@ -78,6 +81,11 @@ func (p Process) Load(data []byte, variables, columns int) (sdk.Law, error) {
 					return nil, err
 				}
 			}
+		}
+	}
+	if l.Market != nil {
+		if err := l.Market.load(p.Registry, variables, columns); err != nil {
+			return nil, err
 		}
 	}
 	l.finish()
@@ -150,10 +158,18 @@ func (l *law) Traits() sdk.Traits {
 	if l.intervened != nil {
 		traits.Intervened = l.intervened
 	}
+	if l.Market != nil {
+		own := l.Market.law.Traits()
+		traits.State, traits.Linear, traits.Integrates = own.State, own.Linear, own.Integrates
+		traits.Intervened = cmp.Or(l.intervened, &law{Nodes: l.Nodes, Graph: l.Graph, linear: l.linear})
+	}
 	return traits
 }
 
 func (l *law) Advance(r *sdk.Rows) error {
+	if l.Market != nil {
+		return l.Market.law.Advance(r)
+	}
 	if l.linear != nil {
 		return l.linear.Advance(r)
 	}

@@ -52,6 +52,7 @@ func (t *Trainer) layOut(ctx context.Context, p *plan, m *margins) *table {
 		Names: num.Pick(t.set.Names, free), Lags: p.lags, Unbroken: true, MinLag: p.MinLag, Plain: p.Plain, Seed: p.Seed,
 		Steps: dataset.Gather(t.steps(), spans), Cycles: t.set.Cycles(), Recordings: recordingsOf(sequences, depth(p.lags)),
 	}
+	d.Returns = len(m.filters) == 1 && m.filters[0].Returns && len(m.filters[0].Variables) == len(free)
 	for k, j := range free {
 		ties := m.ties[j]
 		if ties.Shift != nil {

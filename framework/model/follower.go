@@ -56,6 +56,22 @@ type follower struct {
 	advance func(rows int)
 }
 
+// followerFor returns the follower that scores z.
+func (m *Model) followerFor(z [][]float64) (follower, error) {
+	if m.Process.traits.Integrates {
+		return follower{particles: 2}, nil
+	}
+	near, err := m.nearestGaussian()
+	if err != nil {
+		return follower{}, err
+	}
+	effort := quickEffort
+	if persistent(near) {
+		effort = thoroughEffort
+	}
+	return follower{particles: affordableParticles(z, effort), guide: near.Guide()}, nil
+}
+
 // follow returns the paths after the rows of z: one, or many if a gap is within the lags.
 func (f follower) follow(ctx context.Context, p *Paths, z [][]float64) (*Paths, error) {
 	if f.advance == nil {

@@ -115,13 +115,9 @@ func (m *Model) scoreProcess(ctx context.Context, s *Scores, z *dataset.Set, tie
 	linear, exact := m.gaussian()
 	f, variances := follower{}, make([]float64, z.Rows())
 	if s.Sampled = !exact && slices.ContainsFunc(z.Columns, num.HasNaN); s.Sampled {
-		near, err := m.nearestGaussian()
-		if err != nil {
+		var err error
+		if f, err = m.followerFor(z.Columns); err != nil {
 			return err
-		}
-		f = follower{particles: affordableParticles(z.Columns, quickEffort), guide: near.Guide()}
-		if persistent(near) {
-			f.particles = affordableParticles(z.Columns, thoroughEffort)
 		}
 	}
 	ctx, advance := progress.Start(ctx, z.Rows())

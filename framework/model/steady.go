@@ -81,9 +81,10 @@ func (m *Model) checkRunaway(x [][]float64) error {
 }
 
 // scoreLimit returns the size of score beyond which these paths have run away. A linear
-// law has no such limit: it is stable from every past, or from none.
+// law has no such limit, as it is stable from every past or from none. Nor has one whose
+// state moves its scale.
 func (p *Paths) scoreLimit() float64 {
-	if p.model.Process.traits.Linear != nil || len(p.Past[0]) == 0 {
+	if traits := p.model.Process.traits; traits.Linear != nil || traits.State != nil || len(p.Past[0]) == 0 {
 		return math.Inf(1)
 	}
 	limit := 2 * strayScore

@@ -13,6 +13,8 @@ model "archimedean" {
   search "auto" { max_parents = 4 }
 }
 
-model "gaussian" {}
+model "gaussian" {
+  copula "gaussian" {}
+}
 
 evaluate "folds" { count = 5 }

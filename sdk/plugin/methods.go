@@ -150,6 +150,8 @@ func adapt(a sdk.Adapter, r request) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.answer.Json, err = json.Marshal(wire.Adapted{Variables: adapted.Variables, Findings: adapted.Findings})
+	r.answer.Json, err = json.Marshal(wire.Adapted{
+		Variables: adapted.Variables, Findings: adapted.Findings, Returns: adapted.Returns,
+	})
 	return one(adapted.Params, err)
 }
