@@ -2,6 +2,7 @@ package network
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
 
 	"github.com/dcbn/dcbn/internal/registry"
@@ -12,7 +13,8 @@ import (
 // no arrows from the past. So a network that is left to its defaults predicts them by the
 // factor process, and keeps its arrows for the graph and for interventions.
 
-// market is the law that predicts in the network's place.
+// market is the law that predicts in the network's place. A state is that law's, and then
+// the number of steps since a cell was last known.
 type market struct {
 	Process string          `json:"process"`
 	Version string          `json:"version"`
@@ -50,6 +52,36 @@ func (l *learner) fitMarket() (*market, error) {
 	}
 	m.Law, err = json.Marshal(m.law)
 	return m, err
+}
+
+// inSight counts the steps of r, and reports whether it ends near a known cell. The network
+// draws the far future, where the factors' moving scales would build on the filter's.
+func (m *market) inSight(r *sdk.Rows) bool {
+	const farthest = 100
+	known := func(score float64) bool { return !math.IsNaN(score) }
+	holdsKnown := func(column []float64) bool { return slices.ContainsFunc(column, known) }
+	unseen := 0.0
+	if !slices.ContainsFunc(r.Z[:len(r.Ties)], holdsKnown) {
+		unseen = r.States[0][len(r.States[0])-1]
+		if !r.Frozen {
+			unseen += float64(len(r.Z[0]) / len(r.States))
+		}
+	}
+	if !r.Frozen {
+		for _, state := range r.States {
+			state[len(state)-1] = unseen
+		}
+	}
+	return unseen <= farthest
+}
+
+func (m *market) advance(r *sdk.Rows) error {
+	own := *r
+	own.States = make([][]float64, len(r.States))
+	for k, state := range r.States {
+		own.States[k] = state[:len(state)-1]
+	}
+	return m.law.Advance(&own)
 }
 
 func (m *market) load(families sdk.Library, variables, columns int) error {

@@ -1,6 +1,7 @@
 package network_test
 
 import (
+	"math"
 	"path/filepath"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/synth"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 func withFilters(t *testing.T, set *dataset.Set, config dcbn.Config) *dcbn.Model {
@@ -42,5 +44,32 @@ func TestReturnsThatLeadOthersKeepTheNetwork(t *testing.T) {
 	}
 	if m := withFilters(t, set, dcbn.Config{}); len(m.Filters) != 1 || m.Process.Law.Traits().State != nil {
 		t.Errorf("found %q", m.Findings)
+	}
+}
+
+func TestTheNetworkDrawsTheFarFuture(t *testing.T) {
+	const variables = 6
+	law := withFilters(t, synth.Returns(variables, 2500, 1), dcbn.Config{}).Process.Law
+	states := [][]float64{law.Traits().State}
+	// step draws a row from the same noise and past each time, so that only a moving state changes it.
+	step := func(first float64) float64 {
+		z := append(num.Unknown(variables, 1), num.Columns(20*variables, 1)...)
+		z[0][0] = first
+		noise := num.Columns(variables, 1)
+		for _, column := range noise {
+			column[0] = 1
+		}
+		check.NoError(t, law.Advance(&sdk.Rows{Z: z, Noise: noise, Ties: make([]sdk.Ties, variables), States: states}))
+		return z[variables-1][0]
+	}
+	for range 2 { // a known cell starts the count again
+		step(1)
+		var draws []float64
+		for range 102 {
+			draws = append(draws, step(math.NaN()))
+		}
+		if draws[0] == draws[1] || draws[99] == draws[100] || draws[100] != draws[101] {
+			t.Errorf("drew %v, and later %v", draws[:2], draws[99:])
+		}
 	}
 }

@@ -160,15 +160,15 @@ func (l *law) Traits() sdk.Traits {
 	}
 	if l.Market != nil {
 		own := l.Market.law.Traits()
-		traits.State, traits.Linear, traits.Integrates = own.State, own.Linear, own.Integrates
+		traits.State, traits.Linear, traits.Integrates = append(own.State, 0), own.Linear, own.Integrates
 		traits.Intervened = cmp.Or(l.intervened, &law{Nodes: l.Nodes, Graph: l.Graph, linear: l.linear})
 	}
 	return traits
 }
 
 func (l *law) Advance(r *sdk.Rows) error {
-	if l.Market != nil {
-		return l.Market.law.Advance(r)
+	if l.Market != nil && l.Market.inSight(r) {
+		return l.Market.advance(r)
 	}
 	if l.linear != nil {
 		return l.linear.Advance(r)
