@@ -2,9 +2,9 @@ package network
 
 import (
 	"encoding/json"
-	"math"
 	"slices"
 
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -58,8 +58,7 @@ func (l *learner) fitMarket() (*market, error) {
 // draws the far future, where the factors' moving scales would build on the filter's.
 func (m *market) inSight(r *sdk.Rows) bool {
 	const farthest = 100
-	known := func(score float64) bool { return !math.IsNaN(score) }
-	holdsKnown := func(column []float64) bool { return slices.ContainsFunc(column, known) }
+	holdsKnown := func(column []float64) bool { return !num.AllMissing(column) }
 	unseen := 0.0
 	if !slices.ContainsFunc(r.Z[:len(r.Ties)], holdsKnown) {
 		unseen = r.States[0][len(r.States[0])-1]

@@ -79,7 +79,7 @@ func (l *learner) place() {
 func (l *learner) setLink(c link) {
 	l.link, l.weights = c, nil
 	l.place()
-	l.x = clone(l.y)
+	l.x = num.CloneRagged(l.y)
 	for _, x := range l.x {
 		for i, y := range x {
 			x[i] = c.apply(y)
@@ -95,18 +95,9 @@ func (l *learner) short() bool {
 	return len(slices.Concat(l.y...)) < enough
 }
 
-// clone copies sequences of any lengths.
-func clone(sequences [][]float64) [][]float64 {
-	copies := make([][]float64, len(sequences))
-	for k, x := range sequences {
-		copies[k] = slices.Clone(x)
-	}
-	return copies
-}
-
 // unexplained returns the sequences less the effect of the regressors.
 func (l *learner) unexplained() [][]float64 {
-	rest := clone(l.x)
+	rest := num.CloneRagged(l.x)
 	for k, x := range rest {
 		for i := range x {
 			x[i] -= l.places[k][i].effect

@@ -1,6 +1,10 @@
 package season
 
-import "math"
+import (
+	"math"
+
+	"github.com/dcbn/dcbn/internal/num"
+)
 
 // rates are the parameters of the recursion that are fitted by likelihood.
 type rates [rateCount]float64
@@ -79,7 +83,7 @@ type logits [rateCount]float64
 
 func (l *logits) rates() (r rates) {
 	for k, b := range bounds {
-		r[k] = b.low + (b.high-b.low)/(1+math.Exp(-l[k]))
+		r[k] = num.Logistic(l[k], b.low, b.high)
 	}
 	return r
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/num"
 )
 
 // arrange returns the recordings of a file, each in the order of time. A table
@@ -103,7 +104,7 @@ func (d *draft) explainRepeat(recordings []recording, first, second int) ([]reco
 	var names, values []*frame.Column
 	for _, c := range d.Columns {
 		switch {
-		case c.RowNames || c.Text == nil && frame.AllMissing(c.Numbers):
+		case c.RowNames || c.Text == nil && num.AllMissing(c.Numbers):
 		case c.Text == nil && !isIdentifier(c.Name) && !c.Index && !c.Dated():
 			values = append(values, c)
 		case texts(c)[first] != texts(c)[second]:

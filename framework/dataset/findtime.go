@@ -9,6 +9,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/num"
 )
 
 var (
@@ -117,7 +118,7 @@ func (d *draft) timeColumns() ([]*frame.Column, error) {
 		func(c *frame.Column) bool { return mostly(c, isTimeOfDay) },
 		func(c *frame.Column) bool {
 			return (slices.Contains(timeKeys, key(c.Name)) || timeUnit(c.Name) > 0) &&
-				(c.Text != nil || !frame.AllMissing(c.Numbers))
+				(c.Text != nil || !num.AllMissing(c.Numbers))
 		},
 		func(c *frame.Column) bool {
 			return c.Text == nil && slices.Contains(perhapsTimeKeys, key(c.Name)) && d.rises(c)
@@ -226,7 +227,7 @@ func (d *draft) mayBeDigits(c *frame.Column) bool {
 
 // convertible reports whether a column has values, and convert takes them all.
 func convertible(column []float64, convert func(float64) (float64, bool)) bool {
-	return !frame.AllMissing(column) && !slices.ContainsFunc(column, func(x float64) bool {
+	return !num.AllMissing(column) && !slices.ContainsFunc(column, func(x float64) bool {
 		_, ok := convert(x)
 		return !ok && !math.IsNaN(x)
 	})

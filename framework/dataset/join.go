@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
@@ -38,7 +39,7 @@ func join(parts []*Set) (*Set, error) {
 				s.Names = append(s.Names, name)
 				owners = append(owners, nil)
 			}
-			if j := position[name]; owners[j] == nil && !frame.AllMissing(part.Columns[k]) {
+			if j := position[name]; owners[j] == nil && !num.AllMissing(part.Columns[k]) {
 				owners[j] = part
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
@@ -67,7 +67,7 @@ const identifier = "an identifier"
 
 func (s *Set) whyNoVariable(name string, column []float64) string {
 	switch {
-	case frame.AllMissing(column):
+	case num.AllMissing(column):
 		return "empty"
 	case indexStep(column) != 0:
 		return "an index"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/num"
 )
 
 // typeText turns the columns of text that hold only booleans or only durations into
@@ -46,7 +47,7 @@ func (d *draft) convert(c *frame.Column, parse func(string) (float64, bool)) []f
 		}
 		numbers = append(numbers, x)
 	}
-	if frame.AllMissing(numbers) {
+	if num.AllMissing(numbers) {
 		return nil
 	}
 	return numbers

@@ -97,7 +97,7 @@ func (s *smoother) cutElsewhere(y [][]float64) (hidden [][]float64, cuts int) {
 				hidden[j][(i+int(num.Golden(k)*float64(rows)))%rows] = math.NaN()
 			}
 		}
-		if len(num.Observed(hidden[j])) == 0 {
+		if num.AllMissing(hidden[j]) {
 			hidden[j] = y[j]
 			continue
 		}

@@ -93,16 +93,13 @@ func newMarginal(v *margin.Variable, sorted []float64) (Marginal, error) {
 	for k, value := range x {
 		below := sort.SearchFloat64s(sorted, value)
 		through := sort.SearchFloat64s(sorted, math.Nextafter(value, math.Inf(1)))
-		m.X = append(m.X, short(value))
-		m.Model = append(m.Model, short(z[k]))
-		m.Data = append(m.Data, short(num.Quantile(float64(below+through)/2/n)))
-		m.Gaussian = append(m.Gaussian, short((value-mean)/deviation))
+		m.X = append(m.X, num.Short(value))
+		m.Model = append(m.Model, num.Short(z[k]))
+		m.Data = append(m.Data, num.Short(num.Quantile(float64(below+through)/2/n)))
+		m.Gaussian = append(m.Gaussian, num.Short((value-mean)/deviation))
 	}
 	return m, err
 }
-
-// short rounds a number for a figure.
-func short(x float64) float32 { return float32(min(max(x, -1e38), 1e38)) }
 
 // newPair takes the ends of the strongest edge within a slice, or else the first
 // two variables. The model draws at times spread over the clock of the data.
@@ -129,7 +126,7 @@ func newPair(m *model.Model, residuals [][]float64, clock []float64) (*Pair, err
 		for k := range min(paths*kept, n) {
 			i := k * n / min(paths*kept, n)
 			if x, y := columns[pair[0]][i], columns[pair[1]][i]; !math.IsNaN(x + y) {
-				points[0], points[1] = append(points[0], short(x)), append(points[1], short(y))
+				points[0], points[1] = append(points[0], num.Short(x)), append(points[1], num.Short(y))
 			}
 		}
 		return points

@@ -187,5 +187,5 @@ func sumAt(columns [][]float64, row int) *float32 {
 	if !seen {
 		return nil
 	}
-	return new(short(total))
+	return new(num.Short(total))
 }

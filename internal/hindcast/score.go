@@ -1,6 +1,10 @@
 package hindcast
 
-import "math"
+import (
+	"math"
+
+	"github.com/dcbn/dcbn/internal/num"
+)
 
 // levels is the number of quantiles that a forecast is judged by.
 const levels = 19
@@ -70,10 +74,8 @@ func bands(fan [][]float64) Bands {
 	b := make(Bands, len(shown))
 	for step := 0; step < len(fan) && fan[step] != nil; step++ {
 		for k, at := range shown {
-			b[k] = append(b[k], short(fan[step][at]))
+			b[k] = append(b[k], num.Short(fan[step][at]))
 		}
 	}
 	return b
 }
-
-func short(x float64) float32 { return float32(min(max(x, -1e38), 1e38)) }

@@ -147,7 +147,7 @@ func (t *Trial) judge(ctx context.Context, f Forecaster, origin rolling.Origin) 
 			return s, fmt.Errorf("the forecast of %s: %w", t.set.TimeLabel(past.End), err)
 		}
 		for j, x := range t.actual {
-			begun := slices.ContainsFunc(x[past.Start:past.End], func(value float64) bool { return !math.IsNaN(value) })
+			begun := !num.AllMissing(x[past.Start:past.End])
 			fan := make([][]float64, t.Steps)
 			for step := 0; step < steps && begun; step++ {
 				value, draws := x[past.End+step], paths[j][step*t.Samples:][:t.Samples]

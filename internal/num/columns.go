@@ -44,6 +44,14 @@ func HasNaN(x []float64) bool {
 	return math.IsNaN(floats.Sum(x)) && slices.ContainsFunc(x, math.IsNaN) // the sum is the quick test
 }
 
+// AllMissing reports whether x has no value.
+func AllMissing(x []float64) bool {
+	return !slices.ContainsFunc(x, func(value float64) bool { return !math.IsNaN(value) })
+}
+
+// Short rounds a number for a figure.
+func Short(x float64) float32 { return float32(min(max(x, -1e38), 1e38)) }
+
 // Observed returns x without its gaps: x itself, if it has none.
 func Observed(x []float64) []float64 {
 	if !HasNaN(x) {
@@ -142,6 +150,15 @@ func Clone(columns [][]float64) [][]float64 {
 	clone := Columns(len(columns), len(columns[0]))
 	for j, column := range columns {
 		copy(clone[j], column)
+	}
+	return clone
+}
+
+// CloneRagged copies slices of any lengths.
+func CloneRagged(all [][]float64) [][]float64 {
+	clone := make([][]float64, len(all))
+	for k, x := range all {
+		clone[k] = slices.Clone(x)
 	}
 	return clone
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -29,14 +30,6 @@ func mapped(x []float64, f func(float64) float64) []float64 {
 	return generate(len(x), func(i int) float64 { return f(x[i]) })
 }
 
-func clone(columns [][]float64) [][]float64 {
-	copies := make([][]float64, len(columns))
-	for j, column := range columns {
-		copies[j] = slices.Clone(column)
-	}
-	return copies
-}
-
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 // near compares to a tolerance that is relative above 1.
@@ -50,7 +43,7 @@ func identical(a, b []float64) bool {
 
 // unchanged runs a method, which must leave its inputs as they were.
 func unchanged(method string, inputs [][]float64, run func() error) {
-	before := clone(inputs)
+	before := num.CloneRagged(inputs)
 	must(run())
 	require(slices.EqualFunc(before, inputs, identical), "%s changed its input; work on a copy", method)
 }

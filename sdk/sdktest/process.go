@@ -79,7 +79,7 @@ type fittedLaw struct {
 func (l fittedLaw) rows(z [][]float64) *sdk.Rows {
 	n := len(z[0])
 	r := &sdk.Rows{
-		Z: clone(z), Ties: make([]sdk.Ties, processVariables), States: [][]float64{slices.Clone(l.Traits().State)},
+		Z: num.CloneRagged(z), Ties: make([]sdk.Ties, processVariables), States: [][]float64{slices.Clone(l.Traits().State)},
 		Ratio: num.Columns(processVariables, n), Innovation: num.Columns(processVariables, n),
 	}
 	for j := range processVariables {

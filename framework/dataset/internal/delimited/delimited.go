@@ -14,6 +14,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/cell"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/num"
 )
 
 // The sample is at least this many bytes and this many lines.
@@ -166,7 +167,7 @@ func (r *reader) readTable(l *layout) (*frame.Frame, *layout, error) {
 		if b.row(bad.slot) < f.Rows {
 			c := f.Columns[j]
 			c.Bad = f.CellError(b.row(bad.slot), c, "%s", whyNoNumber(bad.text))
-			c.Remarks = cell.Parse([]byte(bad.text)).Valid == 0 && frame.AllMissing(c.Numbers)
+			c.Remarks = cell.Parse([]byte(bad.text)).Valid == 0 && num.AllMissing(c.Numbers)
 		}
 	}
 	return f, next, nil

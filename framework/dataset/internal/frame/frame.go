@@ -5,7 +5,6 @@ package frame
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -83,11 +82,6 @@ func (c *Column) Empty(row int) bool {
 		return c.Text[row] == ""
 	}
 	return math.IsNaN(c.Numbers[row])
-}
-
-// AllMissing reports whether a column has no value.
-func AllMissing(column []float64) bool {
-	return !slices.ContainsFunc(column, func(x float64) bool { return !math.IsNaN(x) })
 }
 
 // Where returns the file and line of a row.
