@@ -66,31 +66,18 @@ func (t *Writer) Text(cells ...string) *Writer {
 }
 
 // Float adds numbers to the row, exactly. NaN is an empty cell.
-func (t *Writer) Float(cells ...float64) *Writer { return t.numbers(cells, 64) }
-
-// Short is Float with about seven digits.
-func (t *Writer) Short(cells ...float64) *Writer { return t.numbers(cells, 32) }
-
-func (t *Writer) numbers(cells []float64, bits int) *Writer {
+func (t *Writer) Float(cells ...float64) *Writer {
 	for _, x := range cells {
 		b, format := t.cell(), byte('g')
 		if size := math.Abs(x); size >= 1e5 && size < 1e15 {
 			format = 'f'
 		}
 		if !math.IsNaN(x) {
-			b = strconv.AppendFloat(b, x, format, -1, bits)
+			b = strconv.AppendFloat(b, x, format, -1, 64)
 		}
 		_, _ = t.out.Write(b)
 	}
 	return t
-}
-
-// Optional adds a number, or an empty cell for nil.
-func (t *Writer) Optional(x *float64) *Writer {
-	if x == nil {
-		return t.Float(math.NaN())
-	}
-	return t.Float(*x)
 }
 
 // Bool adds true or false to the row.
