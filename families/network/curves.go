@@ -59,7 +59,10 @@ func (l *learner) searchCurves() error {
 // curved reports whether the child has a parent that acts on it by a curve.
 func (l *learner) curved(child int) bool { return l.bent != nil && l.bent[child] != nil }
 
-// bends reports whether that is such a parent.
+// takesScreened reports whether the child gets the screened copula.
+func (l *learner) takesScreened(child int) bool { return l.screened != nil && l.curved(child) }
+
+// bends reports whether that parent acts on the child by a curve.
 func (l *learner) bends(child, parent int) bool {
 	return l.bent != nil && slices.Contains(l.bent[child], parent)
 }

@@ -23,7 +23,7 @@ func (l *learner) markUndirected() error {
 	}
 	// Paths cancel by chance too, so a shared shock must show in all of u's lagged parents.
 	sharesShock := func(u, v int) bool {
-		lagged := l.arrows[u][len(l.arrows.Within(u)):]
+		lagged := l.laggedArrows(u)
 		shown := func(column int) bool { return slices.Contains(l.companions[v], column) }
 		return slices.ContainsFunc(lagged, shown) && !slices.ContainsFunc(lagged, func(column int) bool {
 			return !slices.Contains(l.arrows[v], column)
@@ -47,6 +47,9 @@ func (l *learner) markUndirected() error {
 	return err
 }
 
+// laggedArrows returns the child's arrows from earlier slices.
+func (l *learner) laggedArrows(child int) []int { return l.arrows[child][len(l.arrows.Within(child)):] }
+
 func pair(u, v int) [2]int { return [2]int{min(u, v), max(u, v)} }
 
 // findCompanions finds the lagged parents that a child has only to subtract them from a
@@ -56,7 +59,7 @@ func (l *learner) findCompanions() {
 	level := 2 * num.Phi(-math.Sqrt(math.Log(float64(l.causal.Rows)))) // that of BIC
 	l.companions = make(search.Graph, len(l.arrows))
 	parallel.Each(len(l.arrows), func(child int) {
-		lagged := l.arrows[child][len(l.arrows.Within(child)):]
+		lagged := l.laggedArrows(child)
 		shared := func(column int) bool { return l.sharer(child, column, func(int) bool { return true }) }
 		if !slices.ContainsFunc(lagged, shared) {
 			return

@@ -89,6 +89,12 @@ func (r regression) precision() float64 { return r.at(len(r.columns), len(r.colu
 
 func (r regression) coefficient(i int) float64 { return -r.at(len(r.columns), i) / r.precision() }
 
+// ofColumns returns an entry of the inverse of the columns' own covariances, by blockwise inversion.
+func (r regression) ofColumns(i, j int) float64 {
+	child := len(r.columns)
+	return r.at(i, j) - r.at(child, i)*r.at(child, j)/r.precision()
+}
+
 // correlation returns the partial correlation of the child with column i.
 func (r regression) correlation(i int) float64 {
 	rho := -r.at(len(r.columns), i) / math.Sqrt(r.at(i, i)) / math.Sqrt(r.precision())
@@ -166,11 +172,10 @@ func (l *learner) robustSquares(r regression, residual []float64) (squares []flo
 	m, k := l.adjusted.Moments(), len(r.columns)
 	n := m.Rows
 	length := max(1, n/usualBlocks, min(int(memories*(l.inflation(r.child)-1)), n/fewestBlocks))
-	// By blockwise inversion, this is the inverse of the columns' own covariances.
 	inverse := num.Columns(k, k)
 	for i, row := range inverse {
 		for j := range row {
-			row[j] = r.at(i, j) - r.at(k, i)*r.at(k, j)/r.precision()
+			row[j] = r.ofColumns(i, j)
 		}
 	}
 	sums, totals, squares := make([]float64, k), make([]float64, k), make([]float64, k)

@@ -150,7 +150,7 @@ func (l *learner) node(child int, parents []int, chosen int) (node, error) {
 	switch {
 	case len(parents) == 0:
 		return n, nil
-	case l.screened != nil && l.curved(child):
+	case l.takesScreened(child):
 		copula = *l.screened
 	case len(l.costly) > 0:
 		copula = l.costly[chosen]

@@ -34,10 +34,9 @@ func (l *learner) measureNoise() {
 			// Taking s more off the variance of the last value x adds s·β·Pₓ/(1 − s·Pₓₓ) to
 			// the coefficients, where P is the inverse of the columns' covariances.
 			beta, gamma := r.coefficient(last), r.coefficient(last+1)
-			inverse := func(j int) float64 { return r.at(last, j) - r.at(last+2, last)*r.at(last+2, j)/r.precision() }
-			s := gamma / (gamma*inverse(last) - beta*inverse(last+1))
+			s := gamma / (gamma*r.ofColumns(last, last) - beta*r.ofColumns(last, last+1))
 			// What is noise in the last value is noise in the residual too.
-			next[child] = max(0, min(noise[child]+min(s, most/inverse(last)), 1/r.precision()))
+			next[child] = max(0, min(noise[child]+min(s, most/r.ofColumns(last, last)), 1/r.precision()))
 			if !(beta > 0 && next[child] >= 0) {
 				next[child] = 0
 			}

@@ -12,7 +12,7 @@ import (
 func (l *learner) report(nodes []node, chosen []int) ([]sdk.Edge, error) {
 	symmetric := make([]bool, len(nodes))
 	for child, n := range nodes { // a curve directs its own edge, and no other
-		symmetric[child] = n.copula == nil || n.copula.Info().Symmetric || l.screened != nil && l.curved(child)
+		symmetric[child] = n.copula == nil || n.copula.Info().Symmetric || l.takesScreened(child)
 	}
 	likelihood := func(child int) sdk.Likelihood { return l.raw.Likelihoods[chosen[child]] }
 	edges, err := l.raw.Edges(l.parents, l.design, likelihood, symmetric)

@@ -184,7 +184,7 @@ func (l *learner) searchCostly() error {
 	narrow.Costly = true
 	narrow.Start = l.parents
 	for child, parents := range l.arrows {
-		if l.screened != nil && l.curved(child) { // it will not take these copulas
+		if l.takesScreened(child) { // it will not take these copulas
 			narrow.Rules.Required = slices.Clone(narrow.Rules.Required)
 			narrow.Rules.Required[child] = parents
 		}
