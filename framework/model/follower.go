@@ -19,13 +19,17 @@ const (
 )
 
 func affordableParticles(z [][]float64, effort float64) int {
-	rows := 0
+	return max(int(min(effort/float64(max(cellsInGapRows(z), 1)), mostParticles)), fewestParticles)
+}
+
+// cellsInGapRows counts all cells of the rows that have a gap.
+func cellsInGapRows(z [][]float64) (cells int) {
 	for _, gap := range gapRows(z) {
 		if gap {
-			rows++
+			cells += len(z)
 		}
 	}
-	return max(int(min(effort/float64(max(rows*len(z), 1)), mostParticles)), fewestParticles)
+	return cells
 }
 
 func gapRows(x [][]float64) []bool {

@@ -152,7 +152,7 @@ func (ask Guessing) particles(s *smoother) (int, error) {
 	if _, linear := m.gaussian(); linear {
 		return 0, nil
 	}
-	gaps, rows := 0, 0
+	gaps := 0
 	for _, r := range s.series {
 		if r == nil {
 			continue
@@ -162,13 +162,8 @@ func (ask Guessing) particles(s *smoother) (int, error) {
 		}
 		gaps += len(r.known) - len(num.Observed(r.known))
 	}
-	for _, gap := range gapRows(s.z) {
-		if gap {
-			rows++
-		}
-	}
 	if ask.Particles == 0 {
-		n := min(int(effort)/(rows*len(s.z)), standard)
+		n := min(int(effort)/cellsInGapRows(s.z), standard)
 		if n < max(fewest, min(ask.Draws, standard)) || ask.Draws > 10*standard {
 			return 0, nil
 		}

@@ -82,20 +82,16 @@ func longestGap(x []float64) (longest int) {
 // fillForward returns x with the gaps of those variables simulated from the rows
 // before them, by residuals that are spread evenly.
 func (s *smoother) fillForward(variables []int) ([][]float64, error) {
-	x, residuals := slices.Clone(s.x), make([][]float64, len(s.x))
+	x := slices.Clone(s.x)
 	later := make([]bool, len(s.steps)) // the rows with a gap that follows another
 	for _, j := range variables {
 		r := s.series[j]
-		residuals[j] = make([]float64, len(bulk))
-		if err := r.variable.InvertLatent(bulk, residuals[j]); err != nil {
-			return nil, err
-		}
 		x[j] = slices.Clone(x[j])
 		for i, value := range s.x[j] {
 			if h := s.model.Config.MinLag; math.IsNaN(value) && i >= h && math.IsNaN(s.x[j][i-h]) {
 				later[i] = true
 			} else if math.IsNaN(value) {
-				x[j][i] = r.simulate(residuals[j], i, r.passed.Mean[i], r.scale[i])
+				x[j][i] = r.simulate(i, r.passed.Mean[i], r.scale[i])
 			}
 		}
 	}
@@ -115,7 +111,7 @@ func (s *smoother) fillForward(variables []int) ([][]float64, error) {
 		}
 		for _, j := range variables {
 			if math.IsNaN(x[j][i]) {
-				x[j][i] = s.series[j].simulate(residuals[j], i, next.Mean[j][0], next.Scale[j][0])
+				x[j][i] = s.series[j].simulate(i, next.Mean[j][0], next.Scale[j][0])
 			}
 		}
 		done = i
@@ -123,8 +119,8 @@ func (s *smoother) fillForward(variables []int) ([][]float64, error) {
 	return x, nil
 }
 
-func (r *series) simulate(residuals []float64, row int, mean, scale float64) float64 {
-	return r.variable.Support.Nearest(mean + scale*residuals[int(num.Golden(row)*float64(len(residuals)))])
+func (r *series) simulate(row int, mean, scale float64) float64 {
+	return r.variable.Support.Nearest(mean + scale*r.residuals[int(num.Golden(row)*float64(len(r.residuals)))])
 }
 
 // echo is how much each later error moved, for a nudge of 1 in a row.

@@ -26,8 +26,10 @@ type series struct {
 
 	// passed is the rows with their gaps, and what the filters predicted as they passed
 	// over those. scale is that of an error when no value is in doubt.
-	passed         margin.Rows
-	scale          []float64
+	passed margin.Rows
+	scale  []float64
+	// residuals are equally likely, and centre and spread are their mean and deviation.
+	residuals      []float64
 	centre, spread float64
 	// kernel[k] is how much a value moves the error k rows later, both counted in their
 	// rows' unit. memory is the same for x, or nil if no filter's mean depends on x.
@@ -51,11 +53,11 @@ func newSeries(v *margin.Variable, y []float64, summed bool, passed margin.Rows)
 		r.passed.Mean, r.passed.Scale = make([]float64, rows), r.unit
 	}
 	r.scale = r.passed.Scale
-	residuals := make([]float64, len(bulk))
-	if err := v.InvertLatent(bulk, residuals); err != nil {
+	r.residuals = make([]float64, len(bulk))
+	if err := v.InvertLatent(bulk, r.residuals); err != nil {
 		return nil, err
 	}
-	r.centre, r.spread = num.MeanDeviation(residuals)
+	r.centre, r.spread = num.MeanDeviation(r.residuals)
 	if !(r.spread > 0) { // nearly all of it is one mass
 		r.spread = v.Deviation
 	}
