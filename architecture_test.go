@@ -20,10 +20,10 @@ func TestImportRules(t *testing.T) {
 	allowed := map[string][]string{
 		"sdk":       {"sdk", "internal/num", "internal/parallel", "internal/wire"},
 		"plugins":   {"sdk"},
-		"internal":  {"sdk", "framework", "internal"},
+		"internal":  {"sdk", "internal"},
 		"framework": {"sdk", "framework", "internal"},
-		"families":  {"sdk", "internal", "framework/spectrum"},
-		"cmd":       {"", "sdk", "framework", "internal", "specs"},
+		"families":  {"sdk", "internal", "families", "framework/search", "framework/spectrum"},
+		"cmd":       {"", "cmd", "sdk", "framework", "internal", "specs"},
 	}
 	checked := 0
 	for line := range strings.Lines(string(check.Must(exec.Command("go", "list", "-f", imports, "./...").Output()))) {
@@ -36,13 +36,27 @@ func TestImportRules(t *testing.T) {
 			}
 			checked++
 			under := func(prefix string) bool { return path == prefix || strings.HasPrefix(path, prefix+"/") }
-			if !slices.ContainsFunc(allowed[layer], under) {
+			if !slices.ContainsFunc(allowed[layer], under) || otherFamily(strings.TrimPrefix(paths[0], module), path) {
 				t.Errorf("%s imports %q", paths[0], path)
 			}
 		}
 	}
 	if checked < 100 {
 		t.Errorf("only %d imports were seen", checked)
+	}
+}
+
+// otherFamily reports whether two packages lie in the folders of different families.
+func otherFamily(a, b string) bool {
+	a, inA := strings.CutPrefix(a, "families/")
+	b, inB := strings.CutPrefix(b, "families/")
+	return inA && inB && strings.Split(a, "/")[0] != strings.Split(b, "/")[0]
+}
+
+func TestInternalStaysSmall(t *testing.T) {
+	packages := strings.Fields(string(check.Must(exec.Command("go", "list", "./internal/...").Output())))
+	if len(packages) == 0 || len(packages) > 20 {
+		t.Errorf("internal/ has %d packages; put a part under its owner", len(packages))
 	}
 }
 
@@ -56,6 +70,8 @@ func TestTheFrameworkNamesNoFamily(t *testing.T) {
 	}
 	knows := regexp.MustCompile(`[^:]"(` + strings.Join(names, "|") + `)"|\.(Int|Float|Bool|Text)\("\w+"\)`)
 	paths := check.Must(filepath.Glob("framework/*/*.go"))
+	// The search methods are families themselves, and a drafted spec names some for its reader.
+	paths = slices.DeleteFunc(paths, regexp.MustCompile(`^framework/(search|spec)/`).MatchString)
 	for _, path := range paths {
 		if found := knows.Find(check.Must(os.ReadFile(path))); found != nil && !strings.HasSuffix(path, "_test.go") {
 			t.Errorf("%s holds %s", path, found)

@@ -8,9 +8,9 @@ import (
 	"reflect"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/report"
 	"github.com/dcbn/dcbn/framework/risk"
 	"github.com/dcbn/dcbn/internal/registry"
-	"github.com/dcbn/dcbn/internal/report"
 	"github.com/dcbn/dcbn/internal/table"
 	"github.com/dcbn/dcbn/sdk"
 )

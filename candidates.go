@@ -1,7 +1,7 @@
 package dcbn
 
 import (
-	"github.com/dcbn/dcbn/internal/auto"
+	"github.com/dcbn/dcbn/framework/auto"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -3,20 +3,20 @@ package dcbn
 import (
 	"slices"
 
-	"github.com/dcbn/dcbn/families/additive"
 	"github.com/dcbn/dcbn/families/dense"
 	"github.com/dcbn/dcbn/families/factor"
 	"github.com/dcbn/dcbn/families/filters"
 	"github.com/dcbn/dcbn/families/gaussian"
 	"github.com/dcbn/dcbn/families/marginals"
 	"github.com/dcbn/dcbn/families/network"
+	"github.com/dcbn/dcbn/families/network/additive"
 	"github.com/dcbn/dcbn/families/scorers"
 	"github.com/dcbn/dcbn/families/season"
 	"github.com/dcbn/dcbn/families/spectral"
 	"github.com/dcbn/dcbn/families/student"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/registry"
-	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
 )
 

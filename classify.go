@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/classify"
+	"github.com/dcbn/dcbn/framework/experiment/classify"
 	"github.com/dcbn/dcbn/internal/table"
 )
 

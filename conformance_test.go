@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/internal/check"
-	"github.com/dcbn/dcbn/internal/synth"
 	"github.com/dcbn/dcbn/sdk"
 	"github.com/dcbn/dcbn/sdk/sdktest"
 )

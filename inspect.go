@@ -2,7 +2,7 @@ package dcbn
 
 import (
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/inspection"
+	"github.com/dcbn/dcbn/framework/dataset/inspection"
 )
 
 // Inspect returns a row for each variable: the kind of its values, its missing cells,

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/experiment"
-	"github.com/dcbn/dcbn/internal/report"
+	"github.com/dcbn/dcbn/framework/report"
 )
 
 // Report writes the HTML report of one model on some data, under a title. It returns what to warn of.

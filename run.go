@@ -8,9 +8,9 @@ import (
 
 	"github.com/dcbn/dcbn/framework/experiment"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/report"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/host"
-	"github.com/dcbn/dcbn/internal/report"
-	"github.com/dcbn/dcbn/internal/spec"
 )
 
 const module = "github.com/dcbn/dcbn"

@@ -22,13 +22,13 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/framework/query"
+	"github.com/dcbn/dcbn/framework/report"
 	"github.com/dcbn/dcbn/framework/stability"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/report"
 	"github.com/dcbn/dcbn/internal/shareddata"
-	"github.com/dcbn/dcbn/internal/synth"
 	"github.com/dcbn/dcbn/internal/task"
 	"github.com/dcbn/dcbn/sdk"
 )

@@ -14,6 +14,7 @@
 //   - [MarginalInverter]: see [InvertMarginal].
 //   - [CopulaInverter]: see [InvertCopula].
 //   - [Binder]: see [Bind].
+//   - [Migrator]: a family that opens the model files of its earlier versions.
 //   - [Adapter]: a filter that reads the clock and chooses its own variables.
 //   - [Composer]: a process that is made of other families, or wraps a process.
 //   - [Lagger]: a process that needs other lags than the model declares.

@@ -29,7 +29,7 @@ type Info struct {
 	Kind Kind   `json:"kind"`
 	Name string `json:"name"`
 	// Version changes when the meaning of the family's Params does. A model
-	// file is refused by any version but the one that fitted it.
+	// file is refused by any other version, unless that is a [Migrator].
 	Version string   `json:"version"`
 	Summary string   `json:"summary"`
 	Options []Option `json:"options,omitempty"`
@@ -59,6 +59,13 @@ type Info struct {
 // family interprets them. They may come from a damaged model file, so a family
 // checks their length.
 type Params []float64
+
+// Migrator is a family that reads what its earlier versions fitted.
+type Migrator interface {
+	// Migrate returns the Params of that version in today's form, or ErrUnsupported. A process has no Params: it
+	// gets nil, and its Load reads the earlier law.
+	Migrate(version string, p Params) (Params, error)
+}
 
 // ErrParams is the error for Params that the family cannot have produced.
 var ErrParams = errors.New("the family's parameters are malformed")

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/atomicfile"
-	"github.com/dcbn/dcbn/internal/spec"
 )
 
 func fmtCommand(*app) *cobra.Command {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/folder"
-	"github.com/dcbn/dcbn/internal/spec"
 )
 
 // guard runs before every command. It refuses a command line that would write over an input, write two outputs to one

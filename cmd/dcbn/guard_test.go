@@ -20,8 +20,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/internal/check"
-	"github.com/dcbn/dcbn/internal/synth"
 )
 
 // workplace is a folder with one input of each kind.

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/atomicfile"
-	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/specs"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/inspection"
+	"github.com/dcbn/dcbn/framework/dataset/inspection"
 	"github.com/dcbn/dcbn/internal/table"
 )
 

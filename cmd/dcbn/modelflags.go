@@ -9,9 +9,9 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/option"
 	"github.com/dcbn/dcbn/internal/registry"
-	"github.com/dcbn/dcbn/internal/spec"
 )
 
 // modelFlags build a Config as a spec's model block does.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/cmd/dcbn/internal/scaffold"
 	"github.com/dcbn/dcbn/internal/host"
-	"github.com/dcbn/dcbn/internal/scaffold"
 	"github.com/dcbn/dcbn/sdk"
 	"github.com/dcbn/dcbn/sdk/sdktest"
 )

@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/synth"
 )
 
 // study is a spec of 30 tasks in a folder with an awkward name.

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/cmd/dcbn/internal/slurm"
 	"github.com/dcbn/dcbn/framework/experiment"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/folder"
-	"github.com/dcbn/dcbn/internal/slurm"
-	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/internal/task"
 )
 

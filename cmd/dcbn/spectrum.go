@@ -10,9 +10,9 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/report"
 	"github.com/dcbn/dcbn/framework/spectrum"
 	"github.com/dcbn/dcbn/internal/folder"
-	"github.com/dcbn/dcbn/internal/report"
 )
 
 func spectrumCommand(a *app) *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/scenario"
+	"github.com/dcbn/dcbn/framework/query/scenario"
 )
 
 // optionsFor returns the options with which to read data for a model: its own,

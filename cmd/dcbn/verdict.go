@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/dcbn/dcbn/framework/experiment"
-	"github.com/dcbn/dcbn/internal/assess"
-	"github.com/dcbn/dcbn/internal/compare"
-	"github.com/dcbn/dcbn/internal/hindcast"
+	"github.com/dcbn/dcbn/framework/experiment/assess"
+	"github.com/dcbn/dcbn/framework/experiment/compare"
+	"github.com/dcbn/dcbn/framework/experiment/hindcast"
 )
 
 // decimal formats a number that may be huge, as a bad model's score can be.

@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/families/filters"
+	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/synth"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math"
 	"testing"
 
+	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/synth"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -3,8 +3,8 @@ package network
 import (
 	"slices"
 
-	"github.com/dcbn/dcbn/internal/curve"
-	"github.com/dcbn/dcbn/internal/search"
+	"github.com/dcbn/dcbn/families/network/internal/curve"
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
-	"github.com/dcbn/dcbn/internal/search"
 )
 
 // markUndirected finds the arrows within a slice that an equivalent graph has the other

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dcbn/dcbn/internal/confound"
-	"github.com/dcbn/dcbn/internal/curve"
+	"github.com/dcbn/dcbn/families/network/internal/confound"
+	"github.com/dcbn/dcbn/families/network/internal/curve"
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/registry"
-	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
 )
 

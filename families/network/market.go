@@ -84,7 +84,7 @@ func (m *market) advance(r *sdk.Rows) error {
 }
 
 func (m *market) load(families sdk.Library, variables, columns int) error {
-	process, err := registry.Restore[sdk.Process](families, sdk.KindProcess, m.Process, m.Version)
+	process, err := registry.Restore[sdk.Process](families, sdk.KindProcess, m.Process, &m.Version, new(sdk.Params))
 	if err == nil {
 		m.law, err = process.Load(m.Law, variables, columns)
 	}

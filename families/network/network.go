@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/registry"
-	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -77,7 +77,8 @@ func (p Process) Load(data []byte, variables, columns int) (sdk.Law, error) {
 		for k := range nodes {
 			if n := &nodes[k]; len(n.Parents) > 0 {
 				var err error
-				if n.copula, err = registry.Restore[sdk.Copula](p.Registry, sdk.KindCopula, n.Copula, n.Version); err != nil {
+				n.copula, err = registry.Restore[sdk.Copula](p.Registry, sdk.KindCopula, n.Copula, &n.Version, &n.Params)
+				if err != nil {
 					return nil, err
 				}
 			}

@@ -3,8 +3,8 @@ package network
 import (
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/parallel"
-	"github.com/dcbn/dcbn/internal/search"
 )
 
 // measureNoise estimates the white noise through which each variable is seen. Noise

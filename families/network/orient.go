@@ -3,7 +3,7 @@ package network
 import (
 	"slices"
 
-	"github.com/dcbn/dcbn/internal/orient"
+	"github.com/dcbn/dcbn/families/network/internal/orient"
 )
 
 // orient charges each arrow within a slice the non-Gaussian evidence against its

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/dcbn/dcbn/internal/confound"
+	"github.com/dcbn/dcbn/families/network/internal/confound"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 

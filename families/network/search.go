@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dcbn/dcbn/internal/confound"
+	"github.com/dcbn/dcbn/families/network/internal/confound"
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/registry"
-	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
 )
 

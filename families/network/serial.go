@@ -5,10 +5,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/dcbn/dcbn/internal/confound"
+	"github.com/dcbn/dcbn/families/network/internal/confound"
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/parallel"
-	"github.com/dcbn/dcbn/internal/search"
 )
 
 // effectiveRows returns n/τ for each child, where τ = 1 + 2·Σ ρ(h)·ρ̄(h) up to

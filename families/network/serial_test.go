@@ -3,10 +3,10 @@ package network
 import (
 	"testing"
 
+	"github.com/dcbn/dcbn/families/network/internal/confound"
+	"github.com/dcbn/dcbn/framework/dataset/synth"
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/check"
-	"github.com/dcbn/dcbn/internal/confound"
-	"github.com/dcbn/dcbn/internal/search"
-	"github.com/dcbn/dcbn/internal/synth"
 	"github.com/dcbn/dcbn/sdk"
 )
 

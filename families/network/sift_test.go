@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/dcbn/dcbn/internal/confound"
-	"github.com/dcbn/dcbn/internal/search"
+	"github.com/dcbn/dcbn/families/network/internal/confound"
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/internal/check"
-	"github.com/dcbn/dcbn/internal/synth"
 )
 
 // Least squares on the medians of the intervals would give a weight near 0.6.

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/framework/spectrum"
 	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/registry"
-	"github.com/dcbn/dcbn/internal/search"
 	"github.com/dcbn/dcbn/sdk"
 )
 

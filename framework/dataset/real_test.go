@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/dcbn/dcbn/internal/inspection"
+	"github.com/dcbn/dcbn/framework/dataset/inspection"
 	"github.com/dcbn/dcbn/internal/shareddata"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/experiment/classify"
+	"github.com/dcbn/dcbn/framework/internal/folds"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/internal/classify"
-	"github.com/dcbn/dcbn/internal/folds"
-	"github.com/dcbn/dcbn/internal/spec"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/table"
 )
 

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dcbn/dcbn/internal/compare"
-	"github.com/dcbn/dcbn/internal/spec"
+	"github.com/dcbn/dcbn/framework/experiment/compare"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/table"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/experiment/assess"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/internal/assess"
 )
 
 // Examine returns the results of one saved model on a set.

@@ -19,10 +19,10 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/families/gaussian"
+	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/framework/experiment"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/shareddata"
-	"github.com/dcbn/dcbn/internal/synth"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -8,11 +8,11 @@ import (
 	"math"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/experiment/hindcast"
+	"github.com/dcbn/dcbn/framework/internal/rolling"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/internal/hindcast"
-	"github.com/dcbn/dcbn/internal/rolling"
-	"github.com/dcbn/dcbn/internal/scenario"
-	"github.com/dcbn/dcbn/internal/spec"
+	"github.com/dcbn/dcbn/framework/query/scenario"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/table"
 )
 

@@ -6,11 +6,11 @@ import (
 	"sync"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/assess"
-	"github.com/dcbn/dcbn/internal/folds"
+	"github.com/dcbn/dcbn/framework/experiment/assess"
+	"github.com/dcbn/dcbn/framework/internal/folds"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
-	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/internal/task"
 )
 

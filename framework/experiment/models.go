@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dcbn/dcbn/framework/experiment/assess"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/framework/stability"
-	"github.com/dcbn/dcbn/internal/assess"
 	"github.com/dcbn/dcbn/internal/graph"
-	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/sdk"
 )
 

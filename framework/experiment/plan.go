@@ -8,7 +8,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/internal/spec"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/task"
 )
 

@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/assess"
-	"github.com/dcbn/dcbn/internal/compare"
-	"github.com/dcbn/dcbn/internal/hindcast"
+	"github.com/dcbn/dcbn/framework/experiment/assess"
+	"github.com/dcbn/dcbn/framework/experiment/compare"
+	"github.com/dcbn/dcbn/framework/experiment/hindcast"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/parallel"
-	"github.com/dcbn/dcbn/internal/spec"
 	"github.com/dcbn/dcbn/internal/table"
 )
 

@@ -6,11 +6,11 @@ import (
 	"math"
 	"time"
 
+	"github.com/dcbn/dcbn/framework/experiment/assess"
+	"github.com/dcbn/dcbn/framework/internal/folds"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/internal/assess"
-	"github.com/dcbn/dcbn/internal/folds"
-	"github.com/dcbn/dcbn/internal/search"
-	"github.com/dcbn/dcbn/internal/spec"
+	"github.com/dcbn/dcbn/framework/search"
+	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/table"
 )
 

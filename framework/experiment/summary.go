@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/dcbn/dcbn/internal/assess"
+	"github.com/dcbn/dcbn/framework/experiment/assess"
 )
 
 // Summary is a variant's result over all held-out rows.

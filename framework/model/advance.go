@@ -5,8 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/dcbn/dcbn/internal/chain"
-	"github.com/dcbn/dcbn/internal/margin"
+	"github.com/dcbn/dcbn/framework/internal/margin"
+	"github.com/dcbn/dcbn/framework/model/internal/chain"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"

@@ -5,9 +5,9 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/dcbn/dcbn/framework/model/internal/surprise"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
-	"github.com/dcbn/dcbn/internal/surprise"
 	"github.com/dcbn/dcbn/sdk"
 )
 

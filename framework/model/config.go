@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/registry"
-	"github.com/dcbn/dcbn/internal/search"
 )
 
 // NoFilter is the name that asks for no filter.

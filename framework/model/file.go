@@ -8,15 +8,15 @@ import (
 	"os"
 	"slices"
 
+	"github.com/dcbn/dcbn/framework/model/internal/chain"
 	"github.com/dcbn/dcbn/internal/atomicfile"
-	"github.com/dcbn/dcbn/internal/chain"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/sdk"
 )
 
 // Format is the version of the model file.
-const Format = 2
+const Format = 3
 
 // Write writes the model as JSON.
 func (m *Model) Write(w io.Writer) error { return json.NewEncoder(w).Encode(m) }
@@ -57,6 +57,7 @@ func Parse(data []byte, r *registry.Registry) (*Model, error) {
 			return nil, fmt.Errorf("not a whole model file: %w", err)
 		}
 	}
+	m.Format = Format
 	names := m.Names()
 	if !num.Ascending(names) || !slices.Equal(slices.Sorted(slices.Values(m.Columns)), names) ||
 		checkLags(m.Lags, m.Config.MinLag) != nil || !num.Ascending(m.Lags) {
@@ -80,7 +81,6 @@ func (m *Model) migrate(data []byte, filter *chain.Filter, r *registry.Registry)
 		Config struct{ Filter registry.Choice }
 	}
 	err := json.Unmarshal(data, &old)
-	m.Format = Format
 	m.Config.Plain = true
 	m.Config.Season = registry.Choice{Name: NoFilter}
 	m.Config.Filters = []registry.Choice{}
@@ -138,7 +138,7 @@ func (m *Model) restoreProcesses(r *registry.Registry) error {
 
 // restore loads the law. inner is the process that its family wraps, if any.
 func (p *Process) restore(r *registry.Registry, inner *registry.Choice, variables, columns int) error {
-	if _, err := registry.Restore[sdk.Process](r, sdk.KindProcess, p.Name, p.Version); err != nil {
+	if _, err := registry.Restore[sdk.Process](r, sdk.KindProcess, p.Name, &p.Version, new(sdk.Params)); err != nil {
 		return err
 	}
 	noParts := func(sdk.Kind) ([]sdk.Part, error) { return nil, nil }

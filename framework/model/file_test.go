@@ -52,7 +52,7 @@ func TestMigratedModelsAdaptNothing(t *testing.T) {
 func TestBadFilesAreRefused(t *testing.T) {
 	good := string(check.Must(os.ReadFile("testdata/format1/default.json")))
 	for want, text := range map[string]string{
-		"upgrade dcbn":           strings.Replace(good, `"format":1`, `"format":3`, 1),
+		"upgrade dcbn":           strings.Replace(good, `"format":1`, `"format":99`, 1),
 		"not a whole model file": good[:len(good)/2],
 		"not a model file":       "{}",
 		"fitted with version 0":  strings.Replace(good, `"version":"1"`, `"version":"0"`, 1),

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dcbn/dcbn/internal/kind"
+	"github.com/dcbn/dcbn/framework/internal/kind"
 	"github.com/dcbn/dcbn/internal/num"
 )
 

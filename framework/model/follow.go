@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/framework/internal/kalman"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )

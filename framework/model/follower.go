@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/framework/internal/kalman"
 	"github.com/dcbn/dcbn/internal/num"
 )
 

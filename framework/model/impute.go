@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/kalman"
-	"github.com/dcbn/dcbn/internal/margin"
+	"github.com/dcbn/dcbn/framework/internal/kalman"
+	"github.com/dcbn/dcbn/framework/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/progress"

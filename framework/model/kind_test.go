@@ -11,11 +11,11 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/dataset/synth"
+	"github.com/dcbn/dcbn/framework/internal/kind"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/check"
-	"github.com/dcbn/dcbn/internal/kind"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/synth"
 )
 
 // latent returns a standard normal autoregression, passed through f.

@@ -7,11 +7,11 @@ import (
 	"sync"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/chain"
+	"github.com/dcbn/dcbn/framework/internal/kalman"
+	"github.com/dcbn/dcbn/framework/internal/margin"
+	"github.com/dcbn/dcbn/framework/model/internal/chain"
+	"github.com/dcbn/dcbn/framework/model/internal/surprise"
 	"github.com/dcbn/dcbn/internal/graph"
-	"github.com/dcbn/dcbn/internal/kalman"
-	"github.com/dcbn/dcbn/internal/margin"
-	"github.com/dcbn/dcbn/internal/surprise"
 	"github.com/dcbn/dcbn/sdk"
 )
 

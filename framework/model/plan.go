@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dcbn/dcbn/internal/kind"
+	"github.com/dcbn/dcbn/framework/internal/kind"
 	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/internal/wildcard"
 	"github.com/dcbn/dcbn/sdk"

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-	"github.com/dcbn/dcbn/internal/chain"
-	"github.com/dcbn/dcbn/internal/margin"
+	"github.com/dcbn/dcbn/framework/internal/margin"
+	"github.com/dcbn/dcbn/framework/model/internal/chain"
 	"github.com/dcbn/dcbn/internal/num"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/dcbn/dcbn/internal/chain"
-	"github.com/dcbn/dcbn/internal/kalman"
-	"github.com/dcbn/dcbn/internal/margin"
+	"github.com/dcbn/dcbn/framework/internal/kalman"
+	"github.com/dcbn/dcbn/framework/internal/margin"
+	"github.com/dcbn/dcbn/framework/model/internal/chain"
 	"github.com/dcbn/dcbn/internal/num"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/framework/query/scenario"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/scenario"
 )
 
 // covariancePaths is the fewest paths for a covariance, as far as memory allows. An

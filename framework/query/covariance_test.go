@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/framework/query"
+	"github.com/dcbn/dcbn/framework/query/scenario"
 	"github.com/dcbn/dcbn/internal/check"
-	"github.com/dcbn/dcbn/internal/scenario"
-	"github.com/dcbn/dcbn/internal/synth"
 )
 
 func TestCovarianceAndAssumptionsSpanSeveralSteps(t *testing.T) {

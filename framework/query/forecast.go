@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/internal/kalman"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/internal/kalman"
+	"github.com/dcbn/dcbn/framework/query/scenario"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
-	"github.com/dcbn/dcbn/internal/scenario"
 )
 
 type (

@@ -9,10 +9,10 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/query/scenario"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/progress"
-	"github.com/dcbn/dcbn/internal/scenario"
 )
 
 // ForecastEach continues every recording of the data, each on its own. Last rows

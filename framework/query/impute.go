@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/internal/kalman"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/internal/kalman"
 	"github.com/dcbn/dcbn/internal/num"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/shareddata"
-	"github.com/dcbn/dcbn/internal/synth"
 )
 
 // In chain, a(t) = 0.8·a(t−1) + noise and b(t) = a(t) + noise.

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/query/scenario"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/progress"
-	"github.com/dcbn/dcbn/internal/scenario"
 )
 
 // Simulation asks for new sequences.

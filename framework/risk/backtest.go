@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/internal/rolling"
 	"github.com/dcbn/dcbn/framework/model"
-	"github.com/dcbn/dcbn/internal/rolling"
-	"github.com/dcbn/dcbn/internal/scenario"
+	"github.com/dcbn/dcbn/framework/query/scenario"
 	"github.com/dcbn/dcbn/sdk"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/framework/query/scenario"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/scenario"
 )
 
 // Portfolio is what is held, and at what confidence its risk is stated.

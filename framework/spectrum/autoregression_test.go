@@ -3,9 +3,9 @@ package spectrum
 import (
 	"testing"
 
+	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/internal/synth"
 )
 
 func TestTheRegressionGramEqualsThePlainOne(t *testing.T) {

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -122,13 +123,22 @@ func First[F sdk.Family](parts sdk.Parts, kind sdk.Kind) Chosen[F] {
 	return append(All[F](parts, kind), Chosen[F]{})[0]
 }
 
-// Restore finds the family that a model file names, at the file's version.
-func Restore[F sdk.Family](r sdk.Library, kind sdk.Kind, name, version string) (F, error) {
+// Restore finds the family that a model file names, and brings the file's version and parameters up to date.
+func Restore[F sdk.Family](r sdk.Library, kind sdk.Kind, name string, version *string, p *sdk.Params) (F, error) {
 	chosen, err := Resolve[F](r, kind, Choice{Name: name})
-	if err == nil && chosen.Family.Info().Version != version {
+	if err != nil || chosen.Family.Info().Version == *version {
+		return chosen.Family, err
+	}
+	current := chosen.Family.Info().Version
+	err = sdk.ErrUnsupported
+	if migrator, ok := any(chosen.Family).(sdk.Migrator); ok {
+		*p, err = migrator.Migrate(*version, *p)
+	}
+	if errors.Is(err, sdk.ErrUnsupported) {
 		err = fmt.Errorf(
 			"the model was fitted with version %s of the %s %q, and this is version %s; use that version or fit again",
-			version, kind, name, chosen.Family.Info().Version)
+			*version, kind, name, current)
 	}
+	*version = current
 	return chosen.Family, err
 }

@@ -1,0 +1,110 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/dcbn/dcbn/framework/experiment"
+	"github.com/dcbn/dcbn/framework/experiment/assess"
+)
+
+type portrait struct {
+	assess.Portrait
+	Graph *picture `json:"graph,omitempty"`
+}
+
+// rivals compares the best variants of the models in each group or fold.
+type rivals struct {
+	Models []string `json:"models"`
+	Parts  []string `json:"parts"`
+	// Leads[i][j][part], for j < i, is the mean and the interval of model i's lead over model j.
+	Leads [][][]numbers `json:"leads"`
+}
+
+// Results writes the report of an experiment, or of one model.
+func Results(w io.Writer, r *experiment.Results) error {
+	var files []string
+	for _, input := range r.Inputs {
+		files = append(files, input.File)
+	}
+	p := newPage("report", newSource(files, append(Cautions(r), r.Notes...)))
+	p.Results = new(*r) // shrinking must not change the caller's
+	p.Results.Summaries = slices.Clone(r.Summaries)
+	p.Results.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row experiment.Row) bool { return row.Chosen == "" })
+	p.Rivals = newRivals(r.Summaries)
+	for _, one := range r.Portraits {
+		p.Portraits = append(p.Portraits, portrait{*one, newPicture(one.Graph)})
+	}
+	return p.write(w)
+}
+
+// Cautions returns what makes the results less than they seem.
+func Cautions(r *experiment.Results) (warnings []string) {
+	if len(r.Failures) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%d tasks failed, and their models are not ranked. The first: %s: %s",
+			len(r.Failures), r.Failures[0].Task, r.Failures[0].Error))
+	}
+	if r.InSample {
+		warnings = append(warnings, "the model was fitted on these data, so its scores are flattering")
+	}
+	return warnings
+}
+
+func newRivals(summaries []*experiment.Summary) *rivals {
+	const mostLeads = 20000
+	var best []*experiment.Summary
+	for _, s := range summaries {
+		known := slices.ContainsFunc(best, func(other *experiment.Summary) bool { return other.Model == s.Model })
+		if !known && (len(best) < 2 || len(best)*len(best)*len(s.Parts)/2 < mostLeads) {
+			best = append(best, s)
+		}
+	}
+	if len(best) < 2 || len(best[0].Parts) < 2 {
+		return nil
+	}
+	r := &rivals{Leads: make([][][]numbers, len(best))}
+	for _, part := range best[0].Parts {
+		r.Parts = append(r.Parts, part.Name)
+	}
+	for i, s := range best {
+		r.Models = append(r.Models, s.Title)
+		r.Leads[i] = make([][]numbers, i)
+		for j, other := range best[:i] {
+			for k, part := range s.Parts {
+				lead := part.Lead(other.Parts[k])
+				r.Leads[i][j] = append(r.Leads[i][j], numbers{lead.Mean, lead.Low, lead.High})
+			}
+		}
+	}
+	return r
+}
+
+// shrinkResults keeps the best model's graph and diagnostics the longest.
+func (p *page) shrinkResults() bool {
+	const leastMarginals, leastEdges = 100, 1000
+	shrunk := false
+	for k := range p.Portraits {
+		shrunk = halve(&p.Portraits[k].Marginals, leastMarginals) || shrunk
+	}
+	if shrunk {
+		return true
+	}
+	summaries := p.Results.Summaries
+	for k := len(summaries) - 1; k > 0; k-- {
+		if summaries[k].Diagnostics != nil {
+			summaries[k] = new(*summaries[k])
+			summaries[k].Diagnostics = nil
+			return true
+		}
+	}
+	if len(p.Portraits) == 0 {
+		return false
+	}
+	rank := func(one portrait) int {
+		return slices.IndexFunc(summaries, func(s *experiment.Summary) bool { return s.Title == one.Title })
+	}
+	slices.SortStableFunc(p.Portraits, func(a, b portrait) int { return rank(a) - rank(b) })
+	first := p.Portraits[0].Graph
+	return halve(&p.Portraits, 1) || first != nil && halve(&first.Edges, leastEdges)
+}
