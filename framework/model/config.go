@@ -46,6 +46,8 @@ type Config struct {
 	Search      registry.Choice    `json:"search,omitzero"`
 	Constraints search.Constraints `json:"constraints,omitzero"`
 
+	// NoCombination leaves forecasts to the model alone, without the other members.
+	NoCombination bool `json:"no_combination,omitempty"`
 	// Plain adapts nothing to the data: the model is the one declared, without
 	// the default filters, and its values are real numbers.
 	Plain bool `json:"plain,omitempty"`
@@ -93,6 +95,7 @@ func (c Config) Over(base Config) Config {
 	c.MinLag = cmp.Or(c.MinLag, base.MinLag)
 	c.Seed = cmp.Or(c.Seed, base.Seed)
 	c.NoPointMasses = c.NoPointMasses || base.NoPointMasses
+	c.NoCombination = c.NoCombination || base.NoCombination
 	c.Plain = c.Plain || base.Plain
 	c.Auto = c.Auto || base.Auto
 	return c

@@ -49,6 +49,7 @@ func (c *Catalog) parts(config Config) (parts []string) {
 		add(strings.TrimSpace(strings.Join(m.Columns, " ")+" marginal"), sdk.KindMarginal, m.Choice)
 	}
 	addIf(config.NoPointMasses, "no point masses")
+	addIf(config.NoCombination && config.Season.Name != NoFilter, "no combination")
 	add("process", sdk.KindProcess, config.Process)
 	add("copula", sdk.KindCopula, config.Copulas...)
 	add("scorer", sdk.KindScorer, config.Scorer)

@@ -23,6 +23,8 @@ type End struct {
 	Recording string `json:"recording,omitempty"`
 	lastPrices
 	State State `json:"state"`
+	// Recent is set if the model has a Combination.
+	Recent *Recent `json:"recent,omitempty"`
 }
 
 // lastPrices are the levels that the next changes start from. Levels is nil if the
@@ -179,6 +181,7 @@ func (m *Model) Update(ctx context.Context, h *History) (*Model, error) {
 	}
 	next := *m
 	next.End = m.newEnd(p, h.Set, h.prices)
+	next.End.Recent = m.recentRows(h)
 	if m.End == nil {
 		return &next, nil
 	}

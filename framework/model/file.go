@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -71,7 +72,7 @@ func Parse(data []byte, r *registry.Registry) (*Model, error) {
 	if !m.Tails.Valid() {
 		return nil, errors.New("the model's tails are malformed")
 	}
-	return m, m.checkEnd()
+	return m, cmp.Or(m.checkEnd(), m.checkCombination())
 }
 
 // migrate brings a model of format 1 up to date. Such a model had one filter at most,

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dcbn/dcbn/framework/combination"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/internal/kalman"
 	"github.com/dcbn/dcbn/framework/internal/margin"
@@ -54,6 +55,8 @@ type Model struct {
 	Runaways []fence `json:"runaways,omitempty"`
 	// Tails calibrate the tail probabilities of rows and cells.
 	Tails surprise.Tails `json:"tails,omitzero"`
+	// Combination moves the marginals of the futures that follow a history. It may be nil.
+	Combination *combination.Combination `json:"combination,omitempty"`
 	// End is where the training data left off.
 	End *End `json:"end,omitempty"`
 	// Calibration is set in the last model of a backtest.

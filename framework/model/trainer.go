@@ -106,7 +106,11 @@ func shared[T any](t *Trainer, build func() (T, error), key ...any) (result T, e
 // filters that the config left to the defaults, last first. Failing that, the model
 // refuses the draws in which it has run away.
 func (t *Trainer) Fit(ctx context.Context, config Config) (*Model, error) {
-	return t.fitFirst(ctx, config, func(p *plan, asked Config) (*Model, error) { return t.fitSteady(ctx, p, asked) })
+	m, err := t.fitFirst(ctx, config, func(p *plan, asked Config) (*Model, error) { return t.fitSteady(ctx, p, asked) })
+	if err != nil {
+		return nil, err
+	}
+	return m, t.combine(ctx, m)
 }
 
 func (t *Trainer) fitSteady(ctx context.Context, p *plan, config Config) (*Model, error) {

@@ -19,6 +19,8 @@ type Settings struct {
 	Lags   []string `json:"lags" help:"the <lags>: steps, ranges (1..24), durations (500ms), or none (default 1)"`
 	Season []string `json:"season" help:"the seasons' <periods> (24, 7d, 1y), trend for that alone, or none"`
 
+	Combine *bool `json:"combine" help:"average forecasts of trends and seasons with other methods' (default true)"`
+
 	Exogenous   []string `json:"exogenous" help:"<names> of columns that are conditioned on, not modelled"`
 	Bounds      []string `json:"bounds" help:"what columns can hold: <NAMES=LOW..HIGH>, NAMES=whole or NAMES=real"`
 	PointMasses *bool    `json:"point_masses" help:"give heavily repeated values a weight of their own (default true)"`
@@ -62,6 +64,9 @@ func (s Settings) Config(catalog *model.Catalog, c, base model.Config,
 	c = c.Over(base)
 	if s.PointMasses != nil {
 		c.NoPointMasses = !*s.PointMasses
+	}
+	if s.Combine != nil {
+		c.NoCombination = !*s.Combine
 	}
 	return c, nil
 }

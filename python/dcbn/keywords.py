@@ -37,6 +37,7 @@ class _Reading(TypedDict, total=False):
 class _Modelling(TypedDict, total=False):
     auto: bool
     bounds: kind.Listed
+    combine: bool
     copula: kind.Repeated
     exogenous: kind.Listed
     filter: kind.Repeated
