@@ -40,7 +40,7 @@ func rootCommand(a *app) *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	add("Learn from data", inspectCommand, fitCommand, spectrumCommand, backtestCommand)
+	add("Learn from data", inspectCommand, fitCommand, evaluateCommand, spectrumCommand, backtestCommand)
 	add("Use a model", forecastCommand, graphCommand, riskCommand, imputeCommand, simulateCommand, scoreCommand,
 		classifyCommand, reportCommand, updateCommand)
 	add("Compare models", initCommand, validateCommand, fmtCommand, runCommand, statusCommand)

@@ -25,6 +25,7 @@ func printResults(r *experiment.Results) {
 	printRanking(r.Summaries)
 	printChoices(r.Rows)
 	if r.Forecasts != nil {
+		printf("\n")
 		printForecasts(r.Forecasts)
 	}
 	if r.Classifiers != nil {
@@ -86,11 +87,10 @@ func printForecasts(o *hindcast.Outcome) {
 		}
 		rows = append(rows, []string{
 			s.Title, optional(s.CRPS, decimal, 4), behind, p, optional(s.TotalCRPS, decimal, 4),
-			optional(s.Coverage, percent, 1),
+			optional(s.MASE, decimal, 3), optional(s.Coverage, percent, 1),
 		})
 	}
-	printf("\n")
-	printTable(1, []string{"forecast", "CRPS", "behind", "p", "CRPS of total", "in 90% interval"}, rows)
+	printTable(1, []string{"forecast", "CRPS", "behind", "p", "CRPS of total", "MASE", "in 90% interval"}, rows)
 	printf("\nCRPS is over the sum of the absolute values, for %d forecasts of %d steps; the naive period is %d.\n",
 		len(o.Origins), o.Steps, o.Season)
 }

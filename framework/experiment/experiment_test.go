@@ -247,15 +247,33 @@ baseline "dbn" {}`)
 }
 
 func TestReleasedResultsOpenWhole(t *testing.T) {
-	data := check.Must(os.ReadFile("testdata/results-format-1.json"))
-	var results experiment.Results
-	check.NoError(t, json.Unmarshal(data, &results))
-	var before, after any
-	// The single filter is now the first of a list.
-	data = regexp.MustCompile(`"filter":(\{.*?\}\})`).ReplaceAll(data, []byte(`"filters":[$1]`))
-	check.NoError(t, json.Unmarshal(data, &before))
-	check.NoError(t, json.Unmarshal(check.Must(json.Marshal(results)), &after))
-	holds(t, "results", after, before)
+	for _, name := range []string{"results-format-1.json", "results-cc6ee10.json"} {
+		data := check.Must(os.ReadFile(filepath.Join("testdata", name)))
+		var results experiment.Results
+		check.NoError(t, json.Unmarshal(data, &results))
+		var before, after any
+		// The single filter is now the first of a list.
+		data = regexp.MustCompile(`"filter":(\{.*?\}\})`).ReplaceAll(data, []byte(`"filters":[$1]`))
+		check.NoError(t, json.Unmarshal(data, &before))
+		check.NoError(t, json.Unmarshal(check.Must(json.Marshal(results)), &after))
+		holds(t, name, after, before)
+	}
+}
+
+func TestEvaluateScoresAsTheForecastBlockDoes(t *testing.T) {
+	dir := t.TempDir()
+	path := check.File(t, dir, "data.csv", synth.CSV(synth.Sparse(3, 1).Sample(200, 1)))
+	block := run(t, dir, `data { files = ["data.csv"] }
+model "dcbn" { lags = [1] }
+evaluate "holdout" {}
+forecast { steps = 5 }`).Forecasts
+	o := dcbn.EvaluateOptions{Horizon: 5, Config: dcbn.Config{Lags: []int{1}}}
+	e := check.Must(dcbn.Evaluate(t.Context(), check.Must(dcbn.Read(path)), o))
+	if got, want := e.SeriesTable().String(), block.SeriesTable().String(); got != want || *e.MASE != *block.Models[0].MASE {
+		t.Errorf("MASE is %v, and the table\n%s\nwant\n%s", *e.MASE, got, want)
+	}
+	_, err := dcbn.Evaluate(t.Context(), check.Must(dcbn.Read(path)), dcbn.EvaluateOptions{Horizon: 200})
+	check.Error(t, err, "too few of the 200 rows")
 }
 
 // holds fails unless got has every value of want in its place.

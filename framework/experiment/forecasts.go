@@ -1,11 +1,10 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
-	"math"
+	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/experiment/hindcast"
@@ -13,11 +12,10 @@ import (
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/query/scenario"
 	"github.com/dcbn/dcbn/framework/spec"
-	"github.com/dcbn/dcbn/internal/table"
 )
 
 // naive is the baseline that every evaluation of forecasts has.
-var naive = spec.Model{Name: "seasonal naive", Baseline: true, Variants: make([]spec.Variant, 1)}
+var naive = spec.Model{Name: hindcast.NaiveTitle, Baseline: true, Variants: make([]spec.Variant, 1)}
 
 // forecasting is a model's jobs. Each serves a stint, and leaves its scores by variant and origin.
 type forecasting struct {
@@ -31,20 +29,16 @@ func planForecasts(p *Plan) (merge, error) {
 	if f == nil {
 		return nil, nil
 	}
-	trial, err := hindcast.NewTrial(p.whole.set, forecastOptions(p.Spec, p.whole.set))
+	trial, err := newTrial(p.whole.set, *f, p.Spec.Models[0].Last().Config, p.Spec.History)
 	if err != nil {
 		return nil, fmt.Errorf("forecast: %w", err)
-	}
-	season := f.Season
-	if season == 0 {
-		season = trial.Period()
 	}
 	var all []forecasting
 	for _, m := range append([]spec.Model{naive}, p.Spec.Models...) {
 		one := forecasting{model: m}
 		for _, stint := range trial.Stints() {
-			depends := []any{p.whole.digest(), m.Variants, trial.Options, stint, season}
-			run := func(ctx context.Context) ([][]hindcast.Score, error) { return p.forecast(ctx, m, trial, stint, season) }
+			depends := []any{p.whole.digest(), m.Variants, trial.Options, stint}
+			run := func(ctx context.Context) ([][]hindcast.Score, error) { return p.forecast(ctx, m, trial, stint) }
 			one.jobs = append(one.jobs, newJob(p, "forecast", m, []string{"from " + trial.Time(stint.Train.End)}, depends, run))
 		}
 		all = append(all, one)
@@ -55,38 +49,74 @@ func planForecasts(p *Plan) (merge, error) {
 			entries = append(entries, one.entries(m)...)
 		}
 		if len(entries) > 0 {
-			m.Forecasts = trial.Rank(entries, season)
-			m.tables["forecasts"] = seriesTable(m.Forecasts)
-			m.tables["forecast_steps"] = stepTable(m.Forecasts)
+			m.Forecasts = trial.Rank(entries)
+			m.tables["forecasts"] = m.Forecasts.SeriesTable()
+			m.tables["forecast_steps"] = m.Forecasts.StepTable()
 		}
 		return nil
 	}, nil
 }
 
-// forecastOptions completes the spec's block from the data.
-func forecastOptions(s *spec.Spec, set *dataset.Set) hindcast.Options {
-	const mostOrigins, heldShare, mostFits = 20, 0.25, 4
-	f := s.Forecast
-	o := hindcast.Options{
-		Steps: f.Steps, Origins: f.Origins, Every: cmp.Or(f.Every, f.Steps), Window: f.Window, Past: s.History,
-		Samples: scenario.RoundSamples(f.Samples, 400), Exogenous: s.Models[0].Last().Config.Exogenous, Seed: s.Seed,
+// newTrial takes a prepared set, and the number of earlier rows that the models need.
+func newTrial(set *dataset.Set, f spec.Forecast, config model.Config, history int) (*hindcast.Trial, error) {
+	trial, err := hindcast.NewTrial(set, hindcast.Options{
+		Steps: f.Steps, Origins: f.Origins, Every: f.Every, Refit: f.Refit, Window: f.Window, Season: f.Season,
+		Past: history, Samples: scenario.RoundSamples(f.Samples, 400), Exogenous: config.Exogenous, Seed: config.Seed,
+	})
+	if err == nil && trial.Season == 0 {
+		trial.Season = trial.Period()
 	}
-	if o.Origins == 0 {
-		_, longest := hindcast.Recordings(set)
-		held := int(heldShare * float64(longest.End-longest.Start))
-		o.Origins = min(max((held-o.Steps)/o.Every+1, 1), mostOrigins)
+	return trial, err
+}
+
+// Evaluate judges one model's forecasts, under a title, as a spec's block does, but keeps no tasks.
+func Evaluate(
+	ctx context.Context, catalog *model.Catalog, set *dataset.Set, title string, config model.Config, f spec.Forecast,
+) (*hindcast.Outcome, error) {
+	if err := f.Complete(set.Options); err != nil {
+		return nil, err
 	}
-	o.Refit = cmp.Or(f.Refit, (o.Origins+mostFits-1)/mostFits)
-	return o
+	set, err := set.Prepared()
+	if err != nil {
+		return nil, err
+	}
+	_, history, err := catalog.Resolve(config)
+	if err != nil {
+		return nil, err
+	}
+	trial, err := newTrial(set, f, config, history)
+	if err != nil {
+		return nil, err
+	}
+	stints := trial.Stints()
+	own, baseline := make([][]hindcast.Score, len(stints)), make([][]hindcast.Score, len(stints))
+	err = rolling.Run(ctx, stints, func(ctx context.Context, s rolling.Stint, origins iter.Seq[rolling.Origin]) error {
+		learned, err := catalog.Fit(ctx, trial.Training(s), config)
+		if err != nil {
+			return fmt.Errorf("the fit to the rows before %s: %w", trial.Time(s.Train.End), err)
+		}
+		if own[s.Number], err = trial.Judge(ctx, trial.Model(learned), origins); err != nil {
+			return err
+		}
+		baseline[s.Number], err = trial.Judge(ctx, trial.Naive(), slices.Values(s.Origins))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return trial.Rank([]hindcast.Entry{
+		{Title: naive.Name, Baseline: true, Scores: slices.Concat(baseline...)},
+		{Title: title, Scores: slices.Concat(own...)},
+	}), nil
 }
 
 func (p *Plan) forecast(
-	ctx context.Context, m spec.Model, trial *hindcast.Trial, stint rolling.Stint, season int,
+	ctx context.Context, m spec.Model, trial *hindcast.Trial, stint rolling.Stint,
 ) ([][]hindcast.Score, error) {
 	scores := make([][]hindcast.Score, len(m.Variants))
 	serve := func(ctx context.Context, stint rolling.Stint, origins iter.Seq[rolling.Origin]) (err error) {
 		if m.Baseline && m.Name == naive.Name {
-			scores[0], err = trial.Judge(ctx, trial.Naive(season), origins)
+			scores[0], err = trial.Judge(ctx, trial.Naive(), origins)
 			return err
 		}
 		judge := func(k int, learned *model.Model) (err error) {
@@ -116,41 +146,4 @@ func (f forecasting) entries(m *merger) []hindcast.Entry {
 		return nil
 	}
 	return entries
-}
-
-func seriesTable(o *hindcast.Outcome) *table.Table {
-	var models, series []string
-	var all []hindcast.Accuracy
-	add := func(model, name string, a hindcast.Accuracy) {
-		models = append(models, model)
-		series = append(series, name)
-		all = append(all, a)
-	}
-	for _, s := range o.Models {
-		add(s.Title, "(all)", s.Accuracy)
-		add(s.Title, "(total)", hindcast.Accuracy{CRPS: s.TotalCRPS, Coverage: s.TotalCoverage})
-		for j, a := range s.BySeries {
-			add(s.Title, o.Series[j], a)
-		}
-	}
-	return table.New(table.Of("model", models), table.Of("series", series)).Join(accuracyTable(all))
-}
-
-func stepTable(o *hindcast.Outcome) *table.Table {
-	var all []hindcast.Accuracy
-	for _, s := range o.Models {
-		all = append(all, s.ByStep...)
-	}
-	return table.New(
-		table.By("model", len(all), func(row int) string { return o.Models[row/o.Steps].Title }),
-		table.By("step", len(all), func(row int) int { return row%o.Steps + 1 }),
-	).Join(accuracyTable(all))
-}
-
-func accuracyTable(all []hindcast.Accuracy) *table.Table {
-	none := new(math.NaN())
-	return table.New(
-		table.From("crps", all, func(a hindcast.Accuracy) float64 { return *cmp.Or(a.CRPS, none) }),
-		table.From("coverage", all, func(a hindcast.Accuracy) float64 { return *cmp.Or(a.Coverage, none) }),
-	)
 }

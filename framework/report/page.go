@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/dcbn/dcbn/framework/experiment"
+	"github.com/dcbn/dcbn/framework/experiment/hindcast"
 )
 
 //go:embed page libraries/*.js libraries/*.LICENSE
@@ -24,6 +25,7 @@ type page struct {
 	Title     string              `json:"-"`
 	Source    Source              `json:"source"`
 	Results   *experiment.Results `json:"results,omitempty"`
+	Hindcast  *hindcast.Outcome   `json:"hindcast,omitempty"`
 	Portraits []portrait          `json:"portraits,omitempty"`
 	Rivals    *rivals             `json:"rivals,omitempty"`
 	Backtest  *backtest           `json:"backtest,omitempty"`
@@ -61,8 +63,10 @@ func (p *page) write(w io.Writer) error {
 // shrink drops some detail, and reports whether there was any to drop.
 func (p *page) shrink() bool {
 	switch {
-	case p.Results != nil:
-		return p.shrinkResults()
+	case p.Results != nil && p.shrinkResults():
+		return true
+	case p.Hindcast != nil:
+		return halve(&p.Hindcast.Fans, 1)
 	case p.Spectrum != nil:
 		return p.Spectrum.shrink()
 	}

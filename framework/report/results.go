@@ -7,6 +7,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/experiment"
 	"github.com/dcbn/dcbn/framework/experiment/assess"
+	"github.com/dcbn/dcbn/framework/experiment/hindcast"
 )
 
 type portrait struct {
@@ -32,10 +33,20 @@ func Results(w io.Writer, r *experiment.Results) error {
 	p.Results = new(*r) // shrinking must not change the caller's
 	p.Results.Summaries = slices.Clone(r.Summaries)
 	p.Results.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row experiment.Row) bool { return row.Chosen == "" })
+	if r.Forecasts != nil {
+		p.Hindcast, p.Results.Forecasts = new(*r.Forecasts), nil
+	}
 	p.Rivals = newRivals(r.Summaries)
 	for _, one := range r.Portraits {
 		p.Portraits = append(p.Portraits, portrait{*one, newPicture(one.Graph)})
 	}
+	return p.write(w)
+}
+
+// Evaluation writes the report of forecasts that were checked on the past.
+func Evaluation(w io.Writer, o *hindcast.Outcome, source Source) error {
+	p := newPage("evaluation", source)
+	p.Hindcast = new(*o) // shrinking must not change the caller's
 	return p.write(w)
 }
 

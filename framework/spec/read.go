@@ -2,6 +2,8 @@ package spec
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"path/filepath"
@@ -264,20 +266,27 @@ func (r *reader) readForecast() hcl.Diagnostics {
 	if f == nil {
 		return nil
 	}
-	f.Steps = cmp.Or(f.Steps, f.Horizon, 12)
 	r.Forecast = f
+	if err := f.Complete(r.Data); err != nil {
+		return mistake(f.Range, "Invalid forecast", "%v.", err)
+	}
+	return nil
+}
+
+// Complete sets the Steps, and checks the block against its limits and against the way the data are prepared.
+func (f *Forecast) Complete(data dataset.Options) error {
+	f.Steps = cmp.Or(f.Steps, f.Horizon, 12)
 	counts := []int{f.Steps, f.Origins, f.Every, f.Refit, f.Window, f.Samples, f.Season}
-	switch step := r.Data.ReadsAhead(); {
+	switch step := data.ReadsAhead(); {
 	case f.Horizon != 0 && f.Horizon != f.Steps:
-		return mistake(f.Range, "Two lengths", "horizon is another name for steps. Keep one.")
+		return errors.New("horizon is another name for steps; keep one")
 	case slices.Min(counts) < 0 || slices.Max(counts) > math.MaxInt32:
-		return mistake(f.Range, "Invalid forecast", "Its numbers must be counts, from 1.")
+		return errors.New("the numbers of a forecast must be counts, from 1")
 	case f.Origins > maxVariants || float64(f.Steps)*float64(cmp.Or(f.Samples, 400)) > maxDraws || f.Samples > maxSamples:
-		return mistake(f.Range, "Forecast too large", "The limits are %d origins, %d samples, and %.0e steps × samples.",
+		return fmt.Errorf("the forecast is too large: the limits are %d origins, %d samples, and %.0e steps × samples",
 			maxVariants, maxSamples, maxDraws)
 	case step != "":
-		return mistake(f.Range, "Future in the past",
-			"%s reads each sequence to its end, so forecast cannot use it. Remove it from prepare.", step)
+		return fmt.Errorf("%s reads each sequence to its end, so a forecast cannot use it; remove it from prepare", step)
 	}
 	return nil
 }

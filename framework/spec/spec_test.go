@@ -86,7 +86,7 @@ var mistakes = map[string]string{
 	"lags = [1..99999]":                                                        "limit of 256",
 	`events { window = "1..5" }`:                                               "neither a number",
 	`forecast { steps = -1 }`:                                                  "must be counts",
-	`forecast { samples = 1e6 }`:                                               "Forecast too large",
+	`forecast { samples = 1e6 }`:                                               "forecast is too large",
 	`evaluate "fold" {}`:                                                       `Did you mean "folds"`,
 	`evaluate "folds" { tag = "x" }`:                                           "takes no tag",
 	`evaluate "folds" { count = 1 }`:                                           "between 2 and",

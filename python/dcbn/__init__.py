@@ -20,7 +20,7 @@ from ._model import Model
 from ._result import Result
 
 __all__ = ["DataWarning", "Error", "Model", "Result", "UsageError"]
-__all__ += ["backtest", "check", "fit", "inspect", "load", "run", "spectrum"]
+__all__ += ["backtest", "check", "evaluate", "fit", "inspect", "load", "run", "spectrum"]
 
 
 def fit(data: Data = None, **options: Unpack[keywords.Fit]) -> Model:
@@ -49,6 +49,14 @@ def inspect(data: Data, **options: Unpack[keywords.Inspect]) -> Result:
         call.read(data)
         call.run("--json")
         return Result(call.fields(call.printed))
+
+
+def evaluate(data: Data, **options: Unpack[keywords.Evaluate]) -> Result:
+    """Check forecasts on the past: the model's `crps`, `mase` and `coverage`, and `forecasts` by model and series."""
+    with Call("evaluate", options) as call:
+        call.read(data)
+        call.run("--json", f"--output={call.file('table.parquet')}")
+        return Result(call.fields(call.printed) | {"forecasts": call.frame()} | call.extras())
 
 
 def backtest(data: Data, **options: Unpack[keywords.Backtest]) -> Result:

@@ -69,6 +69,18 @@ class Fit(_Common, _Reading, _Modelling, total=False):
     var: kind.Repeated
 
 
+class Evaluate(_Common, _Reading, _Modelling, total=False):
+    every: int
+    horizon: int
+    origins: int
+    per_step: kind.Output
+    period: int
+    refit: int
+    report: kind.Output
+    samples: int
+    window: int
+
+
 class Spectrum(_Common, _Reading, total=False):
     band: kind.Value
     bands: kind.Repeated

@@ -130,6 +130,15 @@ def test_backtest(prices, shell):
     assert_same_fields(result.last.score(prices), shell("score m.json prices.csv --json"))
 
 
+def test_evaluate(frame, shell):
+    frame.to_csv("data.csv")
+    result = dcbn.evaluate(frame, horizon=3, origins=4, per_step=True)
+    printed = shell("evaluate data.csv --horizon 3 --origins 4 -o series.csv --per-step steps.csv --json")
+    assert result.mase == json.loads(printed)["mase"]
+    assert_same(result.forecasts, "series.csv")
+    assert_same(result.per_step, "steps.csv")
+
+
 def test_spectrum(frame, shell):
     frame.to_csv("data.csv", index=False)
     result = dcbn.spectrum(frame.reset_index(drop=True), rate=250, bands={"slow": (0, 20), "fast": (20, 100)})

@@ -46,9 +46,12 @@ func (t *Trial) Model(m *model.Model) Forecaster {
 	}
 }
 
-// Naive repeats the last cycle of so many steps. Its errors are normal, with the variance
+// NaiveTitle names the baseline that every trial has.
+const NaiveTitle = "seasonal naive"
+
+// Naive repeats the last cycle of the Season. Its errors are normal, with the variance
 // of the past changes over a cycle times the cycles gone by, and with their correlation.
-func (t *Trial) Naive(period int) Forecaster {
+func (t *Trial) Naive() Forecaster {
 	const recent = 500 // changes, for the correlation
 	random := num.Random(t.Seed, 0)
 	weights := num.Columns(t.Samples, recent)
@@ -61,7 +64,7 @@ func (t *Trial) Naive(period int) Forecaster {
 		paths := num.Columns(len(t.Series), t.Steps*t.Samples)
 		for j, column := range t.actual {
 			x := column[past.Start:past.End]
-			changes, deviation := cycleChanges(x, period)
+			changes, deviation := cycleChanges(x, t.Season)
 			changes = changes[:min(len(changes), recent)]
 			floats.Scale(deviation/max(floats.Norm(changes, 2), 1e-300), changes)
 			errors := make([]float64, t.Samples)
@@ -69,7 +72,7 @@ func (t *Trial) Naive(period int) Forecaster {
 				errors[path] = num.Dot(changes, weights[path])
 			}
 			for step := range t.Steps {
-				value, cycles := lastAtPhase(x, step, period)
+				value, cycles := lastAtPhase(x, step, t.Season)
 				draws := paths[j][step*t.Samples:][:t.Samples]
 				floats.AddConst(value, floats.ScaleTo(draws, math.Sqrt(float64(cycles)), errors))
 			}

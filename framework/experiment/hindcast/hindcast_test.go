@@ -36,9 +36,10 @@ func TestTheScoresOfAnAutoregressionAreThoseOfTheory(t *testing.T) {
 	trial := check.Must(hindcast.NewTrial(set, hindcast.Options{
 		Steps: 4, Origins: 400, Every: 4, Refit: 400, Samples: 200,
 	}))
-	entries := []hindcast.Entry{judge(t, trial, "naive", trial.Naive(1)),
+	trial.Season = trial.Period()
+	entries := []hindcast.Entry{judge(t, trial, "naive", trial.Naive()),
 		judge(t, trial, "true", fitted(t, trial, dcbn.Config{}))}
-	o := trial.Rank(entries, trial.Period())
+	o := trial.Rank(entries)
 	best, naive := o.Models[0], o.Models[1]
 	if best.Title != "true" || o.Season != 1 || naive.Behind.P > 1e-3 {
 		t.Errorf("%s won, the season is %d, and the other is behind by %+v", best.Title, o.Season, naive.Behind)
@@ -51,6 +52,9 @@ func TestTheScoresOfAnAutoregressionAreThoseOfTheory(t *testing.T) {
 		want := unit * math.Sqrt((1-math.Pow(memory, 2*float64(step+1)))/(1-memory*memory))
 		check.Near(t, "CRPS of a step", level**a.CRPS, want, 0.06*want)
 	}
+	// The error of one step has the deviation 1, and a change √(2/(1 + memory)).
+	check.Near(t, "MASE of the first step", *best.ByStep[0].MASE, math.Sqrt((1+memory)/2), 0.04)
+	check.Near(t, "MASE of the naive first step", *naive.ByStep[0].MASE, 1, 0.05)
 	check.Near(t, "coverage", *best.Coverage, 0.9, 0.02)
 	check.Near(t, "CRPS of the total of four independent series", *best.TotalCRPS / *best.CRPS, 0.5, 0.04)
 	check.Near(t, "the paired difference", naive.Behind.Mean, *naive.CRPS-*best.CRPS, 1e-12)
@@ -58,9 +62,9 @@ func TestTheScoresOfAnAutoregressionAreThoseOfTheory(t *testing.T) {
 }
 
 func TestTheNaiveIntervalsOfARandomWalkHoldAtEveryStep(t *testing.T) {
-	options := hindcast.Options{Steps: 5, Origins: 40, Every: 5, Refit: 40, Samples: 400}
+	options := hindcast.Options{Steps: 5, Origins: 40, Every: 5, Refit: 40, Season: 1, Samples: 400}
 	trial := check.Must(hindcast.NewTrial(synth.Independent(10, 1).Sample(400, 1), options))
-	for _, step := range hindcast.Merge(judge(t, trial, "", trial.Naive(1)).Scores).ByStep {
+	for _, step := range hindcast.Merge(judge(t, trial, "", trial.Naive()).Scores).ByStep {
 		check.Near(t, "coverage", step.Covered/step.Cells, 0.9, 0.05)
 	}
 }
@@ -78,10 +82,11 @@ func panel() *dataset.Set {
 
 func TestAPanelIsForecastFromItsOwnPastAlone(t *testing.T) {
 	set := panel()
-	set.Columns[0][48], set.Columns[0][99] = math.NaN(), math.NaN()
+	set.Columns[0][48], set.Columns[0][98] = math.NaN(), math.NaN()
 	trial := check.Must(hindcast.NewTrial(set, hindcast.Options{Steps: 7, Origins: 2, Every: 3, Refit: 2, Samples: 10}))
+	trial.Season = trial.Period()
 	var pasts []dataset.Span
-	naive := trial.Naive(trial.Period())
+	naive := trial.Naive()
 	entry := judge(t, trial, "naive", func(ctx context.Context, past dataset.Span) ([][]float64, error) {
 		pasts = append(pasts, past)
 		return naive(ctx, past)
@@ -92,9 +97,9 @@ func TestAPanelIsForecastFromItsOwnPastAlone(t *testing.T) {
 	}
 	all := hindcast.Merge(entry.Scores).BySeries[0]
 	if all.Loss != 0 || all.Cells != 27 {
-		t.Errorf("an exact cycle of period %d gives %+v", trial.Period(), all)
+		t.Errorf("an exact cycle of period %d gives %+v", trial.Season, all)
 	}
-	fan := trial.Rank([]hindcast.Entry{entry}, 5).Fans[0]
+	fan := trial.Rank([]hindcast.Entry{entry}).Fans[0]
 	last := fan.Forecasts[len(fan.Forecasts)-1]
 	if fan.Times[last.Start] != "54" || last.Quantiles[2][0] != *fan.Actual[last.Start] {
 		t.Errorf("the last fan starts at %s with %v", fan.Times[last.Start], last.Quantiles[2])
@@ -107,10 +112,10 @@ func TestPricesAreJudgedAsPrices(t *testing.T) {
 		set.Columns[0][row] = 50 * math.Exp(x/100)
 	}
 	set.Options.Prepare = []string{"log_returns"}
-	options := hindcast.Options{Steps: 5, Origins: 40, Every: 5, Refit: 40, Samples: 200}
+	options := hindcast.Options{Steps: 5, Origins: 40, Every: 5, Refit: 40, Season: 1, Samples: 200}
 	trial := check.Must(hindcast.NewTrial(check.Must(set.Prepared()), options))
 	ours := hindcast.Merge(judge(t, trial, "", fitted(t, trial, dcbn.Config{})).Scores)
-	walk := hindcast.Merge(judge(t, trial, "", trial.Naive(1)).Scores)
+	walk := hindcast.Merge(judge(t, trial, "", trial.Naive()).Scores)
 	check.Near(t, "loss over a random walk's", ours.Loss()/walk.Loss(), 1, 0.1)
 }
 
@@ -121,4 +126,22 @@ func TestAnExogenousFutureIsGiven(t *testing.T) {
 	trial := check.Must(hindcast.NewTrial(set, options))
 	all := hindcast.Merge(judge(t, trial, "", fitted(t, trial, dcbn.Config{Exogenous: exogenous})).Scores)
 	check.Near(t, "mean loss, of the noise alone", all.Loss()/90, 0.59, 0.15)
+}
+
+// A line that rises by 1 a row changes by 4 over the period, and the naive forecast of steps 1 to 6 misses by 4, 4, 4,
+// 4, 8 and 8. The last rows hold nothing to forecast, and a constant has no scale.
+func TestMASEIsScaledByThePastChangesOverAPeriod(t *testing.T) {
+	line := make([]float64, 40)
+	for row := range line {
+		line[row] = float64(row)
+	}
+	blank := slices.Repeat([]float64{math.NaN()}, 6)
+	set := dataset.New([]string{"line", "flat"},
+		[][]float64{append(line, blank...), append(slices.Repeat([]float64{3}, 40), blank...)})
+	trial := check.Must(hindcast.NewTrial(set, hindcast.Options{Steps: 6, Season: 4, Samples: 40000}))
+	o := trial.Rank([]hindcast.Entry{judge(t, trial, "", trial.Naive())})
+	check.Near(t, "MASE", *o.Models[0].MASE, 32.0/6/4, 0.02)
+	if o.Origins[0] != "35" || o.Models[0].BySeries[1].MASE != nil {
+		t.Errorf("from %v, the series have %+v", o.Origins, o.Models[0].BySeries)
+	}
 }

@@ -23,13 +23,18 @@ type Outcome struct {
 	Models []Summary `json:"models"`
 	// Levels are those of the quantiles in the Fans.
 	Levels []float64 `json:"levels"`
-	Fans   []Fan     `json:"fans"`
+	// Fans are those of the first series, and of the total.
+	Fans []Fan `json:"fans,omitempty"`
+	// Recording names the one that the Fans are of, if there are several.
+	Recording string `json:"recording,omitempty"`
 }
 
 // Accuracy is that of the forecasts of some cells.
 type Accuracy struct {
 	// CRPS is over the sum of the absolute values, and nil if that is 0.
 	CRPS *float64 `json:"crps"`
+	// MASE is the mean absolute scaled error of the median, and nil if no series had changed in its past.
+	MASE *float64 `json:"mase"`
 	// Coverage is the share within the central 90% interval, and nil if no value was seen.
 	Coverage *float64 `json:"coverage"`
 }
@@ -37,6 +42,9 @@ type Accuracy struct {
 func (t Tally) accuracy() (a Accuracy) {
 	if t.Size > 0 {
 		a.CRPS = new(t.Loss / t.Size)
+	}
+	if t.ScaledCells > 0 {
+		a.MASE = new(t.Scaled / t.ScaledCells)
 	}
 	if t.Cells > 0 {
 		a.Coverage = new(t.Covered / t.Cells)
@@ -104,10 +112,13 @@ func Merge(scores []Score) Score {
 	return all
 }
 
-// Rank compares the entries. season is the naive baseline's period.
-func (t *Trial) Rank(entries []Entry, season int) *Outcome {
+// Rank compares the entries.
+func (t *Trial) Rank(entries []Entry) *Outcome {
 	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(num.Sum(a.losses()), num.Sum(b.losses())) })
-	o := &Outcome{Steps: t.Steps, Series: t.Series, Season: season, Fans: t.fans(entries)}
+	o := &Outcome{Steps: t.Steps, Series: t.Series, Season: t.Season, Fans: t.fans(entries)}
+	if len(t.recordings) > 1 {
+		o.Recording = t.set.Take(t.longest).Sequences[0].Name
+	}
 	for k := range t.Origins {
 		o.Origins = append(o.Origins, t.Time(t.first()+k*t.Every))
 	}
@@ -144,11 +155,24 @@ func (t *Trial) summary(e, best Entry) Summary {
 	return s
 }
 
-// fans shows the best models' last forecasts that do not overlap, after as much history as a few of them.
+// shownOrigins returns the number of last forecasts that a Fan holds, and the stride at which they do not overlap.
+func (t *Trial) shownOrigins() (count, stride int) {
+	const mostOrigins, mostSteps = 6, 600
+	stride = (t.Steps + t.Every - 1) / t.Every
+	return max(min(mostOrigins, mostSteps/t.Steps, (t.Origins-1)/stride+1), 1), stride
+}
+
+// mostFans is the number of series whose fans fit into a report.
+func (t *Trial) mostFans() int {
+	const allSteps = 15000
+	count, _ := t.shownOrigins()
+	return max(allSteps/(count*t.Steps), 1)
+}
+
+// fans shows the last forecasts of the best models and of the naive one, after as much history as a few of them.
 func (t *Trial) fans(entries []Entry) (fans []Fan) {
-	const mostModels, mostOrigins, mostSteps = 3, 6, 600
-	stride := (t.Steps + t.Every - 1) / t.Every
-	count := max(min(mostOrigins, mostSteps/t.Steps, (t.Origins-1)/stride+1), 1)
+	const mostModels = 3
+	count, stride := t.shownOrigins()
 	first := t.Origins - 1 - (count-1)*stride
 	start := max(t.first()+first*t.Every-max(2*t.Steps, 24), 0)
 	newFan := func(name string, columns [][]float64, pick func(Score) Bands) Fan {
@@ -157,7 +181,10 @@ func (t *Trial) fans(entries []Entry) (fans []Fan) {
 			fan.Times = append(fan.Times, t.Time(row))
 			fan.Actual = append(fan.Actual, sumAt(columns, t.longest.Start+row))
 		}
-		for _, e := range entries[:min(len(entries), mostModels)] {
+		for rank, e := range entries {
+			if rank >= mostModels && e.Title != NaiveTitle {
+				continue
+			}
 			for k := first; k < t.Origins; k += stride {
 				if len(e.Scores[k].Fans) > 0 {
 					fan.Forecasts = append(fan.Forecasts, Forecast{e.Title, t.first() + k*t.Every - start, pick(e.Scores[k])})
@@ -166,7 +193,7 @@ func (t *Trial) fans(entries []Entry) (fans []Fan) {
 		}
 		return fan
 	}
-	for j, name := range t.Series[:min(len(t.Series), mostFans)] {
+	for j, name := range t.Series[:min(len(t.Series), t.mostFans())] {
 		fans = append(fans, newFan(name, t.actual[j:j+1], func(s Score) Bands { return s.Fans[j] }))
 	}
 	if len(t.Series) > 1 && len(t.recordings) == 1 {

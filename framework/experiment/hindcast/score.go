@@ -17,9 +17,12 @@ type Tally struct {
 	Loss, Size float64
 	// Covered counts those of the Cells that lie in the central 90% interval.
 	Covered, Cells float64
+	// Scaled is the median's absolute error over the naive forecast's in the past, for the ScaledCells that have one.
+	Scaled, ScaledCells float64
 }
 
-func tally(quantiles []float64, actual float64) Tally {
+// tally scores one cell. It has no scaled error unless naiveError is positive.
+func tally(quantiles []float64, actual, naiveError float64) Tally {
 	if math.IsNaN(actual) {
 		return Tally{}
 	}
@@ -31,7 +34,26 @@ func tally(quantiles []float64, actual float64) Tally {
 	if actual >= quantiles[0] && actual <= quantiles[levels-1] {
 		t.Covered = 1
 	}
+	if naiveError > 0 {
+		t.Scaled = math.Abs(actual-quantiles[levels/2]) / naiveError
+		t.ScaledCells = 1
+	}
 	return t
+}
+
+// naiveError is the scale of MASE: the mean absolute change over a period or, in a past too short for one, over a step.
+func naiveError(past []float64, period int) float64 {
+	if period >= len(past) {
+		period = 1
+	}
+	total, seen := 0.0, 0.0
+	for row := period; row < len(past); row++ {
+		if change := math.Abs(past[row] - past[row-period]); !math.IsNaN(change) {
+			total += change
+			seen++
+		}
+	}
+	return total / max(seen, 1)
 }
 
 func (t *Tally) add(other Tally) {
@@ -39,6 +61,8 @@ func (t *Tally) add(other Tally) {
 	t.Size += other.Size
 	t.Covered += other.Covered
 	t.Cells += other.Cells
+	t.Scaled += other.Scaled
+	t.ScaledCells += other.ScaledCells
 }
 
 func sum(tallies []Tally) (all Tally) {
@@ -60,8 +84,6 @@ type Score struct {
 
 // Loss is that of all series and steps.
 func (s Score) Loss() float64 { return sum(s.ByStep).Loss }
-
-const mostFans = 12
 
 // shown are the positions of the quantiles in Bands.
 var shown = []int{0, 4, 9, 14, 18}

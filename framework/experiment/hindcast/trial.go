@@ -3,6 +3,7 @@
 package hindcast
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -21,8 +22,10 @@ import (
 type Options struct {
 	// Steps is the length of a forecast. The last one ends with the data.
 	Steps int
-	// Origins are Every rows apart. Refit and Window are those of a rolling.Schedule.
+	// Origins are Every rows apart. Refit and Window are those of a rolling.Schedule. Each has a default.
 	Origins, Every, Refit, Window int
+	// Season is the period of the naive forecast, and so of MASE. Without it there is neither.
+	Season int
 	// Past is the fewest rows that a recording must have before an origin, to be forecast from it.
 	Past int
 	// Samples is the number of paths, a multiple of query.Batches.
@@ -67,10 +70,11 @@ func NewTrial(set *dataset.Set, o Options) (*Trial, error) {
 		t.Series = append(t.Series, name)
 		t.actual = append(t.actual, values)
 	}
-	t.recordings, t.longest = Recordings(set)
+	t.findRecordings()
+	t.schedule()
 	if t.first() < max(o.Past, 2) {
 		return nil, fmt.Errorf("%d forecasts of %d steps, %d rows apart, leave too few of the %d rows to fit to; "+
-			"ask for fewer origins or steps", o.Origins, o.Steps, o.Every, t.longest.End-t.longest.Start)
+			"ask for fewer origins or steps", t.Origins, t.Steps, t.Every, t.longest.End-t.longest.Start)
 	}
 	return t, nil
 }
@@ -83,7 +87,29 @@ func Recordings(set *dataset.Set) (all []dataset.Span, longest dataset.Span) {
 		}
 		all[len(all)-1].End = q.End
 	}
-	return all, slices.MaxFunc(all, func(a, b dataset.Span) int { return (a.End - a.Start) - (b.End - b.Start) })
+	return all, slices.MaxFunc(all, byLength)
+}
+
+func byLength(a, b dataset.Span) int { return (a.End - a.Start) - (b.End - b.Start) }
+
+// findRecordings ends each at its last row with a value to forecast. Later ones hold exogenous futures at most.
+func (t *Trial) findRecordings() {
+	t.recordings, _ = Recordings(t.set)
+	for k := range t.recordings {
+		for r := &t.recordings[k]; r.End > r.Start && sumAt(t.actual, r.End-1) == nil; {
+			r.End--
+		}
+	}
+	t.longest = slices.MaxFunc(t.recordings, byLength)
+}
+
+// schedule completes the options: forecasts that do not overlap fill the last rows, and a few models share them.
+func (t *Trial) schedule() {
+	const mostOrigins, heldShare, mostFits = 20, 0.25, 4
+	held := int(heldShare * float64(t.longest.End-t.longest.Start))
+	t.Every = cmp.Or(t.Every, t.Steps)
+	t.Origins = cmp.Or(t.Origins, min(max((held-t.Steps)/t.Every+1, 1), mostOrigins))
+	t.Refit = cmp.Or(t.Refit, (t.Origins+mostFits-1)/mostFits)
 }
 
 func (t *Trial) first() int {
@@ -148,6 +174,7 @@ func (t *Trial) judge(ctx context.Context, f Forecaster, origin rolling.Origin) 
 		}
 		for j, x := range t.actual {
 			begun := !num.AllMissing(x[past.Start:past.End])
+			scale := naiveError(x[past.Start:past.End], t.Season)
 			fan := make([][]float64, t.Steps)
 			for step := 0; step < steps && begun; step++ {
 				value, draws := x[past.End+step], paths[j][step*t.Samples:][:t.Samples]
@@ -156,11 +183,11 @@ func (t *Trial) judge(ctx context.Context, f Forecaster, origin rolling.Origin) 
 					total[step] = num.Sum(num.Observed([]float64{total[step], value}))
 				}
 				fan[step] = quantiles(draws)
-				tally := tally(fan[step], value)
+				tally := tally(fan[step], value, scale)
 				s.BySeries[j].add(tally)
 				s.ByStep[step].add(tally)
 			}
-			if r == t.longest && j < mostFans {
+			if r == t.longest && j < t.mostFans() {
 				s.Fans = append(s.Fans, bands(fan))
 			}
 		}
@@ -169,7 +196,7 @@ func (t *Trial) judge(ctx context.Context, f Forecaster, origin rolling.Origin) 
 	for step, value := range total {
 		if !math.IsNaN(value) {
 			fan[step] = quantiles(totalPaths[step*t.Samples:][:t.Samples])
-			s.Total.add(tally(fan[step], value))
+			s.Total.add(tally(fan[step], value, 0))
 		}
 	}
 	s.TotalFan = bands(fan)

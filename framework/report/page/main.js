@@ -18,7 +18,6 @@ import { verdict } from "./verdict.js";
 
 function experiment({ results: r, portraits, rivals }) {
   // The question that the spec asked comes first.
-  if (r.forecasts?.models?.length) forecasts(r.forecasts);
   if (r.classification) classification(r);
   if (r.comparison) conditions(r.comparison);
   if (r.summaries?.length) {
@@ -39,6 +38,7 @@ function experiment({ results: r, portraits, rivals }) {
 
 const page = JSON.parse(document.getElementById("data").textContent);
 source(page.source);
+if (page.hindcast) forecasts(page.hindcast);
 if (page.results) experiment(page);
 if (page.backtest) backtest(page.backtest);
 if (page.spectrum) spectra(page.spectrum);
