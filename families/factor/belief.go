@@ -2,6 +2,7 @@ package factor
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -19,6 +20,9 @@ type belief struct {
 	noise           float64
 	// loadings holds each bₖ + δₖ.
 	loadings [][]float64
+	// A variable's y times its unit has its margin.
+	margins []margin
+	units   []float64
 
 	seen int
 	// Given the market m, the other factors have this covariance, and the mean
@@ -36,6 +40,8 @@ func newBelief(l *law) *belief {
 	return &belief{
 		law: l, standard: l.regimes(),
 		loadings:   append(num.Columns(l.Drifting, len(l.Units)), l.Loadings[l.Drifting:]...),
+		margins:    slices.Repeat([]margin{l.table}, len(l.Units)),
+		units:      slices.Clone(l.Units),
 		covariance: make([]float64, k*k), mean: make([]float64, k), slope: make([]float64, k),
 		row: make([]float64, k), gain: make([]float64, k),
 	}
@@ -49,6 +55,9 @@ func (b *belief) reset(state []float64) {
 	}
 	b.noise = b.dynamics.noise(s)
 	b.prior = b.dynamics.prior(b.standard, s)
+	if b.Copula {
+		b.standardize(s)
+	}
 	if b.seen > 0 {
 		clear(b.covariance)
 		clear(b.mean)
@@ -141,8 +150,8 @@ func (b *belief) observe(f forecast, y float64) {
 	b.seen++
 }
 
-// score takes in the known cells of row i, whose values are in y.
-func (b *belief) score(r *sdk.Rows, i int, y []float64) {
+// score takes in the known cells of row i.
+func (b *belief) score(r *sdk.Rows, i int) {
 	wanted := r.Ratio != nil || r.Innovation != nil
 	before := b.posterior()
 	for k, j := range b.Order {
@@ -150,20 +159,22 @@ func (b *belief) score(r *sdk.Rows, i int, y []float64) {
 		if math.IsNaN(z) {
 			continue
 		}
+		own, unit := b.margins[j], b.units[j]
 		f, dof := b.predict(j), b.dof()
-		b.observe(f, y[j])
+		u := own.Value(z)
+		b.observe(f, u/unit)
 		if !wanted {
 			continue
 		}
 		after := b.posterior()
-		innovation := func(z float64) float64 { return before.innovation(f, dof, b.table.Value(z)/b.Units[j]) }
+		innovation := func(z float64) float64 { return before.innovation(f, dof, own.Value(z)/unit) }
 		switch m, tied := r.Ties[j].Find(i, z); {
 		case k < b.Given:
 		case tied:
 			r.Record(j, i, m, innovation(m.Low), innovation(m.High))
 		default:
-			constant := b.constants[b.seen-1] - fastmath.Log(b.noise*f.variance*b.Units[j]*b.Units[j])/2
-			ratio := constant + after.logEvidence - before.logEvidence - b.table.LogDensity(y[j]*b.Units[j])
+			constant := b.constants[b.seen-1] - fastmath.Log(b.noise*f.variance*unit*unit)/2
+			ratio := constant + after.logEvidence - before.logEvidence - own.LogDensity(u)
 			if r.Innovation != nil {
 				z = innovation(z)
 			}

@@ -3,6 +3,7 @@ package factor
 import (
 	"math"
 
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk/fastmath"
 )
 
@@ -100,6 +101,12 @@ func (p *dynamics) market(s scales) float64 {
 
 func (p *dynamics) noise(s scales) float64 { return p.Noise.Level * (1 + s[noiseExcess]) }
 
+// total returns the sum of the variances of d variables, but for W. strengths holds each |bₖ|².
+func (p *dynamics) total(s scales, strengths []float64, d int) float64 {
+	others := float64(d) + num.Sum(strengths[1:]) + num.Dot(strengths[1:], s[factorExcess:])
+	return strengths[0]*p.market(s) + p.noise(s)*others
+}
+
 // shock is a row along the loadings.
 type shock struct {
 	// along[k] is the length along bₖ of what the factors before k leave, and rest is the
@@ -114,7 +121,7 @@ type shock struct {
 //
 // Each surprise is weighted as under t errors, so no single row takes a scale over.
 func (p *dynamics) step(s scales, e shock, strengths []float64, d int) (distance, logDeterminant float64) {
-	const marketNu, ceiling = 10, 1e4
+	const marketNu = 10
 	noise, excess := p.noise(s), s[factorExcess:]
 	variance := strengths[0]*p.market(s) + noise
 	distance = e.rest / noise
@@ -134,11 +141,11 @@ func (p *dynamics) step(s scales, e shock, strengths []float64, d int) (distance
 		own := strengths[k] * (1 + excess[k-1])
 		inverse := 1 / (1 + own)
 		surprise := own * inverse * (weight*e.along[k]*e.along[k]*inverse/noise - 1)
-		excess[k-1] = min(p.Factors.Decay*excess[k-1]+p.Factors.Reaction*(1+excess[k-1])*surprise, ceiling)
+		excess[k-1] = p.Factors.Decay*excess[k-1] + p.Factors.Reaction*(1+excess[k-1])*surprise
 	}
 	if d > 1 {
 		surprise := max(weight*(distance/float64(d-1)-1), -1)
-		s[noiseExcess] = min(p.Noise.Decay*s[noiseExcess]+p.Noise.Reaction*(1+s[noiseExcess])*surprise, ceiling)
+		s[noiseExcess] = p.Noise.Decay*s[noiseExcess] + p.Noise.Reaction*(1+s[noiseExcess])*surprise
 	}
 	size := e.along[0] * e.along[0]
 	size *= (marketNu + 1) / (marketNu*variance + size)

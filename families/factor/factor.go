@@ -24,7 +24,7 @@ type Process struct{}
 // Info implements sdk.Family.
 func (Process) Info() sdk.Info {
 	return sdk.Info{
-		Kind: sdk.KindProcess, Name: "factor", Version: "1",
+		Kind: sdk.KindProcess, Name: "factor", Version: "2",
 		Summary: "factors with moving scales, led by a skewed market; for returns",
 		Options: []sdk.Option{
 			{Name: "factors", Doc: "most factors to keep", Default: 40.0, Integer: true, Min: 1, Max: mostFactors},
@@ -57,6 +57,7 @@ func (Process) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, 
 	l.Drifting = min(len(l.Loadings), max(mostDrifts/len(z), 1))
 	l.prepare()
 	newHistory(l, y, d, c.optimism).fit(ctx)
+	l.Copula = true
 	l.prepare()
 	return l, ctx.Err()
 }
@@ -81,6 +82,14 @@ func rounded(x []float64) []float64 {
 		x[i], _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', 5, 64), 64)
 	}
 	return x
+}
+
+// Migrate implements sdk.Migrator. A law of version 1 is one that is no Copula.
+func (Process) Migrate(version string, p sdk.Params) (sdk.Params, error) {
+	if version != "1" {
+		return nil, sdk.ErrUnsupported
+	}
+	return p, nil
 }
 
 // Load implements sdk.Process.

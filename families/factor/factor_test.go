@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distmv"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
@@ -31,6 +32,7 @@ func example(d int) *law {
 		Market: motion{1, 0.95, 0.05}, Noise: motion{1, 0.9, 0.08}, Factors: motion{0, 0.96, 0.06},
 		Drift: motion{0, 0.993, 0.005},
 	}
+	l.Copula = true
 	l.prepare()
 	return l
 }
@@ -82,17 +84,19 @@ func TestDensityIsAMixtureOfDenseTs(t *testing.T) {
 	l := example(4)
 	state := stirred(l)
 	s, drift := l.split(state)
+	now := newBelief(l)
+	now.reset(state)
 	for _, z := range [][]float64{{0.3, -1.2, 2, 0.1}, {-4, math.NaN(), -3.5, -5}} {
 		known := slices.DeleteFunc(num.Indices(4), func(j int) bool { return math.IsNaN(z[j]) })
 		var y []float64
 		for _, j := range known {
-			y = append(y, l.table.Value(z[j]))
+			y = append(y, now.margins[j].Value(z[j]))
 		}
 		density := 0.0
 		for _, r := range l.regimes() {
 			mean, scatter := make([]float64, len(y)), mat.NewSymDense(len(y), nil)
 			for a, i := range known {
-				mean[a] = l.Units[i] * (l.Loadings[0][i] + drift[i]) * math.Sqrt(l.market(s)) *
+				mean[a] = now.units[i] * (l.Loadings[0][i] + drift[i]) * math.Sqrt(l.market(s)) *
 					(r.mean + l.Momentum*s[lastMarket])
 				for b, j := range known {
 					sum := (l.Loadings[0][i] + drift[i]) * (l.Loadings[0][j] + drift[j]) * l.market(s) * r.variance
@@ -102,15 +106,15 @@ func TestDensityIsAMixtureOfDenseTs(t *testing.T) {
 					if i == j {
 						sum += l.noise(s)
 					}
-					scatter.SetSym(a, b, sum*l.Units[i]*l.Units[j])
+					scatter.SetSym(a, b, sum*now.units[i]*now.units[j])
 				}
 			}
 			dense, _ := distmv.NewStudentsT(mean, scatter, l.Nu, nil)
 			density += r.weight * dense.Prob(y)
 		}
 		want := math.Log(density)
-		for _, value := range y {
-			want -= l.table.LogDensity(value)
+		for a, j := range known {
+			want -= now.margins[j].LogDensity(y[a])
 		}
 		check.Near(t, "log ratio", logRatio(advance(l, state, slices.Collect(slices.Chunk(z, 1)), true)), want, 1e-9)
 	}
@@ -271,13 +275,46 @@ func TestAnExogenousCellIsNotScoredAndATieIsAProbability(t *testing.T) {
 	check.Near(t, "the total", math.Exp(r.Ratio[3][0])*num.Phi(0.5)+math.Exp(r.Ratio[3][1])*num.Phi(-0.5), 1, 1e-9)
 }
 
-func TestTheScorerEqualsItsTable(t *testing.T) {
-	y, z := noise(1, 2000, 1)[0], make([]float64, 2000)
-	for _, nu := range []float64{3, 200} {
-		table := newTable(nu)
-		newScorer(table).scores(z, y, slices.Repeat([]float64{4}, len(y)))
-		for i := range y {
-			check.Near(t, "score", z[i], table.Score(4*y[i]), 1e-7)
+func TestAMarginIsItsMixtureOfTs(t *testing.T) {
+	const r = -0.8
+	for _, nu := range []float64{3, 10, 300} {
+		standard := example(1).regimes()
+		m := newMixture(standard, num.NewStudent(nu), r)
+		for _, u := range []float64{-6, -2.2, -0.01, 0, 0.7, 3, 9} {
+			var below, density float64
+			for _, c := range standard {
+				part := distuv.StudentsT{Mu: r * c.mean, Sigma: math.Sqrt(r*r*c.variance + 1 - r*r), Nu: nu}
+				below += c.weight * part.CDF(u)
+				density += c.weight * part.Prob(u)
+			}
+			check.Near(t, "score", m.Score(u), num.Quantile(below), 2e-4)
+			check.Near(t, "log density", m.LogDensity(u), math.Log(density), 2e-3)
+		}
+		for _, u := range []float64{-1e6, -edge, -26, -1, 0, 2, edge, 28} {
+			z, step := m.Score(u), 1e-7*(1+math.Abs(u))
+			check.Near(t, "value", m.Value(z), u, step)
+			check.Near(t, "slope", m.LogDensity(u)-num.LogNormal(z), math.Log((m.Score(u+step)-z)/step), 1e-5)
+		}
+	}
+}
+
+func TestScoresAreStandardNormalInEveryState(t *testing.T) {
+	const n = 40000
+	l := example(4)
+	l.Loadings[0][3] = -2
+	l.Momentum = 0
+	l.prepare()
+	for _, size := range []float64{0.1, -3.5} {
+		past := num.Columns(4, 40)
+		for j, column := range past {
+			num.Fill(column, size*l.Loadings[0][j]/1.2)
+		}
+		state := advance(l, l.start(), past, false).States[0]
+		for _, z := range advance(l, state, num.Unknown(4, n), true).Z {
+			slices.Sort(z)
+			for _, p := range []float64{0.005, 0.1, 0.5, 0.9, 0.995} {
+				check.Near(t, "a quantile", z[int(p*n)], num.Quantile(p), 0.07)
+			}
 		}
 	}
 }

@@ -71,6 +71,7 @@ func (h *history) loss(p *dynamics) float64 {
 	d, strength := len(h.Units), h.strengths[0]
 	standard := p.regimes()
 	s := make(scales, scalesFor(len(h.Loadings)))
+	usual := p.total(s, h.strengths, d)
 	logLik := float64(len(h.shocks)) * normalizer(p.Nu, d)
 	next := 0
 	for _, strand := range h.strands {
@@ -78,10 +79,13 @@ func (h *history) loss(p *dynamics) float64 {
 		for _, e := range h.shocks[next : next+len(strand)] {
 			noise := p.noise(s)
 			prior := p.prior(standard, s)
+			// A copula does not move the size of a row, so the row is taken to the size that the scales imply.
+			growth := p.total(s, h.strengths, d) / usual
 			distance, logDeterminant := p.step(s, e, h.strengths, d)
-			ww := e.along[0]*e.along[0] + distance*noise
-			logLik += prior.update(strength, math.Sqrt(strength)*e.along[0], ww, p.Nu*noise, p.Nu+float64(d)).logEvidence
-			logLik -= (logDeterminant + float64(d)*fastmath.Log(noise)) / 2
+			aw := math.Sqrt(growth*strength) * e.along[0]
+			ww := growth * (e.along[0]*e.along[0] + distance*noise)
+			logLik += prior.update(strength, aw, ww, p.Nu*noise, p.Nu+float64(d)).logEvidence
+			logLik -= (logDeterminant + float64(d)*fastmath.Log(noise/growth)) / 2
 		}
 		next += len(strand)
 	}

@@ -22,10 +22,12 @@ type law struct {
 	Loadings [][]float64 `json:"loadings"`
 	// Drifting counts the first factors, whose loadings drift.
 	Drifting int `json:"drifting"`
+	// Copula is false in a law of version 1, whose margin is T in every state.
+	Copula bool `json:"copula"`
 	dynamics
 
-	table  *num.Grafted
-	scorer *scorer
+	table   *num.Grafted
+	byShare *mixtures
 	// strengths holds each |bₖ|².
 	strengths []float64
 	// constants[n] is what the cell after the first n adds to the normalizer.
@@ -40,8 +42,7 @@ func (l *law) valid(d int) bool {
 		l.Drifting >= 0 && l.Drifting <= len(l.Loadings) && l.dynamics.valid()
 }
 
-// newTable returns T. The market's regimes give y heavier far tails than W does. Were T's
-// last thousandth not heavier too, a wild draw would become an absurd normal score.
+// newTable returns T. Its last thousandth is heavier than a t's, as the market's regimes make that of y.
 func newTable(nu float64) *num.Grafted {
 	return num.NewGrafted(nu, graftScore, graftIndex)
 }
@@ -50,7 +51,9 @@ const graftScore, graftIndex = 3.09, 6
 
 func (l *law) prepare() {
 	l.table = newTable(l.Tails)
-	l.scorer = newScorer(l.table)
+	if l.Copula {
+		l.byShare = l.mixtures()
+	}
 	l.strengths, l.constants = nil, nil
 	for n := range l.Units {
 		l.constants = append(l.constants, normalizer(l.Nu, n+1)-normalizer(l.Nu, n))
@@ -89,10 +92,8 @@ func (l *law) Advance(r *sdk.Rows) error {
 		}
 		gaps = gaps[:0]
 		for j := range y {
-			if z := r.Z[j][i]; math.IsNaN(z) {
+			if math.IsNaN(r.Z[j][i]) {
 				gaps = append(gaps, j)
-			} else {
-				y[j] = l.table.Value(z) / l.Units[j]
 			}
 		}
 		if len(gaps) > 0 || r.Ratio != nil || r.Innovation != nil {
@@ -100,13 +101,16 @@ func (l *law) Advance(r *sdk.Rows) error {
 				b.reset(state)
 			}
 			if len(gaps) < d {
-				b.score(r, i, y)
+				b.score(r, i)
 			}
 			if len(gaps) > 0 {
-				sampler.draw(r, i, gaps, y)
+				sampler.draw(r, i, gaps)
 			}
 		}
 		if !r.Frozen {
+			for j, unit := range l.Units {
+				y[j] = l.table.Value(r.Z[j][i]) / unit
+			}
 			s, drift := l.split(state)
 			l.project(y, drift, &e)
 			l.step(s, e, l.strengths, d)

@@ -53,8 +53,8 @@ func newSampler(b *belief, r *sdk.Rows) *sampler {
 	return s
 }
 
-// draw fills the gaps of row i, in r and in y.
-func (s *sampler) draw(r *sdk.Rows, i int, gaps []int, y []float64) {
+// draw fills the gaps of row i.
+func (s *sampler) draw(r *sdk.Rows, i int, gaps []int) {
 	s.source.Seed(math.Float64bits(r.Noise[gaps[0]][i]), math.Float64bits(r.Noise[gaps[len(gaps)-1]][i]))
 	for k, u := range s.uniform {
 		if r.Frozen && u > 0 {
@@ -69,21 +69,14 @@ func (s *sampler) draw(r *sdk.Rows, i int, gaps []int, y []float64) {
 	s.addFactors(market, deviation)
 
 	for _, j := range gaps {
-		y[j] = s.common[j] + deviation*r.Noise[j][i]
-	}
-	z := s.common
-	s.scorer.scores(z, y, s.Units)
-	for _, j := range gaps {
-		r.Z[j][i] = z[j]
+		y := s.common[j] + deviation*r.Noise[j][i]
+		r.Z[j][i] = s.margins[j].Score(y * s.units[j])
 	}
 	if s.bare {
 		return
 	}
 	for _, j := range gaps {
-		if m, tied := r.Ties[j].Find(i, z[j]); tied {
-			r.Z[j][i] = m.Mid
-			y[j] = s.table.Value(m.Mid) / s.Units[j]
-		}
+		r.Z[j][i] = r.Ties[j].Snap(i, r.Z[j][i])
 		r.Set(j, i, 0, r.Noise[j][i])
 	}
 }
