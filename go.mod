@@ -16,6 +16,7 @@ require (
 	github.com/jedib0t/go-pretty/v6 v6.10.0
 	github.com/klauspost/compress v1.20.4
 	github.com/parquet-go/parquet-go v0.32.1
+	github.com/rickar/cal/v2 v2.1.36
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
