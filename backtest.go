@@ -8,6 +8,7 @@ import (
 	"reflect"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/experiment/assess"
 	"github.com/dcbn/dcbn/framework/report"
 	"github.com/dcbn/dcbn/framework/risk"
 	"github.com/dcbn/dcbn/internal/registry"
@@ -22,6 +23,7 @@ type BacktestOptions = risk.Backtest
 type BacktestOutcome struct {
 	*risk.Outcome
 	source report.Source
+	about  report.About
 }
 
 // Backtest tests value at risk walking forward, beside filtered historical simulation, historical simulation and EWMA.
@@ -42,7 +44,8 @@ func (l *Library) Backtest(ctx context.Context, set *dataset.Set, o BacktestOpti
 	if err != nil {
 		return nil, err
 	}
-	return &BacktestOutcome{outcome, report.SourceOf(set)}, nil
+	about := report.About{Traits: assess.Traits(outcome.Last, l.Registry)}
+	return &BacktestOutcome{outcome, report.SourceOf(set), about}, nil
 }
 
 // Days has each day's loss, and each method's VaR and ES. Those of further levels end in the level.
@@ -59,5 +62,5 @@ func (o *BacktestOutcome) Days() *Table {
 
 // WriteReport writes the report, as one HTML page.
 func (o *BacktestOutcome) WriteReport(w io.Writer) error {
-	return report.Backtest(w, o.Outcome, o.source)
+	return report.Backtest(w, o.Outcome, o.source, o.about)
 }

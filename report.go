@@ -4,21 +4,36 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
+	"maps"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/experiment"
+	"github.com/dcbn/dcbn/framework/experiment/assess"
 	"github.com/dcbn/dcbn/framework/report"
+	"github.com/dcbn/dcbn/internal/graph"
 )
 
-// Report writes the HTML report of one model on some data, under a title. It returns what to warn of.
-func (l *Library) Report(ctx context.Context, w io.Writer, title string, m *Model, set *dataset.Set) ([]string, error) {
+// Positions hold the x and y of variables, by name. dataset.ReadPositions reads them from a file.
+type Positions = graph.Positions
+
+// Report writes the HTML report of one model on some data, under a title, with its graph at the positions if there are
+// any. It returns what to warn of.
+func (l *Library) Report(
+	ctx context.Context, w io.Writer, title string, m *Model, set *dataset.Set, positions ...Positions,
+) ([]string, error) {
 	software, err := l.Software()
 	if err != nil {
 		return nil, err
 	}
-	results, err := experiment.Examine(ctx, title, m, set, software)
+	results, err := experiment.Examine(ctx, title, m, l.Registry, set, software)
 	if err != nil {
+		return nil, err
+	}
+	results.Positions = Positions{}
+	for _, some := range positions {
+		maps.Copy(results.Positions, some)
+	}
+	if err := results.Positions.Check(m.Columns); err != nil {
 		return nil, err
 	}
 	return report.Cautions(results), report.Results(w, results)
@@ -33,7 +48,7 @@ func (p *Prediction) WriteReport(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	var about []string
+	about := report.About{Findings: p.model.Findings, Traits: assess.Traits(p.model, Builtins())}
 	for _, a := range p.options.Assumptions {
 		verb, unit := "Given", ""
 		if a.Do {
@@ -42,11 +57,8 @@ func (p *Prediction) WriteReport(w io.Writer) error {
 		if a.Percent {
 			unit = "%"
 		}
-		about = append(about, fmt.Sprintf("%s: %s is %v%s at step %d.", verb, a.Name, a.Value, unit, a.Step))
+		about.Assumptions = append(about.Assumptions,
+			fmt.Sprintf("%s: %s is %v%s at step %d.", verb, a.Name, a.Value, unit, a.Step))
 	}
-	if len(p.model.Findings) > 0 {
-		about = append(about, "Found in the data: "+strings.Join(p.model.Findings, "; ")+".")
-	}
-	about = append(about, "The model: "+p.model.Description+".")
-	return report.Forecast(w, p.Table, past, report.SourceOf(p.data, p.Warnings...), about...)
+	return report.Forecast(w, p.Table, past, report.SourceOf(p.data, p.Warnings...), about)
 }

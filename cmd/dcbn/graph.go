@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/graph"
 )
 
@@ -27,6 +28,7 @@ func graphCommand(a *app) *cobra.Command {
 	confidence := cmd.Flags().Float64("confidence", 0,
 		"keep edges that this `share` of draws or models hold (default all of one model, 0.5 of several)")
 	o.FDR = cmd.Flags().Float64("fdr", 1, "keep edges up to this false discovery `rate`")
+	places := addPositionsFlag(cmd)
 	out := addTableOutput(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
 		if ending := strings.TrimPrefix(filepath.Ext(out.path), "."); *format == "" && graph.Formats[ending] != nil {
@@ -48,6 +50,9 @@ func graphCommand(a *app) *cobra.Command {
 		}
 		g, err := dcbn.Graph(models, o)
 		if err != nil {
+			return err
+		}
+		if g.Positions, err = dataset.ReadPositions(*places, g.Names); err != nil {
 			return err
 		}
 		if *format != "csv" {

@@ -83,7 +83,7 @@ func protect(cmd *cobra.Command, patterns ...string) error {
 
 // protectSpec protects a spec and all that it reads.
 func protectSpec(cmd *cobra.Command, s *spec.Spec) error {
-	inputs := append([]string{s.Path, s.Data.Tags}, s.Files...)
+	inputs := append([]string{s.Path, s.Data.Tags, s.Positions}, s.Files...)
 	if s.Events != nil {
 		inputs = append(inputs, s.Events.File)
 	}

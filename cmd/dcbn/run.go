@@ -37,6 +37,7 @@ func runCommand(a *app) *cobra.Command {
 	flags, variables := cmd.Flags(), addVarFlag(cmd)
 	out := addOutputFolder(cmd, defaultOut)
 	tables := addTablesFlag(cmd)
+	places := addPositionsFlag(cmd)
 	dry := flags.Bool("dry-run", false, "list the tasks, and run none")
 	executor := flags.String("executor", "local", "local or slurm")
 	var cluster slurm.Executor
@@ -63,6 +64,11 @@ func runCommand(a *app) *cobra.Command {
 		}
 		if err := protectSpec(cmd, plan.Spec); err != nil {
 			return err
+		}
+		if *places != "" {
+			if err := plan.Place(*places); err != nil {
+				return err
+			}
 		}
 		if *pack != "" {
 			store, err := task.Open(folder.Private(*out, "tasks"))

@@ -31,6 +31,7 @@ func spectrumCommand(a *app) *cobra.Command {
 	flags := addSearchFlags(cmd)
 	out := addOutputFolder(cmd, "spectrum")
 	tables := addTablesFlag(cmd)
+	places := addPositionsFlag(cmd)
 	band := cmd.Flags().String("band", "", "score the graph on the frequencies `LOW,HIGH` alone")
 	bands := cmd.Flags().StringArray("bands", nil, "a band to average over, as `NAME=LOW,HIGH` (default EEG's, or thirds)")
 	smoothing := cmd.Flags().String("smoothing", "family", "a window for each `family`, or one that is global")
@@ -40,6 +41,10 @@ func spectrumCommand(a *app) *cobra.Command {
 		"analyse the normal scores under the marginal of this `NAME`, instead of the data")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		set, err := data.read(paths, dataset.Options{})
+		if err != nil {
+			return err
+		}
+		positions, err := dataset.ReadPositions(*places, set.Names)
 		if err != nil {
 			return err
 		}
@@ -70,6 +75,7 @@ func spectrumCommand(a *app) *cobra.Command {
 		if len(named) > 0 {
 			analysis.Bands = named
 		}
+		analysis.Graph.Positions = positions
 		files := folder.Files{}
 		for name, rows := range analysis.Tables() {
 			files.AddTable(name, rows, tables.parquet)

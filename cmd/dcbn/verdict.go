@@ -23,7 +23,14 @@ func decimal(x float64, places int) string {
 
 func printResults(r *experiment.Results) {
 	printRanking(r.Summaries)
-	printChoices(r.Rows)
+	if len(r.Units) > 1 {
+		printf("Intervals and tests are over the %d values of %q that were held out.\n", len(r.Units), *r.Spec.Evaluate.Tag)
+	}
+	for _, s := range r.Summaries {
+		if s.Auto {
+			printChoices(s)
+		}
+	}
 	if r.Forecasts != nil {
 		printf("\n")
 		printForecasts(r.Forecasts)
@@ -135,22 +142,13 @@ func printComparison(c *compare.Comparison) {
 
 func percent(share float64, places int) string { return decimal(100*share, places) + "%" }
 
-// printChoices says what auto chose most often for each model.
-func printChoices(rows []experiment.Row) {
-	counts, folds := map[string]map[string]int{}, map[string]int{}
-	for _, row := range rows {
-		if row.Chosen != "" {
-			folds[row.Model]++
-			if counts[row.Model] == nil {
-				counts[row.Model] = map[string]int{}
-			}
-			counts[row.Model][row.Chosen]++
-		}
+// printChoices says in how many folds auto chose each part of a model, the most usual first.
+func printChoices(s *experiment.Summary) {
+	byFolds := map[int][]string{}
+	for _, trait := range s.Traits {
+		byFolds[trait.Folds] = append(byFolds[trait.Folds], trait.Kind+" "+trait.Name)
 	}
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		most := slices.MaxFunc(slices.Sorted(maps.Keys(counts[name])), func(a, b string) int {
-			return counts[name][a] - counts[name][b]
-		})
-		printf("In %d of %d folds, %s chose %s.\n", counts[name][most], folds[name], name, most)
+	for _, folds := range slices.Backward(slices.Sorted(maps.Keys(byFolds))) {
+		printf("In %d of %d folds, %s chose %s.\n", folds, s.Folds, s.Title, strings.Join(byFolds[folds], ", "))
 	}
 }

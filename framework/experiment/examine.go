@@ -7,10 +7,13 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/experiment/assess"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/internal/registry"
 )
 
 // Examine returns the results of one saved model on a set.
-func Examine(ctx context.Context, name string, m *model.Model, set *dataset.Set, software Software) (*Results, error) {
+func Examine(
+	ctx context.Context, name string, m *model.Model, families *registry.Registry, set *dataset.Set, software Software,
+) (*Results, error) {
 	set, err := set.Select(m.Columns)
 	if err != nil {
 		return nil, err
@@ -34,7 +37,7 @@ func Examine(ctx context.Context, name string, m *model.Model, set *dataset.Set,
 	if err != nil {
 		return nil, err
 	}
-	portrait, err := assess.NewPortrait(m, set)
+	portrait, err := assess.NewPortrait(m, families, set)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +50,7 @@ func Examine(ctx context.Context, name string, m *model.Model, set *dataset.Set,
 	if portrait.Graph != nil {
 		edges = len(portrait.Graph.Edges)
 	}
-	summary.add(0, scored{Assessment: a, Edges: edges})
+	summary.add(0, "", scored{Assessment: a, Edges: edges})
 	r.Groups = []string{""}
 	r.Summaries = []*Summary{summary}
 	r.Portraits = []*assess.Portrait{portrait}

@@ -123,7 +123,7 @@ func TestTheBestSweepValueStandsForItsModel(t *testing.T) {
 		t.Errorf("%s is shown, with %d edges", r.Portraits[0].Title, len(r.Portraits[0].Graph.Edges))
 	}
 	for g, part := range best.Parts {
-		check.Near(t, "the lead in "+part.Name, part.Lead(worse.Parts[g]).Mean, best.ByGroup[g]-worse.ByGroup[g], 1e-5)
+		check.Near(t, "the lead in "+part.Name, part.Less(worse.Parts[g]).Estimate().Mean, best.ByGroup[g]-worse.ByGroup[g], 1e-5)
 	}
 }
 

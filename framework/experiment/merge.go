@@ -40,6 +40,7 @@ func (p *Plan) merge(out *folder.Folder) (*Results, error) {
 	}
 	results.Spec = p.Spec
 	results.Notes = slices.Clone(p.Notes)
+	results.Positions = p.positions
 	results.MinLag = p.Spec.MinLag
 	for _, g := range p.groups {
 		results.Groups = append(results.Groups, g.name)

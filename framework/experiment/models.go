@@ -81,7 +81,7 @@ func (p *Plan) fit(ctx context.Context, m spec.Model, g *group) (result fitted, 
 		if err != nil || m.Baseline {
 			return err
 		}
-		portrait, err := assess.NewPortrait(learned, g.set)
+		portrait, err := assess.NewPortrait(learned, p.catalog.Registry, g.set)
 		result.Portraits = append(result.Portraits, portrait)
 		return err
 	})
@@ -152,10 +152,7 @@ func (p *Plan) saveModels(m *merger, candidate spec.Model, fittings []fitting) e
 		return nil
 	}
 	consensus := graph.Graph{Names: p.whole.set.Names, Edges: stability.Consensus(graphs, 0.5)}
-	m.Portraits = append(m.Portraits, &assess.Portrait{
-		Title: title, Group: "consensus", Config: "the edges that at least half of the groups' graphs hold",
-		Graph: &consensus,
-	})
+	m.Portraits = append(m.Portraits, &assess.Portrait{Title: title, Group: "consensus", Graph: &consensus})
 	m.tables[path.Join("consensus", fileName(candidate.Name))] = consensus.Table()
 	return nil
 }

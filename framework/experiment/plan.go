@@ -9,6 +9,7 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/spec"
+	"github.com/dcbn/dcbn/internal/graph"
 	"github.com/dcbn/dcbn/internal/task"
 )
 
@@ -30,11 +31,12 @@ type Plan struct {
 	// Notes warn of what may have been misread, or was left out.
 	Notes []string
 
-	catalog  *model.Catalog
-	software Software
-	whole    *group
-	groups   []*group
-	merges   []merge
+	positions graph.Positions
+	catalog   *model.Catalog
+	software  Software
+	whole     *group
+	groups    []*group
+	merges    []merge
 }
 
 // Software is what results depend on beside the spec and the data.
@@ -62,6 +64,9 @@ func NewPlan(s *spec.Spec, catalog *model.Catalog, software Software) (*Plan, er
 	if p.groups, err = p.whole.divide(s.Evaluate); err != nil {
 		return nil, err
 	}
+	if err := p.Place(s.Positions); err != nil {
+		return nil, err
+	}
 	p.dropUnsuited()
 	if err := p.checkNames(); err != nil {
 		return nil, err
@@ -76,6 +81,12 @@ func NewPlan(s *spec.Spec, catalog *model.Catalog, software Software) (*Plan, er
 		}
 	}
 	return p, nil
+}
+
+// Place has the report draw its graphs at the positions in a file.
+func (p *Plan) Place(path string) (err error) {
+	p.positions, err = dataset.ReadPositions(path, p.whole.set.Names)
+	return err
 }
 
 // dropUnsuited leaves out the baselines that the spec did not name and

@@ -12,6 +12,7 @@ import (
 	"github.com/dcbn/dcbn/framework/experiment/compare"
 	"github.com/dcbn/dcbn/framework/experiment/hindcast"
 	"github.com/dcbn/dcbn/framework/spec"
+	"github.com/dcbn/dcbn/internal/graph"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/table"
 )
@@ -28,8 +29,10 @@ type Results struct {
 	// Variables are sorted by name, as the diagnostics are.
 	Variables []string `json:"variables"`
 	Groups    []string `json:"groups"`
-	Rate      float64  `json:"rate,omitempty"`
-	MinLag    int      `json:"horizon"`
+	// Units are what leave_out held out, such as subjects. The intervals and tests are then over them.
+	Units  []string `json:"units,omitempty"`
+	Rate   float64  `json:"rate,omitempty"`
+	MinLag int      `json:"horizon"`
 	// Summaries has the best model first. It lacks a model with a failed fold.
 	Summaries   []*Summary          `json:"summaries"`
 	Rows        []Row               `json:"rows"`
@@ -44,8 +47,9 @@ type Results struct {
 
 	// Tables holds the CSV files of the output folder, by their names without the extension.
 	Tables map[string]*table.Table `json:"-"`
-	// Portraits are for the report.
+	// Portraits, and the Positions at which to draw their graphs, are for the report.
 	Portraits []*assess.Portrait `json:"-"`
+	Positions graph.Positions    `json:"-"`
 	// Ran counts the tasks that this run did, of Tasks.
 	Ran, Tasks int `json:"-"`
 }

@@ -36,6 +36,7 @@ type scored struct {
 	Edges   int
 	Seconds float64
 	Chosen  string `json:",omitempty"`
+	Traits  []assess.Trait
 }
 
 // planScores scores every model on the held-out rows of every fold of every group.
@@ -81,6 +82,7 @@ func (p *Plan) score(ctx context.Context, m spec.Model, g *group, f folds.Fold) 
 	err = p.eachVariant(ctx, m, train, (*model.Trainer).FitTransition, func(_ int, learned *model.Model) error {
 		a, err := trial.Assess(ctx, learned, true)
 		r := scored{Assessment: a, Edges: -1, Seconds: time.Since(began).Seconds()}
+		r.Traits = assess.Traits(learned, p.catalog.Registry)
 		if edges := learned.Edges(); edges != nil {
 			r.Edges = len(edges)
 		}
@@ -100,6 +102,7 @@ func (m *merger) scores(candidate spec.Model, groups []*group, jobs [][]job[[]sc
 	for v, variant := range candidate.Variants {
 		summaries[v] = &Summary{
 			Title: candidate.Title(variant), Model: candidate.Name, Sweep: variant.Sweep, Baseline: candidate.Baseline,
+			Auto: variant.Config.Auto,
 		}
 		if c := variant.Config; c.Copulas != nil && !c.Auto && search.MaxParents(c.Search.Options) >= 0 {
 			summaries[v].MaxParents = new(search.MaxParents(c.Search.Options))
@@ -113,9 +116,17 @@ func (m *merger) scores(candidate spec.Model, groups []*group, jobs [][]job[[]sc
 			if len(groups) == 1 {
 				part = "fold " + group.folds[f].Name
 			}
+			unit := ""
+			if m.Spec.Evaluate.Method == spec.LeaveOut {
+				unit = group.folds[f].Name
+			}
 			for v, r := range results {
-				summaries[v].add(g, r)
-				summaries[v].Parts = summaries[v].Parts.Add(part, r.Assessment)
+				s := summaries[v]
+				s.add(g, unit, r)
+				if len(s.Parts) == 0 || s.Parts[len(s.Parts)-1].Name != part {
+					s.Parts = append(s.Parts, assess.Part{Name: part})
+				}
+				s.Parts[len(s.Parts)-1].Add(unit, r.Assessment)
 				row := Row{
 					Model: candidate.Name, Sweep: candidate.Variants[v].Sweep, Group: group.name, Fold: group.folds[f].Name,
 					Steps: r.Steps, BitsPerStep: r.Bits / float64(r.Steps), Gain: r.Gain / float64(r.Steps),

@@ -15,12 +15,16 @@ type Summary struct {
 	Model    string            `json:"model"`
 	Sweep    map[string]string `json:"sweep,omitempty"`
 	Baseline bool              `json:"baseline"`
+	Auto     bool              `json:"auto,omitempty"`
+	// Traits are the parts of the models that were fitted in so many Folds.
+	Traits []Trait `json:"traits,omitempty"`
+	Folds  int     `json:"folds"`
 	// MaxParents is nil unless the model is a network of a fixed bound.
 	MaxParents  *int            `json:"max_parents,omitempty"`
 	Steps       int             `json:"steps"`
 	BitsPerStep float64         `json:"bits_per_step"`
 	Gain        assess.Estimate `json:"gain"`
-	// Behind is the best model's lead, paired row by row.
+	// Behind is the best model's lead, paired row by row or, where units were held out whole, unit by unit.
 	Behind assess.Estimate `json:"behind"`
 	// TiedGain is the part of the gain from cells at a point mass.
 	TiedGain float64 `json:"tied_gain"`
@@ -29,22 +33,44 @@ type Summary struct {
 	Seconds float64  `json:"seconds"`
 	// ByGroup is the gain in each of the groups.
 	ByGroup []float64 `json:"by_group"`
+	// ByUnit is the gain in each of those units.
+	ByUnit []float64 `json:"by_unit,omitempty"`
 	// Parts are the gains in each group or, if there is only one, in each fold. They are for the report.
-	Parts assess.Parts `json:"-"`
+	Parts []assess.Part `json:"-"`
 	// The rest is only for the best variant of each model.
 	Diagnostics *assess.Diagnostics `json:"diagnostics,omitempty"`
 	Events      []assess.Point      `json:"events,omitempty"`
 	// OverTime is the gain in equal parts of the held-out rows, in their order.
 	OverTime []float32 `json:"over_time,omitempty"`
 
-	sums, sizes []float64
-	groupSteps  []float64
-	curve       *assess.Curve
-	folds       int
+	whole      assess.Part
+	groupSteps []float64
+	curve      *assess.Curve
 }
 
-// add takes in one fold of a group.
-func (s *Summary) add(group int, r scored) {
+// Trait is a part that the models of so many folds had.
+type Trait struct {
+	assess.Trait
+	Folds int `json:"folds"`
+}
+
+// count keeps traits of one kind together.
+func (s *Summary) count(trait assess.Trait) {
+	place := len(s.Traits)
+	for k, known := range s.Traits {
+		if known.Trait == trait {
+			s.Traits[k].Folds++
+			return
+		}
+		if known.Kind == trait.Kind {
+			place = k + 1
+		}
+	}
+	s.Traits = slices.Insert(s.Traits, place, Trait{trait, 1})
+}
+
+// add takes in one fold of a group, and the unit that it held out, if any.
+func (s *Summary) add(group int, unit string, r scored) {
 	for len(s.ByGroup) <= group {
 		s.ByGroup = append(s.ByGroup, 0)
 		s.groupSteps = append(s.groupSteps, 0)
@@ -55,8 +81,8 @@ func (s *Summary) add(group int, r scored) {
 	s.BitsPerStep += r.Bits
 	s.TiedGain += r.TiedGain
 	s.Seconds += r.Seconds
-	s.folds++
-	if s.folds == 1 {
+	s.Folds++
+	if s.Folds == 1 {
 		s.Edges = new(0.0)
 	}
 	if r.Edges < 0 {
@@ -64,13 +90,9 @@ func (s *Summary) add(group int, r scored) {
 	} else if s.Edges != nil {
 		*s.Edges += float64(r.Edges)
 	}
-	for _, sum := range r.Blocks {
-		s.sums = append(s.sums, float64(sum))
-	}
-	// Merging neighbours keeps memory bounded, and alike for every model.
-	s.sizes = append(s.sizes, r.Sizes()...)
-	if len(s.sums) > 4000 {
-		s.sums, s.sizes = assess.Coarsen(s.sums, 2000), assess.Coarsen(s.sizes, 2000)
+	s.whole.Add(unit, r.Assessment)
+	for _, trait := range r.Traits {
+		s.count(trait)
 	}
 	if r.Diagnostics != nil {
 		s.Diagnostics = s.Diagnostics.Add(r.Diagnostics)
@@ -87,9 +109,10 @@ func (r *Results) rank() {
 		floats.Div(s.ByGroup, s.groupSteps)
 		s.BitsPerStep /= steps
 		s.TiedGain /= steps
-		s.Gain = assess.NewEstimate(s.sums, s.sizes)
+		s.Gain = s.whole.Estimate()
+		s.ByUnit, r.Units = s.whole.ByUnit(), s.whole.Units
 		if s.Edges != nil {
-			*s.Edges /= float64(s.folds)
+			*s.Edges /= float64(s.Folds)
 		}
 	}
 	slices.SortStableFunc(r.Summaries, func(a, b *Summary) int { return cmp.Compare(b.BitsPerStep, a.BitsPerStep) })
@@ -99,7 +122,7 @@ func (r *Results) rank() {
 		} else {
 			s.Diagnostics = nil
 		}
-		s.Behind = assess.NewEstimate(floats.SubTo(make([]float64, len(s.sums)), r.Summaries[0].sums, s.sums), s.sizes)
+		s.Behind = r.Summaries[0].whole.Less(s.whole).Estimate()
 	}
 }
 
@@ -118,8 +141,7 @@ func (s *Summary) detail(rate float64) {
 	if s.curve != nil {
 		s.Events = s.curve.Points(rate)
 	}
-	sizes := assess.Coarsen(s.sizes, 100)
-	for k, sum := range assess.Coarsen(s.sums, 100) {
-		s.OverTime = append(s.OverTime, float32(sum/sizes[k]))
+	for _, gain := range s.whole.OverTime(100) {
+		s.OverTime = append(s.OverTime, float32(gain))
 	}
 }

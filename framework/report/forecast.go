@@ -24,9 +24,8 @@ type fan struct {
 	Quantiles []numbers `json:"quantiles"`
 }
 
-// Forecast writes the fan charts of a forecast's table. past is the data that it continues, in the same units, and
-// about says what the model is and what was assumed.
-func Forecast(w io.Writer, t *table.Table, past *dataset.Set, source Source, about ...string) error {
+// Forecast writes the fan charts of a forecast's table. past is the data that it continues, in the same units.
+func Forecast(w io.Writer, t *table.Table, past *dataset.Set, source Source, about About) error {
 	type series struct{ sequence, variable string }
 	var order []series
 	rows := map[series][]int{}

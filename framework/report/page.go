@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/dcbn/dcbn/framework/experiment"
+	"github.com/dcbn/dcbn/framework/experiment/assess"
 	"github.com/dcbn/dcbn/framework/experiment/hindcast"
 )
 
@@ -31,7 +32,14 @@ type page struct {
 	Backtest  *backtest           `json:"backtest,omitempty"`
 	Spectrum  *spectra            `json:"spectrum,omitempty"`
 	Forecast  []fan               `json:"forecast,omitempty"`
-	About     []string            `json:"about,omitempty"`
+	About     About               `json:"about"`
+}
+
+// About says what the model of a forecast or a backtest is, what it found, and what was assumed.
+type About struct {
+	Traits      []assess.Trait `json:"traits"`
+	Findings    []string       `json:"findings"`
+	Assumptions []string       `json:"assumptions"`
 }
 
 func newPage(kind string, source Source) *page {

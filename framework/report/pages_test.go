@@ -6,6 +6,9 @@ import (
 	"math"
 	"path/filepath"
 	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset/synth"
@@ -28,7 +31,7 @@ func pages(t *testing.T) map[string]string {
 	dir := t.TempDir()
 	paths := map[string]string{"study": study(t, dir), "hindcast": hindcast(t)}
 	for name, write := range map[string]func(io.Writer) error{
-		"neurons": graphPage(neurons()), "stocks": graphPage(stocks(452)),
+		"neurons": graphPage(neurons(), nil), "stocks": graphPage(stocks(452), nil), "cells": cells(), "hourly": hourly(t),
 		"backtest": crash(t).WriteReport, "spectrum": rhythms(t), "forecast": weather(t).WriteReport,
 	} {
 		paths[name] = filepath.Join(dir, name+".html")
@@ -77,9 +80,10 @@ forecast {
 	return filepath.Join(dir, "report.html")
 }
 
-func graphPage(g *graph.Graph) func(io.Writer) error {
+func graphPage(g *graph.Graph, positions graph.Positions) func(io.Writer) error {
 	portrait := &assess.Portrait{Title: "m", Graph: g, Marginals: []assess.Marginal{{Name: g.Names[0]}}}
 	results := &experiment.Results{Portraits: []*assess.Portrait{portrait}, Notes: []string{"mind the gap"}}
+	results.Positions = positions
 	return func(w io.Writer) error { return report.Results(w, results) }
 }
 
@@ -101,6 +105,35 @@ func neurons() *graph.Graph {
 	edge(3, 1, 0, 0.3, 1)
 	edge(4, 5, 2, -0.2, 1)
 	return g
+}
+
+// cells are the neurons on a line that rises to the right, but for the last. Resamples turn one edge round.
+func cells() func(io.Writer) error {
+	g, positions := neurons(), graph.Positions{}
+	g.Edges[3].DirectionConfidence = new(0.28)
+	for k, name := range g.Names[:5] {
+		positions[name] = [2]float64{100 + 20*float64(k), 10 * float64(k)}
+	}
+	return graphPage(g, positions)
+}
+
+// hourly evaluates 19 series with a daily cycle.
+func hourly(t *testing.T) func(io.Writer) error {
+	const series, rows = 19, 300
+	random := num.Random(1, 0)
+	text := "time"
+	for j := range series {
+		text += fmt.Sprint(",zone", j)
+	}
+	for row := range rows {
+		text += "\n" + time.Date(2020, 3, 1, 5+row, 0, 0, 0, time.UTC).Format(time.DateTime)
+		for range series {
+			text += fmt.Sprint(",", 20+5*math.Sin(2*math.Pi*float64(row)/24)+random.NormFloat64())
+		}
+	}
+	set := check.Must(dcbn.Read(check.File(t, t.TempDir(), "load.csv", text)))
+	o := dcbn.EvaluateOptions{Horizon: 24, Origins: 1, Samples: 100, Config: dcbn.Config{Plain: true}}
+	return check.Must(dcbn.Evaluate(t.Context(), set, o)).WriteReport
 }
 
 // stocks fall into sectors of 20. All names start with C, and one is just that.
@@ -149,6 +182,7 @@ func rhythms(t *testing.T) func(io.Writer) error {
 			set.Columns[2][i] += size * math.Cos(phase+2*math.Pi*float64(k*(i-5))/rows)
 		}
 	}
+	floats.Scale(1e-3, set.Columns[4]) // another unit
 	analysis := check.Must(dcbn.Open(nil).Spectrum(t.Context(), set, dcbn.Config{}, stability.Bootstrap{}))
 	return func(w io.Writer) error { return report.Spectrum(w, analysis, report.SourceOf(set)) }
 }

@@ -19,6 +19,8 @@ const mostNamed = 36
 type picture struct {
 	graph.Graph
 	Blocks []block `json:"blocks,omitempty"`
+	// Unplaced names the variables that were given no position, where others were.
+	Unplaced []string `json:"unplaced,omitempty"`
 }
 
 // block is a group of closely joined variables, named after the most connected.
@@ -27,13 +29,19 @@ type block struct {
 	Members []string `json:"members"`
 }
 
-func newPicture(g *graph.Graph) *picture {
+func newPicture(g *graph.Graph, positions graph.Positions) *picture {
 	if g == nil {
 		return nil
 	}
 	p := &picture{Graph: *g}
 	p.Names = g.Arranged()
 	p.Edges = append([]sdk.Edge{}, g.Edges...)
+	for k, e := range p.Edges {
+		p.Edges[k].Undirected = !graph.Arrow(e)
+	}
+	if len(positions) > 0 {
+		p.Positions, p.Unplaced = positions.Layout(g.Names), positions.Lacks(g.Names)
+	}
 	slices.SortStableFunc(p.Edges, func(a, b sdk.Edge) int { return cmp.Compare(b.Strength, a.Strength) })
 	if len(p.Names) > mostNamed {
 		p.Blocks = blocksOf(p.Graph)

@@ -24,6 +24,7 @@ func TestReportsInABrowser(t *testing.T) {
 	for name, read := range map[string]func(browser){
 		"study": readStudy, "neurons": readNeurons, "stocks": readStocks, "spectrum": readSpectrum,
 		"backtest": readBacktest, "forecast": readForecast, "hindcast": readHindcast,
+		"cells": readCells, "hourly": readHourly,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := browser{t, b.ctx}
@@ -34,6 +35,20 @@ func TestReportsInABrowser(t *testing.T) {
 			read(b)
 		})
 	}
+	t.Run("back", func(t *testing.T) { goBack(browser{t, b.ctx}, paths["forecast"], paths["neurons"]) })
+}
+
+// goBack has the keyboard choose a variable, since a browser restores only what a person has changed.
+func goBack(b browser, page, other string) {
+	const menuAndFigure = `one("#fan-chart select").selectedOptions[0].text + " " + one("#fan-chart .plot svg").ariaLabel`
+	b.open(page, 1200)
+	b.ask(`one("#fan-chart select").focus()`)
+	b.do(chromedp.KeyEvent(kb.ArrowDown))
+	b.expect(menuAndFigure, "^temp_max .* temp_max$")
+	b.open(other, 1200)
+	b.do(chromedp.NavigateBack())
+	b.expect(`new Promise((done) => setTimeout(() => done(`+menuAndFigure+`), 200))`,
+		"^(temp_max .* temp_max|precipitation .* precipitation)$")
 }
 
 // nothingIsCut lists the text that reaches past the page, or past the drawing that it belongs to.
@@ -66,7 +81,12 @@ func readStudy(b browser) {
 	b.expect(`all("#what-was-learned, #diagnostics").map((s) => s.querySelector("select").selectedOptions[0].text)`,
 		`^<b>m/parents=3,(<b>m|dbn)/parents=3$`)
 	b.expect(`texts("#model-against-model-by-group .plot text")`, `c[01]\|c[01]`)
-	b.expect(`opened("#model-against-model-by-group")`, `^group\|lead \(bits per step\)\|low\|high\|c[01]\|-?\d`)
+	b.expect(`opened("#model-against-model-by-group")`, `^group\|lead \(bits per step\)\|low\|high\|each\|c[01]\|-?\d`)
+	b.expect(`texts("#model-against-model-by-group td")`, `\|s0: -?\d.*; s1: .*; s2: `)
+	b.expect(`texts("#likelihood .lead")`, `dbn/parents=3 \(a Gaussian network\).* By subject, it leads .* in \d of 3`)
+	b.expect(`texts("#the-models dd")`, `the row before lags 1.*One multivariate Gaussian\.`)
+	b.expect(`texts("#events .lead")`, `^The gain of .* changes around events.* at the event`)
+	b.expect(`new Set(all("#each-model-on-each-condition .legend rect").map((r) => r.getAttribute("opacity"))).size`, "5")
 	b.expect(`opened("#gain-by-variable")`, `^variable\|gain \(bits per step\)\|[^l]`)
 	b.expect(`texts("#network .node")`, "</script><b>x")
 
@@ -79,6 +99,7 @@ func readStudy(b browser) {
 
 	// Print opens the short tables, and a dark system gets a dark page.
 	b.expect(`(dispatchEvent(new Event("beforeprint")), texts("#autocorrelation-left th"))`, "their squares")
+	b.expect(`(dispatchEvent(new Event("afterprint")), one("#autocorrelation-left details").open)`, "false")
 	const colours = `[getComputedStyle(document.body).backgroundColor, getComputedStyle(one(".plot text")).color]`
 	b.expect(colours, `^rgb\(255, 255, 255\),rgb\(27,`)
 	b.prefer("dark")
@@ -115,6 +136,9 @@ func readNeurons(b browser) {
 func readStocks(b browser) {
 	const rows = `texts('#network .plot [text-anchor="end"] text')`
 	b.expect(rows, `^(C\d*, C\d* \+\d+\|){20}`)
+	const listed = `all("#network tbody tr").length`
+	b.expect(`(dispatchEvent(new Event("beforeprint")), `+listed+`)`, "^60$")
+	b.expect(`(dispatchEvent(new Event("afterprint")), `+listed+`)`, "^15$")
 	before := b.ask(rows + `.split("|").sort()`)
 	b.do(chromedp.SendKeys(chromedp.CSS("#network input"), "C"))
 	b.expect(`texts("#network figcaption")`, `Found C, in the block of C\d`)
@@ -128,12 +152,35 @@ func readStocks(b browser) {
 	b.expect(`texts("#network figcaption")`, "among 20 variables")
 }
 
+func readCells(b browser) {
+	const slopes = `d3.pairs(d3.sort(all(".node"), (node) => node.dataset.tip).slice(0, 5)
+		.map((node) => node.firstChild.getBoundingClientRect()), (p, q) => ((p.y - q.y) / (q.x - p.x)).toFixed(2))`
+	b.expect(slopes, `^0.50,0.50,0.50,0.50$`)
+	b.expect(`texts("#network figcaption")`, `in a row beneath: left_hippocampus_CA1_neuron_05\.`)
+	b.expect(`all(".edge").filter((edge) => edge.children.length < 3).map((edge) => edge.dataset.tip)`,
+		`^\w+03 — \w+01\nlag 0[^,]*$`)
+}
+
+func readHourly(b browser) {
+	const fan = "#forecast-against-what-happened"
+	b.expect(`one("`+fan+` select").length`, "^20$")
+	b.expect(`texts('`+fan+` [aria-label="x-axis tick label"] text')`, `^(2020-03-\d\d (00|12):00\|?){3,}$`)
+	b.ask(`pick("` + fan + `", "model", "dcbn")`)
+	b.expect(`texts("`+fan+` .legend span")`, `median\|seasonal naive`)
+	b.expect(`texts("#error-by-series th")`, `^series\|dcbn\|seasonal naive\|ratio\|MASE`)
+	b.expect(`all("#error-by-series .plot circle").length`, "^19$")
+}
+
 func readSpectrum(b browser) {
 	b.expect(`texts(".lead")`, `^1 of the 10 pairs .* alpha band`)
 	b.expect(`all("#network .edge").length`, "^1$")
 	b.expect(`texts("#direction .lead")`, `strongest is from plain to =1\+1, in the alpha band`)
 	b.expect(`texts("#coupling li")`, `alpha \(8 to 13 Hz\): =1\+1 with plain\|`)
 	b.expect(`texts("#coherence-by-band .legend span")`, `^coherence 0\|.*\|1$`)
+
+	b.expect(`texts("#spectra figcaption")`, `drawn only when chosen: <img`)
+	b.expect(`all("#coupling > .table tbody td").slice(1).map((cell) => +cell.textContent).every((x, _, row) =>
+		row[0] >= Math.min(...row.slice(1)) && row[0] <= Math.max(...row.slice(1)))`, "true")
 
 	const alphaWidth = `((x) => Math.round(x.apply(13) - x.apply(8)))(one("#spectra .plot svg").scale("x"))`
 	b.expect(alphaWidth, `^[6-9]\d$`)
@@ -149,6 +196,11 @@ func readBacktest(b browser) {
 	b.expect(`texts(".lead")`, "^At 95% the model fails: its violations cluster")
 	const chart = `one("#losses-and-value-at-risk .plot svg")`
 	b.expect(b.pointAt(chart, 0.5), `^day: \d+\nloss: -?\d.*\nvalue at risk: \d`)
+	b.expect(`texts("#backtest p")`, "equal weights in 5 assets")
+	b.expect(`texts("#violations td:first-child")`, `\|306\|305\|304\|303\|302\|301\|`)
+	// Beside a marker, which is nearer to the next day.
+	b.expect(b.pointAt(`all("#losses-and-value-at-risk circle, #losses-and-value-at-risk [aria-label=dot] path")[0]`, 1.4),
+		`(?s)^day: `+b.ask(`all("#violations td:first-child").at(-1).textContent`)+`\n.*violation: \d`)
 	from, y := b.place(chart, 0.4)
 	to, _ := b.place(chart, 0.6)
 	left := []chromedp.MouseOption{chromedp.ButtonLeft, chromedp.ClickCount(1)}
@@ -163,6 +215,8 @@ func readForecast(b browser) {
 	b.expect(b.pointAt(`one(".plot svg")`, 0.988), `^time: 2016-01-07\n90% interval, low: .*\n.*\nmedian: \d`)
 	b.ask(`opened("#fan-chart").then(() => one("#fan-chart .more").click())`)
 	b.expect(`texts("#fan-chart td")`, `2015-12-31\|+5\.60\|+2016-01-01`)
+	b.expect(`document.activeElement.rowIndex`, "^16$")
+	b.expect(`(press("#fan-chart", "+"), texts("#fan-chart td"))`, `^2015-12-05.*`)
 }
 
 func readHindcast(b browser) {
@@ -210,7 +264,7 @@ func TestAPageStaysUnderFiveMegabytes(t *testing.T) {
 		}
 	}
 	var page bytes.Buffer
-	check.NoError(t, graphPage(g)(&page))
+	check.NoError(t, graphPage(g, nil)(&page))
 	if page.Len() > 5e6 || page.Len() < 2e6 || !strings.Contains(page.String(), "some details are left out") {
 		t.Errorf("the page of %d edges has %d bytes", len(g.Edges), page.Len())
 	}

@@ -19,7 +19,10 @@ type portrait struct {
 type rivals struct {
 	Models []string `json:"models"`
 	Parts  []string `json:"parts"`
-	// Leads[i][j][part], for j < i, is the mean and the interval of model i's lead over model j.
+	// Units are those that were held out in each part.
+	Units [][]string `json:"units"`
+	// Leads[i][j][part], for j < i, is the mean and the interval of model i's lead over model j, and then its lead in
+	// each unit.
 	Leads [][][]numbers `json:"leads"`
 }
 
@@ -32,13 +35,13 @@ func Results(w io.Writer, r *experiment.Results) error {
 	p := newPage("report", newSource(files, append(Cautions(r), r.Notes...)))
 	p.Results = new(*r) // shrinking must not change the caller's
 	p.Results.Summaries = slices.Clone(r.Summaries)
-	p.Results.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row experiment.Row) bool { return row.Chosen == "" })
+	p.Results.Rows = nil
 	if r.Forecasts != nil {
 		p.Hindcast, p.Results.Forecasts = new(*r.Forecasts), nil
 	}
 	p.Rivals = newRivals(r.Summaries)
 	for _, one := range r.Portraits {
-		p.Portraits = append(p.Portraits, portrait{*one, newPicture(one.Graph)})
+		p.Portraits = append(p.Portraits, portrait{*one, newPicture(one.Graph, r.Positions)})
 	}
 	return p.write(w)
 }
@@ -67,7 +70,7 @@ func newRivals(summaries []*experiment.Summary) *rivals {
 	var best []*experiment.Summary
 	for _, s := range summaries {
 		known := slices.ContainsFunc(best, func(other *experiment.Summary) bool { return other.Model == s.Model })
-		if !known && (len(best) < 2 || len(best)*len(best)*len(s.Parts)/2 < mostLeads) {
+		if !known && (len(best) < 2 || len(best)*len(best)*s.Folds/2 < mostLeads) {
 			best = append(best, s)
 		}
 	}
@@ -77,14 +80,16 @@ func newRivals(summaries []*experiment.Summary) *rivals {
 	r := &rivals{Leads: make([][][]numbers, len(best))}
 	for _, part := range best[0].Parts {
 		r.Parts = append(r.Parts, part.Name)
+		r.Units = append(r.Units, part.Units)
 	}
 	for i, s := range best {
 		r.Models = append(r.Models, s.Title)
 		r.Leads[i] = make([][]numbers, i)
 		for j, other := range best[:i] {
 			for k, part := range s.Parts {
-				lead := part.Lead(other.Parts[k])
-				r.Leads[i][j] = append(r.Leads[i][j], numbers{lead.Mean, lead.Low, lead.High})
+				lead := part.Less(other.Parts[k])
+				e := lead.Estimate()
+				r.Leads[i][j] = append(r.Leads[i][j], append(numbers{e.Mean, e.Low, e.High}, lead.ByUnit()...))
 			}
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/dcbn/dcbn/framework/spectrum"
 )
 
@@ -26,7 +28,7 @@ type spectra struct {
 	Evoked   bool        `json:"evoked"`
 }
 
-// pair holds means over all frequencies and then by band, and curves if it is among the first.
+// pair holds means over all the bands and then by band, and curves if it is among the first.
 type pair struct {
 	A              int     `json:"a"`
 	B              int     `json:"b"`
@@ -68,7 +70,7 @@ func thousandths(x float64) float64 { return math.Round(x*1000) / 1000 }
 func Spectrum(w io.Writer, a *spectrum.Analysis, source Source) error {
 	s := &spectra{
 		Names: a.Names, Rate: a.Rate, R: a.R, DF: a.DF, Frequencies: mapNumbers(a.Frequencies, a.Hz),
-		Pairs: pairsOf(a), Graph: newPicture(&a.Graph), Directed: influencesOf(a), Evoked: a.Evoked,
+		Pairs: pairsOf(a), Graph: newPicture(&a.Graph, a.Graph.Positions), Directed: influencesOf(a), Evoked: a.Evoked,
 	}
 	for _, power := range a.Power {
 		s.Power = append(s.Power, mapNumbers(power, a.Density))
@@ -81,16 +83,22 @@ func Spectrum(w io.Writer, a *spectrum.Analysis, source Source) error {
 	return p.write(w)
 }
 
+// bandMeans returns the mean over all the bands, and then that of each. Frequencies in no band do not count.
+func bandMeans(bands []spectrum.Band, curve []float64) numbers {
+	var means, widths []float64
+	for _, b := range bands {
+		means = append(means, b.Mean(curve))
+		widths = append(widths, b.High-b.Low)
+	}
+	return mapNumbers(slices.Insert(means, 0, stat.Mean(means, widths)), thousandths)
+}
+
 func pairsOf(a *spectrum.Analysis) []pair {
 	const mostCurveValues = 60000
-	bands := slices.Concat([]spectrum.Band{{}}, a.Bands)
 	pairs := make([]pair, len(a.Pairs))
 	for k, p := range a.Pairs {
 		pairs[k] = pair{A: p.A, B: p.B, Joined: a.Tests[k].Joined, CoherenceCurve: p.Coherence, PartialCurve: p.Partial}
-		for _, b := range bands {
-			pairs[k].Coherence = append(pairs[k].Coherence, thousandths(b.Mean(p.Coherence)))
-			pairs[k].Partial = append(pairs[k].Partial, thousandths(b.Mean(p.Partial)))
-		}
+		pairs[k].Coherence, pairs[k].Partial = bandMeans(a.Bands, p.Coherence), bandMeans(a.Bands, p.Partial)
 	}
 	rank := func(p pair) float64 {
 		if p.Joined {

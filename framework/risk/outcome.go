@@ -20,6 +20,7 @@ type Outcome struct {
 	Window int    `json:"window"`
 	Refit  int    `json:"refit"`
 	Model  string `json:"model"`
+	Book   Book   `json:"book"`
 	// Verdict says in words what all tests at all levels make of the model.
 	Verdict string `json:"verdict"`
 	// Methods are the model and then the baselines, at Level. More holds the same for
@@ -35,12 +36,32 @@ type Outcome struct {
 	Last *model.Model `json:"-"`
 }
 
+// Book says what a backtest held.
+type Book struct {
+	// Equal says that all assets with a price shared the value equally.
+	Equal bool `json:"equal"`
+	// Weights are the last ones, of so many Dates, or of none if they never changed.
+	Weights Weights `json:"weights"`
+	Dates   int     `json:"dates"`
+}
+
+func (w *walk) lastBook() Book {
+	last := w.book.at(w.ledger.TimeLabel(w.ledger.Rows() - 1))
+	b := Book{Equal: w.book.equal, Weights: Weights{}, Dates: min(last+1, len(w.book.dates))}
+	for j, weight := range w.book.weights[last] {
+		if weight != 0 {
+			b.Weights[w.ledger.Names[j]] = weight
+		}
+	}
+	return b
+}
+
 // outcome judges the periods in which anything could be lost.
 func (w *walk) outcome() (*Outcome, error) {
 	o := &Outcome{
 		AsOf: w.ledger.TimeLabel(w.ledger.Rows() - 1), Level: w.Level, Horizon: w.Horizon, Money: w.Money,
-		Periods: w.periodName(),
-		Window:  w.Window, Refit: w.Refit, Model: w.last.Description, Last: w.last,
+		Periods: w.periodName(), Book: w.lastBook(),
+		Window: w.Window, Refit: w.Refit, Model: w.last.Description, Last: w.last,
 		Warnings: append(w.ledger.doubts(w.book.holds), w.idleness()...),
 	}
 	periods := slices.DeleteFunc(w.periods, func(p period) bool { return p.figures == nil })

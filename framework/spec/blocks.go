@@ -21,6 +21,8 @@ type file struct {
 	LagsRange hcl.Range `hcl:"lags,attr_range"`
 	// Seed of all that is random. Default 0.
 	Seed uint64 `hcl:"seed,optional"`
+	// A file of name, x, y. The report draws its graphs at those places.
+	Positions string `hcl:"positions,optional"`
 	// The files, and how to read them.
 	Data *dataBlock `hcl:"data,block"`
 	// A plugin that is not on the plugin path, or that must have a checksum.

@@ -230,6 +230,7 @@ func (r *reader) readEvaluate() hcl.Diagnostics {
 }
 
 func (r *reader) readAnalyses() hcl.Diagnostics {
+	r.Positions = r.near(r.file.Positions)
 	r.Classify = r.file.Classify
 	r.Compare = r.file.Compare
 	r.Bootstrap = r.file.Bootstrap

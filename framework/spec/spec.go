@@ -21,6 +21,8 @@ type Spec struct {
 	Files []string        `json:"-"`
 	Data  dataset.Options `json:"data"`
 	Seed  uint64          `json:"seed"`
+	// Positions is the file of the places at which graphs are drawn, if there is one.
+	Positions string `json:"-"`
 	// MinLag is the age of the newest row that any model may use.
 	MinLag int `json:"horizon"`
 	// History is the number of earlier rows that a scored row must have.

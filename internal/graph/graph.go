@@ -17,6 +17,8 @@ type Graph struct {
 	Edges []sdk.Edge `json:"edges"`
 	// Note is a caution to show with the graph.
 	Note string `json:"note,omitempty"`
+	// Positions, if set, are where drawings put the variables.
+	Positions Positions `json:"positions,omitempty"`
 }
 
 // Formats holds the writer of each format.
@@ -78,6 +80,13 @@ func describe(e sdk.Edge) string {
 	return text
 }
 
+// Arrow reports whether an edge is drawn with a direction: one that the data can tell, and most resamples bear out.
+// A direction confidence of a half is a toss of a coin.
+func Arrow(e sdk.Edge) bool {
+	const sure = 0.75
+	return !e.Undirected && (e.DirectionConfidence == nil || *e.DirectionConfidence >= sure)
+}
+
 // colour is red for a positive edge, blue for a negative one, and grey for one without a sign.
 func colour(e sdk.Edge) string {
 	switch weight := orNaN(e.Weight); {
@@ -101,8 +110,13 @@ func (g Graph) WriteDOT(w io.Writer) error {
 	if g.Note != "" {
 		fmt.Fprintf(&b, "  label=\"%s\";\n", dotEscaper.Replace(g.Note))
 	}
+	layout := g.Positions.Layout(g.Names)
 	for j, name := range g.Names {
-		fmt.Fprintf(&b, "  n%d [label=\"%s\"];\n", j, dotEscaper.Replace(name))
+		pinned := ""
+		if len(g.Positions) > 0 { // in inches, for neato
+			pinned = fmt.Sprintf(`, pos="%.3f,%.3f!"`, 10*layout[name][0], 10*layout[name][1])
+		}
+		fmt.Fprintf(&b, "  n%d [label=\"%s\"%s];\n", j, dotEscaper.Replace(name), pinned)
 	}
 	index := g.index()
 	for _, e := range g.Edges {
@@ -113,7 +127,7 @@ func (g Graph) WriteDOT(w io.Writer) error {
 		if e.Lag > 0 {
 			fmt.Fprintf(&b, ", style=dashed, label=\"%d\"", e.Lag)
 		}
-		if e.Undirected {
+		if !Arrow(e) {
 			b.WriteString(", dir=none")
 		}
 		b.WriteString("];\n")
@@ -136,6 +150,7 @@ func (g Graph) WriteGraphML(w io.Writer) error {
 		{"note", "graph", "string"}, {"name", "node", "string"}, {"lag", "edge", "int"}, {"strength", "edge", "double"},
 		{"undirected", "edge", "boolean"}, {"family", "edge", "string"}, {"confidence", "edge", "double"},
 		{"q", "edge", "double"}, {"weight", "edge", "double"}, {"direction_confidence", "edge", "double"},
+		{"x", "node", "double"}, {"y", "node", "double"},
 	} {
 		fmt.Fprintf(&b, "  <key id=%[1]q for=%[2]q attr.name=%[1]q attr.type=%[3]q/>\n", key[0], key[1], key[2])
 	}
@@ -149,6 +164,10 @@ func (g Graph) WriteGraphML(w io.Writer) error {
 	for j, name := range g.Names {
 		fmt.Fprintf(&b, "\n    <node id=\"n%d\">", j)
 		data("name", name)
+		if at, placed := g.Positions[name]; placed {
+			data("x", at[0])
+			data("y", at[1])
+		}
 		b.WriteString("</node>")
 	}
 	index := g.index()

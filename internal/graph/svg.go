@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/cmplx"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -47,12 +48,60 @@ func (g Graph) Arranged() []string {
 	return names
 }
 
-// WriteSVG draws the graph rolled up, with the variables on a circle. Edges
-// across slices are dashed, colour shows the sign, and width the strength.
+// spot is where a variable is drawn, as x + iy, and the attributes that place its name.
+type spot struct {
+	at    complex128
+	label string
+}
+
+// onCircle places the variables round the origin, with their names outside.
+func (g Graph) onCircle(radius float64) map[string]spot {
+	const gap, mostLevel = 26, 16
+	spots := map[string]spot{}
+	for j, name := range g.Arranged() {
+		turn := float64(j) / float64(len(g.Names))
+		way := cmplx.Rect(1, 2*math.Pi*turn)
+		angle, offset, anchor := 360*turn, radius+gap, "start"
+		if real(way) < -1e-6 {
+			angle += 180
+			offset, anchor = -offset, "end"
+		}
+		place := fmt.Sprintf(`transform="rotate(%.1f)" x="%.0f"`, angle, offset)
+		if len(g.Names) <= mostLevel {
+			place = fmt.Sprintf(`x="%.0f" y="%.0f"`, real(way)*(radius+gap), imag(way)*(radius+gap))
+		}
+		spots[name] = spot{way * complex(radius, 0), fmt.Sprintf("%s text-anchor=%q", place, anchor)}
+	}
+	return spots
+}
+
+// onMap places the variables at their positions, in a square round the origin.
+func (g Graph) onMap(radius float64) map[string]spot {
+	spots := map[string]spot{}
+	for name, at := range g.Positions.Layout(g.Names) {
+		x, y := radius*(1.8*at[0]-0.9), radius*(0.8-1.8*at[1])
+		spots[name] = spot{complex(x, y), fmt.Sprintf(`x="%.0f" y="%.0f" text-anchor="middle"`, x, y+16)}
+	}
+	return spots
+}
+
+const dotRadius = 5
+
+// edgePath bends toward the origin by the share pull, and aside, so that the edges of one pair part.
+func edgePath(from, to complex128, lag int, pull float64) string {
+	point := func(z complex128) string { return fmt.Sprintf("%.1f %.1f", real(z), imag(z)) }
+	along := func(way complex128, length float64) complex128 { return cmplx.Rect(length, cmplx.Phase(way)) }
+	if from == to {
+		out := along(from, 1)
+		return fmt.Sprintf("M%sc%s %s 0 0", point(from+dotRadius*out), point((22-14i)*out), point((22+14i)*out))
+	}
+	bend := (from+to)*complex((1-pull)/2, 0) + (from-to)*complex(0, 0.06*float64(min(lag, 3)))
+	return fmt.Sprintf("M%sQ%s %s", point(from), point(bend), point(to+along(bend-to, dotRadius+2)))
+}
+
+// WriteSVG draws the graph rolled up, with the variables at their positions or on a circle. Edges across slices are
+// dashed, colour shows the sign, and width the strength.
 func (g Graph) WriteSVG(w io.Writer) error {
-	const dot = 5
-	g.Names = g.Arranged()
-	index := g.index()
 	longest := 0
 	strongest := 1e-12
 	for _, name := range g.Names {
@@ -62,11 +111,12 @@ func (g Graph) WriteSVG(w io.Writer) error {
 		strongest = max(strongest, e.Strength)
 	}
 	radius := max(130, 2.4*float64(len(g.Names)))
-	half := radius + 40 + 7.5*float64(min(longest, 40))
-	at := func(j int, r float64) (x, y float64) {
-		sin, cos := math.Sincos(2 * math.Pi * float64(j) / float64(len(g.Names)))
-		return r * cos, r * sin
+	spots, pull := g.onCircle(radius), 0.46
+	if len(g.Positions) > 0 {
+		radius *= 2
+		spots, pull = g.onMap(radius), 0
 	}
+	half := radius + 40 + 7.5*float64(min(longest, 40))
 
 	var b strings.Builder
 	fmt.Fprintf(&b,
@@ -76,48 +126,25 @@ func (g Graph) WriteSVG(w io.Writer) error {
 		`<defs><marker id="arrow" viewBox="0 0 10 10" refX="8" refY="5" markerWidth="10" markerHeight="10" ` +
 			`markerUnits="userSpaceOnUse" orient="auto"><path d="M0 1L10 5L0 9z" fill="#333"/></marker></defs>`)
 	for _, e := range g.Edges {
-		x1, y1 := at(index[e.From], radius-dot)
-		x2, y2 := at(index[e.To], radius-dot-2)
-		// Edges bend toward the centre, and aside so that those of one pair part.
-		side := 0.06 * float64(min(e.Lag, 3))
-		path := fmt.Sprintf("M%.1f %.1fQ%.1f %.1f %.1f %.1f", x1, y1, 0.27*(x1+x2)+side*(y2-y1),
-			0.27*(y1+y2)-side*(x2-x1), x2, y2)
-		if e.From == e.To {
-			x, y := at(index[e.From], radius+dot)
-			ux, uy := at(index[e.From], 1)
-			path = fmt.Sprintf("M%.1f %.1fc%.1f %.1f %.1f %.1f 0 0", x, y, 22*ux+14*uy, 22*uy-14*ux, 22*ux-14*uy, 22*uy+14*ux)
-		}
 		style := fmt.Sprintf("stroke=%q", colour(e))
 		if e.Lag > 0 {
 			style += ` stroke-dasharray="5 3"`
 		}
-		if !e.Undirected && e.From != e.To {
+		if Arrow(e) && e.From != e.To {
 			style += ` marker-end="url(#arrow)"`
 		}
 		fmt.Fprintf(&b,
 			"\n"+`<path class="edge" data-from="%s" data-to="%s" d="%s" fill="none" opacity="0.75" stroke-width="%.1f" %s>`+
 				`<title>%[1]s → %[2]s: %[6]s</title></path>`,
-			escape(e.From), escape(e.To), path, 0.6+3.4*math.Sqrt(e.Strength/strongest), style,
-			escape(strings.TrimSpace(describe(e)+" "+e.Family)))
+			escape(e.From), escape(e.To), edgePath(spots[e.From].at, spots[e.To].at, e.Lag, pull),
+			0.6+3.4*math.Sqrt(e.Strength/strongest), style, escape(strings.TrimSpace(describe(e)+" "+e.Family)))
 	}
-	for j, name := range g.Names {
-		x, y := at(j, radius)
-		angle := 360 * float64(j) / float64(len(g.Names))
-		anchor := "start"
-		offset := radius + 26
-		if x < -1e-6 {
-			angle = angle + 180
-			anchor = "end"
-			offset = -offset
-		}
-		place := fmt.Sprintf(`transform="rotate(%.1f)" x="%.0f"`, angle, offset)
-		if len(g.Names) <= 16 { // there is room to write them level
-			place = fmt.Sprintf(`x="%.0f" y="%.0f"`, x*(1+26/radius), y*(1+26/radius))
-		}
+	for _, name := range g.Names {
+		s := spots[name]
 		fmt.Fprintf(&b,
 			"\n"+`<g class="node" data-name="%s"><circle cx="%.1f" cy="%.1f" r="%d" fill="#333"/>`+
-				`<text %s dy="4" text-anchor="%s">%[1]s</text></g>`,
-			escape(name), x, y, dot, place, anchor)
+				`<text %s dy="4">%[1]s</text></g>`,
+			escape(name), real(s.at), imag(s.at), dotRadius, s.label)
 	}
 	legend := cmp.Or(g.Note, "red: positive; blue: negative; dashed: from an earlier step; no arrow: direction unknown")
 	fmt.Fprintf(&b, "\n"+`<text y="%.0f" text-anchor="middle" fill="#555" font-size="10">%s</text></svg>`+"\n",

@@ -91,6 +91,7 @@ class Spectrum(_Common, _Reading, total=False):
     max_parents: int
     out: kind.Value
     penalty: kind.Value
+    positions: kind.Input
     prewhiten: bool
     require: kind.Repeated
     search: kind.Value
@@ -128,6 +129,7 @@ class Graph(_Common, total=False):
     confidence: float
     fdr: float
     initial: bool
+    positions: kind.Input
 
 
 class Risk(_Common, _Reading, total=False):
@@ -164,7 +166,7 @@ class Classify(_Common, _Reading, total=False):
 
 
 class Report(_Common, _Reading, total=False):
-    pass
+    positions: kind.Input
 
 
 class Update(_Common, _Reading, total=False):
@@ -181,5 +183,6 @@ class Run(_Common, total=False):
     memory: kind.Value
     out: kind.Value
     partition: kind.Value
+    positions: kind.Input
     time: kind.Value
     var: kind.Repeated

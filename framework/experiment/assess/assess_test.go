@@ -1,6 +1,7 @@
 package assess
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -86,4 +87,19 @@ func TestTransientsAndTheCurveAroundThem(t *testing.T) {
 			t.Errorf("wrong point %+v", p)
 		}
 	}
+}
+
+// The values are those of scipy.stats.ttest_1samp([4, 0.1, -0.1, 0.2], 0).
+func TestOneUnitOfFourProvesNothing(t *testing.T) {
+	var byUnits, byRows Part
+	for k, gain := range []float32{4, 0.1, -0.1, 0.2} {
+		a := &Assessment{Steps: 200, Blocks: slices.Repeat([]float32{gain}, 200)}
+		byUnits.Add(fmt.Sprint("subject ", k), a)
+		byRows.Add("", a)
+	}
+	e := byUnits.Estimate()
+	check.Near(t, "mean", e.Mean, byRows.Estimate().Mean, 1e-9)
+	check.Near(t, "p", e.P, 0.364735, 1e-5)
+	check.Near(t, "the interval's end", e.High, 4.185692, 1e-5)
+	check.Near(t, "the first unit", byUnits.ByUnit()[0], 4, 1e-9)
 }

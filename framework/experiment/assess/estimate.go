@@ -41,13 +41,27 @@ func CosineEstimate(sums, sizes []float64, nu float64) Estimate {
 		}
 		variance += 2 * coefficient * coefficient / nu
 	}
-	t := distuv.StudentsT{Sigma: 1, Nu: nu}
-	standardError := math.Sqrt(variance) / steps
-	e := Estimate{
-		Mean: mean, Low: mean - t.Quantile(0.975)*standardError, High: mean + t.Quantile(0.975)*standardError, P: 1,
+	return studentEstimate(mean, math.Sqrt(variance)/steps, nu, len(sums))
+}
+
+// UnitEstimate takes the sums and the sizes of two or more independent units. For equal sizes it is Student's test.
+func UnitEstimate(sums, sizes []float64) Estimate {
+	n, steps := float64(len(sums)), num.Sum(sizes)
+	mean := num.Sum(sums) / steps
+	squares := 0.0
+	for k, sum := range sums {
+		squares += math.Pow(sum-mean*sizes[k], 2)
 	}
+	return studentEstimate(mean, math.Sqrt(squares*n/(n-1))/steps, n-1, len(sums))
+}
+
+func studentEstimate(mean, standardError, nu float64, blocks int) Estimate {
+	const mostNu = 100 // gonum's quantile fails above it
+	t := distuv.StudentsT{Sigma: 1, Nu: min(nu, mostNu)}
+	margin := t.Quantile(0.975) * standardError
+	e := Estimate{Mean: mean, Low: mean - margin, High: mean + margin, P: 1}
 	// A difference that never varies has an infinite t. A single block says nothing of its variance.
-	if mean != 0 && n > 1 {
+	if mean != 0 && blocks > 1 {
 		e.P = 2 * t.CDF(-math.Abs(mean)/standardError)
 	}
 	return e

@@ -10,13 +10,15 @@ import (
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/graph"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/registry"
 )
 
 // Portrait shows what a model learned, beside the data.
 type Portrait struct {
-	Title  string `json:"title"`
-	Group  string `json:"group"`
-	Config string `json:"config"`
+	Title string `json:"title"`
+	Group string `json:"group"`
+	// Traits are empty for a consensus of graphs.
+	Traits []Trait `json:"traits,omitempty"`
 	// Findings are what the fit found in the data, such as seasons.
 	Findings []string `json:"findings,omitempty"`
 	// Filtered names the variables for which Marginals and Pair describe a filter's residuals.
@@ -44,7 +46,7 @@ type Pair struct {
 }
 
 // NewPortrait describes the model beside the set.
-func NewPortrait(m *model.Model, set *dataset.Set) (*Portrait, error) {
+func NewPortrait(m *model.Model, r *registry.Registry, set *dataset.Set) (*Portrait, error) {
 	set, err := set.Select(m.Names())
 	if err != nil {
 		return nil, err
@@ -55,7 +57,7 @@ func NewPortrait(m *model.Model, set *dataset.Set) (*Portrait, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Portrait{Findings: m.Findings, Config: m.Description}
+	p := &Portrait{Findings: m.Findings, Traits: Traits(m, r)}
 	for _, f := range m.Filters {
 		p.Filtered = append(p.Filtered, num.Pick(m.Names(), f.Variables)...)
 	}

@@ -1,7 +1,8 @@
 // Charts of series against one x axis, with the values at the cursor.
 
-import { brief, known, shorten, unique, widest } from "./format.js";
+import { brief, known, shorten, timeLabel, unique, widest } from "./format.js";
 import { GREY, nthStyle, plot } from "./style.js";
+import { horizontalTicks } from "./ticks.js";
 
 // points returns a series as {x, y, low, high, tip}, with NaN for what is missing.
 const points = (s) =>
@@ -106,18 +107,6 @@ function verticalScale(series, range, { log, range: fixedRange }) {
   };
 }
 
-// horizontalTicks are as many as have room for their labels, and lie far enough from the edges.
-function horizontalTicks(range, [left, right], width, whole, label) {
-  const room = 24 + widest(d3.ticks(...range, 5).map(label));
-  const place = d3.scaleLinear(range, [left, right]);
-  const ticks = d3
-    .ticks(...range, Math.max(2, (right - left) / Math.max(room, 56)))
-    .filter((x) => !whole || Number.isInteger(x));
-  const inside = ticks.filter((x) => Math.min(place(x), width - place(x)) >= widest([label(x)]) / 2);
-  const every = inside.length > 1 ? Math.ceil((room - 16) / (place(inside[1]) - place(inside[0]))) : 1;
-  return inside.filter((_, k) => k % every === 0);
-}
-
 // byPlace tabulates series that share their x: a row for each x, and a column for each series.
 function byPlace(series, range, xName, label) {
   const columns = series.flatMap((s) => {
@@ -149,6 +138,23 @@ function byPoint(series, xName, yName) {
     cursor: Plot.dot(all, Plot.pointer({ x: "x", y: "y", r: 6 })),
   };
 }
+
+// preferMarkers gives the tip to a marker within a finger's reach, since places may lie closer than a pixel.
+function preferMarkers(svg, markers, describe) {
+  const reach = 14;
+  const [x, y] = ["x", "y"].map((name) => svg.scale(name).apply);
+  function explain(event) {
+    const [left, top] = d3.pointer(event, svg);
+    const distance = (p) => Math.hypot(x(p.x) - left, y(p.y) - top);
+    const nearest = d3.least(markers, distance);
+    const place = distance(nearest) <= reach ? nearest.x : svg.value;
+    if (known(place)) svg.dataset.tip = describe(place);
+  }
+  for (const event of ["pointermove", "pointerdown"]) svg.addEventListener(event, explain);
+}
+
+// timeAxis is an xAxis of positions among times.
+export const timeAxis = (times) => ({ whole: true, times, label: (k) => timeLabel(times[Math.round(k)]) });
 
 function dragToZoom(svg, zoom) {
   const x = svg.scale("x");
@@ -198,7 +204,7 @@ export function chart(
       x: {
         type: "linear",
         domain: range,
-        ticks: horizontalTicks(range, [left, right], width, xAxis.whole, label),
+        ticks: horizontalTicks(range, [left, right], width, { ...xAxis, label }),
         tickFormat: label,
         ...title(xName),
       },
@@ -212,6 +218,8 @@ export function chart(
     },
     describe,
   );
+  const markers = series.filter((s) => s.kind === "dots").flatMap((s) => visible(s.points, range));
+  if (markers.length && !scatter) preferMarkers(svg, markers, describe);
   if (zoom) dragToZoom(svg, zoom);
   return { svg, legend: series.filter((s) => !s.quiet), header, rows };
 }

@@ -3,9 +3,12 @@
 import { button, el } from "./dom.js";
 import { brief } from "./format.js";
 
+// After Back, a browser would restore a field's old value without an event, and so beside the figure of another.
+const FORGETFUL = { autocomplete: "off" };
+
 // choice is a menu whose value is the position of its option. One with a single option stays hidden.
 export function choice(label, names, first = 0) {
-  const menu = el("select");
+  const menu = el("select", FORGETFUL);
   const node = el("label", {}, `${label} `, menu);
   let options = [];
   const control = {
@@ -41,7 +44,7 @@ export function choice(label, names, first = 0) {
 
 // finder is a search among names. A whole name finds only itself; otherwise a start does, or else any part.
 export function finder() {
-  const input = el("input", { type: "search", placeholder: "name", size: 12, autocapitalize: "off" });
+  const input = el("input", { type: "search", placeholder: "name", size: 12, autocapitalize: "off", ...FORGETFUL });
   return {
     node: el("label", {}, "find ", input),
     get value() {
@@ -64,7 +67,8 @@ export function finder() {
 }
 
 // zoomer holds the part of a chart's x axis that is in view. Its buttons do for keys and fingers what a drag does.
-export function zoomer(first) {
+// They zoom about the anchor, from 0 at the left of the view to 1 at its right.
+export function zoomer({ first, anchor = 0.5 } = {}) {
   let wanted = first;
   let whole = [0, 1];
   let describe = brief;
@@ -90,7 +94,7 @@ export function zoomer(first) {
   const move = (scale, shift) => () => {
     const [low, high] = control.value;
     const span = Math.min((high - low) * scale, whole[1] - whole[0]);
-    const start = (low + high - span) / 2 + shift * span;
+    const start = low + anchor * (high - low - span) + shift * span;
     const inside = Math.max(whole[0], Math.min(start, whole[1] - span));
     control.choose([inside, inside + span]);
   };

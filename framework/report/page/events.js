@@ -2,10 +2,29 @@
 
 import { chart } from "./chart.js";
 import { choice, zoomer } from "./controls.js";
-import { section } from "./dom.js";
+import { lead, section } from "./dom.js";
 import { figure } from "./figure.js";
-import { sentences } from "./format.js";
+import { brief, count, fixed, sentences } from "./format.js";
 import { GAIN } from "./verdict.js";
+
+// eventWords judges a model's curve. Chance alone puts one point in 20 outside the band, and neighbours together.
+function eventWords({ title, events: points }, rate) {
+  const excess = (p) => Math.max(p.gain - p.high, p.low - p.gain);
+  const outside = points.filter((p) => excess(p) > 0);
+  const tally = `outside the band of chance at ${outside.length} of ${count(points.length, "distance")}`;
+  const farthest = d3.greatest(outside, excess);
+  const striking =
+    outside.length > points.length / 4 || (farthest && excess(farthest) > (farthest.high - farthest.low) / 2);
+  if (!striking) return `The gain of ${title} does not clearly change around events: it is ${tally}.`;
+  const distance = rate ? `${brief(Math.abs(farthest.seconds))} s` : count(Math.abs(farthest.steps), "step");
+  const when =
+    farthest.steps === 0 ? "at the event" : `${distance} ${farthest.steps > 0 ? "after" : "before"} the event`;
+  return sentences(
+    `The gain of ${title} changes around events: it is ${tally}.`,
+    `It stands out most ${when}, at ${fixed(farthest.gain)} bits per step,`,
+    `where chance gives ${fixed(farthest.low)} to ${fixed(farthest.high)}.`,
+  );
+}
 
 export function events(r) {
   const models = (r.summaries ?? []).filter((s) => s.events);
@@ -20,7 +39,8 @@ export function events(r) {
     "The mean gain of the scored rows by their distance from the nearest event.",
     "The band is what events at shifted times give: chance alone puts one point in 20 outside it.",
   );
-  figure(section("Events"), { title: "Gain around events", wide: true, controls: [banded, zoom], caption }, (width) => {
+  const part = section("Events", lead(eventWords(models[0], r.rate)));
+  figure(part, { title: "Gain around events", wide: true, controls: [banded, zoom], caption }, (width) => {
     const own = models[banded.value];
     return chart(width, {
       x: `${r.rate ? "seconds" : "steps"} after the event`,

@@ -1,12 +1,13 @@
 // Fan charts: the past, the quantiles of a forecast and, if it is known, what happened.
 
-import { chart } from "./chart.js";
+import { chart, timeAxis } from "./chart.js";
 import { choice, zoomer } from "./controls.js";
 import { el, lead, note, section } from "./dom.js";
 import { figure } from "./figure.js";
 import { brief, count, known, sentences, timeLabel } from "./format.js";
 import { BLUE } from "./style.js";
 import { table } from "./table.js";
+import { findingList, traitList } from "./words.js";
 
 // partsOf returns the centre of a forecast, and its intervals from the widest in.
 function partsOf({ levels, quantiles, mean }) {
@@ -22,8 +23,11 @@ function partsOf({ levels, quantiles, mean }) {
   };
 }
 
+// fanZoomer keeps the forecast in view.
+export const fanZoomer = () => zoomer({ anchor: 1 });
+
 // fanChart draws {name, clock, times, observed, levels, quantiles, mean}. The quantiles, by level and step, cover the
-// last of the times.
+// last of the times, and so does a rival {name, y}, if there is one.
 export function fanChart(width, fan, zoom) {
   const { centre, intervals } = partsOf(fan);
   const future = d3.range(fan.times.length - centre.y.length, fan.times.length);
@@ -53,11 +57,12 @@ export function fanChart(width, fan, zoom) {
     y: fan.name,
     height: 320,
     zoom,
-    xAxis: { whole: true, label: (k) => timeLabel(fan.times[Math.round(k)]) },
+    xAxis: timeAxis(fan.times),
     series: [
       ...intervals.map(band),
       { name: "past", kind: "line", colour: "currentColor", dash: null, weight: 1.3, x: past, y: at(past) },
       { ...centre, kind: few ? "both" : "line", style: 0, x: future },
+      ...(fan.rival ? [{ ...fan.rival, kind: "line", style: 2, x: future }] : []),
       ...(happened.y.some(known) ? [happened] : []),
     ],
   });
@@ -81,9 +86,9 @@ export function forecast(fans, about) {
     fans.map((fan) => fan.name),
     fans.findIndex(uncertain),
   );
-  const zoom = zoomer();
+  const zoom = fanZoomer();
   const headline = lead("");
-  const part = section("Forecast", headline, about.map(note));
+  const part = section("Forecast", headline, (about.assumptions ?? []).map(note));
   figure(
     part,
     {
@@ -97,7 +102,11 @@ export function forecast(fans, about) {
       return fanChart(width, fans[variable.value], zoom);
     },
   );
-  if (fans.length < 2) return;
+  if (fans.length > 1) part.append(...lastSteps(fans));
+  section("The model", traitList(about.traits), findingList(about.findings));
+}
+
+function lastSteps(fans) {
   const row = (fan) => {
     const { centre, intervals } = partsOf(fan);
     return [
@@ -109,8 +118,8 @@ export function forecast(fans, about) {
     ];
   };
   const { centre, intervals } = partsOf(fans[0]);
-  part.append(
+  return [
     el("h3", {}, "Every variable at the last step"),
     table(["variable", "last seen", centre.name, `${intervals[0]?.share} interval, from`, "to"], fans.map(row)),
-  );
+  ];
 }

@@ -4,10 +4,7 @@ import { button, el, slug } from "./dom.js";
 import { count, sentences } from "./format.js";
 import { saveCSV, saveSVG } from "./save.js";
 import { swatch } from "./style.js";
-import { fitTables, table } from "./table.js";
-
-// A longer table is printed only if the reader has opened it.
-const MOST_PRINTED = 60;
+import { fitTables, MOST_PRINTED, table } from "./table.js";
 
 // The ways to share the width between a drawing and its table, the most wanted first.
 const SPLITS = ["1fr 1fr", "2fr 3fr", "1fr"];
@@ -19,9 +16,17 @@ export function drawAll() {
   fitTables();
 }
 
+// preparePrint opens the short tables and shows more of the long ones, until the page is printed.
 export function preparePrint() {
-  for (const details of document.querySelectorAll("figure details")) details.beforePrint();
-  for (const node of document.querySelectorAll(".table")) node.showAll();
+  const expand = (selector) => [...document.querySelectorAll(selector)].map((node) => node.expand());
+  const undoings = [...expand("figure details"), ...expand(".table")];
+  addEventListener(
+    "afterprint",
+    () => {
+      for (const undo of undoings) undo();
+    },
+    { once: true },
+  );
 }
 
 // numbers is the table of a figure, which is built when it is opened.
@@ -38,9 +43,11 @@ function numbers(open) {
     fitTables(node);
   }
   node.addEventListener("toggle", build);
-  node.beforePrint = () => {
-    node.open = drawn.rows?.length <= MOST_PRINTED || node.open;
+  node.expand = () => {
+    const before = node.open;
+    node.open = before || drawn.rows?.length <= MOST_PRINTED;
     build();
+    return () => node.toggleAttribute("open", before);
   };
   node.update = (latest) => {
     drawn = latest;

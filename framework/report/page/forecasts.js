@@ -1,30 +1,46 @@
 // How well each model forecast many steps ahead, from rolling origins.
 
 import { chart } from "./chart.js";
-import { choice, zoomer } from "./controls.js";
+import { choice } from "./controls.js";
 import { lead, note, section } from "./dom.js";
-import { fanChart } from "./fan.js";
+import { fanChart, fanZoomer } from "./fan.js";
 import { figure } from "./figure.js";
 import { count, fixed, known, listed, percent, pValue, sentences, timeLabel } from "./format.js";
-import { rankedBars } from "./rows.js";
-import { MOST_SERIES } from "./style.js";
+import { rankedBars, ring } from "./rows.js";
+import { BLUE, MOST_SERIES } from "./style.js";
 import { shown, table } from "./table.js";
+import { baselineList, glossed } from "./words.js";
 
 const CRPS = "CRPS (share of the values)";
 
-function forecastsWords({ models, steps, origins }) {
+const NAIVE = "seasonal naive";
+
+// seriesWords says in which series a model does better than another.
+function seriesWords(series, own, other) {
+  const scored = d3.range(series.length).filter((j) => known(own.by_series[j].crps));
+  const lost = scored.filter((j) => own.by_series[j].crps > other.by_series[j].crps).map((j) => series[j]);
+  const won = scored.filter((j) => own.by_series[j].crps < other.by_series[j].crps);
+  return sentences(
+    `${own.title} beats ${other.title} in ${won.length} of ${count(scored.length, "series", "series")}.`,
+    lost.length > 0 && `It loses in ${listed(lost)}.`,
+  );
+}
+
+function forecastsWords({ models, steps, origins, series }) {
   const [best, ...rivals] = models;
   const close = rivals.filter((m) => m.behind.p >= 0.05).map((m) => m.title);
+  const own = models.find((m) => !m.baseline);
+  const naive = models.find((m) => m.title === NAIVE);
   const baseline = !best.baseline && rivals.find((m) => m.baseline && m.crps > 0);
-  const name = best.baseline ? `The baseline ${best.title}` : best.title;
+  const name = best.baseline ? `The baseline ${glossed(best)}` : best.title;
   const width = best.coverage < 0.8 ? ", so they are too narrow" : best.coverage > 0.97 ? ", so they are too wide" : "";
   return sentences(
     `${name} ${rivals.length ? "forecasts best" : "forecast"} up to ${count(steps, "step")} ahead,`,
     `from ${count(origins.length, "origin")}.`,
     close.length > 0 && `Its lead over ${listed(close)} could be chance.`,
-    baseline &&
-      `Its error is ${percent(1 - best.crps / baseline.crps, 0)} below that of the best baseline, ${baseline.title}.`,
+    baseline && `Its error is ${percent(1 - best.crps / baseline.crps, 0)} below that of ${glossed(baseline)}.`,
     known(best.coverage) && `Its 90% intervals held ${percent(best.coverage, 0)} of what happened${width}.`,
+    series.length > 1 && own && naive && seriesWords(series, own, naive),
   );
 }
 
@@ -33,36 +49,41 @@ function forecastRanking({ models, origins }) {
   const tested = origins.length > 1;
   const behind = (e) => (!tested ? error(e.mean) : shown(e.mean, `${fixed(e.mean, 4)} ± ${fixed(e.high - e.mean, 4)}`));
   return table(
-    ["model", "CRPS", "behind the best", "p", "CRPS of the total", "in 90% intervals"],
+    ["model", "CRPS", "behind the best", "p", "CRPS of the total", "MASE", "in 90% intervals"],
     models.map((m, k) => [
       m.title,
       error(m.crps),
       k ? behind(m.behind) : shown(0, ""),
       k && tested ? shown(m.behind.p, pValue(m.behind.p)) : null,
       error(m.total_crps),
+      shown(m.mase, fixed(m.mase, 3)),
       shown(m.coverage, percent(m.coverage)),
     ]),
   );
 }
 
 function fansAgainstOutcomes(part, f) {
-  const series = choice(
-    "series",
-    f.fans.map((fan) => fan.series),
-  );
+  const drawn = f.fans.map((fan) => fan.series);
+  const lacking = f.series.filter((name) => !drawn.includes(name));
+  const series = choice("series", drawn);
   const model = choice(
     "model",
     f.models.map((m) => m.title).filter((title) => f.fans[0].forecasts.some((one) => one.model === title)),
   );
   const origin = choice("from", []);
-  const zoom = zoomer();
+  const zoom = fanZoomer();
   figure(
     part,
     {
       title: "Forecast against what happened",
       wide: true,
       controls: [series, model, origin, zoom],
-      caption: "The model had seen only the past.",
+      caption: sentences(
+        "The model had seen only the past.",
+        f.recording && `These are the forecasts of the longest recording, ${f.recording}.`,
+        lacking.length > 0 &&
+          `There is no room for ${lacking.length} of the ${f.series.length} series, but all are scored.`,
+      ),
     },
     (width) => {
       const fan = f.fans[series.value];
@@ -74,9 +95,19 @@ function fansAgainstOutcomes(part, f) {
       const { start, quantiles } = own[origin.value];
       const first = Math.max(start - Math.max(3 * f.steps, 48), 0);
       const times = fan.times.slice(first, start + quantiles[0].length);
+      const naive = model.option !== NAIVE && fan.forecasts.find((one) => one.model === NAIVE && one.start === start);
+      const rival = naive && { name: NAIVE, y: naive.quantiles[f.levels.indexOf(0.5)] };
       return fanChart(
         width,
-        { name: fan.series, clock: "time", times, observed: fan.actual.slice(first), levels: f.levels, quantiles },
+        {
+          name: fan.series,
+          clock: "time",
+          times,
+          observed: fan.actual.slice(first),
+          levels: f.levels,
+          quantiles,
+          rival,
+        },
         zoom,
       );
     },
@@ -106,14 +137,29 @@ function byStep(part, f) {
 }
 
 function bySeries(part, f) {
+  const titles = f.models.map((m) => m.title);
   const model = choice(
     "model",
-    f.models.map((m) => m.title),
+    titles,
+    f.models.findIndex((m) => !m.baseline),
   );
-  figure(part, { title: "Error by series", controls: [model] }, (width) => {
-    const scores = f.models[model.value].by_series;
-    const items = f.series.map((name, j) => ({ name, mean: scores[j].crps })).filter((item) => known(item.mean));
-    return rankedBars(width, { what: "series", label: CRPS, items });
+  const against = choice("against", titles, titles.indexOf(NAIVE));
+  figure(part, { title: "Error by series", beside: true, controls: [model, against] }, (width) => {
+    const [own, other] = [model, against].map((menu) => f.models[menu.value]);
+    const item = (name, j) => {
+      const [{ crps, mase, coverage }, theirs] = [own, other].map((m) => m.by_series[j]);
+      const ratio = theirs.crps > 0 ? crps / theirs.crps : null;
+      const cells = [name, crps, theirs.crps, ratio, mase, shown(coverage, percent(coverage, 0))];
+      return { name, mean: crps, others: [{ name: other.title, value: theirs.crps }], ratio, cells };
+    };
+    const items = f.series.map(item).filter(({ mean }) => known(mean));
+    const drawn = rankedBars(width, { what: "series", label: CRPS, items, rank: ({ ratio }) => -(ratio ?? 1) });
+    return {
+      ...drawn,
+      header: ["series", own.title, other.title, "ratio", "MASE", "in 90%"],
+      legend: [{ name: own.title, kind: "bars", colour: BLUE }, ring(other.title)],
+      caption: sentences(seriesWords(f.series, own, other), "The best ratio comes first.", drawn.caption),
+    };
   });
 }
 
@@ -126,9 +172,11 @@ export function forecasts(f) {
       sentences(
         "CRPS is the error of a whole predicted distribution, which for a single number is the absolute error.",
         "It is divided by the mean absolute value, and lower is better. The total is the sum of the series.",
+        `MASE is the median's error over that of repeating the value ${count(f.season, "step")} before, in the past.`,
         "± gives a 95% interval, and p is the chance of so large a difference between equally good models.",
       ),
     ),
+    baselineList([NAIVE]),
   );
   if (f.fans?.length) fansAgainstOutcomes(part, f);
   byStep(part, f);

@@ -6,6 +6,9 @@ import { el, note, section } from "./dom.js";
 import { figure } from "./figure.js";
 import { count, known, sentences, unique } from "./format.js";
 import { network } from "./network.js";
+import { findingList, traitList } from "./words.js";
+
+const CONSENSUS = "The consensus has the edges that at least half of the groups' graphs hold.";
 
 function explainEdges(portrait) {
   const has = (field) => portrait.graph.edges.some((e) => known(e[field]));
@@ -16,23 +19,12 @@ function explainEdges(portrait) {
     has("weight") && "Weight is the partial correlation given the other parents.",
     "Bits are what each step loses without the edge.",
     has("confidence") && meaning,
-    has("direction_confidence") && "Direction is the share of those in which it points this way.",
+    has("direction_confidence") &&
+      "Direction is the share of those in which it points this way; under 75%, no arrow is drawn.",
     has("q") && "q is the false discovery rate.",
     portrait.graph.note && `Note: ${portrait.graph.note}.`,
   );
 }
-
-const findings = (all) =>
-  all?.length
-    ? [
-        el("h3", {}, "Found in the data"),
-        el(
-          "ul",
-          {},
-          all.map((one) => el("li", {}, one)),
-        ),
-      ]
-    : [];
 
 const axisName = (name, filtered) => (filtered?.includes(name) ? `${name}, after the filters` : name);
 
@@ -99,13 +91,11 @@ export function learned(portraits, ranking) {
         p.marginals && p.title.split("/")[0] === model.option.split("/")[0] && known(p.graph?.edges[0]?.confidence),
     );
     about.replaceChildren(
-      note(
-        sentences(
-          `${model.option}: ${current().config}.`,
-          confident && confident.title !== model.option && `The bootstrap's confidences are under ${confident.title}.`,
-        ),
-      ),
-      ...findings(current().findings),
+      current().traits ? traitList(current().traits) : note(CONSENSUS),
+      confident && confident.title !== model.option
+        ? note(`The bootstrap's confidences are under ${confident.title}.`)
+        : "",
+      ...findingList(current().findings),
     );
   };
   const watch = [model, group];

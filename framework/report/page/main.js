@@ -14,7 +14,7 @@ import { provenance, source } from "./provenance.js";
 import { byParents, leadsOf, partByPart } from "./rivals.js";
 import { spectra } from "./spectra.js";
 import { fitTables } from "./table.js";
-import { verdict } from "./verdict.js";
+import { models, verdict } from "./verdict.js";
 
 function experiment({ results: r, portraits, rivals }) {
   // The question that the spec asked comes first.
@@ -27,6 +27,7 @@ function experiment({ results: r, portraits, rivals }) {
     if (rivals) partByPart(part, r, leads, rivals.models);
   }
   events(r);
+  if (r.spec && r.summaries?.length) models(r);
   if (portraits)
     learned(
       portraits,
@@ -40,9 +41,9 @@ const page = JSON.parse(document.getElementById("data").textContent);
 source(page.source);
 if (page.hindcast) forecasts(page.hindcast);
 if (page.results) experiment(page);
-if (page.backtest) backtest(page.backtest);
+if (page.backtest) backtest(page.backtest, page.about);
 if (page.spectrum) spectra(page.spectrum);
-if (page.forecast) forecast(page.forecast, page.about ?? []);
+if (page.forecast) forecast(page.forecast, page.about);
 
 drawAll();
 let drawnAt = innerWidth;

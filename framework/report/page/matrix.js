@@ -1,6 +1,6 @@
 // Matrices of named rows and columns. One that is too wide for its place scrolls, and keeps its names.
 
-import { brief, shorten, unique, widest } from "./format.js";
+import { brief, shorten, widest } from "./format.js";
 import { BLUE, plot } from "./style.js";
 
 const SMALLEST_CELL = 12;
@@ -9,12 +9,12 @@ const FAINTEST = 0.14;
 // ramp shades the values of a range. It returns the opacity of a value, and the legend that explains it.
 export function ramp([low, high], { name, colour = BLUE, exponent = 1, format = brief }) {
   const opacity = d3.scalePow([low, high], [FAINTEST, 1]).exponent(exponent).clamp(true);
-  const samples = unique(d3.range(5).map((k) => format(opacity.invert(FAINTEST + ((1 - FAINTEST) * k) / 4))));
-  const legend = samples.map((text, k) => ({
+  const samples = d3.range(5).map((k) => opacity.invert(FAINTEST + ((1 - FAINTEST) * k) / 4));
+  const legend = d3.groups(samples, format).map(([text, values], k) => ({
     name: k ? text : `${name} ${text}`,
     kind: "band",
     colour,
-    opacity: opacity(Number(text)),
+    opacity: opacity(d3.mean(values)),
   }));
   return { opacity, legend };
 }
@@ -35,7 +35,8 @@ export function matrix(width, { rows, columns, cells, rowTitle, columnTitle, mar
     d3
       .groups(d3.range(names.length), weight)
       .map(([fontWeight, some]) => Plot.text(some, { text: (k) => names[k], fontWeight, ...options }));
-  const highlight = { stroke: "#f0c000", strokeOpacity: 0.35, strokeWidth: size };
+  // Lines frame what is marked, since a tint would change the colours of its cells.
+  const frame = marked.flatMap((k) => [k - 0.5, k + 0.5]);
   const svg = plot(
     {
       width: Math.ceil(Math.max(left + size * columns.length + 2, left + widest([columnTitle]))),
@@ -51,8 +52,6 @@ export function matrix(width, { rows, columns, cells, rowTitle, columnTitle, mar
       marks: [
         Plot.ruleX(lines(columns), { strokeOpacity: 0.1 }),
         Plot.ruleY(lines(rows), { strokeOpacity: 0.1 }),
-        Plot.ruleX(marked, highlight),
-        Plot.ruleY(marked, highlight),
         Plot.rect(cells, {
           x1: edge("column", -1),
           x2: edge("column", 1),
@@ -61,6 +60,8 @@ export function matrix(width, { rows, columns, cells, rowTitle, columnTitle, mar
           fill: (cell) => cell.colour ?? BLUE,
           fillOpacity: "opacity",
         }),
+        Plot.ruleX(frame),
+        Plot.ruleY(frame),
         Plot.text(
           cells.filter((cell) => cell.text && 0.85 * widest([cell.text]) < size),
           { x: "column", y: "row", text: (cell) => cell.text, fontSize: 10 },

@@ -1,11 +1,13 @@
 // A graph beside the table of its edges. A small one is a diagram, a larger one a matrix, and the largest a matrix of
-// named blocks to zoom into. A search marks its place in every view, and narrows the table.
+// named blocks to zoom into. One with positions is a map first.
+// A search marks its place in every view, and narrows the table.
 
 import { choice, finder } from "./controls.js";
 import { diagram } from "./diagram.js";
 import { certaintyOf, edgeTable, edgeTip, signLegend, signOf } from "./edges.js";
 import { figure } from "./figure.js";
 import { count, known, listed, sentences, unique } from "./format.js";
+import { placeMap } from "./map.js";
 import { heatmap, matrix, ramp } from "./matrix.js";
 import { GREEN, GREY } from "./style.js";
 
@@ -127,11 +129,13 @@ export function network(part, current, { title = "Network", controls = [], watch
     }
     const overview = blocks.length > 0 && zoom.value === 0;
     const small = names.length <= MOST_IN_DIAGRAM || zoom.value > blocks.length;
-    view.offer(overview ? [] : small ? ["diagram", "matrix"] : ["matrix", "diagram of arcs"]);
-    const draw = view.option === "matrix" ? edgeMatrix : diagram;
-    const drawn = overview
-      ? blockMatrix(width, g, found, (cell) => zoom.choose(cell.row + 1))
-      : draw(width, g, names, edges, found);
+    const views = overview ? ["blocks"] : small ? ["diagram", "matrix"] : ["matrix", "diagram of arcs"];
+    view.offer(g.positions ? ["map", ...views] : views);
+    const draw = { map: placeMap, matrix: edgeMatrix }[view.option] ?? diagram;
+    const drawn =
+      view.option === "blocks"
+        ? blockMatrix(width, g, found, (cell) => zoom.choose(cell.row + 1))
+        : draw(width, g, names, edges, found);
     const beyond = block && !found.length ? "; the table adds those to other blocks" : "";
     const size = `${count(edges.length, "edge")} among ${count(names.length, "variable")}${beyond}.`;
     return {

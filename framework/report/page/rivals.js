@@ -4,17 +4,19 @@ import { chart } from "./chart.js";
 import { choice } from "./controls.js";
 import { figure } from "./figure.js";
 import { count, known, sentences } from "./format.js";
-import { namedRows } from "./rows.js";
+import { namedRows, ring } from "./rows.js";
 import { MOST_SERIES } from "./style.js";
-import { bestVariants, GAIN } from "./verdict.js";
+import { bestVariants, GAIN, unitOf } from "./verdict.js";
 
 // leadsOf returns the function that gives one model's lead over another in each group or fold.
-export function leadsOf({ models, parts, leads }) {
+export function leadsOf({ models, parts, units, leads }) {
   return (a, b) => {
     const [i, j] = [a, b].map((s) => models.indexOf(s.title));
     return parts.map((name, k) => {
-      const [mean, low, high] = i === j ? [0, 0, 0] : leads[Math.max(i, j)][Math.min(i, j)][k];
-      return i > j ? { name, mean, low, high } : { name, mean: -mean, low: -high, high: -low };
+      const numbers = i === j ? [0, 0, 0] : leads[Math.max(i, j)][Math.min(i, j)][k];
+      const [mean, one, other, ...byUnit] = numbers.map((x) => (i > j ? x : -x));
+      const others = byUnit.length > 1 ? byUnit.map((value, u) => ({ name: units[k][u], value })) : [];
+      return { name, mean, low: Math.min(one, other), high: Math.max(one, other), others };
     });
   };
 }
@@ -25,12 +27,16 @@ export function partByPart(part, r, leads, compared) {
   const first = choice("model", titles);
   const second = choice("against", titles, 1);
   const noun = r.groups.length > 1 ? "group" : "fold";
+  const unit = noun === "group" && unitOf(r);
   figure(
     part,
     {
       title: `Model against model, by ${noun}`,
       controls: [first, second],
-      caption: "Each model is at its best sweep value. The lines are 95% intervals.",
+      caption: sentences(
+        r.spec.sweeps && "Each model is at its best sweep value.",
+        `The lines are 95% intervals, ${unit ? `judged by ${unit}` : `for the rows of that ${noun} alone`}.`,
+      ),
     },
     (width) => {
       const all = leads(models[first.value], models[second.value]);
@@ -39,6 +45,7 @@ export function partByPart(part, r, leads, compared) {
       const behind = items.filter((item) => item.high < 0).length;
       return {
         ...namedRows(width, { what: noun, label: "lead (bits per step)", items }),
+        legend: unit ? [ring(`one ${unit}`)] : [],
         caption: sentences(
           `${first.option} is clearly ahead in ${ahead} of ${count(items.length, noun)},`,
           `clearly behind in ${behind}, and within chance in ${items.length - ahead - behind}.`,

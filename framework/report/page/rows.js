@@ -3,8 +3,13 @@
 import { brief, known, shorten, widest } from "./format.js";
 import { GREY, nthStyle, plot } from "./style.js";
 
-// namedRows draws items {name, mean, low, high, style}: as a point with its interval or, without low, as a bar. Names
-// that are too long for the margin stand above their rows.
+const MOST_IN_TIP = 12;
+
+// ring is the legend's entry for the others of items.
+export const ring = (name) => ({ name, kind: "ring" });
+
+// namedRows draws items {name, mean, low, high, style}: as a point with its interval or, without low, as a bar. An
+// item's others, {name, value}, are rings in its row. Names that are too long for the margin stand above their rows.
 export function namedRows(width, { what, label, items }) {
   const names = items.map((item) => item.name);
   const above = widest(names) > 0.4 * width;
@@ -20,11 +25,15 @@ export function namedRows(width, { what, label, items }) {
   const near = all.filter((item) => Math.abs(item.mean) <= reach);
   const far = all.filter((item) => Math.abs(item.mean) > reach);
   const ends = near.flatMap((item) => [item.low ?? item.mean, item.high ?? item.mean].map(clamp));
-  const [low, high] = d3.extent([0, ...ends]);
+  const rings = near
+    .flatMap(({ others = [], row }) => others.map(({ value }) => ({ value, row })))
+    .filter(({ value }) => known(value) && Math.abs(value) <= reach);
+  const [low, high] = d3.extent([0, ...ends, ...rings.map(({ value }) => value)]);
   const pad = 0.03 * (high - low) || 1;
   const y = "row";
   const colour = (item) => item.colour;
   const interval = (item) => (known(item.low) ? ` (${brief(item.low)} to ${brief(item.high)})` : "");
+  const others = (item) => (item.others ?? []).map(({ name, value }) => `${name}: ${brief(value)}`);
   const svg = plot(
     {
       width,
@@ -61,24 +70,26 @@ export function namedRows(width, { what, label, items }) {
           strokeWidth: intervals ? 2 : 11,
         }),
         intervals ? Plot.dot(near, { y, dy, x: "mean", fill: colour, symbol: (item) => item.symbol, r: 4 }) : null,
+        Plot.dot(rings, { y, dy, x: "value", r: 3, strokeWidth: 1.2 }),
         Plot.text(far, { y, dy, text: (item) => `off the scale: ${brief(item.mean)}`, frameAnchor: "right" }),
         Plot.ruleY(all, Plot.pointerY({ y, stroke: GREY, strokeOpacity: 0.15, strokeWidth: step })),
       ],
     },
-    (item) => `${item.name}\n${brief(item.mean)}${interval(item)}`,
+    (item) => [item.name, `${brief(item.mean)}${interval(item)}`, ...others(item).slice(0, MOST_IN_TIP)].join("\n"),
   );
-  const header = [what, label, ...(intervals ? ["low", "high"] : [])];
-  return { svg, header, rows: items.map((item) => [item.name, item.mean, item.low, item.high]) };
+  const header = [what, label, ...(intervals ? ["low", "high", "each"] : [])];
+  const row = (item) => [item.name, item.mean, item.low, item.high, others(item).join("; ")];
+  return { svg, header, rows: items.map(row) };
 }
 
-// rankedBars draws items {name, mean} from the highest down. Of many it draws the two ends, and tabulates all.
-export function rankedBars(width, { items, ...titles }) {
+// rankedBars draws items from the highest rank down. Of many it draws the two ends, and tabulates all.
+export function rankedBars(width, { items, rank = (item) => item.mean, ...titles }) {
   const end = 10;
-  const ranked = d3.sort(items, (item) => -item.mean);
+  const ranked = d3.sort(items, (item) => -rank(item));
   const many = ranked.length > 3 * end;
   return {
     ...namedRows(width, { ...titles, items: many ? [...ranked.slice(0, end), ...ranked.slice(-end)] : ranked }),
-    rows: ranked.map((item) => [item.name, item.mean]),
-    caption: many && `The ${end} highest and the ${end} lowest; the table has all ${ranked.length}.`,
+    rows: ranked.map((item) => item.cells ?? [item.name, item.mean]),
+    caption: many && `The first ${end} and the last ${end}; the table has all ${ranked.length}.`,
   };
 }

@@ -4,7 +4,7 @@ import { chart } from "./chart.js";
 import { choice, zoomer } from "./controls.js";
 import { el, lead, note, section } from "./dom.js";
 import { figure } from "./figure.js";
-import { brief, count, fixed, sentences } from "./format.js";
+import { brief, count, fixed, listed, sentences } from "./format.js";
 import { heatmap } from "./matrix.js";
 import { blockOf, network } from "./network.js";
 import { BLUE, MOST_SERIES } from "./style.js";
@@ -86,7 +86,7 @@ function coupledByBand(s, joined, unit) {
       peaks.has(EVEN) && el("li", {}, el("strong", {}, "about even"), `: ${firstOf(names(EVEN))}`),
     ),
     table(
-      ["pair", "all frequencies", ...s.bands.map((band) => band.name)],
+      ["pair", "all bands", ...s.bands.map((band) => band.name)],
       joined.map((p) => [pairName(s, p), ...p.partial.map((x) => shown(x, fixed(x)))]),
     ),
     note("Partial coherence, from 0 to 1, is the share of what all other series leave of one that the other explains."),
@@ -133,50 +133,55 @@ function frequencyZoom(s) {
     0.02,
   );
   const ranges = [all, ...s.bands.map((band) => around(band.low, band.high, 0.5))];
-  const zoom = zoomer(all);
+  const zoom = zoomer({ first: all });
   const menu = choice("go to", ["all bands", ...s.bands.map((band) => band.name)]);
   menu.node.addEventListener("input", () => zoom.choose(ranges[menu.value]));
   return { zoom, controls: [{ node: menu.node }, zoom] };
 }
 
+// sameScale returns the series that one axis can show: those within a thousandfold of the usual power.
+function sameScale(s) {
+  const levels = s.power.map((power) => Math.log10(d3.mean(power)));
+  const usual = d3.sort(levels)[levels.length >> 1];
+  return d3.range(levels.length).filter((j) => Math.abs(levels[j] - usual) <= 3);
+}
+
+function powerSummary(s, together) {
+  const byFrequency = d3.transpose(together.map((j) => s.power[j]));
+  const across = (share) => byFrequency.map((values) => d3.quantile(values, share));
+  const x = s.frequencies;
+  return [
+    { name: "middle 80% of the series", kind: "band", colour: BLUE, x, low: across(0.1), high: across(0.9) },
+    { name: "their median", kind: "line", colour: "currentColor", dash: null, weight: 1.2, x, y: across(0.5) },
+  ];
+}
+
 function powerFigure(part, s, x) {
-  const few = s.names.length <= MOST_SERIES;
+  const together = sameScale(s);
+  const apart = s.names.filter((_, j) => !together.includes(j));
+  const summary = together.length > MOST_SERIES && powerSummary(s, together);
   const series = choice("series", ["all", ...s.names]);
   const { zoom, controls } = frequencyZoom(s);
   const line = (j) => ({ name: s.names[j], kind: "line", weight: 1.5, x: s.frequencies, y: s.power[j] });
-  const across = (summarize) => d3.transpose(s.power).map((values) => summarize(values));
-  const summary = [
-    { name: "range of all", kind: "band", colour: BLUE, x: s.frequencies, low: across(d3.min), high: across(d3.max) },
-    {
-      name: "median of all",
-      kind: "line",
-      colour: "currentColor",
-      dash: null,
-      weight: 1.2,
-      x: s.frequencies,
-      y: across(d3.median),
-    },
-  ];
-  figure(
-    part,
-    {
-      title: "Spectra",
-      wide: true,
-      controls: [series, ...controls],
-      caption: "One-sided power spectral density. Drag to zoom.",
-    },
-    (width) => {
-      const chosen = series.value ? [line(series.value - 1)] : few ? s.names.map((_, j) => line(j)) : [];
-      return chart(width, {
-        x,
-        y: "density",
-        yAxis: { log: true },
-        height: 320,
-        zoom,
-        spans: s.bands,
-        series: few ? chosen : [...summary, ...chosen.map((one) => ({ ...one, style: 1, dash: null }))],
-      });
-    },
+  const lines = (j) => {
+    if (j < 0) return summary || together.map(line);
+    return summary && together.includes(j) ? [...summary, { ...line(j), style: 1, dash: null }] : [line(j)];
+  };
+  const caption = sentences(
+    "One-sided power spectral density.",
+    apart.length > 0 && `On another scale, and so drawn only when chosen: ${listed(apart)}.`,
+    "Drag to zoom.",
+  );
+  figure(part, { title: "Spectra", wide: true, controls: [series, ...controls], caption }, (width) =>
+    chart(width, {
+      x,
+      y: "density",
+      yAxis: { log: true },
+      height: 320,
+      zoom,
+      spans: s.bands,
+      series: lines(series.value - 1),
+    }),
   );
 }
 
@@ -219,7 +224,7 @@ function coherenceFigure(part, s, x) {
 
 function bandFigure(part, s) {
   const blocks = s.graph.blocks ?? [];
-  const band = choice("band", ["all frequencies", ...s.bands.map((b) => b.name)]);
+  const band = choice("band", ["all bands", ...s.bands.map((b) => b.name)]);
   const kind = choice("of", ["coherence", "partial coherence"]);
   const zoom = choice("show", ["all blocks", ...blocks.map((block) => block.name)]);
   figure(part, { title: "Coherence by band", beside: true, controls: [band, kind, zoom] }, (width) => {
@@ -246,7 +251,9 @@ function bandFigure(part, s) {
     });
     return {
       ...drawn,
-      caption: overview ? "Means over the pairs of two blocks. Choose a block to zoom in." : "Means over the band.",
+      caption: overview
+        ? "Means over the pairs of two blocks. Choose a block to zoom in."
+        : "Means over the frequencies of the band, or of all the bands.",
     };
   });
 }

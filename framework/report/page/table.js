@@ -1,10 +1,13 @@
 // Tables that sort by any column. A cell is text, a number, or what shown returns.
 
 import { button, el } from "./dom.js";
-import { brief, fixed } from "./format.js";
+import { brief, count, fixed } from "./format.js";
 
 const FIRST_ROWS = 15;
 const MORE_ROWS = 500;
+
+// Of a longer table, no more is printed than this, or than the reader has shown.
+export const MOST_PRINTED = 60;
 
 // shown is a cell that sorts and is saved as value, and reads as text.
 export const shown = (value, text) => ({ value, text });
@@ -28,7 +31,7 @@ export function fitTables(within = document) {
   }
 }
 
-// table leaves out the columns that are empty. Its showAll makes every row appear, as for printing.
+// table leaves out the columns that are empty. Its expand shows the rows to print, and returns what undoes that.
 export function table(header, rows) {
   const texts = header.map((_, j) => columnFormat(rows.map((row) => row[j])));
   const columns = d3.range(header.length).filter((j) => rows.some((row) => texts[j](row[j]) !== ""));
@@ -36,7 +39,16 @@ export function table(header, rows) {
   const body = el("tbody");
   let order = rows;
   let limit = rows.length <= 2 * FIRST_ROWS ? rows.length : FIRST_ROWS;
-  const more = button("", () => show(limit + MORE_ROWS), { class: "more note" });
+  const extent = el("span");
+  const more = el("p", { class: "note" }, extent, button("Show more", showMore, { class: "more" }));
+
+  // The keyboard goes on from the first new row, since the button may be gone.
+  function showMore() {
+    const firstNew = limit;
+    show(limit + MORE_ROWS);
+    body.children[firstNew].tabIndex = -1;
+    body.children[firstNew].focus();
+  }
 
   function show(most) {
     limit = most;
@@ -52,7 +64,7 @@ export function table(header, rows) {
         ),
       );
     more.hidden = limit >= rows.length;
-    more.textContent = `Show more of the ${rows.length} rows`;
+    extent.textContent = `The first ${limit} of ${count(rows.length, "row")}.`;
     if (body.isConnected) fitTables(node);
   }
 
@@ -75,7 +87,11 @@ export function table(header, rows) {
     return heading;
   });
   const node = el("div", { class: "table" }, el("table", {}, el("thead", {}, el("tr", {}, headings)), body), more);
-  node.showAll = () => show(rows.length);
+  node.expand = () => {
+    const before = limit;
+    show(Math.max(limit, MOST_PRINTED));
+    return () => show(before);
+  };
   show(limit);
   return node;
 }

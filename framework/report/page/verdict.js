@@ -1,21 +1,32 @@
 // Which model predicts best, by how much and how surely.
 
-import { lead, note, section } from "./dom.js";
+import { el, lead, note, section } from "./dom.js";
 import { figure } from "./figure.js";
 import { count, fixed, listed, pValue, sentences } from "./format.js";
-import { namedRows } from "./rows.js";
+import { namedRows, ring } from "./rows.js";
 import { nthStyle } from "./style.js";
 import { shown, table } from "./table.js";
+import { baselineList, glossed, isDefined, traitList } from "./words.js";
 
 export const GAIN = "gain (bits per step)";
 
 // bestVariants returns the best sweep value of each model, the best model first.
 export const bestVariants = (r) => d3.groups(r.summaries ?? [], (s) => s.model).map(([, variants]) => variants[0]);
 
+// unitOf returns the tag whose values were held out whole, if any were.
+export const unitOf = (r) => r.units?.length > 1 && r.spec.evaluate.tag;
+
+// leadsByUnit returns the best model's lead over another in each of those values.
+const leadsByUnit = (r, s) =>
+  (r.units ?? []).map((name, k) => ({ name, value: r.summaries[0].by_unit[k] - s.by_unit[k] }));
+
 function gainWords({ mean, low, high }) {
   const amount = `${fixed(Math.abs(mean))} bits per step`;
   if (low > 0) return `gains ${amount} over independent Gaussians`;
-  return high < 0 ? `loses ${amount} to independent Gaussians` : "does no better than independent Gaussians";
+  if (high < 0) return `loses ${amount} to independent Gaussians`;
+  return mean > 0.005
+    ? `gains ${amount} over independent Gaussians, which could be chance`
+    : "does no better than independent Gaussians";
 }
 
 function verdictWords(r, leads) {
@@ -24,22 +35,24 @@ function verdictWords(r, leads) {
   if (!rivals.length) return `On the held-out rows, ${best.title} ${gainWords(best.gain)}.`;
   const margin = (s) => `${fixed(s.behind.mean)} bits (${fixed(s.behind.low)} to ${fixed(s.behind.high)})`;
   const close = rivals.filter((s) => s.behind.p >= 0.05);
-  const closeNames = listed(close.map((s) => s.title));
+  const closeNames = listed(close.map(glossed));
   const beaten = rivals.filter((s) => s.behind.p < 0.05);
   const baseline = beaten.find((s) => s.baseline);
-  const name = best.baseline ? `The baseline ${best.title}` : best.title;
+  const name = best.baseline ? `The baseline ${glossed(best)}` : best.title;
   const groups = r.groups.length > 1 ? (leads?.(best, rivals[0]) ?? []) : [];
   const lost = groups.filter((group) => group.high < 0).map((group) => group.name);
+  const won = leadsByUnit(r, rivals[0]).filter(({ value }) => value > 0);
   return sentences(
     close.length
       ? `${name} scores best on the held-out rows, but its lead over ${closeNames} could be chance.`
-      : `${name} predicts the held-out rows best, ahead of ${beaten[0].title} by ${margin(beaten[0])}.`,
+      : `${name} predicts the held-out rows best, ahead of ${glossed(beaten[0])} by ${margin(beaten[0])}.`,
+    unitOf(r) && `By ${unitOf(r)}, it leads ${rivals[0].title} in ${won.length} of ${r.units.length}.`,
     `It ${gainWords(best.gain)}.`,
     baseline &&
       !best.baseline &&
       !close.some((s) => s.baseline) &&
       baseline !== rivals[0] &&
-      `The best baseline, ${baseline.title}, is behind by ${margin(baseline)}.`,
+      `The best baseline, ${glossed(baseline)}, is behind by ${margin(baseline)}.`,
     lost.length > 0 &&
       `${rivals[0].title} is clearly better in ${lost.length} of the ${groups.length} groups: ${listed(lost)}.`,
   );
@@ -67,38 +80,35 @@ function ranking(r) {
     note(
       sentences(
         `${count(r.summaries[0].steps, "row")} were scored. One more bit per step makes each twice as likely.`,
-        "± gives a 95% interval that allows for autocorrelation.",
-        rivalled &&
-          "Differences are paired row by row, and p is the chance of one so large between equally good models.",
-        tied && "The gain at repeated values is the part from values that recur exactly, such as days without rain.",
+        unitOf(r)
+          ? `± gives a 95% interval over the ${r.units.length} values of ${unitOf(r)}, each of which counts once.`
+          : "± gives a 95% interval that allows for autocorrelation.",
+        rivalled && "Differences are paired, and p is the chance of one so large between equally good models.",
+        tied && "The gain at repeated values is the part from values that recur exactly, such as zeros.",
       ),
     ),
   ];
 }
 
-// choices says what auto chose most often for each model.
-function choices(rows) {
-  return d3
-    .groups(
-      rows.filter((row) => row.chosen),
-      (row) => row.model,
-    )
-    .map(([name, folds]) => {
-      const [usual, times] = d3.greatest(
-        d3.rollups(
-          folds,
-          (all) => all.length,
-          (row) => row.chosen,
-        ),
-        ([, n]) => n,
-      );
-      return note(`In ${times} of ${count(folds.length, "fold")}, ${name} chose ${usual}.`);
-    });
+// models says what each model and baseline of a spec is.
+export function models(r) {
+  const all = bestVariants(r);
+  const simple = all.filter((s) => s.baseline && isDefined(s.model));
+  const describe = (s) => [
+    el("h3", {}, s.title),
+    s.auto && note("Its parts were chosen in each fold, by validation inside the training rows."),
+    traitList(s.traits, s.folds),
+  ];
+  section(
+    "The models",
+    ...all.filter((s) => !simple.includes(s)).map(describe),
+    simple.length > 0 && [el("h3", {}, "Baselines"), baselineList(simple.map((s) => s.model))],
+  );
 }
 
 // verdict takes the title of its section, which is the first unless the experiment asked another question.
 export function verdict(title, r, leads) {
-  const part = section(title, lead(verdictWords(r, leads)), ranking(r), choices(r.rows ?? []));
+  const part = section(title, lead(verdictWords(r, leads)), ranking(r));
   if (r.summaries.length < 2) return part;
   figure(
     part,
@@ -107,9 +117,14 @@ export function verdict(title, r, leads) {
       ...namedRows(width, {
         what: "model",
         label: "bits per step behind",
-        items: r.summaries.slice(0, 60).map((s) => ({ name: s.title, ...s.behind, style: s.baseline ? 1 : 0 })),
+        items: r.summaries
+          .slice(0, 60)
+          .map((s) => ({ name: s.title, ...s.behind, style: s.baseline ? 1 : 0, others: leadsByUnit(r, s) })),
       }),
-      legend: ["model", "baseline"].map((name, k) => ({ name, kind: "dots", ...nthStyle(k) })),
+      legend: [
+        ...["model", "baseline"].map((name, k) => ({ name, kind: "dots", ...nthStyle(k) })),
+        ...(unitOf(r) ? [ring(`one ${unitOf(r)}`)] : []),
+      ],
     }),
   );
   return part;
