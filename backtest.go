@@ -16,6 +16,9 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
+// textbookGARCH is the filter of the baselines, whose variance goes wherever the data take it.
+var textbookGARCH = named("garch").Set("limit", 1e12)
+
 // BacktestOptions give the portfolio, the model, and how often it is fitted again.
 type BacktestOptions = risk.Backtest
 
@@ -34,11 +37,11 @@ func (l *Library) Backtest(ctx context.Context, set *dataset.Set, o BacktestOpti
 		o.Config = l.Presets["returns"]
 	}
 	if o.Rival == nil {
-		rival, err := registry.Resolve[sdk.Filter](l.Registry, sdk.KindFilter, named("garch"))
+		rival, err := registry.Resolve[sdk.Filter](l.Registry, sdk.KindFilter, textbookGARCH)
 		if err != nil {
 			return nil, err
 		}
-		o.Rival = rival.Family
+		o.Rival, o.RivalOptions = rival.Family, rival.Options
 	}
 	outcome, err := o.Run(ctx, l.Catalog, set)
 	if err != nil {

@@ -25,7 +25,7 @@ func candidates(forReturns Config) auto.Chooser {
 	}
 	stages := [][]auto.Change{{
 		{
-			Config: Config{Filters: []Choice{named("volatility").Set("bounded", true)}, Marginals: Marginal("student")},
+			Config: Config{Filters: []Choice{named("volatility")}, Marginals: Marginal("student")},
 			When:   func(s auto.Situation) bool { return !s.Returns || s.Variables <= narrow },
 		},
 		{Config: forReturns, When: returns},

@@ -65,7 +65,7 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 			Copulas: linear,
 		},
 		"dcc": {
-			Filters: []Choice{named("garch").Set("asymmetric", false)}, Marginals: Marginal("student"), NoPointMasses: true,
+			Filters: []Choice{textbookGARCH.Set("asymmetric", false)}, Marginals: Marginal("student"), NoPointMasses: true,
 			Lags: noLags, Process: dynamic.Set("shrinkage", 0.0),
 		},
 	}

@@ -2,7 +2,10 @@ package filters
 
 import (
 	"math"
+	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/internal/check"
@@ -20,6 +23,36 @@ func run(t *testing.T, f sdk.Filter, x [][]float64) (sdk.Params, *sdk.Run) {
 	return p, r
 }
 
+func seriesOf(p sdk.Params) []series {
+	all, _, _ := check.Must(volatilityLayout(p)).split(p)
+	return all
+}
+
+// simulate returns what a filter makes of some residuals.
+func simulate(t *testing.T, f sdk.Filter, p sdk.Params, residuals []float64) *sdk.Run {
+	n := len(residuals)
+	r := &sdk.Run{
+		States: [][]float64{check.Must(f.Start(p))}, Residual: [][]float64{residuals},
+		X: num.Columns(1, n), Mean: num.Columns(1, n), Scale: num.Columns(1, n),
+	}
+	check.NoError(t, f.Advance(p, r))
+	return r
+}
+
+func TestAQuadraticScaleKeepsItsRangeUnderAnyResiduals(t *testing.T) {
+	x := synth.Returns(1, 2000, 1).Columns
+	for _, f := range []sdk.Filter{garch{}, ewma{}} {
+		p, seen := run(t, f, x)
+		for _, size := range []float64{0.01, 3} {
+			scales := simulate(t, f, p, slices.Repeat([]float64{size, -size}, 1000)).Scale[0]
+			if low, high := slices.Min(scales), slices.Max(scales); low < 0.95*slices.Min(seen.Scale[0]) ||
+				high > 1.05*floats.Norm(x[0], math.Inf(1)) {
+				t.Errorf("%s: residuals of %v take the scale from %v to %v", f.Info().Name, size, low, high)
+			}
+		}
+	}
+}
+
 func TestGARCHIsRecovered(t *testing.T) {
 	x := make([]float64, 8000)
 	random := num.Random(1, 0)
@@ -30,7 +63,7 @@ func TestGARCHIsRecovered(t *testing.T) {
 	}
 	p, _ := run(t, garch{}, [][]float64{x})
 	for k, want := range []float64{0.05, 0.1, 0.85} {
-		check.Near(t, "α, γ or β", p[len(p)-3+k], want, 0.03)
+		check.Near(t, "α, γ or β", p[len(p)-quadraticParameters+alpha+k], want, 0.03)
 	}
 }
 
@@ -51,7 +84,7 @@ func TestVolatilityFindsTheMeanAndFollowsTheScale(t *testing.T) {
 		x[1][i] *= 1 + 4*float64(i/500%2)
 	}
 	p, r := run(t, volatility{}, x)
-	all, _, _ := leaningLayout.split(p[1:])
+	all := seriesOf(p)
 	if all[0].mean.order() != 2 || all[1].mean.order() != 0 {
 		t.Fatalf("orders %d and %d, want 2 and 0", all[0].mean.order(), all[1].mean.order())
 	}

@@ -2,7 +2,6 @@ package filters
 
 import (
 	"math"
-	"slices"
 
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
@@ -17,26 +16,33 @@ type garch struct{ quadratic }
 // ewma is the same recursion with ω = γ = 0 and α = 1 − β, and nothing fitted.
 type ewma struct{ quadratic }
 
+var limitOption = sdk.Option{
+	Name: "limit", Doc: "the scale stays below this many times the largest training error, and above the least " +
+		"training scale over this", Default: 1.0, Min: 1, Max: 1e12,
+}
+
 // Info implements sdk.Family.
 func (garch) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindFilter, Name: "garch", Version: "1", Summary: "GJR-GARCH(1,1) for each variable",
+	return sdk.Info{Kind: sdk.KindFilter, Name: "garch", Version: "2", Summary: "GJR-GARCH(1,1) for each variable",
 		Options: []sdk.Option{
 			{Name: "asymmetric", Doc: "let falls raise the variance more than rises", Default: true}, orderOption(0),
+			limitOption,
 		}}
 }
 
 // Info implements sdk.Family.
 func (ewma) Info() sdk.Info {
-	return sdk.Info{Kind: sdk.KindFilter, Name: "ewma", Version: "1", Summary: "exponentially weighted moving variance",
+	return sdk.Info{Kind: sdk.KindFilter, Name: "ewma", Version: "2", Summary: "exponentially weighted moving variance",
 		Options: []sdk.Option{
 			{Name: "decay", Doc: "weight on the previous variance", Default: 0.94, Min: 0.01, Max: 1}, orderOption(0),
+			limitOption,
 		}}
 }
 
 // Fit implements sdk.Filter.
 func (ewma) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
 	return fitEach(o, sequences, func(mean, int) []float64 {
-		return []float64{0, 1 - o.Float("decay"), 0, o.Float("decay")}
+		return []float64{alpha: 1 - o.Float("decay"), beta: o.Float("decay"), most: math.Inf(1)}
 	}), nil
 }
 
@@ -48,8 +54,10 @@ func (garch) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
 		if len(v) > 4 {
 			tilt = math.Tanh(v[4])
 		}
-		return []float64{math.Exp(v[0]) * (1 - persistence), reaction * (1 - tilt), 2 * reaction * tilt,
-			persistence - reaction}, 2.05 + math.Exp(min(v[3], 5))
+		return []float64{
+			omega: math.Exp(v[0]) * (1 - persistence), alpha: reaction * (1 - tilt), gamma: 2 * reaction * tilt,
+			beta: persistence - reaction, most: math.Inf(1),
+		}, 2.05 + math.Exp(min(v[3], 5))
 	}
 	start := []float64{0, 3, -2.5, 1.5}
 	if o.Bool("asymmetric") {
@@ -83,19 +91,50 @@ func (garch) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
 }
 
 func fitEach(o sdk.Options, sequences [][][]float64, scale func(m mean, j int) []float64) sdk.Params {
-	parts := make([][]float64, len(sequences[0]))
-	parallel.Each(len(parts), func(j int) {
+	all := make([]series, len(sequences[0]))
+	parallel.Each(len(all), func(j int) {
 		m := fitMean(sequences, j, o.Int("order"))
-		parts[j] = append(m, scale(m, j)...)
+		all[j] = series{mean: m, scale: scale(m, j)}
+		all[j].setRange(sequences, j, o.Float("limit"))
 	})
-	return slices.Concat(parts...)
+	return join(nil, all)
 }
 
-// quadratic runs the recursion. A variable's parameters are {ω, α, γ, β}, and
-// its state is σ² − 1.
+// quadratic runs the recursion. A variable's state is σ² − 1.
+//
+// Whether such a recursion is stable depends on the tails of the marginal, which a filter does not know, and
+// an ewma never is: its log variance is a random walk. So the variance has a range.
 type quadratic struct{}
 
-var quadraticLayout = layout{params: 4, state: 1}
+// A variable's parameters.
+const (
+	omega = iota
+	alpha
+	gamma
+	beta
+	least
+	most
+	quadraticParameters
+)
+
+var quadraticLayout = layout{params: quadraticParameters, state: 1}
+
+// setRange sets it from the least variance and the largest error of variable j, so that it binds in no training row.
+func (s *series) setRange(sequences [][][]float64, j int, limit float64) {
+	lowest, highest := 1.0, 1.0
+	for _, sequence := range sequences {
+		excess := 0.0
+		for _, e := range s.mean.errors(sequence[j]) {
+			excess = s.next(excess, e)
+			lowest = min(lowest, 1+excess)
+			highest = max(highest, 1+excess)
+			if e*e > highest {
+				highest = e * e
+			}
+		}
+	}
+	s.scale[least], s.scale[most] = lowest/(limit*limit), highest*limit*limit
+}
 
 func (s *series) variance(excess float64) float64 {
 	if floor := s.mean.floor() * s.mean.floor(); 1+excess < floor {
@@ -105,16 +144,21 @@ func (s *series) variance(excess float64) float64 {
 }
 
 func (s *series) next(excess, e float64) float64 {
-	p := s.scale[:4]
+	p := s.scale[:quadraticParameters]
+	variance := p[omega] + p[beta]*(1+excess)
 	if math.IsNaN(e) {
-		return p[0] + (p[1]+p[2]/2+p[3])*(1+excess) - 1
+		variance += (p[alpha] + p[gamma]/2) * (1 + excess)
+	} else {
+		fall := (e - math.Abs(e)) / 2
+		variance += p[alpha]*e*e + p[gamma]*fall*fall
 	}
-	fall := (e - math.Abs(e)) / 2
-	excess = p[0] + p[1]*e*e + p[2]*fall*fall - 1 + p[3]*(1+excess)
-	if excess > 1e100 {
-		return 1e100
+	switch {
+	case variance < p[least]:
+		return p[least] - 1
+	case variance > p[most]:
+		return p[most] - 1
 	}
-	return excess
+	return variance - 1
 }
 
 // Start implements sdk.Filter.
@@ -128,7 +172,7 @@ func (quadratic) Advance(p sdk.Params, r *sdk.Run) error {
 				scales[j] = math.Sqrt(all[j].variance(state[all[j].at]))
 			}
 		},
-		func(all []series, state, errors, _ []float64) {
+		func(_ []float64, all []series, state, errors, _ []float64) {
 			for j := range all {
 				state[all[j].at] = all[j].next(state[all[j].at], errors[j])
 			}

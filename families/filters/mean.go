@@ -69,16 +69,6 @@ func (m mean) update(state []float64, x, predicted float64) {
 	state[0], state[2] = min(state[0]+1, float64(order)), x-m[1]
 }
 
-// farthest returns the largest distance of variable j from the centre.
-func (m mean) farthest(sequences [][][]float64, j int) (distance float64) {
-	for _, s := range sequences {
-		for _, x := range num.Observed(s[j]) {
-			distance = max(distance, math.Abs(x-m.centre()))
-		}
-	}
-	return distance
-}
-
 // errors returns the standardised one-step errors of a sequence.
 func (m mean) errors(x []float64) []float64 {
 	state := make([]float64, m.stateSize())

@@ -10,15 +10,15 @@ import (
 type series struct {
 	mean  mean
 	scale []float64
-	// at is where its part of the state begins: the scale's, then the mean's.
-	at int
+	// Its scale's part of the state is from at to end, where its mean's begins.
+	at, end int
 }
 
 // layout says how many numbers a filter keeps for all variables and for each.
 type layout struct {
 	sharedParams, params, sharedState, state int
-	// bounded says that each variable has a reach.
-	bounded bool
+	// confine, if set, limits a predicted mean.
+	confine func(s *series, predicted float64) float64
 }
 
 // split takes Params apart, and returns the size of the state too.
@@ -32,12 +32,20 @@ func (l layout) split(p sdk.Params) (all []series, stateSize int, err error) {
 			return nil, 0, sdk.ErrParams
 		}
 		size := meanSize(int(p[0]))
-		s := series{mean(p[:size]), p[size : size+l.params], stateSize}
+		s := series{mean(p[:size]), p[size : size+l.params], stateSize, stateSize + l.state}
 		all = append(all, s)
 		p = p[size+l.params:]
-		stateSize = stateSize + l.state + s.mean.stateSize()
+		stateSize = s.end + s.mean.stateSize()
 	}
 	return all, stateSize, nil
+}
+
+// join is the inverse of split.
+func join(shared []float64, all []series) sdk.Params {
+	for _, s := range all {
+		shared = append(append(shared, s.mean...), s.scale...)
+	}
+	return shared
 }
 
 // start returns the state before the first row, which is zero in every filter.
@@ -49,7 +57,7 @@ func (l layout) start(p sdk.Params) ([]float64, error) {
 // advance runs the means over r. predict sets the variables' next scales in their
 // units, and update takes a row's errors in those units.
 func (l layout) advance(p sdk.Params, r *sdk.Run, predict func(all []series, state, scales []float64),
-	update func(all []series, state, errors, scales []float64)) error {
+	update func(p []float64, all []series, state, errors, scales []float64)) error {
 	all, size, err := l.split(p)
 	if err != nil || len(all) != len(r.X) || len(r.States[0]) != size {
 		return sdk.ErrParams
@@ -61,16 +69,16 @@ func (l layout) advance(p sdk.Params, r *sdk.Run, predict func(all []series, sta
 		predict(all, state, scales)
 		for j := range all {
 			s := &all[j]
-			own := state[s.at+l.state:][:s.mean.stateSize()]
+			own := state[s.end:][:s.mean.stateSize()]
 			predicted, unit := s.mean.predict(own)
-			if l.bounded {
-				predicted = min(max(predicted, s.mean.centre()-s.scale[reach]), s.mean.centre()+s.scale[reach])
+			if l.confine != nil {
+				predicted = l.confine(s, predicted)
 			}
 			x := r.Observe(j, i, predicted, unit*scales[j])
 			errors[j] = (x - predicted) / unit
 			s.mean.update(own, x, predicted)
 		}
-		update(all, state, errors, scales)
+		update(p, all, state, errors, scales)
 	}
 	return nil
 }

@@ -17,13 +17,16 @@ type track struct {
 	// errors holds each sequence, row by row.
 	errors [][]float64
 	counts []float64
+	// peaks holds each variable's largest scale in the last run.
+	peaks []float64
 }
 
 // newTrack shares the chosen series' parameters.
 func newTrack(all []series, sequences [][][]float64, chosen []int) *track {
 	t := &track{all: num.Pick(all, chosen), counts: make([]float64, len(chosen))}
 	for k := range t.all {
-		t.all[k].at = 1 + leaningLayout.state*k
+		t.all[k].at = 1 + ownStates*k
+		t.all[k].end = t.all[k].at + ownStates
 	}
 	for _, s := range sequences {
 		rows := make([]float64, len(s[0])*len(chosen))
@@ -55,18 +58,16 @@ func (t *track) level() {
 	}
 }
 
-// top returns the log of a size that few of a variable's errors exceed.
-func (t *track) top(k int) float64 {
-	const share = 0.995
-	sizes := []float64{math.Exp(t.all[k].scale[level])}
-	for _, rows := range t.errors {
-		for at := k; at < len(rows); at += len(t.all) {
-			sizes = append(sizes, math.Abs(rows[at]))
-		}
+// bend bends each scale at least so far that a rare swing of x takes it no higher than it has been, or than a
+// storm that any series may meet. The likelihood cannot see to that: real errors shrink as the scale outgrows
+// them, and drawn ones do not.
+func (t *track) bend(p []float64, with trial) {
+	const rareSwing, storm = 4, 1.5
+	t.run(p, with)
+	for k, s := range t.all {
+		room := max(math.Log(t.peaks[k])-s.scale[level], storm)
+		s.scale[bend] = max(with.bend, 1/room-1/(rareSwing*s.scale[gain]*swing(p)))
 	}
-	sizes = num.Observed(sizes)
-	slices.Sort(sizes)
-	return max(math.Log(sizes[int(share*float64(len(sizes)))]), t.all[k].scale[level])
 }
 
 // trial holds what is fitted beside the pooled parameters. shift is added to every level,
@@ -82,16 +83,23 @@ func (t *track) run(p []float64, with trial) (losses, sums []float64) {
 	logScales := make([]num.LogSum, d)
 	kernels := make([]num.LogSum, d)
 	for k, s := range t.all {
-		all[k] = series{s.mean, []float64{s.scale[level] + with.shift, s.scale[gain], s.scale[lean], with.bend}, s.at}
+		s.scale = slices.Clone(s.scale)
+		s.scale[level] += with.shift
+		s.scale[bend] = with.bend
+		all[k] = s
 		logScales[k], kernels[k] = num.NewLogSum(), num.NewLogSum()
 	}
+	t.peaks = make([]float64, d)
 	width := with.nu * with.scale * with.scale
 	for _, rows := range t.errors {
-		for state := make([]float64, 1+leaningLayout.state*d); len(rows) > 0; rows = rows[d:] {
+		for state := make([]float64, 1+ownStates*d); len(rows) > 0; rows = rows[d:] {
 			drivenScales(all, state, scales)
 			for k, e := range rows[:d] {
 				if !math.IsNaN(e) {
 					logScales[k].Add(scales[k])
+					if scales[k] > t.peaks[k] {
+						t.peaks[k] = scales[k]
+					}
 					kernels[k].Add(1 + e*e/(width*scales[k]*scales[k]))
 				}
 			}

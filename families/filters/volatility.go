@@ -2,7 +2,6 @@ package filters
 
 import (
 	"math"
-	"slices"
 
 	"github.com/dcbn/dcbn/sdk/fastmath"
 
@@ -13,18 +12,22 @@ import (
 
 // volatility is a score-driven scale (Harvey's Beta-t-EGARCH) in four parts:
 //
-//	log σ = level + x/(1 + bend·max(x, 0)),   x = gain·(slow + fast + common) + leaning.
+//	log σ = level + x/(1 + bend·max(x, 0)),   x = gain·(slow + fast + share·common) + leaning.
 //
 // With e the standardised error, u = (ν+1)·e²/(ν+e²) − 1 is the score of a t,
 // and v = −sign(e)·(u+1). Each part decays at its own rate and adds multiples
-// of u, v or their means over the variables. u is bounded, so one jump cannot
-// blow the scale up. The rates are pooled over the variables. Each has its own
-// level, gain, and lean: the multiple of its own v in leaning, since falls stir
-// stocks, but not gold or bonds. bend keeps a run of shocks, which multiply the
-// scale, from taking it further than any storm goes.
+// of u, v or their means over the variables. The rates are pooled over the
+// variables. Each has its own level and gain, and
+//
+//   - a lean: the multiple of its own v in leaning, since falls stir stocks, but not gold or bonds;
+//   - a share: how far it heeds the means over the variables. For the rest it puts its own u and v
+//     in their place, so the storms of unrelated columns pass it by;
+//   - a bend, which keeps a run of shocks from taking the scale further than any storm goes.
+//
+// u is bounded and every part decays, so log σ is a stable autoregression whatever the errors.
 type volatility struct{}
 
-// The pooled parameters, which come first in the Params.
+// The pooled rates, which come first in the Params.
 const (
 	dof = iota
 	slowDecay
@@ -36,7 +39,14 @@ const (
 	fastSign
 	commonScore
 	commonSign
-	pooled
+	rates
+)
+
+// After the rates, the Params say how many parameters and states each variable has.
+const (
+	parameterCount = rates + iota
+	stateCount
+	sharedParameters
 )
 
 // A variable's parameters.
@@ -45,84 +55,79 @@ const (
 	gain
 	lean
 	bend
-	top
-	reach
+	share
+	ownParameters
 )
 
-// leaningMark comes before the Params that hold a lean and a bend. The earlier form has
-// neither, and begins with ν, which is positive.
-// boundedMark comes before those that also hold a top, the largest log σ, and a reach, the
-// farthest that the mean goes from its centre.
-const leaningMark, boundedMark = -1, -2
-
-// A variable's state is {slow, fast, leaning}. The state begins with common.
-var (
-	leaningLayout = layout{sharedParams: pooled, params: 4, sharedState: 1, state: 3}
-	boundedLayout = layout{sharedParams: pooled, params: 6, sharedState: 1, state: 3, bounded: true}
-	uprightLayout = layout{sharedParams: pooled, params: 2, sharedState: 1, state: 2}
+// A variable's state. The whole state begins with common. The earliest models have no leaning.
+const (
+	slow = iota
+	fast
+	leaning
+	ownStates
 )
 
-// volatilityLayout returns the layout of p, and p without its mark.
-func volatilityLayout(p sdk.Params) (layout, sdk.Params) {
-	if len(p) > 0 && p[0] == leaningMark {
-		return leaningLayout, p[1:]
+func volatilityLayout(p sdk.Params) (layout, error) {
+	if len(p) < sharedParameters {
+		return layout{}, sdk.ErrParams
 	}
-	if len(p) > 0 && p[0] == boundedMark {
-		return boundedLayout, p[1:]
+	l := layout{sharedParams: sharedParameters, params: int(p[parameterCount]), sharedState: 1, state: int(p[stateCount])}
+	if l.params != ownParameters && l.params != boundedParameters || l.state != ownStates && l.state != leaning {
+		return l, sdk.ErrParams
 	}
-	return uprightLayout, p
+	return l, nil
 }
 
 // Info implements sdk.Family.
 func (volatility) Info() sdk.Info {
 	return sdk.Info{
-		Kind: sdk.KindFilter, Name: "volatility", Version: "1",
+		Kind: sdk.KindFilter, Name: "volatility", Version: "2",
 		Summary: "autoregressive mean, and a score-driven scale with slow, fast and cross-series parts",
 		Options: []sdk.Option{orderOption(12), {
 			Name: "where_needed", Doc: "filter only the variables that behave like returns, with calm and stormy spells",
 			Default: false,
 		}, {
-			Name: "bounded", Doc: "keep the mean and the scale within what the training rows showed",
-			Default: false,
+			Name: "bounded", Doc: "has no effect; earlier specs may set it", Default: false,
 		}},
 	}
 }
 
 // Start implements sdk.Filter.
 func (volatility) Start(p sdk.Params) ([]float64, error) {
-	l, p := volatilityLayout(p)
+	l, err := volatilityLayout(p)
+	if err != nil {
+		return nil, err
+	}
 	return l.start(p)
 }
 
 // Advance implements sdk.Filter.
 func (volatility) Advance(p sdk.Params, r *sdk.Run) error {
-	l, p := volatilityLayout(p)
-	return l.advance(p, r, drivenScales, func(all []series, state, errors, scales []float64) {
-		drive(p, all, state, errors, scales)
-	})
+	l, err := volatilityLayout(p)
+	if err != nil {
+		return err
+	}
+	if l.params == boundedParameters {
+		return advanceBounded(l, p, r)
+	}
+	return l.advance(p, r, drivenScales, drive)
 }
 
 // drivenScales sets each variable's next scale.
 func drivenScales(all []series, state, scales []float64) {
-	const ceiling = 1e12
 	for j := range all {
 		s := &all[j]
-		x := s.scale[gain] * (state[0] + state[s.at] + state[s.at+1])
-		if len(s.scale) > lean {
-			x += state[s.at+2]
-			x /= 1 + s.scale[bend]*(x+math.Abs(x))/2
+		own := state[s.at:s.end]
+		x := s.scale[gain] * (own[slow] + own[fast] + s.scale[share]*state[0])
+		if len(own) > leaning {
+			x += own[leaning]
 		}
-		scales[j] = s.scale[level] + x
-		if len(s.scale) > top {
-			scales[j] = min(scales[j], s.scale[top])
-		}
+		scales[j] = s.scale[level] + x/(1+s.scale[bend]*(x+math.Abs(x))/2)
 	}
 	fastmath.ExpAll(scales)
 	for j, scale := range scales {
 		if floor := all[j].mean.floor(); scale < floor {
 			scales[j] = floor
-		} else if scale > ceiling {
-			scales[j] = ceiling
 		}
 	}
 }
@@ -130,7 +135,7 @@ func drivenScales(all []series, state, scales []float64) {
 // drive updates the state with one row. A gap, and a small error when the scale
 // is already at its floor, count for nothing.
 func drive(p []float64, all []series, state, errors, scales []float64) {
-	p = p[:pooled]
+	p = p[:rates]
 	var meanU, meanV float64
 	for j := range all {
 		s, e := &all[j], errors[j]
@@ -139,18 +144,35 @@ func drive(p []float64, all []series, state, errors, scales []float64) {
 		if math.IsNaN(u) || scales[j] == s.mean.floor() && u < 0 {
 			u, v = 0, 0
 		}
-		state[s.at] = p[slowDecay]*state[s.at] + p[slowOwn]*u
-		state[s.at+1] = p[fastDecay]*state[s.at+1] + p[fastOwn]*u + p[fastSign]*v
-		if len(s.scale) > lean {
-			state[s.at+2] = p[commonDecay]*state[s.at+2] + s.scale[lean]*v
+		own, apart := state[s.at:s.end], 1-s.scale[share]
+		own[slow] = p[slowDecay]*own[slow] + (p[slowOwn]+apart*p[slowCommon])*u
+		own[fast] = p[fastDecay]*own[fast] + p[fastOwn]*u + p[fastSign]*v
+		if len(own) > leaning { // it decays as common does, so it can hold what stands in for that
+			standIn := s.scale[gain] * apart * (p[commonScore]*u + p[commonSign]*v)
+			own[leaning] = p[commonDecay]*own[leaning] + s.scale[lean]*v + standIn
 		}
-		meanU, meanV = meanU+u, meanV+v
+		meanU += u
+		meanV += v
 	}
 	meanU, meanV = meanU/float64(len(all)), meanV/float64(len(all))
 	state[0] = p[commonDecay]*state[0] + p[commonScore]*meanU + p[commonSign]*meanV
 	for j := range all {
-		state[all[j].at] += p[slowCommon] * meanU
+		state[all[j].at+slow] += all[j].scale[share] * p[slowCommon] * meanU
 	}
+}
+
+// swing returns the deviation of x in the long run, at a gain of 1, under t errors that all variables share.
+func swing(p []float64) float64 {
+	decays := []float64{p[slowDecay], p[fastDecay], p[commonDecay]}
+	reactions := []float64{p[slowOwn] + p[slowCommon], p[fastOwn], p[commonScore]}
+	sum := 0.0
+	for a := range decays {
+		for b := range decays {
+			sum += reactions[a] * reactions[b] / (1 - decays[a]*decays[b])
+		}
+	}
+	varianceOfU := 2 * p[dof] / (p[dof] + 3)
+	return math.Sqrt(varianceOfU * sum)
 }
 
 // Fit implements sdk.Filter.
@@ -159,7 +181,7 @@ func (volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error
 	d := len(sequences[0])
 	all := make([]series, d)
 	parallel.Each(d, func(j int) {
-		all[j] = series{mean: fitMean(sequences, j, o.Int("order")), scale: []float64{gain: 1, bend: 0}}
+		all[j] = series{mean: fitMean(sequences, j, o.Int("order")), scale: []float64{gain: 1, share: 1}}
 	})
 	whole := newTrack(all, sample(sequences, 20000), num.Indices(d))
 	whole.level()
@@ -180,23 +202,16 @@ func (volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error
 	p, found := decodePooled(best), decodeTrial(best)
 	for j := range all {
 		all[j].scale[level] += found.shift
-		all[j].scale[bend] = found.bend
 	}
 	found.shift = 0
 	whole.centre(p, found)
+	if d > 1 {
+		whole.weigh(p, found, share, shares)
+	}
 	whole.weigh(p, found, lean, leans)
 	whole.weigh(p, found, gain, gains)
-	p = slices.Insert(p, 0, leaningMark)
-	if o.Bool("bounded") {
-		p[0] = boundedMark
-		for j := range all {
-			all[j].scale = append(all[j].scale, whole.top(j), all[j].mean.farthest(sequences, j))
-		}
-	}
-	for _, s := range all {
-		p = append(append(p, s.mean...), s.scale...)
-	}
-	return p, nil
+	whole.bend(p, found)
+	return join(append(p, ownParameters, ownStates), all), nil
 }
 
 // The priors of a variable's own parameters. Their tails are long enough for a scale
@@ -204,12 +219,13 @@ func (volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error
 var (
 	gains      = grid{[]float64{0, 0.4, 0.75, 1, 1.3, 1.7, 2.3}, []float64{-7, -6, -2, 0, -2, -7, -11}}
 	stillOrNot = grid{[]float64{0, 1}, []float64{-7, 0}}
+	shares     = grid{[]float64{0, 0.5, 1}, []float64{-1, -1, 0}}
 	leans      = grid{[]float64{-0.03, -0.012, 0, 0.012, 0.03}, []float64{-2.5, -0.7, 0, -0.7, -2.5}}
 )
 
 // The coordinates of the search, after those of the pooled parameters.
 const (
-	levelShift = pooled + iota
+	levelShift = rates + iota
 	sharedBend
 	errorDof
 	errorScale
@@ -228,7 +244,7 @@ func decodeTrial(v []float64) trial {
 // the priors a refit would land anywhere along there.
 func decodePooled(v []float64) []float64 {
 	const slowest, strongest = 0.9995, 0.4
-	p := make([]float64, pooled)
+	p := make([]float64, rates)
 	p[dof] = num.Logistic(v[dof], 2, 18) // beyond that, one jump would blow the scale up
 	p[slowDecay] = num.Logistic(4.5+v[slowDecay], 0, slowest)
 	p[fastDecay] = num.Logistic(1.5+v[fastDecay], 0, slowest)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
@@ -51,9 +53,42 @@ func TestEachVariableHasItsOwnLeverage(t *testing.T) {
 		}
 	}
 	p, _ := run(t, volatility{}, x)
-	all, _, _ := leaningLayout.split(p[1:])
+	all := seriesOf(p)
 	check.Near(t, "the lean of one that falls stir", all[0].scale[lean], 0.027, 0.01)
 	check.Near(t, "the lean of one that rises stir", all[1].scale[lean], -0.027, 0.01)
+}
+
+func TestTheStormsOfUnrelatedColumnsPassAScaleBy(t *testing.T) {
+	x, random := num.Columns(6, 4000), num.Random(1, 0)
+	var logScales [2]float64 // of the first column, and of all the others
+	for i := range x[0] {
+		for k := range logScales {
+			logScales[k] = 0.98*logScales[k] + 0.08*random.NormFloat64()
+		}
+		for j := range x {
+			x[j][i] = math.Exp(logScales[min(j, 1)]) * random.NormFloat64()
+		}
+	}
+	_, together := run(t, volatility{}, x)
+	_, alone := run(t, volatility{}, x[:1])
+	ratios := floats.DivTo(make([]float64, len(x[0])), together.Scale[0], alone.Scale[0])
+	mean, deviation := num.MeanDeviation(ratios)
+	check.Near(t, "how far its scale strays from that alone", deviation/mean, 0, 0.1)
+}
+
+func TestSimulatedBurstsAreNoWilderThanTheData(t *testing.T) {
+	x, random := make([]float64, 6000), num.Random(1, 0)
+	for i := range x { // rest and work, as in a muscle
+		x[i] = random.NormFloat64() * math.Pow(30, float64(i/150%2))
+	}
+	p, seen := run(t, volatility{}, [][]float64{x})
+	residuals := floats.DivTo(make([]float64, len(x)), x, seen.Scale[0])
+	var peaks []float64
+	for range 9 {
+		random.Shuffle(len(x), func(a, b int) { residuals[a], residuals[b] = residuals[b], residuals[a] })
+		peaks = append(peaks, slices.Max(simulate(t, volatility{}, p, residuals).Scale[0]))
+	}
+	check.Near(t, "the log of the largest scale over the data's", math.Log(num.Median(peaks)/slices.Max(seen.Scale[0])), 0, 0.5)
 }
 
 func TestOneJumpCannotBlowTheScaleUp(t *testing.T) {
@@ -66,7 +101,7 @@ func TestOneJumpCannotBlowTheScaleUp(t *testing.T) {
 }
 
 // The first row's errors are −2 and 0, so with ν = 4, u is 1.5 and −1, and v is 2.5 and 0.
-func TestBothFormsOfParamsFollowTheRecursion(t *testing.T) {
+func TestParamsOfVersion1FollowTheRecursion(t *testing.T) {
 	rates := []float64{
 		dof: 4, slowOwn: 0.1, slowCommon: 0.04, fastOwn: 0.2, fastSign: 0.02, commonScore: 0.4, commonSign: 0.08,
 	}
@@ -75,9 +110,10 @@ func TestBothFormsOfParamsFollowTheRecursion(t *testing.T) {
 	leaning := x + 0.1*2.5
 	for want, p := range map[float64]sdk.Params{
 		x: slices.Concat(rates, plain, []float64{0, 2}, plain, []float64{0, 1}),
-		leaning / (1 + 0.5*leaning): slices.Concat([]float64{leaningMark}, rates,
+		leaning / (1 + 0.5*leaning): slices.Concat([]float64{-1}, rates,
 			plain, []float64{0, 2, 0.1, 0.5}, plain, []float64{0, 1, 0, 0}),
 	} {
+		p = check.Must(volatility{}.Migrate("1", p))
 		r := &sdk.Run{
 			States: [][]float64{check.Must(volatility{}.Start(p))}, X: [][]float64{{-2, 0}, {0, 0}},
 			Mean: num.Columns(2, 2), Scale: num.Columns(2, 2),

@@ -31,7 +31,8 @@ type Backtest struct {
 	// ten assets, and follows the highest level.
 	Samples int
 	// Rival is the filter of the baseline fhs, which is left out without one.
-	Rival sdk.Filter
+	Rival        sdk.Filter
+	RivalOptions sdk.Options
 }
 
 // Run walks forward through the set. Each period's VaR uses earlier rows alone.

@@ -42,7 +42,8 @@ func affine(f forecast, offset, scale float64) forecast {
 // fhs is filtered historical simulation: the window's standardised gains, drawn anew at
 // the scale that a filter predicts.
 type fhs struct {
-	filter sdk.Filter
+	filter  sdk.Filter
+	options sdk.Options
 	// params are fitted at the first forecast, to gains of unit deviation, so that they
 	// still serve when the book changes.
 	params           sdk.Params
@@ -94,7 +95,7 @@ func (f *fhs) forecast(past []float64) (forecast, error) {
 // start fits the filter unless it has been, and returns its first state.
 func (f *fhs) start(gains []float64) ([]float64, error) {
 	if f.params == nil {
-		options, err := f.filter.Info().Complete(nil)
+		options, err := f.filter.Info().Complete(f.options)
 		if err != nil {
 			return nil, err
 		}

@@ -95,8 +95,8 @@ func (w *walk) fit(ctx context.Context, window *dataset.Set, kept bool) (*model.
 
 func (w *walk) newRival(stint int) *fhs {
 	rival := &fhs{
-		filter: w.Rival, horizon: w.Horizon, samples: w.Samples, lowest: slices.Min(w.levels), kind: Simple,
-		random: num.Random(w.Config.Seed+1, stint),
+		filter: w.Rival, options: w.RivalOptions, horizon: w.Horizon, samples: w.Samples, lowest: slices.Min(w.levels),
+		kind: Simple, random: num.Random(w.Config.Seed+1, stint),
 	}
 	if w.Money {
 		rival.kind = Diff
