@@ -3,7 +3,6 @@ package dcbn
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/query"
@@ -21,7 +20,8 @@ type Imputation struct {
 	// Draws is completed copies of the data, one after another. It is nil without the option Draws.
 	Draws Stream
 
-	gaps []*query.Gap
+	gaps  []*query.Gap
+	table *Table
 }
 
 // Impute fills gaps from the past, the future and the other variables.
@@ -35,30 +35,17 @@ func Impute(ctx context.Context, m *Model, set *dataset.Set, o ImputeOptions) (*
 		return nil, err
 	}
 	result := &Imputation{Filled: query.Fill(set, gaps, median), gaps: gaps}
+	if result.table, err = result.Filled.AsGiven(); err != nil {
+		return nil, err
+	}
 	if o.Draws > 0 {
 		result.Draws = completions(ctx, set, gaps, o.Draws)
 	}
 	return result, nil
 }
 
-// Table is Filled with all the columns of its files, those that are not modelled too.
-func (i *Imputation) Table() *Table {
-	set, t := i.Filled, table.New()
-	if recordings, _ := set.Groups(dataset.Recording); set.SequenceName == "" && len(recordings) > 1 {
-		t.Add(table.Of("sequence", sequenceNames(set)))
-	}
-	for _, name := range set.Header() {
-		switch j := slices.Index(set.Names, name); {
-		case j >= 0:
-			t.Add(table.Of(name, set.Columns[j]))
-		case name == set.TimeName:
-			t.Add(table.Of(name, set.Text(name)).AsTime())
-		default:
-			t.Add(table.Of(name, set.Text(name)))
-		}
-	}
-	return t
-}
+// Table is the files of the data with their gaps filled. All other cells keep their place, type and spelling.
+func (i *Imputation) Table() *Table { return i.table }
 
 func median(g *query.Gap) float64 { return g.Quantiles[1] }
 
@@ -67,7 +54,7 @@ func (i *Imputation) Intervals() *Table {
 	sequences := sequenceNames(i.Filled)
 	return table.New(
 		table.From("sequence", i.gaps, func(g *query.Gap) string { return sequences[g.Row] }),
-		table.From("time", i.gaps, func(g *query.Gap) string { return i.Filled.TimeLabel(g.Row) }).AsTime(),
+		table.From("time", i.gaps, func(g *query.Gap) string { return timeLabel(i.Filled, g.Row) }).AsTime(),
 		table.From("variable", i.gaps, func(g *query.Gap) string { return g.Name }),
 		table.From("median", i.gaps, median),
 		table.From("mean", i.gaps, func(g *query.Gap) float64 { return g.Mean }),

@@ -29,14 +29,24 @@ func sequenceNames(set *dataset.Set) []string {
 	return names
 }
 
-// rowLabels returns the sequence and the time of each row. Without a clock, the time is a whole number.
+// rowLabels returns the sequence and the time of each row. Without a clock, the time is its row in the files.
 func rowLabels(set *dataset.Set) *Table {
 	time := table.By("time", set.Rows(), set.TimeLabel).AsTime()
 	if set.TimeName == "" {
-		time = table.By("time", set.Rows(), func(row int) int {
-			position, _ := strconv.Atoi(set.TimeLabel(row))
-			return position
-		})
+		time = fileRows("time", set)
 	}
 	return table.New(table.Of("sequence", sequenceNames(set)), time)
+}
+
+// fileRows returns each row's number in the files, from 1. It is 0 for a time that they skip.
+func fileRows(name string, set *dataset.Set) table.Column {
+	return table.By(name, set.Rows(), func(row int) int { return set.FileRow(row) + 1 })
+}
+
+// timeLabel is the time of rowLabels, as text.
+func timeLabel(set *dataset.Set, row int) string {
+	if set.TimeName == "" {
+		return strconv.Itoa(set.FileRow(row) + 1)
+	}
+	return set.TimeLabel(row)
 }

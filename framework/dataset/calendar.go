@@ -69,7 +69,7 @@ func (s *Set) On(c Calendar) (*Set, error) {
 	}
 	out.Sequences, out.rhythm, out.byPosition = sequences, c, false
 	open := out.withoutHolidays()
-	if !c.Holds(open.sequenceTimes(), own, s.axis) {
+	if !s.Options.zeroesAbsent() && !c.Holds(open.sequenceTimes(), own, s.axis) {
 		return nil, mismatch
 	}
 	open.Rate = cmp.Or(s.Options.Rate, c.Rate())

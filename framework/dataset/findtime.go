@@ -17,7 +17,9 @@ var (
 	timeKeys = []string{"date", "datetime", "date time", "timestamp", "time stamp",
 		"time", "observation date", "datum"}
 	perhapsTimeKeys = []string{"t", "times", "dates", "year", "month", "week", "day", "hour", "step", "frame",
-		"sample", "epoch", "unix", "yyyymm", "yyyymmdd", "elapsed"}
+		"sample", "epoch", "unix", "yyyymm", "yyyymmdd", "elapsed", "period", "timestep", "time step",
+		"time idx", "time index"}
+	digitKeys = []string{"yearweek", "year week", "yyyyww", "week", "epiweek", "yyyymm", "yyyymmdd", "ds"}
 	// secondIn gives the length of a second in the unit that ends a name.
 	secondIn = map[string]float64{
 		"s": 1, "sec": 1, "secs": 1, "seconds": 1, "ms": 1e3, "msec": 1e3, "milliseconds": 1e3,
@@ -51,6 +53,7 @@ func (d *draft) findTime() error {
 			return part.Bad
 		}
 		d.leaveOut(part, "the time")
+		s.TimeColumns = append(s.TimeColumns, part.Name)
 	}
 	s.TimeName, d.timeColumn = c.Name, c
 	if c.RowNames {
@@ -64,7 +67,7 @@ func (d *draft) findTime() error {
 		s.times, err = withHours(c, columns[1])
 	case c.Text == nil && len(columns) == 1:
 		s.times, s.axis = numericTimes(c)
-	case c.Text == nil && key(c.Name) == "year":
+	case c.Text == nil && slices.Contains(yearKeys, key(c.Name)):
 		s.TimeName = "time"
 		s.axis = clock.Dates
 		s.times, err = timesFromParts(columns)
@@ -80,23 +83,16 @@ func (d *draft) findTime() error {
 	if err != nil {
 		return err
 	}
-	s.axis = clock.Settle(s.times, s.axis)
+	s.axis = clock.Settle(s.times, s.axis, d.rowsInOrder)
 	return d.requireFilled(c, func(row int) bool { return math.IsNaN(s.times[row]) })
 }
 
 // timeColumns returns the column of the time, with those that complete it.
 func (d *draft) timeColumns() ([]*frame.Column, error) {
 	if d.o.Time != "" {
-		names := []string{d.o.Time}
-		if !slices.Contains(d.Names(), d.o.Time) {
-			names = strings.Split(d.o.Time, ",")
-		}
-		columns := make([]*frame.Column, len(names))
-		for k, name := range names {
-			var err error
-			if columns[k], err = d.named("--time", strings.TrimSpace(name)); err != nil {
-				return nil, err
-			}
+		columns, err := d.allNamed("--time", d.o.Time)
+		if err != nil {
+			return nil, err
 		}
 		return d.withTimeOfDay(columns), nil
 	}
@@ -111,7 +107,7 @@ func (d *draft) timeColumns() ([]*frame.Column, error) {
 			return d.withTimeOfDay([]*frame.Column{c}), nil
 		}
 	}
-	if parts := d.calendarParts(); len(parts) > 1 {
+	if parts := d.calendarParts(); parts != nil {
 		return parts, nil
 	}
 	for _, test := range []func(*frame.Column) bool{
@@ -123,6 +119,7 @@ func (d *draft) timeColumns() ([]*frame.Column, error) {
 		func(c *frame.Column) bool {
 			return c.Text == nil && slices.Contains(perhapsTimeKeys, key(c.Name)) && d.rises(c)
 		},
+		func(c *frame.Column) bool { return c.Text == nil && c.Name == "ds" && isWhole(c.Numbers) },
 		func(c *frame.Column) bool { return c.Axis != nil && (c.Index || c == d.all[0]) && d.rises(c) },
 		func(c *frame.Column) bool { return c.Index && c.Text == nil && !isWhole(c.Numbers) && d.rises(c) },
 	} {
@@ -131,6 +128,21 @@ func (d *draft) timeColumns() ([]*frame.Column, error) {
 		}
 	}
 	return nil, nil
+}
+
+// rowsInOrder returns the rows of one series after another's, each turned round if it comes newest first.
+func (d *draft) rowsInOrder() (rows []int) {
+	series := d.group()
+	if j := slices.Index(d.Names(), d.o.LongName); j >= 0 && d.labels == nil {
+		series = (&draft{Frame: d.Frame, set: d.set, labels: texts(d.Columns[j])}).group()
+	}
+	for _, r := range series {
+		if d.set.times[r.rows[0]] > d.set.times[r.rows[len(r.rows)-1]] {
+			slices.Reverse(r.rows)
+		}
+		rows = append(rows, r.rows...)
+	}
+	return rows
 }
 
 // withTimeOfDay adds the column of hours to a column of dates alone.
@@ -179,19 +191,6 @@ func atMidnight(c *frame.Column) bool {
 	})
 }
 
-// calendarParts returns the columns year, month, day and so on, as far as they go.
-func (d *draft) calendarParts() []*frame.Column {
-	var parts []*frame.Column
-	for _, name := range []string{"year", "month", "day", "hour", "minute", "second"} {
-		c := d.findByKey(name)
-		if c == nil || c.Text != nil {
-			break
-		}
-		parts = append(parts, c)
-	}
-	return parts
-}
-
 func isDate(text string) bool { return clock.Is(text) && !isTimeOfDay(text) }
 
 func isTimeOfDay(text string) bool {
@@ -219,10 +218,8 @@ func mostly(c *frame.Column, test func(string) bool) bool {
 
 // mayBeDigits reports whether a column holds dates such as 20240131.
 func (d *draft) mayBeDigits(c *frame.Column) bool {
-	if c.Text != nil || c != d.Columns[0] && !slices.Contains(timeKeys, key(c.Name)) {
-		return false
-	}
-	return convertible(c.Numbers, clock.FromDigits)
+	named := slices.Contains(timeKeys, key(c.Name)) || slices.Contains(digitKeys, key(c.Name))
+	return c.Text == nil && (named || len(d.Columns) > 0 && c == d.Columns[0]) && digitReader(c) != nil
 }
 
 // convertible reports whether a column has values, and convert takes them all.
@@ -257,10 +254,13 @@ func numericTimes(c *frame.Column) ([]float64, clock.Axis) {
 	}
 	conversions := []func(float64) (float64, bool){clock.FromUnix}
 	if timeUnit(c.Name) == 0 {
-		conversions = []func(float64) (float64, bool){clock.FromDigits, fromSerial, clock.FromUnix}
+		conversions = []func(float64) (float64, bool){digitReader(c), fromSerial, clock.FromUnix}
+		if slices.Contains(timeKeys, key(c.Name)) && !isWhole(c.Numbers) {
+			conversions = slices.Insert(conversions, 0, fromSerialMinutes)
+		}
 	}
 	for _, convert := range conversions {
-		if convertible(c.Numbers, convert) {
+		if convert != nil && convertible(c.Numbers, convert) {
 			times := slices.Clone(c.Numbers)
 			for row, x := range times {
 				if !math.IsNaN(x) {
@@ -273,28 +273,12 @@ func numericTimes(c *frame.Column) ([]float64, clock.Axis) {
 	return c.Numbers, clock.Axis{Unit: timeUnit(c.Name)}
 }
 
-// timesFromParts joins year, month, day, hour, minute and second.
-func timesFromParts(columns []*frame.Column) ([]float64, error) {
-	times := make([]float64, len(columns[0].Numbers))
-	for row := range times {
-		parts := [6]float64{1, 1, 1}
-		for k, c := range columns[:min(len(columns), len(parts))] {
-			parts[k] = math.NaN()
-			if c.Text == nil {
-				parts[k] = c.Numbers[row]
-			}
-		}
-		date, ok := clock.FromParts(parts[0], parts[1], parts[2])
-		times[row] = date + math.Round((parts[3]*3600+parts[4]*60+parts[5])*clock.Second)
-		if math.IsNaN(parts[0]) {
-			times[row] = math.NaN()
-		} else if !ok {
-			return nil, &clock.RowError{
-				Row: row, Message: "the year, month and day make no date; correct them, or use --time none",
-			}
-		}
-	}
-	return times, nil
+// fromSerialMinutes reads a spreadsheet's count of days if it is a whole minute between 1990 and 2050, to its digits.
+func fromSerialMinutes(days float64) (float64, bool) {
+	const minute = 60 * clock.Second
+	exact := clock.FromSerial(days)
+	date := math.Round(exact/minute) * minute
+	return date, days >= 32_874 && days < 54_789 && math.Abs(exact-date) < clock.Second/2
 }
 
 // withHours adds a column of hours, durations or times of day to typed dates.

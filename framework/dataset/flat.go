@@ -10,7 +10,8 @@ import (
 // counts do, are left alone.
 func (s *Set) cutFlat() (*Set, error) {
 	const shortestFlat = 50
-	if s.Options.KeepFlat || len(slices.DeleteFunc(slices.Clone(s.Columns), isConstant)) < 2 {
+	if s.Options.KeepFlat || s.Options.zeroesAbsent() ||
+		len(slices.DeleteFunc(slices.Clone(s.Columns), isConstant)) < 2 {
 		return s, nil
 	}
 	var keep []Span
@@ -46,7 +47,9 @@ func (s *Set) cutFlat() (*Set, error) {
 	q := s.Sequences[s.sequenceAt(firstFlat)]
 	s.notef("%d rows in which no variable moves were left out as a hole, the first at row %d of %s; "+
 		"use --keep-flat to keep them", flat, firstFlat-q.Start+1, q.Name)
-	return s.Take(append(keep, Span{start, s.Rows()})...), nil
+	moving := s.Take(append(keep, Span{start, s.Rows()})...)
+	moving.omit(s)
+	return moving, nil
 }
 
 // repeats reports whether a row has values, and the same as the row before.

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -17,17 +18,13 @@ func (s *Set) followClock() (*Set, error) {
 		if o.From != "" || o.To != "" {
 			return nil, fmt.Errorf("--from and --to: %w", errNoTime)
 		}
+		if o.zeroesAbsent() {
+			return nil, fmt.Errorf("--absent: %w", errNoTime)
+		}
 		s.Rate = cmp.Or(o.Rate, s.Rate)
 		return s, nil
 	}
-	// Empty rows may stand for the weekends, so these are judged without them.
-	s.rhythm = s.inferRhythm()
-	if s.axis.Dated && s.rhythm.Step >= clock.Day {
-		if open := s.withoutEmptyRows().inferRhythm(); open.Business() {
-			s.rhythm = open
-		}
-	}
-	if err := s.checkSteps(); err != nil {
+	if err := s.findRhythm(); err != nil {
 		return nil, err
 	}
 	s.Rate = cmp.Or(o.Rate, s.Rate, s.rhythm.Rate())
@@ -64,12 +61,30 @@ func (s *Set) followClock() (*Set, error) {
 	return s.withoutHolidays(), nil
 }
 
+func (s *Set) findRhythm() error {
+	if s.Options.zeroesAbsent() {
+		if s.rhythm = clock.InferGrid(s.sequenceTimes(), s.axis); s.rhythm.Step > 0 && !s.rhythm.Counts() {
+			return errors.New("--absent: the times are uneven, so none is absent; add the rows up by the hour or day")
+		}
+		return nil
+	}
+	// Empty rows may stand for the weekends, so these are judged without them.
+	s.rhythm = s.inferRhythm()
+	if s.axis.Dated && s.rhythm.Step >= clock.Day {
+		if open := s.withoutEmptyRows().inferRhythm(); open.Business() {
+			s.rhythm = open
+		}
+	}
+	return s.checkSteps()
+}
+
 // withoutHolidays drops the business days that have no values.
 func (s *Set) withoutHolidays() *Set {
 	if !s.rhythm.Business() || s.rhythm.Step != clock.Day {
 		return s
 	}
 	open := s.withoutEmptyRows()
+	open.omit(s)
 	open.Holidays += s.Rows() - open.Rows()
 	return open
 }
@@ -104,7 +119,7 @@ func (s *Set) checkSteps() error {
 		if alike(clock.MedianStep(times)) {
 			continue
 		}
-		if own := clock.Infer(times, s.axis); own.Regular && !alike(own.Step) {
+		if own := clock.Infer(times, s.axis); own.Regular && clock.Steady(times[0]) && !alike(own.Step) {
 			return fmt.Errorf(
 				"the time step of %s is %s, unlike that of the other recordings; model them apart, or use --time none",
 				q.Name, own)

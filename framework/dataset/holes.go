@@ -22,6 +22,9 @@ func (s *Set) mendHoles() (*Set, error) {
 	if s.times == nil {
 		return s, nil
 	}
+	if s.Options.zeroesAbsent() {
+		return s.fillWithZeros()
+	}
 	s.noteClosure()
 	short, long := s.holes()
 	if long != nil {
@@ -123,7 +126,7 @@ func (s *Set) fill(holes []hole) *Set {
 	// grown counts the rows inserted into the earlier pieces of a recording.
 	grown := 0
 	for k, q := range s.Sequences {
-		out.Sequences[k].Start, out.Sequences[k].End = moved(q.Start), moved(q.End-1)+1
+		out.Sequences[k].Start, out.Sequences[k].End = moved(q.Start), moved(q.End)
 		if k > 0 && q.Name == s.Sequences[k-1].Name {
 			first := s.Sequences[k-1].Start
 			grown += moved(q.Start) - moved(first) - (q.Start - first)

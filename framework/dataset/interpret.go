@@ -22,6 +22,8 @@ type draft struct {
 	timeColumn *frame.Column
 	// labels gives the recording of each row, or is nil if there is one.
 	labels []string
+	// firsts gives the file's first row for each row that long form was spread to.
+	firsts []int
 	set    Set
 }
 
@@ -40,6 +42,7 @@ func interpret(f *frame.Frame, in input, alone bool, o Options) (*Set, error) {
 	d := &draft{Frame: f, o: o, marks: cell.NewMarks(o.Missing), set: Set{Options: o, Rate: f.Rate, Events: f.Events}}
 	d.typeText()
 	d.all = slices.Clone(f.Columns)
+	h := sheet{rows: f.Rows, again: f.Again}
 	if err := d.findSequence(); err != nil {
 		return nil, err
 	}
@@ -79,6 +82,11 @@ func interpret(f *frame.Frame, in input, alone bool, o Options) (*Set, error) {
 		rows = nil
 	}
 	d.keepRest(candidates, rows)
+	h.order, h.names, h.time = rows, (&frame.Frame{Columns: d.all}).Names(), slices.Index(d.all, d.timeColumn)
+	if d.firsts != nil {
+		h.order, h.again = d.firsts, nil
+	}
+	s.rest.sheets = []sheet{h}
 	s.Sources, s.Notes = []Source{{f.File, f.Details}}, f.Notes
 	return s, nil
 }
@@ -89,6 +97,12 @@ func (d *draft) keepRest(candidates []*frame.Column, rows []int) {
 	s, isCandidate, taken := &d.set, map[*frame.Column]bool{}, map[string]bool{}
 	for _, name := range slices.Concat(s.Names, []string{s.TimeName, s.SequenceName}) {
 		taken[name] = true
+	}
+	// Each of several columns of the sequence becomes a tag.
+	for _, c := range d.all {
+		if len(s.SequenceColumns) > 1 && d.firsts == nil && slices.Contains(s.SequenceColumns, c.Name) {
+			candidates = append(candidates, c)
+		}
 	}
 	for _, c := range candidates {
 		isCandidate[c] = true
@@ -124,6 +138,22 @@ func (d *draft) named(flag, name string) (*frame.Column, error) {
 		}
 	}
 	return nil, fmt.Errorf("%s: %s: there is no column named %q among %s", d.File, flag, name, frame.List(d.Names()))
+}
+
+// allNamed returns the columns that an option lists with commas between, unless one has that very name.
+func (d *draft) allNamed(flag, list string) (columns []*frame.Column, err error) {
+	names := []string{list}
+	if !slices.Contains(d.Names(), list) {
+		names = strings.Split(list, ",")
+	}
+	for _, name := range names {
+		c, err := d.named(flag, strings.TrimSpace(name))
+		if err != nil {
+			return nil, err
+		}
+		columns = append(columns, c)
+	}
+	return columns, nil
 }
 
 // find returns the first column that passes a test and that the options leave

@@ -18,6 +18,7 @@ func join(parts []*Set) (*Set, error) {
 		return first, nil
 	}
 	s := &Set{Options: first.Options, TimeName: first.TimeName, axis: first.axis}
+	s.TimeColumns, s.LongName = first.TimeColumns, first.LongName
 	// Files that hold no change of the clocks take the zone of one that does.
 	for _, part := range parts {
 		if zone := part.axis.Zone; zone != nil && (s.axis.Zone == nil || s.axis.Zone.String() == "") {
@@ -84,7 +85,9 @@ func (s *Set) add(part, first *Set, row int) error {
 			part.file(), part.Rate, s.Rate)
 	}
 	s.Rate = cmp.Or(s.Rate, part.Rate)
-	s.SequenceName = cmp.Or(s.SequenceName, part.SequenceName)
+	if s.SequenceName == "" {
+		s.SequenceName, s.SequenceColumns = part.SequenceName, part.SequenceColumns
+	}
 	s.axis.Timed = s.axis.Timed || part.axis.Timed
 	for _, t := range part.times {
 		if part.axis.Zone == nil || part.axis.Naive && part.axis.Zone.String() != s.axis.Zone.String() {
@@ -99,6 +102,12 @@ func (s *Set) add(part, first *Set, row int) error {
 		s.Sequences = append(s.Sequences, q)
 	}
 	s.rest.header = append(s.rest.header, part.rest.header...)
+	h := part.rest.sheets[0]
+	h.start = row
+	if n := len(s.rest.sheets); n > 0 {
+		h.before = s.rest.sheets[n-1].before + s.rest.sheets[n-1].rows
+	}
+	s.rest.sheets = append(s.rest.sheets, h)
 	for name, pieces := range part.rest.pieces {
 		pieces[0].start = row
 		s.rest.add(name, pieces[0])

@@ -18,8 +18,11 @@ import (
 // the number of its run, with labelSeparator between them.
 const labelSeparator = "\x00"
 
+// keySeparator stands between the values of several columns in the name of a sequence.
+const keySeparator = ":"
+
 func (d *draft) findSequence() (err error) {
-	var c *frame.Column
+	var columns []*frame.Column
 	switch {
 	case d.o.Split > 0:
 		if d.Rows%d.o.Split != 0 {
@@ -30,24 +33,45 @@ func (d *draft) findSequence() (err error) {
 			d.Starts = append(d.Starts, start)
 		}
 	case d.o.Sequence == "":
-		c = d.findByKey(sequenceTag)
+		if c := d.findByKey(sequenceTag); c != nil {
+			columns = append(columns, c)
+		}
 	case d.o.Sequence != none:
-		if c, err = d.named("--sequence", d.o.Sequence); err != nil {
+		if columns, err = d.allNamed("--sequence", d.o.Sequence); err != nil {
 			return err
 		}
 	}
-	if c != nil {
-		if c.Bad != nil {
-			return c.Bad
-		}
-		d.leaveOut(c, "the sequence")
-		d.labels, d.set.SequenceName = d.labelsOf(c), c.Name
-		return d.requireFilled(c, c.Empty)
+	if columns != nil {
+		return d.labelBy(columns)
 	}
 	if len(d.Starts) > 1 {
 		d.labels = make([]string, 0, d.Rows)
 		for k, end := range append(d.Starts[1:], d.Rows) {
 			d.labels = append(d.labels, slices.Repeat([]string{strconv.Itoa(k + 1)}, end-d.Starts[k])...)
+		}
+	}
+	return nil
+}
+
+// labelBy gives a recording to each combination of the columns' values.
+func (d *draft) labelBy(columns []*frame.Column) error {
+	for _, c := range columns {
+		d.leaveOut(c, "the sequence")
+		d.set.SequenceColumns = append(d.set.SequenceColumns, c.Name)
+	}
+	d.set.SequenceName = strings.Join(d.set.SequenceColumns, ",")
+	for k, c := range columns {
+		if err := cmp.Or(c.Bad, d.requireFilled(c, c.Empty)); err != nil {
+			return err
+		}
+		if k == 0 {
+			d.labels = d.labelsOf(c)
+			continue
+		}
+		for row, label := range d.labelsOf(c) {
+			if d.labels[row] != "" {
+				d.labels[row] += keySeparator + label
+			}
 		}
 	}
 	return nil

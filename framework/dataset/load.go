@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/array"
 	"github.com/dcbn/dcbn/framework/dataset/internal/delimited"
@@ -24,10 +26,16 @@ type reading struct {
 	Options
 	// verbatim reads every line of a text as cells of text.
 	verbatim bool
+	// given keeps each cell as the file has it too.
+	given bool
 }
 
-// load reads the table in a file.
-func load(path string, o reading) (*frame.Frame, error) {
+// keptBytes is the size up to which the files of a set stay in memory, and so need not outlast it.
+const keptBytes = 16 << 20
+
+// load reads the table in a file. Its bytes are kept for the frame's Again if they are at most keep, or cannot be
+// read twice.
+func load(path string, o reading, keep int64) (*frame.Frame, error) {
 	file := os.Stdin
 	if path == stdin {
 		path = "stdin"
@@ -38,11 +46,44 @@ func load(path string, o reading) (*frame.Frame, error) {
 		}
 		defer file.Close()
 	}
-	c := content{name: path, Reader: bufio.NewReaderSize(file, bufferBytes)}
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && file != os.Stdin {
+	c := content{name: path}
+	info, err := file.Stat()
+	if err == nil && info.Mode().IsRegular() && file != os.Stdin {
 		c.size, c.file = info.Size(), file
 	}
-	return c.decode(o)
+	source, again := io.Reader(file), o
+	again.given = true
+	var kept *bytes.Buffer
+	if !o.given && (c.file == nil || c.size <= keep) {
+		kept = bytes.NewBuffer(make([]byte, 0, c.size))
+		source = io.TeeReader(file, kept)
+	}
+	c.Reader = bufio.NewReaderSize(source, bufferBytes)
+	f, err := c.decode(o)
+	if err != nil {
+		return nil, err
+	}
+	if kept == nil {
+		f.Again, err = reloader(path, info, again)
+		return f, err
+	}
+	f.Again = func() (*frame.Frame, error) {
+		data := kept.Bytes()
+		return content{name: path, Reader: bufio.NewReader(bytes.NewReader(data)), size: int64(len(data))}.decode(again)
+	}
+	_, err = io.Copy(io.Discard, source)
+	return f, err
+}
+
+// reloader returns the function that reads a file again, unless it has changed.
+func reloader(path string, before os.FileInfo, o reading) (func() (*frame.Frame, error), error) {
+	full, err := filepath.Abs(path)
+	return func() (*frame.Frame, error) {
+		if now, err := os.Stat(full); err != nil || now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime()) {
+			return nil, fmt.Errorf("%s has changed or gone since it was read; read it again", path)
+		}
+		return load(full, o, 0)
+	}, err
 }
 
 const bufferBytes = 64 << 10
@@ -101,7 +142,7 @@ func (c content) decode(o reading) (*frame.Frame, error) {
 	case "Parquet":
 		err = errors.New("--transpose does not apply to Parquet; save the variables in columns")
 		if !o.Transpose {
-			err = parquet.Fill(f, c.file, c.size, c.budget())
+			err = parquet.Fill(f, c.file, c.size, parquet.Options{Budget: c.budget(), IsLabel: o.isLabel, Given: o.given})
 		}
 	case "NPY":
 		arrays = make([]array.Array, 1)
@@ -151,14 +192,24 @@ func formatOf(start []byte) string {
 
 func (o reading) textOptions(size int64) delimited.Options {
 	return delimited.Options{
-		Decimal: decimalMarks[o.Decimal], Missing: o.Missing, Labels: o.labelColumns(),
-		Table: o.Table, Transpose: o.Transpose, Size: size, Verbatim: o.verbatim,
+		Decimal: decimalMarks[o.Decimal], Missing: o.Missing, IsLabel: o.isLabel, Given: o.given,
+		IsValue: o.asksIndicators,
+		Table:   o.Table, Transpose: o.Transpose, Size: size, Verbatim: o.verbatim,
 	}
 }
 
-// labelColumns names the columns whose cells are names, whatever they look like.
-func (o Options) labelColumns() []string {
-	return append([]string{o.Sequence, o.LongName}, o.TagColumns...)
+// isLabel reports whether a column's cells are names, whatever they look like.
+func (o Options) isLabel(name string) bool {
+	if o.Sequence == "" && o.Split == 0 && strings.EqualFold(name, sequenceTag) {
+		return !slices.Contains(o.Columns, name)
+	}
+	if o.Levels[name] != nil {
+		return true
+	}
+	labels := slices.Concat([]string{o.Sequence, o.LongName}, strings.Split(o.Sequence, ","), o.TagColumns)
+	return name != "" && name != none && slices.ContainsFunc(labels, func(label string) bool {
+		return strings.EqualFold(strings.TrimSpace(label), name)
+	})
 }
 
 func (o reading) arrayOptions(budget frame.Budget, matlab bool) array.Options {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
-	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/wildcard"
 )
 
@@ -60,10 +59,17 @@ func (d *draft) spread(recordings []recording, nameColumn, valuePattern string) 
 			if len(values) > 1 {
 				c.Name = value.Name + "/" + c.Name
 			}
-			num.Fill(c.Numbers, math.NaN())
-			for row, source := range sources[name] {
-				if source > 0 {
-					c.Numbers[row] = value.Numbers[source-1]
+			zeros := d.o.takesZeros(c.Name)
+			for _, r := range recordings {
+				absent := math.NaN()
+				for _, row := range r.rows {
+					c.Numbers[row] = absent
+					if source := sources[name][row]; source > 0 {
+						c.Numbers[row] = value.Numbers[source-1]
+						if zeros {
+							absent = 0
+						}
+					}
 				}
 			}
 			d.Columns = append(d.Columns, c)
@@ -71,6 +77,7 @@ func (d *draft) spread(recordings []recording, nameColumn, valuePattern string) 
 	}
 	d.Detailf("long form, with names in %q", names.Name)
 	d.Rows, d.set.times = len(times), times
+	d.set.LongName = names.Name
 	return recordings, nil
 }
 
@@ -117,6 +124,7 @@ func (d *draft) alignByTime(recordings []recording) (target []int, times []float
 		for _, row := range r.rows {
 			if t := d.set.times[row]; rows == nil || t != times[len(times)-1] {
 				rows, times = append(rows, len(times)), append(times, t)
+				d.firsts = append(d.firsts, row)
 			}
 			target[row] = len(times) - 1
 		}

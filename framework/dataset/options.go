@@ -17,11 +17,12 @@ const none = "none"
 // flag, and an attribute of a spec's data block.
 type Options struct {
 	Time     string `json:"time,omitempty" help:"the time <column>, DATE,TIME for two, or none (default: found)"`
-	Sequence string `json:"sequence,omitempty" help:"the <column> that tells recordings apart, or none"`
+	Sequence string `json:"sequence,omitempty" help:"the <column> that tells recordings apart, A,B for several, or none"`
 
 	Columns []string `json:"columns,omitempty" help:"model only these <names> or globs"`
 	Exclude []string `json:"exclude,omitempty" help:"leave out these <names> or globs"`
 	Missing []string `json:"missing,omitempty" help:"further <marks> of a missing cell, such as -999"`
+	Absent  string   `json:"absent,omitempty" help:"the <meaning> of an absent time: missing (default), or zero, as of sales"`
 	// Prepare lists the steps that turn what was read into what is modelled.
 	Prepare []string `json:"prepare,omitempty" help:"<steps> such as log_returns, diff@DGS* or downsample:4"`
 	// Returns is the unit of the columns that are moves already, which a model then knows.
@@ -46,6 +47,12 @@ type Options struct {
 	// TagColumns names the columns that hold tags, such as a subject or a condition.
 	// Their values part the recordings. A file need not have them.
 	TagColumns []string `json:"-"`
+
+	// Exogenous matches the columns that a model is given. Those of text are read as Indicators, and an absent time does
+	// not make any of them zero.
+	Exogenous []string `json:"exogenous,omitempty"`
+	// Levels lists the values of each such column of text, the commonest first. Reading adds them.
+	Levels map[string][]string `json:"levels,omitempty"`
 
 	// Units gives the unit that a column is converted to, if its file states another. Reading
 	// adds the unit of the first file that has each column, so a model keeps its own.
@@ -75,6 +82,8 @@ func (o Options) Check() error {
 		return fmt.Errorf("the date order must be dmy, mdy or ymd, not %q", o.DateOrder)
 	case !slices.Contains([]string{"", "log", "simple", "percent", "diff"}, o.Returns):
 		return fmt.Errorf("returns must be log, simple, percent or diff, not %q", o.Returns)
+	case !slices.Contains([]string{"", absentMissing, absentZero}, o.Absent):
+		return fmt.Errorf("absent must be missing or zero, not %q", o.Absent)
 	case !(o.Rate >= 0) || math.IsInf(o.Rate, 1):
 		return fmt.Errorf("rate must be a positive number of rows per second, not %g", o.Rate)
 	case o.Table < 0 || o.Split < 0:

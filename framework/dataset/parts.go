@@ -38,6 +38,14 @@ func partitions(name string) (pairs [][2]string) {
 // addPartitions gives a file back the columns that its folders hold. Those that
 // tell series apart are tags too.
 func addPartitions(f *frame.Frame, in input) {
+	again := f.Again
+	f.Again = func() (*frame.Frame, error) {
+		f, err := again()
+		if err == nil {
+			addPartitions(f, input{name: in.name, tags: map[string]string{}})
+		}
+		return f, err
+	}
 	for _, pair := range partitions(in.name) {
 		name, value := pair[0], pair[1]
 		if !slices.Contains(f.Names(), name) && f.Rows > 0 {
@@ -64,58 +72,70 @@ func (s *Set) chain() (*Set, error) {
 		}
 		groups[index[tags]] = append(groups[index[tags]], q)
 	}
-	var spans []Span
+	var rows []int
 	var sequences []Sequence
-	rows := 0
 	for _, group := range groups {
 		recordings := slices.Collect(slices.Chunk(group, 1))
-		if parts := s.inTurn(group); parts != nil {
+		if parts := s.partsOfOne(group); parts != nil {
 			recordings = [][]Sequence{parts}
 		}
 		for _, parts := range recordings {
 			whole := parts[0]
-			whole.Start = rows
-			for _, q := range parts {
-				rows += q.End - q.Start
-				if last := len(spans) - 1; last >= 0 && spans[last].End == q.Start {
-					spans[last].End = q.End
-				} else {
-					spans = append(spans, Span{q.Start, q.End})
-				}
-			}
-			whole.End, whole.Name = rows, nameOfParts(parts)
+			whole.Start = len(rows)
+			rows = append(rows, s.rowsByTime(parts)...)
+			whole.End, whole.Name = len(rows), nameOfParts(parts)
 			sequences = append(sequences, whole)
 		}
 	}
 	if len(sequences) == len(s.Sequences) {
 		return s, nil
 	}
-	out := s.Take(spans...)
-	out.Sequences = sequences
-	return out, nil
+	out := *s
+	out.Sequences, out.Events = sequences, slices.Clone(s.Events)
+	out.mapRows(func(column []float64) []float64 { return elements(column, rows) })
+	for k, event := range s.Events {
+		out.Events[k].Row = slices.Index(rows, event.Row)
+	}
+	slices.SortStableFunc(out.Events, func(a, b Event) int { return a.Row - b.Row })
+	return &out, nil
 }
 
-// inTurn returns the sequences in the order of their times, if none overlap and most
-// take up where the one before ends. Otherwise it returns nil.
-func (s *Set) inTurn(sequences []Sequence) []Sequence {
+func (s *Set) rowsByTime(sequences []Sequence) (rows []int) {
+	for _, q := range sequences {
+		for row := q.Start; row < q.End; row++ {
+			rows = append(rows, row)
+		}
+	}
+	slices.SortFunc(rows, func(a, b int) int { return cmp.Compare(s.times[a], s.times[b]) })
+	return rows
+}
+
+// partsOfOne returns the sequences in the order of their first times if they are parts of one series, and otherwise
+// nil. Then no time comes twice, and most take up where the one before ends, or they fill each other's holes.
+func (s *Set) partsOfOne(sequences []Sequence) []Sequence {
 	parts := slices.SortedFunc(slices.Values(sequences), func(a, b Sequence) int {
 		return cmp.Compare(s.times[a.Start], s.times[b.Start])
 	})
-	var times []float64
-	for k, q := range parts {
-		if k > 0 && s.times[q.Start] <= times[len(times)-1] {
-			return nil
-		}
-		times = append(times, s.times[q.Start:q.End]...)
+	if len(parts) < 2 || s.times[parts[0].Start] == s.times[parts[1].Start] {
+		return nil
 	}
-	rhythm, seamless := clock.Infer([][]float64{times}, s.axis), 0
+	times := elements(s.times, s.rowsByTime(parts))
+	if len(slices.Compact(slices.Clone(times))) < len(times) {
+		return nil
+	}
+	rhythm, seamless, shuffled := clock.Infer([][]float64{times}, s.axis), 0, false
 	for k := 1; k < len(parts); k++ {
 		before, after := s.times[parts[k-1].End-1], s.times[parts[k].Start]
+		shuffled = shuffled || after < before
 		if rhythm.Counts() && rhythm.Absent(before, after, s.axis) <= 1 || !rhythm.Counts() && after-before < 10*rhythm.Step {
 			seamless++
 		}
 	}
-	if 2*seamless < len(parts)-1 {
+	// Sensors that take turns are each steady, and are not named as parts.
+	apart := func(q Sequence) bool {
+		return q.End-q.Start > 2 && clock.Steady(s.times[q.Start:q.End]) && !strings.HasPrefix(filepath.Base(q.File), "part")
+	}
+	if 2*seamless < len(parts)-1 || shuffled && (!rhythm.Counts() || slices.ContainsFunc(parts, apart)) {
 		return nil
 	}
 	return parts

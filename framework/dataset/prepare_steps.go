@@ -3,9 +3,11 @@ package dataset
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/wildcard"
 )
 
@@ -33,6 +35,8 @@ type step struct {
 	pattern string
 	// block is the N of downsampling.
 	block int
+	// spared tells the columns that no step takes.
+	spared func(name string) bool
 }
 
 func parseStep(text string) (step, error) {
@@ -65,6 +69,7 @@ func (o Options) steps() ([]step, error) {
 		if err != nil {
 			return steps, err
 		}
+		s.spared = func(name string) bool { return o.indicated(name) != "" }
 		steps = append(steps, s)
 	}
 	return steps, nil
@@ -86,14 +91,11 @@ func (s step) change() Change {
 
 // columns returns the positions of the names that the step takes.
 func (s step) columns(names []string) []int {
+	chosen := num.Indices(len(names))
 	if s.pattern != "" {
-		return wildcard.Match(s.pattern, names)
+		chosen = wildcard.Match(s.pattern, names)
 	}
-	all := make([]int, len(names))
-	for j := range all {
-		all[j] = j
-	}
-	return all
+	return slices.DeleteFunc(chosen, func(j int) bool { return s.spared(names[j]) })
 }
 
 // ReadsAhead returns the first step of Prepare that reads whole sequences, and

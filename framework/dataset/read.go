@@ -33,7 +33,7 @@ func ReadRaw(patterns []string, o Options) (*Set, error) {
 	}
 	parts := make([]*Set, len(inputs))
 	err = parallel.For(len(inputs), func(i int) error {
-		f, err := load(inputs[i].path, reading{Options: o})
+		f, err := load(inputs[i].path, reading{Options: o}, keptBytes/int64(len(inputs)))
 		if err == nil {
 			addPartitions(f, inputs[i])
 			parts[i], err = interpret(f, inputs[i], len(inputs) == 1, o)
@@ -62,6 +62,7 @@ func assemble(parts []*Set) (*Set, error) {
 		s.rest.add(name, piece{Column: &frame.Column{Numbers: s.Columns[j]}, rows: s.Rows()})
 	}
 	for _, stage := range []func(*Set) (*Set, error){
+		func(s *Set) (*Set, error) { return s.WithIndicators(s.Options) },
 		(*Set).chain, (*Set).followClock, (*Set).screen, (*Set).tagByColumns, (*Set).cutFlat, (*Set).mendHoles,
 	} {
 		if s, err = stage(s); err != nil {

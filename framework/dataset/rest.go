@@ -13,6 +13,9 @@ type rest struct {
 	// header names all the columns, in the order of the files.
 	header []string
 	pieces map[string][]piece
+	// sheets has an element for each file.
+	sheets  []sheet
+	omitted []omission
 }
 
 // piece is one file's part of a column.

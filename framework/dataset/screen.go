@@ -19,7 +19,7 @@ func (s *Set) screen() (*Set, error) {
 	}
 	reasons := make([]string, len(s.Names))
 	parallel.Each(len(s.Names), func(j int) {
-		if !slices.Contains(s.Options.Columns, s.Names[j]) {
+		if !slices.Contains(s.Options.Columns, s.Names[j]) && s.Options.indicated(s.Names[j]) == "" {
 			reasons[j] = s.whyNoVariable(s.Names[j], s.Columns[j])
 		}
 	})
@@ -63,7 +63,11 @@ func (s *Set) errNoVariables() error {
 		strings.Join(append(reasons, s.Notes...), "; "))
 }
 
-const identifier = "an identifier"
+// Reasons to leave a column out.
+const (
+	identifier = "an identifier"
+	reasonText = "text"
+)
 
 func (s *Set) whyNoVariable(name string, column []float64) string {
 	switch {

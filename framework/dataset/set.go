@@ -26,6 +26,10 @@ type Set struct {
 	// TimeName and SequenceName are the columns that held the time and the
 	// sequence, or "" if there were none.
 	TimeName, SequenceName string
+	// TimeColumns and SequenceColumns are those of the files that they were made of. LongName is that of the names, if
+	// the files are in long form.
+	TimeColumns, SequenceColumns []string
+	LongName                     string
 	// Events are the files' own annotations, in the order of their rows.
 	Events []Event
 
@@ -129,6 +133,7 @@ func (s *Set) Take(spans ...Span) *Set {
 	out := *s
 	out.Sequences = nil
 	out.Events = nil
+	out.rest.omitted = nil
 	rows := 0
 	for _, span := range spans {
 		for _, event := range s.Events {

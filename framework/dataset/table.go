@@ -22,7 +22,7 @@ type Table [][]string
 // totals. If a cell is one of the headings, its row is the header, and what stands
 // above is dropped.
 func ReadTable(path string, headings ...string) (Table, error) {
-	f, err := load(path, reading{verbatim: true})
+	f, err := load(path, reading{verbatim: true}, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func ReadTable(path string, headings ...string) (Table, error) {
 	}
 	for _, c := range f.Columns {
 		if c.Axis != nil && c.Axis.Zone == nil {
-			*c.Axis = clock.Settle(c.Numbers, *c.Axis)
+			*c.Axis = clock.Settle(c.Numbers, *c.Axis, nil)
 		}
 	}
 	for row := range f.Rows {
@@ -120,7 +120,7 @@ func (t Table) Dates(j int, o Options) ([]string, error) {
 		return nil, err
 	}
 	if axis.Zone == nil {
-		axis = clock.Settle(times, axis)
+		axis = clock.Settle(times, axis, nil)
 	}
 	return texts(&frame.Column{Numbers: times, Axis: &axis}), nil
 }

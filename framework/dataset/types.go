@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
@@ -14,7 +13,7 @@ import (
 // numbers, as a typed format gives them.
 func (d *draft) typeText() {
 	for _, c := range d.Columns {
-		if c.Text == nil || slices.Contains(d.o.labelColumns(), c.Name) {
+		if c.Text == nil || d.o.isLabel(c.Name) {
 			continue
 		}
 		if numbers := d.convert(c, boolean); numbers != nil {

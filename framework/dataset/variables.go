@@ -21,7 +21,14 @@ func (d *draft) chooseVariables() error {
 	for _, left := range d.set.LeftOut {
 		names = append(names, left.Name)
 	}
-	wanted, err := wildcard.Mark(d.o.Columns, names)
+	// Indicators are made later, from their column of text.
+	asked := slices.Clone(d.o.Columns)
+	for k, name := range asked {
+		if source := d.o.indicated(name); source != "" && !slices.Contains(names, name) {
+			asked[k] = source
+		}
+	}
+	wanted, err := wildcard.Mark(asked, names)
 	if err != nil {
 		return fmt.Errorf("%s: %w; the file has %s", d.File, err, frame.List(names))
 	}
@@ -44,6 +51,8 @@ func (d *draft) chooseVariables() error {
 			d.leaveOut(c, "excluded")
 		case len(d.o.Columns) > 0 && !wanted[j]:
 			d.leaveOut(c, "not among the columns asked for")
+		case d.o.Levels[c.Name] != nil, d.o.isExogenous(c.Name) && (c.Text != nil || c.Remarks):
+			d.leaveOut(c, reasonText)
 		case (c.RowNames || c.Index) && !literal:
 			d.leaveOut(c, "row names")
 		case c.Dated():
@@ -53,7 +62,7 @@ func (d *draft) chooseVariables() error {
 				return err
 			}
 		case c.Remarks && !literal:
-			d.leaveOut(c, "text")
+			d.leaveOut(c, reasonText)
 		case taken[c.Name] != nil && floats.Same(taken[c.Name].Numbers, c.Numbers):
 			d.leaveOut(c, "there twice")
 		case taken[c.Name] != nil:
@@ -130,6 +139,6 @@ func (d *draft) leaveOutText(c *frame.Column, literal bool) error {
 	if 10*numeric >= samples && !c.Remarks {
 		d.Notes = append(d.Notes, fmt.Sprintf("%v; the column was left out", fault))
 	}
-	d.leaveOut(c, "text")
+	d.leaveOut(c, reasonText)
 	return nil
 }

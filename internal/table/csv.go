@@ -30,10 +30,15 @@ func Escape(text string) string {
 	if bare == "" || !strings.Contains(formulaStarts, bare[:1]) {
 		return text
 	}
-	if x, err := strconv.ParseFloat(text, 64); err == nil && !math.IsInf(x, 0) {
+	if x, err := strconv.ParseFloat(text, 64); err == nil && !math.IsInf(x, 0) || isAmount(text) {
 		return text
 	}
 	return "'" + text
+}
+
+// isAmount reports whether text is a sign and then digits with their marks, such as -$1,200 or +44 20, or a dash.
+func isAmount(text string) bool {
+	return (text[0] == '-' || text[0] == '+') && strings.Trim(text[1:], "0123456789.,% $€£") == ""
 }
 
 // Unescape undoes Escape, so that dcbn reads back the names that it wrote.
@@ -68,16 +73,19 @@ func (t *Writer) Text(cells ...string) *Writer {
 // Float adds numbers to the row, exactly. NaN is an empty cell.
 func (t *Writer) Float(cells ...float64) *Writer {
 	for _, x := range cells {
-		b, format := t.cell(), byte('g')
-		if size := math.Abs(x); size >= 1e5 && size < 1e15 {
-			format = 'f'
-		}
-		if !math.IsNaN(x) {
-			b = strconv.AppendFloat(b, x, format, -1, 64)
-		}
-		_, _ = t.out.Write(b)
+		_, _ = t.out.Write(appendFloat(t.cell(), x))
 	}
 	return t
+}
+
+func appendFloat(b []byte, x float64) []byte {
+	switch size := math.Abs(x); {
+	case math.IsNaN(x):
+		return b
+	case size >= 1e5 && size < 1e15:
+		return strconv.AppendFloat(b, x, 'f', -1, 64)
+	}
+	return strconv.AppendFloat(b, x, 'g', -1, 64)
 }
 
 // Bool adds true or false to the row.
@@ -107,6 +115,10 @@ func (s Stream) WriteCSV(w io.Writer) error {
 		}
 		for row := range block.Len() {
 			for _, c := range block.columns {
+				if c.given != nil {
+					out.Text(c.given.Text[row])
+					continue
+				}
 				switch values := c.values.(type) {
 				case []float64:
 					out.Float(values[row])

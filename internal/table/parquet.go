@@ -1,8 +1,10 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -27,18 +29,29 @@ func (s Stream) WriteParquet(w io.Writer) error {
 	batch := make([]parquet.Value, 0, batchRows)
 	buffered := 0
 	err := s(func(block *Table) error {
+		columns := make([]Column, len(block.columns))
+		for j, c := range block.columns {
+			columns[j] = c.typed()
+		}
 		if out == nil {
-			out = parquet.NewGenericWriter[any](w, schemaOf(block), parquet.PageBufferSize(64<<10))
+			out = parquet.NewGenericWriter[any](w, schemaOf(columns), parquet.PageBufferSize(64<<10))
+			for _, key := range slices.Sorted(maps.Keys(block.metadata)) {
+				out.SetKeyValueMetadata(key, block.metadata[key])
+			}
 		}
 		for start := 0; start < block.Len(); start += batchRows {
 			end := min(start+batchRows, block.Len())
-			for j, c := range block.columns {
-				var err error
-				if batch, err = c.appendValues(batch[:0], start, end, j); err != nil {
-					return fmt.Errorf("column %q: %w", c.name, err)
-				}
-				if _, err := out.ColumnWriters()[j].WriteRowValues(batch); err != nil {
-					return err
+			index := 0
+			for _, c := range columns {
+				for leaf := range c.leaves() {
+					var err error
+					if batch, err = c.appendValues(batch[:0], start, end, leaf, index); err != nil {
+						return fmt.Errorf("column %q: %w", c.name, err)
+					}
+					if _, err := out.ColumnWriters()[index].WriteRowValues(batch); err != nil {
+						return err
+					}
+					index++
 				}
 			}
 			buffered += (end - start) * len(block.columns)
@@ -66,15 +79,19 @@ type orderedGroup struct {
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
 // schemaOf tells columns of one name apart as pandas does: time, time.1.
-func schemaOf(t *Table) *parquet.Schema {
+func schemaOf(columns []Column) *parquet.Schema {
 	root := orderedGroup{Group: parquet.Group{}}
-	names := t.Names()
-	for _, c := range t.columns {
+	names := (&Table{columns: columns}).Names()
+	for _, c := range columns {
+		node := parquet.Optional(c.node())
+		if c.given != nil && c.given.Stored != nil {
+			c.name, node = cmp.Or(c.given.Stored.Field, c.name), c.given.Stored.Node
+		}
 		name := c.name
 		for k := 1; root.Group[name] != nil || name != c.name && slices.Contains(names, name); k++ {
 			name = fmt.Sprintf("%s.%d", c.name, k)
 		}
-		root.Group[name] = parquet.Optional(c.node())
+		root.Group[name] = node
 		root.fields = append(root.fields, parquet.Group{name: root.Group[name]}.Fields()...)
 	}
 	return parquet.NewSchema("table", root)
@@ -91,13 +108,38 @@ func (c Column) node() parquet.Node {
 			return parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
 		}
 		if layout := layoutOf(values[0]); layout != "" {
-			return parquet.TimestampAdjusted(parquet.Microsecond, layout == time.RFC3339)
+			return timestampNode(layout)
 		}
 	}
 	return parquet.Leaf(parquet.DoubleType)
 }
 
-func (c Column) appendValues(batch []parquet.Value, start, end, index int) ([]parquet.Value, error) {
+func timestampNode(layout string) parquet.Node {
+	return parquet.TimestampAdjusted(parquet.Microsecond, layout == time.RFC3339)
+}
+
+// leaves counts the columns that a file has for this one: more than one only if it is nested.
+func (c Column) leaves() int {
+	if c.given == nil || c.given.Values == nil {
+		return 1
+	}
+	return countLeaves(c.given.Stored.Node)
+}
+
+func countLeaves(node parquet.Node) (n int) {
+	if node.Leaf() {
+		return 1
+	}
+	for _, field := range node.Fields() {
+		n += countLeaves(field)
+	}
+	return n
+}
+
+func (c Column) appendValues(batch []parquet.Value, start, end, leaf, index int) ([]parquet.Value, error) {
+	if c.given != nil && c.given.Values != nil {
+		return c.given.appendLeaf(batch, start, end, leaf, index), nil
+	}
 	add := func(v parquet.Value) { batch = append(batch, v.Level(0, present, index)) }
 	switch values := c.values.(type) {
 	case []float64:
@@ -143,7 +185,7 @@ func timeValue(layout string) func(string) (parquet.Value, error) {
 			x, err := strconv.ParseFloat(label, 64)
 			return parquet.DoubleValue(x), err
 		}
-		instant, err := time.Parse(layout, label)
+		instant, err := time.Parse(layout, strings.Replace(label, " ", "T", 1))
 		return parquet.Int64Value(instant.UnixMicro()), err
 	}
 }

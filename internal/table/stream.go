@@ -18,7 +18,7 @@ func (s Stream) Table() (*Table, error) {
 	err := s(func(block *Table) error {
 		for j, c := range block.columns {
 			if j == len(all.columns) {
-				all.columns = append(all.columns, c)
+				all.columns = append(all.columns, c.As(nil))
 				all.columns[j].values = reflect.Zero(reflect.TypeOf(c.values)).Interface()
 			}
 			joined := reflect.AppendSlice(reflect.ValueOf(all.columns[j].values), reflect.ValueOf(c.values))

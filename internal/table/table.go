@@ -19,6 +19,8 @@ type Column struct {
 	values any
 	// timed says that the values are labels of time, as a dataset.Set writes them.
 	timed bool
+	// given, if set, is what is written in their place.
+	given *Given
 }
 
 // Of returns a column that shares the values.
@@ -53,7 +55,11 @@ func (c Column) len() int { return reflect.ValueOf(c.values).Len() }
 
 // Table is named columns of equal length. Those that its methods return share
 // its storage, and are nil if it has no column of that name and type.
-type Table struct{ columns []Column }
+type Table struct {
+	columns []Column
+	// metadata is that of the Parquet file whose columns these are.
+	metadata map[string]string
+}
 
 // New returns a table of the columns.
 func New(columns ...Column) *Table { return new(Table).Add(columns...) }
@@ -80,6 +86,15 @@ func (t *Table) AddFloats(names []string, columns [][]float64) *Table {
 
 // Join appends the columns of another table, and returns the table.
 func (t *Table) Join(other *Table) *Table { return t.Add(other.columns...) }
+
+// Described gives the table the metadata of a Parquet file with so many fields, if it has just those, in their types.
+func (t *Table) Described(metadata map[string]string, fields int) *Table {
+	untyped := func(c Column) bool { return c.given == nil || c.given.Stored == nil }
+	if len(t.columns) == fields && !slices.ContainsFunc(t.columns, untyped) {
+		t.metadata = metadata
+	}
+	return t
+}
 
 // Len returns the number of rows.
 func (t *Table) Len() int {

@@ -56,6 +56,7 @@ var (
 	}
 	timeLayouts = []string{
 		"15:04:05", "15:04", "15:04:05Z07:00", "15:04:05Z0700", "15:04:05Z07", "15:04Z07:00", "15:04Z0700",
+		"15:04Z07", "3:04PMZ07", "3:04:05PMZ07",
 		"3:04:05PM", "3:04PM", "3:04:05PMZ07:00", "15.04.05",
 	}
 	quarters = strings.NewReplacer("-Q1", "-1", "-Q2", "-4", "-Q3", "-7", "-Q4", "-10", "Q1",
@@ -123,6 +124,11 @@ func (s *Stamp) readDate(text string, order Order) bool {
 		}
 		parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-/., 年月日", r) })
 		text = quarters.Replace(strings.Join(parts, "-"))
+		if strings.ContainsAny(text, "Ww") {
+			if s.Wall, s.Dated = parseWeek(text); s.Dated {
+				return true
+			}
+		}
 		if t, s.Ordered = firstLayout(orderedLayouts[order], text); s.Ordered {
 			s.Dated = true
 		} else {
@@ -134,7 +140,12 @@ func (s *Stamp) readDate(text string, order Order) bool {
 }
 
 func (s *Stamp) readTime(text string) bool {
-	if len(text) > len(time.TimeOnly) || strings.ContainsAny(text, "mM") {
+	if at := strings.LastIndexByte(text, ' '); at >= 0 {
+		if offset, ok := abbreviations[text[at+1:]]; ok {
+			text = text[:at+1] + offset
+		}
+	}
+	if len(text) > len(time.TimeOnly) || strings.Contains(text, " ") || strings.ContainsAny(text, "mM") {
 		text = zoneNames.Replace(strings.ToUpper(text))
 	}
 	if text == "24:00" || text == "24:00:00" {

@@ -28,13 +28,18 @@ type Rhythm struct {
 	Days   []monthDay `json:"days,omitempty"`
 	// Open lists the steps of the week that have rows, unless all have.
 	Open week `json:"open,omitempty"`
+	// Zone names the clock that the rows follow, if they are not written in it.
+	Zone string `json:"zone,omitempty"`
+	// ByWall says that a step is an hour shorter or longer when the clocks change.
+	ByWall bool `json:"by_wall,omitempty"`
 	// skip counts the steps that lie between two rows of a thinned series.
 	skip int
 }
 
 // Infer finds the rhythm of recordings, each with its times in rising order.
 func Infer(recordings [][]float64, axis Axis) Rhythm {
-	r := Rhythm{Dated: axis.Dated, Unit: axis.Unit}
+	r := Rhythm{Dated: axis.Dated, Unit: axis.Unit, Zone: scheduleZone(recordings, axis)}
+	axis = r.local(axis)
 	steps := differences(recordings, identity)
 	if len(steps) == 0 {
 		return r
@@ -44,7 +49,7 @@ func Infer(recordings [][]float64, axis Axis) Rhythm {
 		return r
 	}
 	if axis.Dated && near(steps[0], Day) && r.Step < 3.5*Day {
-		daily := Rhythm{Dated: true, Unit: axis.Unit, Step: Day, Regular: true}
+		daily := Rhythm{Dated: true, Unit: axis.Unit, Step: Day, Regular: true, Zone: r.Zone}
 		daily.align(recordings, axis)
 		if daily.inferWeek(recordings, axis) {
 			return daily
@@ -68,6 +73,9 @@ func Infer(recordings [][]float64, axis Axis) Rhythm {
 		r.Step, r.Regular = steps[0], true
 	case !r.Regular:
 		return r
+	case r.followsWall(recordings, axis):
+		r.ByWall = true
+	case axis.Dated && steps[len(steps)/10] == steps[len(steps)*9/10]:
 	case !axis.Dated || r.Step < Day:
 		r.Step = Round(sum / count)
 	}
@@ -107,6 +115,12 @@ func Round(x float64) float64 {
 func near(step, usual float64) bool { return math.Abs(step-usual) < usual/2 }
 
 func median(sorted []float64) float64 { return sorted[(len(sorted)-1)/2] }
+
+// Steady reports whether nearly all steps of a recording are the same, as those of events are not even by chance.
+func Steady(times []float64) bool {
+	steps := differences([][]float64{times}, identity)
+	return steps[len(steps)*3/4] < 1.15*steps[len(steps)/4]
+}
 
 // MedianStep returns the median step of recordings, one of which must have two times.
 func MedianStep(recordings [][]float64) float64 { return median(differences(recordings, identity)) }
@@ -151,13 +165,15 @@ func (r Rhythm) Unthinned() Rhythm {
 
 // Valid reports whether a stored rhythm is one that Infer could have found.
 func (r Rhythm) Valid() bool {
-	return (r.Step > 0 || !r.Regular) && (r.Months > 0) == (len(r.Days) > 0) && (r.Open == nil || r.Open.size() >= 1)
+	return (r.Zone == "" || slices.Contains(zoneIDs, r.Zone)) &&
+		(r.Step > 0 || !r.Regular) && (r.Months > 0) == (len(r.Days) > 0) && (r.Open == nil || r.Open.size() >= 1)
 }
 
 // Alike reports whether two rhythms count the same rows, if from another origin.
 func (r Rhythm) Alike(other Rhythm) bool {
 	return r.Regular == other.Regular && r.Months == other.Months && len(r.Days) == len(other.Days) &&
-		slices.Equal(r.Open, other.Open) && (r.Months > 0 || math.Abs(r.Step-other.Step) <= 0.01*r.Step)
+		r.Zone == other.Zone && slices.Equal(r.Open, other.Open) &&
+		(r.Months > 0 || math.Abs(r.Step-other.Step) <= 0.01*r.Step)
 }
 
 // Stride returns the number of steps from one row to the next.
@@ -172,7 +188,7 @@ func (r Rhythm) Counts() bool { return r.Regular && !r.Rounded }
 // Place returns the number of steps from a fixed origin to a time, by the local
 // clock.
 func (r Rhythm) Place(t float64, axis Axis) float64 {
-	return math.Floor(r.place(axis.Wall(t)) / float64(r.Stride()))
+	return math.Floor(r.place(r.local(axis).Wall(t)) / float64(r.Stride()))
 }
 
 func (r Rhythm) place(wall float64) float64 {
@@ -191,6 +207,7 @@ func (r Rhythm) slot(wall float64) float64 { return math.Floor((wall-r.Phase)/r.
 // After returns the time some steps after t. Holidays are not foreseen.
 func (r Rhythm) After(t float64, steps int, axis Axis) float64 {
 	steps *= r.Stride()
+	axis = r.local(axis)
 	switch {
 	case r.Months > 0:
 		return axis.Instant(r.afterMonths(axis.Wall(t), steps))
@@ -198,6 +215,8 @@ func (r Rhythm) After(t float64, steps int, axis Axis) float64 {
 		slot := r.slot(axis.Wall(t))
 		next := r.Open.slot(r.Open.before(slot+1, r.slotsInWeek())+float64(steps-1), r.slotsInWeek())
 		return axis.Instant(axis.Wall(t) + (next-slot)*r.Step)
+	case r.ByWall:
+		return axis.Instant(axis.Wall(t) + float64(steps)*r.Step)
 	case r.Dated:
 		return t + math.Round(float64(steps)*r.Step)
 	}
@@ -211,7 +230,8 @@ func (r Rhythm) Absent(before, after float64, axis Axis) int {
 		return 0
 	}
 	steps := math.Round((after - before) / r.Step)
-	if r.Months > 0 || r.Business() {
+	if r.Months > 0 || r.Business() || r.ByWall {
+		axis = r.local(axis)
 		before, after = axis.Wall(before), axis.Wall(after)
 		if r.Business() && after-before <= longestClosure && math.Floor(before/Day) != math.Floor(after/Day) {
 			return 0
@@ -254,6 +274,7 @@ func (r Rhythm) Periods() (day, week, year float64) {
 // a series with this one. A few rows may well suggest another.
 func (r Rhythm) Holds(recordings [][]float64, own Rhythm, axis Axis) bool {
 	const enough = 20
+	axis = r.local(axis)
 	steps := differences(recordings, func(t float64) float64 { return r.place(axis.Wall(t)) })
 	switch {
 	case len(steps) == 0:

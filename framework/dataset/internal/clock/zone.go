@@ -5,24 +5,44 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	_ "time/tzdata" // for machines without a database of zones
+
+	"github.com/dcbn/dcbn/internal/num"
 )
 
-// changingZones has a zone for each offset and rule by which many clocks change.
-var changingZones = strings.Fields(`Europe/Berlin Europe/London Europe/Athens America/New_York America/Chicago
+// zoneIDs names a zone for each offset and rule by which many clocks change.
+var zoneIDs = strings.Fields(`Europe/Berlin Europe/London Europe/Athens America/New_York America/Chicago
 	America/Denver America/Los_Angeles America/Anchorage America/Halifax America/St_Johns America/Mexico_City
 	America/Santiago America/Sao_Paulo Australia/Sydney Australia/Adelaide Pacific/Auckland Asia/Jerusalem
 	Africa/Cairo Europe/Moscow Atlantic/Azores`)
 
+var changingZones = sync.OnceValue(func() (zones []*time.Location) {
+	for _, name := range zoneIDs {
+		zone, _ := time.LoadLocation(name) // the database is built in
+		zones = append(zones, zone)
+	}
+	return zones
+})
+
 // findZone returns the first of changingZones that fits, or nil.
 func findZone(fits func(Axis) bool) *time.Location {
-	for _, name := range changingZones {
-		if zone, err := time.LoadLocation(name); err == nil && fits(Axis{Zone: zone}) {
+	for _, zone := range changingZones() {
+		if fits(Axis{Zone: zone}) {
 			return zone
 		}
 	}
 	return nil
+}
+
+// abbreviations gives the offsets of zones as dates name them. Where a name has several meanings there is none, so
+// the times are taken as local.
+var abbreviations = map[string]string{
+	"WET": "+00", "WEST": "+01", "BST": "+01", "CET": "+01", "CEST": "+02", "EET": "+02", "EEST": "+03", "MSK": "+03",
+	"HKT": "+08", "SGT": "+08", "AWST": "+08", "JST": "+09", "KST": "+09", "ACST": "+09:30", "ACDT": "+10:30",
+	"AEST": "+10", "AEDT": "+11", "NZST": "+12", "NZDT": "+13", "HST": "-10", "AKST": "-09", "AKDT": "-08",
+	"PST": "-08", "PDT": "-07", "MST": "-07", "MDT": "-06", "EST": "-05", "EDT": "-04", "CST": "", "CDT": "", "IST": "",
 }
 
 // LoadZone returns the zone with a name such as Asia/Tokyo or +09:00.
@@ -82,8 +102,9 @@ func zoneOf(stamps []Stamp) *time.Location {
 
 // Settle gives a column of dates its final axis, and may change the times to suit.
 // Rows at one local time each day need no zone, and local times that skip or repeat
-// an hour as a zone does are given that zone.
-func Settle(times []float64, a Axis) Axis {
+// an hour as a zone does are given that zone. If the rows are not one series in order,
+// inOrder returns them series by series.
+func Settle(times []float64, a Axis, inOrder func() []int) Axis {
 	if !a.Dated {
 		return a
 	}
@@ -107,12 +128,25 @@ func Settle(times []float64, a Axis) Axis {
 		a.Zone = nil
 	case a.Zone == nil:
 		a.Timed = true
-		a.Zone = localize(times)
+		if inOrder == nil {
+			a.Zone = localize(times)
+		} else {
+			a.Zone = localizeRows(times, inOrder())
+		}
 		a.Naive = a.Zone != nil
 	default:
 		a.Timed = true
 	}
 	return a
+}
+
+func localizeRows(walls []float64, rows []int) *time.Location {
+	ordered := num.Pick(walls, rows)
+	zone := localize(ordered)
+	for k, row := range rows {
+		walls[row] = ordered[k]
+	}
+	return zone
 }
 
 // localize looks for a zone whose changes explain a skipped or repeated hour in

@@ -111,6 +111,9 @@ func (b *body) reserve(slots int, consumed, size int64) {
 		b.capacity = max(slots+slots/16, int(min(expected, float64(size)/float64(2*len(b.columns)))))
 	}
 	parallel.Each(len(b.columns), func(j int) {
+		if c := &b.columns[j]; b.keepsGiven {
+			c.given = resize(c.given[:b.slots], b.capacity)
+		}
 		if c := &b.columns[j]; c.kind == number {
 			c.numbers = resize(c.numbers[:b.slots], b.capacity)
 		} else {

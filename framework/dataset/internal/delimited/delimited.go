@@ -29,8 +29,10 @@ type Options struct {
 	Decimal   cell.Decimal
 	// Missing lists further marks of a missing cell.
 	Missing []string
-	// Labels names the columns to keep as text, even if they hold numbers.
-	Labels []string
+	// IsLabel tells the columns to keep as text, even if they hold numbers, and IsValue those whose text makes a row.
+	IsLabel, IsValue func(name string) bool
+	// Given keeps the spelling of each cell too.
+	Given bool
 	// Table counts from 1, in a text with several.
 	Table     int
 	Transpose bool
@@ -57,6 +59,7 @@ type reader struct {
 func Read(file string, text io.Reader, o Options) (*frame.Frame, error) {
 	r := &reader{Options: o, file: file, source: newSource(text), marks: cell.NewMarks(o.Missing)}
 	lines := r.source
+	lines.marksBreaks = o.Given
 	r.place = func(record int) string { return fmt.Sprintf(":%d", lines.line(record)) }
 	if o.Verbatim {
 		return r.verbatim()
@@ -170,6 +173,9 @@ func (r *reader) readTable(l *layout) (*frame.Frame, *layout, error) {
 			c.Remarks = cell.Parse([]byte(bad.text)).Valid == 0 && num.AllMissing(c.Numbers)
 		}
 	}
+	if r.Given {
+		b.give(f)
+	}
 	return f, next, nil
 }
 
@@ -191,6 +197,7 @@ func whyNoNumber(text string) string {
 func (r *reader) begin(l *layout) (*frame.Frame, *body) {
 	f := &frame.Frame{File: r.file, Finite: true}
 	b := &body{rowParser: rowParser{separator: l.separator, marks: r.marks, required: 1}, bad: map[int]badCell{}}
+	b.keepsGiven = r.Given
 	names := make([]string, l.width)
 	if l.header != nil {
 		names = joinHeader(l.header)
@@ -202,13 +209,14 @@ func (r *reader) begin(l *layout) (*frame.Frame, *body) {
 		}
 		c := column{kind: l.kinds[j], decimal: decimals[j], point: '.'}
 		switch {
-		case name != "" && slices.Contains(r.Labels, name):
+		case r.IsLabel(name):
 			c.kind = word
 		case c.decimal == cell.Comma && l.separator != ',':
 			c.point = ','
 		case c.decimal == cell.Comma || c.decimal == cell.Either && (l.separator == ';' || l.anyCell(j, hasPoint)):
 			c.point = noPoint
 		}
+		c.isValue = r.IsValue(name)
 		b.columns = append(b.columns, c)
 		f.Columns = append(f.Columns, &frame.Column{Name: name, RowNames: j == 0 && name == "" && l.header != nil})
 		if name == "" {

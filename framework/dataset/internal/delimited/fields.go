@@ -30,6 +30,12 @@ func closingQuote(text []byte) int {
 // cutField returns the first field of a line, without quotes or padding, and
 // what follows its separator: nil after the last field.
 func cutField(line []byte, separator byte) (field, rest []byte) {
+	field, rest = cutGiven(line, separator)
+	return bytes.TrimSpace(field), rest
+}
+
+// cutGiven is cutField, but keeps the padding that stands inside quotes.
+func cutGiven(line []byte, separator byte) (field, rest []byte) {
 	for len(line) > 0 && (line[0] == ' ' || line[0] == '\t' && separator != '\t') {
 		line = line[1:]
 	}
@@ -52,7 +58,7 @@ func cutField(line []byte, separator byte) (field, rest []byte) {
 	}
 	field = bytes.TrimSpace(line[:end])
 	if quoted > 1 && len(field) == quoted {
-		field = bytes.TrimSpace(field[1 : quoted-1])
+		field = field[1 : quoted-1]
 		if bytes.IndexByte(field, '"') >= 0 {
 			field = bytes.ReplaceAll(field, []byte(`""`), []byte(`"`))
 		}

@@ -121,7 +121,10 @@ func (b *body) trimEmpty(f *frame.Frame) {
 			return
 		}
 		for j, c := range f.Columns {
-			if bad, ok := b.bad[j]; ok && b.row(bad.slot) == row || !c.Empty(row) && (c.Text == nil || clock.Is(c.Text[row])) {
+			bad, ok := b.bad[j]
+			// A note stands in the first column, or in one that the rows leave empty.
+			data := c.Text == nil || b.columns[j].isValue || j > 0 && !c.Empty(0) || clock.Is(c.Text[row])
+			if ok && b.row(bad.slot) == row || data && !c.Empty(row) {
 				return
 			}
 		}

@@ -12,10 +12,13 @@ import (
 type column struct {
 	numbers []float64
 	text    []string
+	given   []string
 	kind    kind
 	decimal cell.Decimal
 	// point is the decimal mark of the fast path.
 	point byte
+	// isValue says that text is data here, and no note.
+	isValue bool
 }
 
 // badCell is text in a column of numbers.
@@ -45,6 +48,8 @@ type rowParser struct {
 	// required is the number of fields that a row must have.
 	required int
 	marks    cell.Marks
+	// keepsGiven says that each cell's spelling is kept too.
+	keepsGiven bool
 }
 
 func (p *rowParser) parse(w *piece) {
@@ -56,6 +61,9 @@ func (p *rowParser) parse(w *piece) {
 			if w.stopped {
 				return
 			}
+		}
+		if p.keepsGiven {
+			p.keepGiven(w.text[:n-1], w.slot)
 		}
 		w.text = w.text[n:]
 	}

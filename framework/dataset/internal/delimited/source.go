@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -28,6 +29,8 @@ type source struct {
 	// line break that was removed.
 	records int
 	joins   []int
+	// marksBreaks puts those of breakMarks in place of the space.
+	marksBreaks bool
 }
 
 func newSource(r io.Reader) *source {
@@ -118,7 +121,9 @@ func (s *source) joinQuoted(text []byte) int {
 				counted = i
 				s.joins = append(s.joins, record)
 			}
-			if text[i] == '\n' || text[i] == '\r' {
+			if mark := strings.IndexByte("\n\r", text[i]); mark >= 0 && s.marksBreaks {
+				text[i] = breakMarks[mark]
+			} else if mark >= 0 {
 				text[i] = ' '
 			}
 		}

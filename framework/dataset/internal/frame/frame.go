@@ -5,6 +5,7 @@ package frame
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -32,6 +33,22 @@ type Frame struct {
 	Details, Notes []string
 	// Place gives the position of a row in the file, such as ":14".
 	Place func(row int) string
+	// Again reads the file once more, and keeps its cells as they are given.
+	Again func() (*Frame, error)
+	// Fields then lists the columns of a Parquet file, the nested ones too, and Metadata is what its writer says of them.
+	Fields   []*Column
+	Metadata map[string]string
+}
+
+// All returns the Fields, and then the other Columns.
+func (f *Frame) All() []*Column {
+	all := slices.Clone(f.Fields)
+	for _, c := range f.Columns {
+		if !slices.Contains(f.Fields, c) {
+			all = append(all, c)
+		}
+	}
+	return all
 }
 
 // Column holds either Numbers, with NaN for missing, or Text, with "".
@@ -52,6 +69,23 @@ type Column struct {
 	// Remarks marks a column that is not meant as numbers: one with only an odd word, or
 	// the name of a folder.
 	Remarks bool
+	// Given is set if the cells as they are given were asked for, and the format has more to say of them.
+	Given *table.Given
+}
+
+// AsGiven returns the column as its file holds it.
+func (c *Column) AsGiven() *table.Given {
+	switch {
+	case c.Given != nil:
+		return c.Given
+	case c.Text == nil && c.Axis == nil:
+		return table.GivenFloats(c.Name, c.Numbers)
+	}
+	g := &table.Given{Text: make([]string, len(c.Text)+len(c.Numbers))}
+	for row := range g.Text {
+		g.Text[row] = c.Cell(row)
+	}
+	return g
 }
 
 // Event is an annotation at a row.
@@ -64,7 +98,7 @@ type Event struct {
 func (c *Column) Cell(row int) string {
 	switch {
 	case c.Text != nil:
-		return decode(c.Text[row])
+		return Decode(c.Text[row])
 	case math.IsNaN(c.Numbers[row]):
 		return ""
 	case c.Axis != nil:
@@ -118,12 +152,12 @@ func (f *Frame) Names() []string {
 
 // CleanName gives one spelling to names that look the same.
 func CleanName(name string) string {
-	return table.Unescape(norm.NFC.String(strings.TrimSpace(decode(name))))
+	return table.Unescape(norm.NFC.String(strings.TrimSpace(Decode(name))))
 }
 
-// decode takes text that is not UTF-8 for Windows-1252, which gives every byte a letter
+// Decode takes text that is not UTF-8 for Windows-1252, which gives every byte a letter
 // of its own.
-func decode(text string) string {
+func Decode(text string) string {
 	if !utf8.ValidString(text) {
 		text, _ = charmap.Windows1252.NewDecoder().String(text) // it cannot fail
 	}

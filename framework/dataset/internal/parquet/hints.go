@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +13,9 @@ import (
 	flatbuffers "github.com/google/flatbuffers/go"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
+	"github.com/dcbn/dcbn/internal/table"
 )
 
 // hint is what a column is beyond the type that the library gives it.
@@ -76,6 +80,31 @@ func addPandas(hints map[string]hint, text string) error {
 		hints[c.Field] = h
 	}
 	return nil
+}
+
+// rangeIndex returns the named index that pandas records as a range and not as a column, or nil.
+func rangeIndex(file *parquet.File, rows int) *frame.Column {
+	var pandas struct {
+		Indexes []struct {
+			Name              string
+			Start, Stop, Step float64
+		} `json:"index_columns"`
+	}
+	text, _ := file.Lookup("pandas")
+	if json.Unmarshal([]byte(text), &pandas) != nil || len(pandas.Indexes) != 1 || rows > frame.MaxCells {
+		return nil
+	}
+	index := pandas.Indexes[0]
+	if index.Name == "" || file.Root().Column(index.Name) != nil ||
+		math.Ceil((index.Stop-index.Start)/index.Step) != float64(rows) {
+		return nil
+	}
+	c := &frame.Column{Name: frame.CleanName(index.Name), Index: true, Numbers: make([]float64, rows)}
+	for row := range rows {
+		c.Numbers[row] = index.Start + float64(row)*index.Step
+	}
+	c.Given = &table.Given{Text: c.AsGiven().Text, Numbers: c.Numbers}
+	return c
 }
 
 // addArrow reads a Message that holds a Schema, as Arrow's Message.fbs and Schema.fbs

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -18,8 +19,17 @@ import (
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
+// Options say how to read a file.
+type Options struct {
+	Budget frame.Budget
+	// IsLabel tells the columns whose integers are names, and must keep all their digits.
+	IsLabel func(name string) bool
+	// Given keeps each value as it is stored too.
+	Given bool
+}
+
 // Fill puts the columns into f.
-func Fill(f *frame.Frame, data io.ReaderAt, size int64, budget frame.Budget) error {
+func Fill(f *frame.Frame, data io.ReaderAt, size int64, o Options) error {
 	// The library allocates by the footer's length.
 	var tail [8]byte
 	if _, err := data.ReadAt(tail[:], size-8); err != nil || string(tail[4:]) != "PAR1" ||
@@ -29,7 +39,7 @@ func Fill(f *frame.Frame, data io.ReaderAt, size int64, budget frame.Budget) err
 	var file *parquet.File
 	var hints map[string]hint
 	err := frame.Guard(func() (err error) {
-		if file, err = open(data, size, budget); err == nil {
+		if file, err = open(data, size, o.Budget); err == nil {
 			hints, err = readHints(file)
 		}
 		return err
@@ -38,32 +48,60 @@ func Fill(f *frame.Frame, data io.ReaderAt, size int64, budget frame.Budget) err
 		return frame.Unreadable(err)
 	}
 	f.Rows = int(file.NumRows())
-	var flat []*parquet.Column
+	sources := file.Root().Columns()
+	if err := o.Budget.Check(f.Rows, len(sources)); err != nil {
+		return err
+	}
+	fields := make([]*frame.Column, len(sources))
+	err = parallel.For(len(sources), func(j int) error {
+		err := frame.Guard(func() (err error) {
+			fields[j], err = readField(sources[j], f.Rows, hints[sources[j].Name()], o)
+			return err
+		})
+		if err != nil {
+			return frame.Unreadable(fmt.Errorf("column %q: %w", sources[j].Name(), err))
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
 	var nested []string
-	for _, c := range file.Root().Columns() {
-		if c.Leaf() && !c.Repeated() {
-			flat = append(flat, c)
+	for j, c := range fields {
+		if isFlat(sources[j]) {
+			f.Columns = append(f.Columns, c)
 		} else {
-			nested = append(nested, c.Name())
+			nested = append(nested, c.Name)
 		}
 	}
 	if nested != nil {
 		f.Notef("the nested columns %s were left out; save their fields as columns to use them", frame.List(nested))
 	}
-	if err := budget.Check(f.Rows, len(flat)); err != nil {
-		return err
+	if c := rangeIndex(file, f.Rows); c != nil {
+		f.Columns = append(f.Columns, c)
 	}
-	f.Columns = make([]*frame.Column, len(flat))
-	return parallel.For(len(flat), func(j int) error {
-		err := frame.Guard(func() (err error) {
-			f.Columns[j], err = readColumn(flat[j], f.Rows, hints[flat[j].Name()])
-			return err
-		})
-		if err != nil {
-			return frame.Unreadable(fmt.Errorf("column %q: %w", flat[j].Name(), err))
-		}
-		return nil
-	})
+	f.Fields, f.Metadata = fields, map[string]string{}
+	for _, pair := range file.Metadata().KeyValueMetadata {
+		f.Metadata[pair.Key] = pair.Value
+	}
+	return nil
+}
+
+func isFlat(c *parquet.Column) bool { return c.Leaf() && !c.Repeated() }
+
+// readField returns a column, which has only its name and its Given if it is nested.
+func readField(source *parquet.Column, rows int, h hint, o Options) (c *frame.Column, err error) {
+	c = &frame.Column{
+		Name: frame.CleanName(cmp.Or(h.name, source.Name())), Index: h.index,
+		RowNames: strings.HasPrefix(source.Name(), "__index_level_"),
+	}
+	if isFlat(source) {
+		err = readColumn(c, source, rows, h, o.IsLabel(c.Name))
+	}
+	if err == nil && o.Given {
+		c.Given, err = readGiven(source, c, rows, h)
+	}
+	return c, err
 }
 
 // open first checks the lengths by which the library allocates.

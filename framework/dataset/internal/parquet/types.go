@@ -17,26 +17,22 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 )
 
-func readColumn(source *parquet.Column, rows int, h hint) (c *frame.Column, err error) {
-	c = &frame.Column{
-		Name: frame.CleanName(cmp.Or(h.name, source.Name())), Index: h.index,
-		RowNames: strings.HasPrefix(source.Name(), "__index_level_"),
-	}
+func readColumn(c *frame.Column, source *parquet.Column, rows int, h hint, label bool) error {
 	number, axis, err := numbers(source.Type(), h)
-	if err != nil {
-		return nil, err
-	}
-	if number == nil {
+	switch kind := source.Type().Kind(); {
+	case err != nil:
+	case number == nil:
 		c.Text, err = readCells(source, rows, "", texts(source.Type()), nil)
-		return c, err
+	case label && axis == nil && kind == parquet.Int64:
+		c.Text, err = readCells(source, rows, "", exactText(source.Type()), nil)
+	case kind == parquet.Double:
+		plain := func(page parquet.Page) []float64 { return new(page.Data()).Double() }
+		c.Numbers, err = readCells(source, rows, math.NaN(), number, plain)
+	default:
+		c.Axis = axis
+		c.Numbers, err = readCells(source, rows, math.NaN(), number, nil)
 	}
-	var plain func(parquet.Page) []float64
-	if source.Type().Kind() == parquet.Double {
-		plain = func(page parquet.Page) []float64 { return new(page.Data()).Double() }
-	}
-	c.Axis = axis
-	c.Numbers, err = readCells(source, rows, math.NaN(), number, plain)
-	return c, err
+	return err
 }
 
 func logicalType(t parquet.Type) format.LogicalTypeValue {
@@ -139,18 +135,21 @@ func unitOf(unit format.TimeUnit) string {
 	return "ns"
 }
 
-// decimal reads a scaled integer, which in bytes is big-endian two's complement.
+// decimal reads a scaled integer. Out of range it gives Inf, which is refused later.
 func decimal(v parquet.Value, scale int) float64 {
-	unscaled := new(big.Int)
-	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
-		unscaled.SetInt64(integer(v))
-	} else if b := v.ByteArray(); len(b) > 0 {
-		unscaled.SetBytes(b)
-		if b[0] >= 0x80 {
-			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
-		}
-	}
-	// out of range gives Inf, which is refused later
-	x, _ := strconv.ParseFloat(fmt.Sprintf("%se%d", unscaled, -scale), 64)
+	x, _ := strconv.ParseFloat(fmt.Sprintf("%se%d", unscaled(v), -scale), 64)
 	return x
+}
+
+// unscaled reads the integer of a decimal, which in bytes is big-endian two's complement.
+func unscaled(v parquet.Value) *big.Int {
+	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
+		return big.NewInt(integer(v))
+	}
+	b := v.ByteArray()
+	n := new(big.Int).SetBytes(b)
+	if len(b) > 0 && b[0] >= 0x80 {
+		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
+	}
+	return n
 }
