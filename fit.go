@@ -11,6 +11,10 @@ import (
 // bootstrap. Without draws it is Fit.
 func (l *Library) FitWithConfidence(ctx context.Context, set *dataset.Set, config Config,
 	b stability.Bootstrap) (*Model, error) {
+	set, err := set.WithIndicators(dataset.Options{Exogenous: config.Exogenous})
+	if err != nil {
+		return nil, err
+	}
 	trainer, err := l.Trainer(set)
 	if err != nil {
 		return nil, err

@@ -70,5 +70,5 @@ func scoreTable(m *Model, s *model.Scores) *Table {
 		table.Of("marginal", marginals),
 		table.Of("dependence", dependences),
 		table.By("p", rows, s.TailProbability),
-	).Join(variables)
+	).Join(variables).Add(fileRows("row", s.Set))
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"os"
 	"slices"
 	"strings"
 
@@ -40,7 +42,10 @@ func (f *dataFlags) options(base dataset.Options) (dataset.Options, error) {
 	if f.flags.Changed("long") {
 		base.LongName, base.LongValue, _ = strings.Cut(f.long, ",")
 	}
-	for _, list := range []*[]string{&base.Columns, &base.Exclude, &base.Prepare} {
+	if f.flags.Changed("exogenous") {
+		base.Exogenous, _ = f.flags.GetStringSlice("exogenous")
+	}
+	for _, list := range []*[]string{&base.Exogenous, &base.Columns, &base.Exclude, &base.Prepare} {
 		*list = slices.Clone(*list)
 		for i, item := range *list {
 			(*list)[i] = strings.TrimSpace(item)
@@ -63,5 +68,28 @@ func (f *dataFlags) read(paths []string, base dataset.Options) (*dataset.Set, er
 		return nil, err
 	}
 	warnOf(set.Notes)
+	tellReading(set)
 	return set, nil
+}
+
+// reading is how the data were read, for a program that gives results the labels of its own table.
+type reading struct {
+	Time     []string `json:"time"`
+	Sequence []string `json:"sequence"`
+	Long     string   `json:"long"`
+	// Recordings gives a row of the files, from 1, for the name of each recording.
+	Recordings map[string]int `json:"recordings"`
+}
+
+// tellReading sends it, if the environment asks for that.
+func tellReading(set *dataset.Set) {
+	if !jsonMessages || os.Getenv("DCBN_READING") == "" {
+		return
+	}
+	set = set.AsRead()
+	r := &reading{set.TimeColumns, set.SequenceColumns, set.LongName, map[string]int{}}
+	for _, q := range set.Sequences {
+		r.Recordings[q.Name] = cmp.Or(r.Recordings[q.Name], set.FileRow(q.Start)+1)
+	}
+	message{Kind: "reading", Reading: r}.send()
 }

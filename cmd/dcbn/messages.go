@@ -9,12 +9,13 @@ import (
 // jsonMessages makes standard error one JSON object a line, for programs that run dcbn.
 var jsonMessages = os.Getenv("DCBN_MESSAGES") == "json"
 
-// message is all that goes to standard error. Its kind is note, warning, error or progress.
+// message is all that goes to standard error. Its kind is note, warning, error, progress or reading.
 type message struct {
-	Kind  string `json:"kind"`
-	Text  string `json:"text,omitempty"`
-	Done  *int   `json:"done,omitempty"`
-	Total int    `json:"total,omitempty"`
+	Kind    string   `json:"kind"`
+	Text    string   `json:"text,omitempty"`
+	Done    *int     `json:"done,omitempty"`
+	Total   int      `json:"total,omitempty"`
+	Reading *reading `json:"reading,omitempty"`
 }
 
 func (m message) send() {

@@ -25,10 +25,14 @@ func (f *dataFlags) readFor(m *dcbn.Model, paths []string,
 		return nil, err
 	}
 	set, err := read(paths, o)
-	if err == nil && !m.Fitted(set) {
+	if err != nil {
+		return nil, err
+	}
+	if !m.Fitted(set) {
 		warnOf(set.Notes)
 	}
-	return set, err
+	tellReading(set)
+	return set, nil
 }
 
 // open loads the model of args[0], and reads the data of the other arguments, if there are any.

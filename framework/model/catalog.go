@@ -68,6 +68,10 @@ func (c *Catalog) CheckNames(config Config, names []string) error {
 
 // Fit fits one model.
 func (c *Catalog) Fit(ctx context.Context, set *dataset.Set, config Config) (*Model, error) {
+	set, err := set.WithIndicators(dataset.Options{Exogenous: config.Exogenous})
+	if err != nil {
+		return nil, err
+	}
 	t, err := c.Trainer(set)
 	if err != nil {
 		return nil, err

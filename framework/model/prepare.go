@@ -32,8 +32,9 @@ func (m *Model) admit(set *dataset.Set) (*dataset.Set, error) {
 // OnClock returns the set on the model's clock, with a row for each time that is absent
 // by that clock. It refuses data on another.
 func (m *Model) OnClock(set *dataset.Set) (*dataset.Set, error) {
-	if m.Calendar == nil {
-		return set, nil
+	set, err := set.WithIndicators(dataset.Options{Levels: m.Data.Levels})
+	if err != nil || m.Calendar == nil {
+		return set, err
 	}
 	if set.TimeName == "" && m.FollowsCalendar() {
 		return nil, errors.New("the model's seasons follow the calendar, and these data have no time; give them their dates")

@@ -96,6 +96,7 @@ func (r *reader) harmonize(ranges []hcl.Range) hcl.Diagnostics {
 		shared = []int{minLag}
 	}
 	r.MinLag = minLag
+	r.Data.Exogenous = slices.Compact(slices.Sorted(slices.Values(exogenous)))
 	for k, m := range r.Models {
 		for i := range m.Variants {
 			c := &m.Variants[i].Config

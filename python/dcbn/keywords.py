@@ -11,6 +11,7 @@ class _Common(kind.Served, total=False):
 
 
 class _Reading(TypedDict, total=False):
+    absent: kind.Value
     columns: kind.Listed
     date_order: kind.Value
     decimal: kind.Value
