@@ -16,6 +16,7 @@ func forecastCommand(a *app) *cobra.Command {
 		Example: `  dcbn forecast model.json weather.csv --horizon 7 --report forecast.html
   dcbn forecast model.json weather.csv --horizon 3 --given wind@1=9 --quantiles 0.1,0.9
   dcbn forecast model.json sales_and_planned_promotions.csv
+  dcbn forecast model.json load.csv --marginals quantiles.csv --paths paths.csv
   dcbn forecast model.json prices.csv --horizon 10 --do 'SPY@1=-10%' --paths paths.csv`,
 		Args: cobra.MinimumNArgs(2),
 	}
@@ -31,6 +32,8 @@ func forecastCommand(a *app) *cobra.Command {
 		"paths to draw where the forecast is not exact (default 10000, down to 400 for many steps and variables)")
 	cmd.Flags().BoolVar(&q.Changes, "changes", false,
 		"keep returns or differences, instead of turning them back into prices")
+	marginals := cmd.Flags().String("marginals", "",
+		"give the paths another forecaster's quantiles, from a `file` with step or time, variable, q0.1, ...")
 	covariance := addOutput(cmd, "covariance", "",
 		"write the covariance of the totals over the horizon (for prices, of log returns) to this `file`")
 	paths := addOutput(cmd, "paths", "", "write the sample paths to this `file`")
@@ -45,6 +48,11 @@ func forecastCommand(a *app) *cobra.Command {
 		}
 		if err := checked.Check(); err != nil {
 			return misuse{err}
+		}
+		if *marginals != "" {
+			if q.Marginals, err = dcbn.ReadMarginals(*marginals); err != nil {
+				return err
+			}
 		}
 		m, set, err := a.open(args, data, dataset.ReadRaw)
 		if err != nil {

@@ -26,6 +26,9 @@ type Question struct {
 	Horizon     int
 	Quantiles   []float64
 	Assumptions []Assumption
+	// Marginals are quantiles that the paths must have. They must cover every step of each variable that they name,
+	// and their number is the horizon unless that is given.
+	Marginals []Marginal
 	// Samples is the number of paths where sampling is needed. By default it is
 	// 10,000, or as few as 400 where paths are long or wide.
 	Samples int
@@ -92,12 +95,16 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	if err != nil {
 		return nil, err
 	}
-	p := &Prediction{Summaries: make([][]Summary, len(m.Variables)), Warnings: assumed.Warnings}
+	p := &Prediction{Summaries: make([][]Summary, len(m.Variables))}
 	assumed.Steps, p.Times = q.clock(h)
+	if err := q.setMarginals(m, assumed, p.Times, leveler); err != nil {
+		return nil, err
+	}
+	p.Warnings = assumed.Warnings
 	for j := range p.Summaries {
 		p.Summaries[j] = make([]Summary, q.Horizon)
 	}
-	if leveler == nil { // a level sums several steps, which has no closed form
+	if leveler == nil && q.Marginals == nil { // a level sums several steps, which has no closed form
 		if p.Exact, err = p.solve(m, h, assumed, q.Quantiles); err != nil {
 			return nil, err
 		}

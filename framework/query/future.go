@@ -28,6 +28,10 @@ func ForecastEach(ctx context.Context, m *model.Model, set *dataset.Set, q Quest
 		p, err := forecastRecording(ctx, m, set, q)
 		return []*Prediction{p}, err
 	}
+	marginals, err := marginalsByRecording(m, q.Marginals, recordings)
+	if err != nil {
+		return nil, err
+	}
 	q.others = len(recordings) - 1
 	predictions := make([]*Prediction, len(recordings))
 	parts, advance := progress.Start(ctx, len(recordings))
@@ -35,6 +39,7 @@ func ForecastEach(ctx context.Context, m *model.Model, set *dataset.Set, q Quest
 		defer advance(1)
 		own := q
 		own.Seed += uint64(k)
+		own.Marginals = marginals[recordings[k].Value]
 		if predictions[k], err = forecastRecording(parts, m, set.Take(recordings[k].Spans...), own); err != nil {
 			return fmt.Errorf("%s: %w", recordings[k].Value, err)
 		}
@@ -49,9 +54,9 @@ func forecastRecording(ctx context.Context, m *model.Model, set *dataset.Set, q 
 		start := set.Rows() - known
 		q.future = set.Take(dataset.Span{Start: start, End: set.Rows()})
 		past = set.Take(dataset.Span{End: start})
-		q.Horizon = cmp.Or(q.Horizon, known)
+		q.Horizon = cmp.Or(q.Horizon, stepsOf(q.Marginals), known)
 	}
-	q.Horizon = cmp.Or(q.Horizon, 1)
+	q.Horizon = cmp.Or(q.Horizon, stepsOf(q.Marginals), 1)
 	if past.Rows() == 0 {
 		return nil, fmt.Errorf("all %d rows hold only exogenous values; put the history before them", set.Rows())
 	}

@@ -43,8 +43,12 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 		rows = s.Steps
 	}
 	start := m.Start(1, num.Random(s.Seed, 0))
+	var move *scenario.Move
 	if s.History != nil {
 		var err error
+		if move, err = scenario.FreeMove(ctx, m, s.History, s.Steps, s.Seed); err != nil {
+			return err
+		}
 		if start, err = s.History.Paths(ctx); err != nil {
 			return err
 		}
@@ -54,6 +58,7 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 	if l := scenario.NewLeveler(s.History); l != nil && s.Levels {
 		level = levelBlocks(l, order)
 	}
+	ties := num.Random(s.Seed, 1)
 	_, advance := progress.Start(ctx, s.Steps*s.Sequences)
 	for first := 0; first < s.Sequences; first += width {
 		from := make([]int, min(width, s.Sequences-first))
@@ -68,6 +73,9 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 			}
 			if slices.ContainsFunc(x, func(column []float64) bool { sum := num.Sum(column); return math.IsNaN(sum - sum) }) {
 				return errors.New("the simulation has run off to infinity: the fitted process is not stationary")
+			}
+			if move != nil {
+				move.Apply(x, len(from), step, ties)
 			}
 			advance(len(x[0]))
 			for k := range from {

@@ -119,6 +119,7 @@ class Forecast(_Common, _Reading, total=False):
     do: kind.Repeated
     given: kind.Repeated
     horizon: int
+    marginals: kind.Input
     paths: kind.Output
     quantiles: kind.Listed
     report: kind.Output

@@ -27,6 +27,15 @@ const MaxCells = 250e6
 // in the model's order and units. n is a multiple of Batches.
 func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario,
 	n int, seed uint64) ([][]float64, error) {
+	if move := newMove(m, h, s); move != nil {
+		return move.sample(ctx, h, s, n, seed)
+	}
+	return s.sample(ctx, m, h, n, seed)
+}
+
+// sample is Sample with the model's own marginals.
+func (s *Scenario) sample(ctx context.Context, m *model.Model, h *model.History,
+	n int, seed uint64) ([][]float64, error) {
 	d := len(s.Rows)
 	horizon := len(s.Rows[0])
 	size := n / Batches
@@ -43,11 +52,7 @@ func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario,
 		if err != nil {
 			return nil, err
 		}
-		steps := s.Steps
-		if steps == nil {
-			steps = h.Set.FutureSteps(horizon)
-		}
-		start.Expect(steps)
+		start.Expect(s.clock(h))
 		draw = func(random *rand.Rand) ([][]float64, error) { return s.draw(start.Fork(random), size) }
 	}
 	x := num.Columns(d, horizon*n)

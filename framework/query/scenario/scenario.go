@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dcbn/dcbn/framework/combination"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/internal/kalman"
 	"github.com/dcbn/dcbn/framework/model"
@@ -58,6 +59,10 @@ type Scenario struct {
 	set  map[kalman.Cell]bool
 	// steps, if set, are the rows' places on the clock. Otherwise they follow the history.
 	Steps []float64
+	// Marginals, if set, are the laws that some variables must have, as [variable][step − 1]. With a
+	// Leveler they are of its totals.
+	Marginals [][]*combination.Marginal
+	Leveler   *Leveler
 	// Warnings say where the scenario asks more than the model knows.
 	Warnings []string
 }
@@ -125,21 +130,23 @@ func New(m *model.Model, horizon int, assumptions []Assumption, l *Leveler,
 	return s, nil
 }
 
+// Warn adds a warning, once.
+func (s *Scenario) Warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(s.Warnings, text) {
+		s.Warnings = append(s.Warnings, text)
+	}
+}
+
 // doubt warns if an intervention rests on an arrow that the data cannot direct.
 func (s *Scenario) doubt(m *model.Model, name string) {
-	add := func(format string, args ...any) {
-		if text := fmt.Sprintf(format, args...); !slices.Contains(s.Warnings, text) {
-			s.Warnings = append(s.Warnings, text)
-		}
-	}
 	if g, err := m.Graph(false); err != nil || g.Note != "" {
-		add("the process %q has no arrows within a step, so the effect of setting %q rests on the order of the names; "+
+		s.Warn("the process %q has no arrows within a step, so the effect of setting %q rests on the order of the names; "+
 			"fit a network", m.Process.Name, name)
 		return
 	}
 	for _, e := range m.Edges() {
 		if e.Undirected && (e.From == name || e.To == name) {
-			add("the effect of setting %q rests on the arrow %s -> %s, whose direction the data cannot tell; "+
+			s.Warn("the effect of setting %q rests on the arrow %s -> %s, whose direction the data cannot tell; "+
 				"fix it with --require or --tier", name, e.From, e.To)
 		}
 	}

@@ -1,0 +1,32 @@
+package combination
+
+// width is the number of units in every layer of the network: four vector registers.
+const width = 32
+
+// multiply sets out to a·b. out and b are row-major with width columns, and out has an even
+// number of rows. Element (i, k) of a is a[i·across + k·along], so a may be a transpose.
+// gonum's Sgemm is ten times slower at these sizes.
+func multiply(out, a []float32, across, along int, b []float32) {
+	for i := 0; i*width < len(out); i += 2 {
+		pair(out[i*width:][:2*width], a[i*across:][:across+(len(b)/width-1)*along+1], across, along, b)
+	}
+}
+
+// pair is multiply for two rows.
+var pair = plainPair
+
+func plainPair(out, a []float32, across, along int, b []float32) {
+	for j := 0; j < width; j += 4 {
+		var p0, p1, p2, p3, q0, q1, q2, q3 float32
+		for at, k := 0, j; k < len(b); at, k = at+along, k+width {
+			p, q := a[at], a[at+across]
+			row := b[k : k+4]
+			p0, q0 = p0+p*row[0], q0+q*row[0]
+			p1, q1 = p1+p*row[1], q1+q*row[1]
+			p2, q2 = p2+p*row[2], q2+q*row[2]
+			p3, q3 = p3+p*row[3], q3+q*row[3]
+		}
+		copy(out[j:], []float32{p0, p1, p2, p3})
+		copy(out[width+j:], []float32{q0, q1, q2, q3})
+	}
+}
