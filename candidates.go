@@ -5,47 +5,34 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// candidates lists auto's changes to the default model, the weightiest first: scale,
-// dependence, marginals, the past. forReturns is the preset of that name.
-func candidates(forReturns Config) auto.Chooser {
+// candidates lists auto's changes to the default model, the weightiest first: scale, dependence, marginals. Every
+// process among them is a network, so whatever auto chooses has a graph.
+func candidates() auto.Chooser {
 	const narrow = 10 // variables, beyond which nothing else has been seen to beat the factors on returns
-	returns := func(s auto.Situation) bool { return s.Returns }
-	factors := func(s auto.Situation) bool { return s.Leader.Process.Name == forReturns.Process.Name }
-	open := func(s auto.Situation) bool { return !factors(s) || s.Variables <= narrow }
+	open := func(s auto.Situation) bool { return !s.Returns || s.Variables <= narrow }
 	manyRows := func(s auto.Situation) bool { return open(s) && s.Rows >= 6*s.Variables }
+	joinedBy := func(inner Choice) Config { return Config{Process: around(inner), Copulas: []Choice{named("gaussian")}} }
 	// The t copula is fitted on the Gaussian graph.
 	heavyNetwork := Config{
 		Process: named("network"), Copulas: []Choice{named("student")},
-		Search: Choice{Name: "greedy", Options: sdk.Options{"shortlist": 0.0}},
+		Search: Choice{Options: sdk.Options{"shortlist": 0.0}},
 	}
 	// A dense t copula is costly, and can win only where one of its two traits has.
 	denseOrHeavy := func(s auto.Situation) bool {
-		c := s.Leader
-		return manyRows(s) && (c.Process.Name != "network" || c.Copulas[0].Name == "student")
+		return manyRows(s) && (s.Leader.Process.Inner != nil || s.Leader.Copulas != nil && s.Leader.Copulas[0].Name == "student")
 	}
-	stages := [][]auto.Change{{
-		{
-			Config: Config{Filters: []Choice{named("volatility")}, Marginals: Marginal("student")},
-			When:   func(s auto.Situation) bool { return !s.Returns || s.Variables <= narrow },
-		},
-		{Config: forReturns, When: returns},
-		{
-			Config: Config{Process: forReturns.Process, Lags: noLags},
-			When:   func(s auto.Situation) bool { return !s.Returns && s.Variables > narrow && !manyRows(s) },
-		},
+	return auto.Chooser{Stages: [][]auto.Change{{
+		{Config: Config{Filters: []Choice{named("volatility")}}, When: open},
+		{Config: joinedBy(named("factor")), When: func(s auto.Situation) bool { return s.Variables > narrow && !manyRows(s) }},
 	}, {
-		{Config: Config{Process: named("gaussian")}, When: manyRows},
+		{Config: joinedBy(named("gaussian")), When: manyRows},
 		{Config: heavyNetwork, When: func(s auto.Situation) bool { return open(s) && s.Rows >= s.Variables }},
 	}, {
-		{Config: Config{Process: named("student")}, When: denseOrHeavy},
-		{Config: Config{Process: dynamic}, When: func(s auto.Situation) bool { return factors(s) && open(s) }},
+		{Config: joinedBy(named("student")), When: denseOrHeavy},
+		{Config: joinedBy(dynamic), When: func(s auto.Situation) bool { return s.Returns && open(s) }},
 	}, {
 		{Config: Config{Marginals: Marginal("auto")}, When: open},
-	}, {
-		{Config: Config{Lags: []int{1, 2, 3}}, When: func(s auto.Situation) bool { return manyRows(s) && !factors(s) }},
-	}}
-	// The thorough search changes the graph, but hardly its density.
-	return auto.Chooser{Stages: stages, Quick: Config{Process: named("network"), Search: named("greedy")}}
+	}}}
 }
 
 // suitsBaseline reports whether a baseline is worth running unasked on so many variables

@@ -42,9 +42,6 @@ func named(name string) Choice { return Choice{Name: name} }
 // dynamic is the dense t copula with DCC.
 var dynamic = named("student").Set("dcc", true)
 
-// volatility follows each variable's scale, and leaves its past to the process.
-var volatility = named("volatility").Set("order", 0.0)
-
 // noLags is a model without a past, as against nil, the default lags.
 var noLags = []int{}
 
@@ -73,27 +70,15 @@ func NewCatalog(r *registry.Registry) *model.Catalog {
 		baseline.Plain = true
 		baselines[name] = baseline
 	}
-	catalog := &model.Catalog{
-		Registry: r,
-		Default: Config{
-			Season: named("season"), Filters: []Choice{volatility.Set("where_needed", true)},
-			Lags: []int{1}, Marginals: Marginal("smooth"), Process: named("network"),
-			Copulas: []Choice{named("gaussian"), named("additive")}, Scorer: named("serial_bic"), Search: named("auto"),
-		},
-		Baselines: baselines,
+	return &model.Catalog{
+		Registry: r, Default: defaultModel, Parts: usualParts(), Baselines: baselines,
 		Presets: map[string]Config{
-			// Unchanged prices are no point mass, and the worst loss so far is no bound.
-			"returns": {
-				Season: named(model.NoFilter), Filters: []Choice{volatility}, Marginals: Marginal("returns"),
-				NoPointMasses: true, Bounds: []string{"*=real"}, Lags: noLags, Process: named("factor"),
-			},
+			"returns": {Returns: true},
 			"paper": {
 				Marginals: Marginal("histogram"), Process: named("network"), Scorer: named("bic"),
 				Copulas: linear, Search: named("tabu"), Plain: true,
 			},
 		},
-		Suits: suitsBaseline,
+		Suits: suitsBaseline, Chooser: candidates(),
 	}
-	catalog.Chooser = candidates(catalog.Presets["returns"])
-	return catalog
 }

@@ -44,8 +44,8 @@ type Design struct {
 	Missing [][]bool
 	// Values holds the current slice before the marginals made it normal scores.
 	Values [][]float64
-	// Returns says that the only filter found all variables to behave like returns.
-	Returns bool
+	// Reach is the longest lag that the process may add to Lags, where the data show it. See [Traits].
+	Reach int
 	// Plain asks for the published method: no adapting to the data.
 	Plain bool
 	// Initial marks the design of G0, whose rows are not a series.

@@ -29,6 +29,9 @@ type Training struct {
 	Names    []string
 	Supports []Support
 	Tied     []float64
+	// Returns marks the variables that behave like the returns of assets, and Changes those that are the changes of a
+	// level.
+	Returns, Changes []bool
 	// Exogenous names the series of Known.Exogenous.
 	Exogenous []string
 	// Cycles are those of the calendar, shortest first. Data without dates have
@@ -50,8 +53,6 @@ type Adapted struct {
 	Variables []int
 	Params    Params
 	Findings  []Finding
-	// Returns says that its variables behave like the returns of assets.
-	Returns bool
 }
 
 // Finding is something that a filter found in some variables. dcbn prints it as

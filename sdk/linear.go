@@ -21,6 +21,15 @@ type Regression struct {
 	Deviation float64   `json:"deviation"`
 }
 
+// Mean returns the child's, given row i of the columns.
+func (r *Regression) Mean(columns [][]float64, i int) float64 {
+	mean := r.Intercept
+	for k, parent := range r.Parents {
+		mean += r.Weights[k] * columns[parent][i]
+	}
+	return mean
+}
+
 // Linear is a Gaussian Law: a Regression for every variable, each after those
 // of its parents in the current slice.
 type Linear []Regression
@@ -48,12 +57,7 @@ func (l Linear) Advance(r *Rows) error {
 	}
 	for i := range rows {
 		for k := range l {
-			n := &l[k]
-			mean := n.Intercept
-			for m, parent := range n.Parents {
-				mean += n.Weights[m] * r.Z[parent][i]
-			}
-			r.Normal(n.Child, i, mean, n.Deviation, logs[k])
+			r.Normal(l[k].Child, i, l[k].Mean(r.Z, i), l[k].Deviation, logs[k])
 		}
 	}
 	return nil

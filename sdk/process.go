@@ -1,6 +1,11 @@
 package sdk
 
-import "context"
+import (
+	"context"
+	"slices"
+
+	"github.com/dcbn/dcbn/internal/num"
+)
 
 // Process is a family of models for the normal scores of all variables: the
 // sparse network, a dense copula, a spectrum.
@@ -35,17 +40,20 @@ type Traits struct {
 	// Linear is the same law in linear form, if it has one. dcbn then runs that
 	// in its place, and conditions it exactly.
 	Linear Linear
-	// Integrates says that it reads no lags, and scores a row's known cells with its gaps
-	// integrated out, so that particles have next to nothing to add.
+	// Integrates says that it scores a row's known cells with its gaps integrated out, and that
+	// its lags matter little, so that particles have next to nothing to add.
 	Integrates bool
 	// Sparse says that it has a graph, of which Edges are the arrows.
 	Sparse bool
 	Edges  []Edge
 	// Note says how to read those arrows.
 	Note string
-	// Intervened, unless nil, takes the law's place when a variable is set. It follows the
-	// arrows alone, and lacks whatever else helps to predict.
-	Intervened Law
+	// Loadings holds each variable's correlation with each hidden factor, as [factor][variable].
+	Loadings [][]float64
+	// Unjoined ranks pairs by what a further edge would gain them.
+	Unjoined Pairs
+	// Lags, unless nil, are those that it reads, if the design's Reach let it choose them. They are saved for it.
+	Lags []int
 	// Findings say what fitting it showed, in the field's words.
 	Findings []string
 }
@@ -74,4 +82,25 @@ type Edge struct {
 	// Q is the least false discovery rate at which the edge differs from none, given the
 	// child's other parents.
 	Q *float64 `json:"q,omitempty"`
+}
+
+// Pairs are ordered pairs of variables, each with a gain in bits per step.
+type Pairs struct {
+	From  []int     `json:"from"`
+	To    []int     `json:"to"`
+	Gains []float32 `json:"gains"`
+}
+
+// Add appends a pair.
+func (p *Pairs) Add(from, to int, gain float64) {
+	p.From = append(p.From, from)
+	p.To = append(p.To, to)
+	p.Gains = append(p.Gains, num.Short(gain))
+}
+
+// Valid reports whether they are pairs of so many variables.
+func (p Pairs) Valid(variables int) bool {
+	outside := func(j int) bool { return j < 0 || j >= variables }
+	return len(p.From) == len(p.Gains) && len(p.To) == len(p.Gains) &&
+		!slices.ContainsFunc(slices.Concat(p.From, p.To), outside)
 }

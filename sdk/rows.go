@@ -23,6 +23,8 @@ type Rows struct {
 	// Frozen makes the rows alternatives for one step: all read States[0], and
 	// none updates it.
 	Frozen bool
+	// Imposed, unless nil, marks the variables whose values were set, and not seen. They tell nothing of their causes.
+	Imposed []bool
 
 	// Ratio, unless nil, receives the log of each cell's conditional density
 	// over its marginal density: zero for a drawn cell.
@@ -30,6 +32,21 @@ type Rows struct {
 	// Innovation, unless nil, receives Φ⁻¹ of each cell's conditional
 	// distribution function.
 	Innovation [][]float64
+}
+
+// Imposes reports whether variable j is Imposed.
+func (r *Rows) Imposes(j int) bool { return r.Imposed != nil && r.Imposed[j] }
+
+// Slice returns the rows from start up to end, with all the states.
+func (r *Rows) Slice(start, end int) *Rows {
+	part := *r
+	part.Ties = SliceTies(r.Ties, start, end)
+	for _, columns := range []*[][]float64{&part.Z, &part.Noise, &part.Ratio, &part.Innovation} {
+		if *columns != nil {
+			*columns = num.Rows(*columns, start, end)
+		}
+	}
+	return &part
 }
 
 // Record stores the outcome of variable j in row i, which fell in m. low and

@@ -90,7 +90,7 @@ func (f *modelFlags) resolve(catalog *model.Catalog, base dcbn.Config,
 	c.Constraints.Tiers = splitTiers(f.tiers)
 	c, err := f.settings.Config(catalog, c, base, rate)
 	if err == nil {
-		_, _, err = catalog.Resolve(c)
+		_, err = catalog.Check(c)
 	}
 	return c, asMisuse(err)
 }

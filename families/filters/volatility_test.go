@@ -122,3 +122,13 @@ func TestParamsOfVersion1FollowTheRecursion(t *testing.T) {
 		check.Near(t, "the second log scale", math.Log(r.Scale[0][1]), want, 1e-12)
 	}
 }
+
+// stormy returns a series whose log scale is a slow autoregression.
+func stormy(rows int, seed uint64) []float64 {
+	x, random, storm := make([]float64, rows), num.Random(seed, 0), 0.0
+	for i := range x {
+		storm = 0.98*storm + 0.1*random.NormFloat64()
+		x[i] = math.Exp(storm) * random.NormFloat64()
+	}
+	return x
+}

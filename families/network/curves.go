@@ -43,7 +43,7 @@ func (l *learner) searchCurves() error {
 	if err != nil {
 		return err
 	}
-	l.arrows, l.parents = found, found
+	l.arrows = found
 	// From here on a child keeps its curves only for the parents that need them.
 	l.bent = make(search.Graph, len(found))
 	for child, c := range l.curves {

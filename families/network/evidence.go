@@ -9,6 +9,7 @@ import (
 
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 // evidence is that for one edge, given the child's other parents and the confounds.
@@ -68,14 +69,22 @@ type regression struct {
 }
 
 // regress takes noise, unless it is nil, off the variances of each variable's columns.
-// It reports whether what is left is a covariance matrix.
 func (l *learner) regress(child int, columns []int, noise []float64) (r regression, proper bool) {
-	m, k := l.adjusted.Moments(), len(columns)
-	cov := num.Submatrix(nil, m.Cov, len(m.Mean), append(slices.Clip(columns), child))
-	for i := 0; noise != nil && i < k; i++ {
-		if columns[i] < len(l.design.Columns) {
-			cov[i*(k+1)+i] -= noise[columns[i]%len(noise)]
+	own := make([]float64, len(columns))
+	for i, column := range columns {
+		if noise != nil && column < len(l.design.Columns) {
+			own[i] = noise[column%len(noise)]
 		}
+	}
+	return regress(l.adjusted.Moments(), child, columns, own)
+}
+
+// regress takes some noise off the variances of the first columns, and reports whether a covariance matrix is left.
+func regress(m *sdk.Moments, child int, columns []int, noise []float64) (r regression, proper bool) {
+	k := len(columns)
+	cov := num.Submatrix(nil, m.Cov, len(m.Mean), append(slices.Clip(columns), child))
+	for i, variance := range noise {
+		cov[i*(k+1)+i] -= variance
 	}
 	factor, proper := num.Cholesky(cov, k+1)
 	return regression{child, columns, factor.Inverse()}, proper

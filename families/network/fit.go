@@ -3,13 +3,11 @@ package network
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/dcbn/dcbn/families/network/internal/confound"
 	"github.com/dcbn/dcbn/families/network/internal/curve"
 	"github.com/dcbn/dcbn/framework/search"
-	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -17,8 +15,10 @@ import (
 // learner holds a network while it is learned.
 type learner struct {
 	Process
-	ctx    context.Context
-	design *sdk.Design
+	ctx context.Context
+	// declared has the lags that were asked for, and design those that were found as well.
+	declared, design *sdk.Design
+	mostHidden       int
 	// linear scores parents quickly. costly are the other copulas that every child
 	// tries, and screened is kept for those in which the screen finds a curve.
 	linear   registry.Chosen[sdk.Copula]
@@ -26,50 +26,55 @@ type learner struct {
 	screened *registry.Chosen[sdk.Copula]
 	bound    []sdk.Likelihood
 
-	// raw is the problem of predicting the design, and causal that of explaining it
-	// without its confounds. They may be one and the same.
+	// raw is the problem of explaining the design, and causal the same without its confounds and hidden
+	// factors. They may be one and the same.
 	raw, causal *search.Problem
-	adjusted    *confound.Adjusted
-	overlap     *overlap
-	screen      *curve.Screen
-	curves      []*curve.Child
-	tests       []tested
+	// measured is the problem in which costly copulas chose the arrows, if they did.
+	measured *search.Problem
+	adjusted *confound.Adjusted
+	overlap  *overlap
+	screen   *curve.Screen
+	curves   []*curve.Child
+	tests    []tested
 	// noise holds the variance of each variable's noise of observation, if any has some.
 	noise []float64
 	// candidates counts the edges between variables that the rules allow.
 	candidates float64
 
-	// parents are those of the law. Beside the arrows they hold stand-ins: parents
-	// that predict a child only for what they tell of a confound.
-	parents, arrows search.Graph
+	arrows search.Graph
+	// chosen holds the position of each child's copula among the costly ones.
+	chosen []int
+	// far holds each pair's gain at the lags that the design lacks, as [child][variable].
+	far [][]float64
 	// bent holds the arrows that act by a curve, and companions those that are not shown.
 	bent, companions search.Graph
 	// directed holds the pairs within a slice that non-Gaussian evidence directs, and
 	// undirected those that nothing does.
 	directed   map[[2]int]bool
 	undirected map[[2]int]bool
-	findings   []string
+	// capped says how many variables the bound on parents holds back, if any.
+	capped string
 }
 
-// Fit implements sdk.Process. It finds the arrows under the Gaussian score, adds the
-// stand-ins that pay, and lets any costly copulas search again among a shortlist.
-func (p Process) Fit(ctx context.Context, _ sdk.Options, d *sdk.Design) (sdk.Law, error) {
-	l := &learner{Process: p, ctx: ctx, design: d}
+// Fit implements sdk.Process. It finds the arrows under the Gaussian score, lets any costly copulas search again among a
+// shortlist, and builds the law.
+func (p Process) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {
+	l := &learner{Process: p, ctx: ctx, declared: d, design: d, mostHidden: o.Int("hidden")}
 	defer func() {
 		for _, likelihood := range l.bound {
 			_ = likelihood.Close() // the results are in
 		}
 	}()
-	steps := []func() error{l.sortCopulas, l.pose, l.searchLinear}
+	steps := []func() error{l.sortCopulas, l.survey, l.reachBack, l.searchLinear}
 	if l.adapts() {
-		steps = append(steps, l.orient, l.searchCurves, l.sift, l.direct, l.addStandIns)
+		steps = append(steps, l.orient, l.searchCurves, l.sift, l.direct, l.noteCap)
 	}
-	for _, step := range append(steps, l.searchCostly) {
+	for _, step := range append(steps, l.searchCostly, l.chooseCopulas) {
 		if err := errors.Join(step(), ctx.Err()); err != nil {
 			return nil, err
 		}
 	}
-	return l.law()
+	return l.build()
 }
 
 // adapts reports whether to go beyond the published method.
@@ -80,12 +85,17 @@ func (l *learner) sortCopulas() error {
 	l.costly = l.Copulas
 	isScreened := func(c registry.Chosen[sdk.Copula]) bool { return c.Family.Info().Screened }
 	if k := slices.IndexFunc(l.Copulas, isScreened); k >= 0 && len(l.Copulas) > 1 {
-		l.screened = &l.Copulas[k]
+		if l.Inner.Family == nil {
+			l.screened = &l.Copulas[k]
+		}
 		l.costly = slices.Delete(slices.Clone(l.Copulas), k, k+1)
 	}
 	if len(l.costly) == 1 && l.costly[0].Family.Info().Linear {
 		l.linear, l.costly = l.costly[0], nil
 		return nil
+	}
+	if l.Inner.Family != nil {
+		return errors.New("a network around another process takes no copula but a linear one")
 	}
 	for _, family := range l.Registry.Builtin() {
 		if info := family.Info(); info.Kind == sdk.KindCopula && info.Linear {
@@ -104,76 +114,4 @@ func (l *learner) bind(c registry.Chosen[sdk.Copula], d *sdk.Design) (sdk.Likeli
 		l.bound = append(l.bound, likelihood)
 	}
 	return likelihood, err
-}
-
-// law fits each child's copula to its parents.
-func (l *learner) law() (*law, error) {
-	nodes, chosen := make([]node, len(l.parents)), make([]int, len(l.parents))
-	err := parallel.For(len(nodes), func(child int) (err error) {
-		if len(l.costly) > 1 && len(l.parents[child]) > 0 {
-			if chosen[child], _, err = l.raw.Best(l.ctx, child, l.parents[child]); err != nil {
-				return err
-			}
-		}
-		nodes[child], err = l.node(child, l.parents[child], chosen[child])
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	result := &law{}
-	if result.Graph, err = l.report(nodes, chosen); err != nil {
-		return nil, err
-	}
-	if l.suitsMarket(result.Graph) {
-		if result.Market, err = l.fitMarket(); err != nil {
-			return nil, err
-		}
-		l.findings = append(l.findings, "returns that move together, which common factors predict")
-	} else {
-		l.keepTotal(nodes)
-	}
-	for _, child := range l.parents.Order() {
-		result.Nodes = append(result.Nodes, nodes[child])
-	}
-	if result.Direct, err = l.directNodes(chosen); err != nil {
-		return nil, err
-	}
-	result.findings = l.findings
-	result.finish()
-	return result, nil
-}
-
-// node fits a child's copula: the screened one, the chosen costly one or the linear one.
-func (l *learner) node(child int, parents []int, chosen int) (node, error) {
-	n, copula := node{Child: child, Parents: parents}, l.linear
-	switch {
-	case len(parents) == 0:
-		return n, nil
-	case l.takesScreened(child):
-		copula = *l.screened
-	case len(l.costly) > 0:
-		copula = l.costly[chosen]
-	}
-	if err := errors.Join(l.ctx.Err(), n.fit(copula, l.design)); err != nil {
-		return n, fmt.Errorf("the copula %q of %q: %w", copula.Family.Info().Name, l.design.Names[child], err)
-	}
-	return n, nil
-}
-
-// directNodes fits again, without them, the children that have modelled variables as stand-ins.
-func (l *learner) directNodes(chosen []int) ([]node, error) {
-	var nodes []node
-	for child, parents := range l.parents {
-		direct := slices.DeleteFunc(slices.Clone(parents), func(parent int) bool {
-			return !slices.Contains(l.arrows[child], parent) && !l.design.Exogenous[parent%len(l.parents)]
-		})
-		if len(direct) < len(parents) {
-			nodes = append(nodes, node{Child: child, Parents: direct})
-		}
-	}
-	return nodes, parallel.For(len(nodes), func(k int) (err error) {
-		nodes[k], err = l.node(nodes[k].Child, nodes[k].Parents, chosen[nodes[k].Child])
-		return err
-	})
 }

@@ -1,9 +1,9 @@
 package network_test
 
 import (
-	"bytes"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -77,7 +77,8 @@ func TestCurvesAreFoundAndGoOnlyToTheirChildren(t *testing.T) {
 }
 
 func TestAScaleThatAllShareLeavesTheModelLinear(t *testing.T) {
-	if _, linear := fit(t, synth.Returns(6, 2500, 1), dcbn.Config{}).Linear(); !linear {
+	m := fit(t, synth.Returns(6, 2500, 1), dcbn.Config{Process: dcbn.Choice{Name: "network"}})
+	if strings.Contains(m.Description, "additive") {
 		t.Error("a child took a curve")
 	}
 }
@@ -133,12 +134,4 @@ func TestWeakDependenceAmongManySeriesIsKeptForTheirTotal(t *testing.T) {
 	drawn := check.Must(m.Start(1, num.Random(1, 0)).Draw(1000))
 	check.Near(t, "the total's deviation over the data's", deviation(drawn)/deviation(set.Columns), 1, 0.15)
 	check.Near(t, "a series' deviation", stat.StdDev(drawn[40], nil)/stat.StdDev(set.Columns[40], nil), 1, 0.12)
-
-	var file bytes.Buffer
-	check.NoError(t, m.Write(&file))
-	loaded := check.Must(dcbn.Load(check.File(t, t.TempDir(), "model.json", file.String())))
-	sparse := check.Must(loaded.Intervened().Start(1, num.Random(1, 0)).Draw(1000))
-	if deviation(sparse) > 0.7*deviation(drawn) {
-		t.Error("the arrows alone hold the total, or were not saved")
-	}
 }

@@ -40,6 +40,6 @@ func (l *learner) orient() error {
 		if err != nil {
 			return err
 		}
-		l.arrows, l.parents = found, found
+		l.arrows = found
 	}
 }

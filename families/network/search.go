@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/dcbn/dcbn/families/network/internal/confound"
 	"github.com/dcbn/dcbn/framework/search"
@@ -16,71 +15,86 @@ import (
 // each one's parents from the initialCandidates that correlate most with it.
 const initialCandidates = 12
 
-// pose sets up the raw problem.
-func (l *learner) pose() error {
-	rules, err := l.Constraints.Rules(l.design)
+// pose returns the problem of explaining a design under the linear copula, and the design with its validation rows.
+func (l *learner) pose(d *sdk.Design) (*search.Problem, *sdk.Design, error) {
+	rules, err := l.Constraints.Rules(d)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	d := l.design
+	for child, required := range rules.Required { // what is required at every lag is so at the declared ones
+		rules.Required[child] = slices.DeleteFunc(required, l.found)
+	}
 	if l.Scorer.Family.Info().NeedsValidation {
 		d = d.Holding(d.Rows() / 4)
 	}
 	likelihood, err := l.bind(l.linear, d)
-	if err != nil {
-		return err
-	}
-	l.raw = &search.Problem{
+	p := &search.Problem{
 		Rules: rules, Likelihoods: []sdk.Likelihood{likelihood}, Scorer: l.Scorer, Rows: d.Rows() - d.Validation,
 		Seed: d.Seed, Open: l.adapts(),
 	}
-	l.causal = l.raw
-	l.adjusted = confound.None(d)
-	l.overlap = newOverlap(l.adjusted)
-	l.tests = make([]tested, len(d.Names))
-	l.candidates = rules.Candidates()
 	if !d.Plain && l.Scorer.Family.Info().NeedsEffectiveRows {
 		// The best of C useless columns gains about log C. If C > n the price of ½ log(nC)
 		// falls short of that, and this puts it as far above.
-		l.raw.Surcharge = max(0, math.Log(float64(rules.Columns)/float64(l.raw.Rows)))
+		p.Surcharge = max(0, math.Log(float64(rules.Columns)/float64(p.Rows)))
 	}
-	if !d.Plain {
-		l.raw.Tolls = l.overlap.tolls()
-		if slices.Contains(d.Exogenous, true) {
-			l.raw.Free = d.Exogenous
-		}
+	if !d.Plain && slices.Contains(d.Exogenous, true) {
+		p.Free = d.Exogenous
 	}
-	if d.Initial && len(d.Names) > 4*initialCandidates {
-		shortlist, err := l.raw.Shortlist(l.ctx, make(search.Graph, len(d.Names)), initialCandidates, 0)
-		l.raw.Rules = rules.Narrow(shortlist)
+	return p, d, err
+}
+
+// found reports whether a column is at a lag that was not declared.
+func (l *learner) found(column int) bool { return column >= len(l.declared.Columns) }
+
+// survey poses the design's problems. It climbs to a first graph, whose residuals show the confounds, the hidden
+// factors and the autocorrelation.
+func (l *learner) survey() error {
+	raw, d, err := l.pose(l.design)
+	if err != nil {
 		return err
 	}
-	return nil
+	l.raw, l.causal = raw, raw
+	l.adjusted = confound.None(d)
+	l.overlap = newOverlap(l.adjusted)
+	l.tests = make([]tested, len(d.Names))
+	l.candidates = raw.Rules.Candidates()
+	if !d.Plain {
+		raw.Tolls = l.overlap.tolls()
+	}
+	for column := len(l.declared.Columns); column < len(d.Columns); column++ {
+		raw.Rules.Forbid(column%len(d.Names), column) // a series' own longer past is a confound
+	}
+	if d.Initial && len(d.Names) > 4*initialCandidates {
+		shortlist, err := raw.Shortlist(l.ctx, make(search.Graph, len(d.Names)), initialCandidates, 0)
+		if err != nil {
+			return err
+		}
+		raw.Rules = raw.Rules.Narrow(shortlist)
+	}
+	if !l.adapts() && !l.Scorer.Family.Info().NeedsEffectiveRows {
+		return nil
+	}
+	if err := l.climb(raw); err != nil || !l.adapts() || len(d.Names) == 1 {
+		return err
+	}
+	l.adjusted.FindShared(raw.Start)
+	if err := l.adjust(raw, raw.Start); err != nil {
+		return err
+	}
+	return l.findHidden()
 }
 
 func (l *learner) maxParents() int { return l.Search.Options.Int("max_parents") }
 
 func (l *learner) greedy() registry.Chosen[search.Method] { return search.Greedy(l.maxParents()) }
 
-// searchLinear climbs to a first graph, whose residuals show the confounds and the
-// autocorrelation, and then searches in earnest.
+// searchLinear searches in earnest.
 func (l *learner) searchLinear() (err error) {
-	if l.adapts() || l.Scorer.Family.Info().NeedsEffectiveRows {
-		if err := l.climb(l.raw); err != nil {
-			return err
-		}
-	}
-	if l.adapts() {
-		if err := l.adjust(); err != nil {
-			return err
-		}
-	}
 	method := l.Search
 	if l.design.Initial {
 		method = l.greedy()
 	}
 	l.arrows, err = l.causal.Search(l.ctx, method)
-	l.parents = l.arrows
 	return err
 }
 
@@ -93,32 +107,37 @@ func (l *learner) climb(p *search.Problem) (err error) {
 	return err
 }
 
-// adjust poses the causal problem, if there are confounds.
-func (l *learner) adjust() error {
+// adjust finds each child's Past, beside its parents in a graph and any more that pay in that problem. It poses the
+// causal problem, if there are confounds.
+func (l *learner) adjust(p *search.Problem, graph search.Graph) error {
 	a := l.adjusted
-	a.Find(l.raw.Start, func(child int) []int { return l.raw.Widen(l.ctx, child, l.raw.Start[child]) })
-	if len(a.Found) == 0 {
+	a.FindPast(graph, func(child int) []int { return p.Widen(l.ctx, child, graph[child]) })
+	if a.Design == a.Raw {
 		return nil
 	}
-	l.findings = append(l.findings, "edges adjusted for "+strings.Join(a.Found, ", "))
-	likelihood, err := l.bind(l.linear, a.Design)
+	causal, err := l.under(a.Design)
 	if err != nil {
 		return err
 	}
-	causal := *l.raw
-	causal.Likelihoods = []sdk.Likelihood{given{likelihood, a}}
-	causal.Start = nil
-	causal.EffectiveRows = nil
 	// A child's Past must not cost it the place that its law needs for its own past.
 	causal.Rules = causal.Rules.Clone()
-	for child, parents := range l.raw.Start {
+	for child, parents := range graph {
 		own := len(a.Names) + child
 		if a.Past[child] != nil && slices.Contains(parents, own) {
 			causal.Rules.Require(child, own)
 		}
 	}
-	l.causal = &causal
+	l.causal = causal
 	return l.climb(l.causal)
+}
+
+// under returns the raw problem with the likelihood of an adjusted design.
+func (l *learner) under(d *sdk.Design) (*search.Problem, error) {
+	likelihood, err := l.bind(l.linear, d)
+	p := *l.raw
+	p.Likelihoods = []sdk.Likelihood{given{likelihood, l.adjusted}}
+	p.Start, p.EffectiveRows = nil, nil
+	return &p, err
 }
 
 // given is a likelihood in which every set of parents has the child's Past beside it.
@@ -134,75 +153,10 @@ func (g given) Extend(q sdk.Query, out sdk.Fits) error {
 	return g.Likelihood.Extend(q, out)
 }
 
-// addStandIns gives the law the parents that pay beside the arrows when the confounds
-// are left in, as they are in any forecast. Without confounds those are the parents
-// that sift took from the arrows.
-func (l *learner) addStandIns() (err error) {
-	bound, capped := l.causal.Capped(l.ctx, l.parents, l.maxParents())
-	if capped > 0 && bound > 0 {
-		l.findings = append(l.findings, fmt.Sprintf("%d of %d variables would take more than the %d parents allowed",
-			capped, len(l.parents), bound))
+// noteCap says if the bound on parents binds.
+func (l *learner) noteCap() error {
+	if bound, capped := l.causal.Capped(l.ctx, l.arrows, l.maxParents()); capped > 0 && bound > 0 {
+		l.capped = fmt.Sprintf("%d of %d variables would take more than the %d parents allowed", capped, len(l.arrows), bound)
 	}
-	if len(l.adjusted.Found) == 0 {
-		return nil
-	}
-	rules := *l.raw.Rules
-	rules.Required = l.arrows
-	beside := *l.raw
-	beside.Rules, beside.Start = &rules, nil
-	l.parents, err = beside.Search(l.ctx, l.greedy())
-	return err
-}
-
-// searchCostly lets the costly copulas search among the linear graph's shortlist and
-// the screen's.
-func (l *learner) searchCostly() error {
-	extra := l.Search.Options.Int("shortlist")
-	keep := extra == 0 || l.design.Initial
-	if len(l.costly) == 0 || keep && len(l.costly) == 1 {
-		return nil
-	}
-	shortlist, err := l.raw.Shortlist(l.ctx, l.parents, (extra+1)/2, extra/2)
-	if err != nil {
-		return err
-	}
-	costly := *l.raw
-	costly.Likelihoods = nil
-	for _, copula := range l.costly {
-		likelihood, err := l.bind(copula, l.adjusted.Raw)
-		if err != nil {
-			return err
-		}
-		costly.Likelihoods = append(costly.Likelihoods, search.Memo(likelihood))
-	}
-	l.raw = &costly
-	if keep {
-		return nil
-	}
-	narrow := costly
-	narrow.Rules = costly.Rules.Narrow(shortlist)
-	narrow.Costly = true
-	narrow.Start = l.parents
-	for child, parents := range l.arrows {
-		if l.takesScreened(child) { // it will not take these copulas
-			narrow.Rules.Required = slices.Clone(narrow.Rules.Required)
-			narrow.Rules.Required[child] = parents
-		}
-	}
-	found, err := narrow.Search(l.ctx, l.Search)
-	if err == nil {
-		l.adopt(found)
-	}
-	return err
-}
-
-// adopt makes g the law's graph. Its edges are arrows, but for those that were stand-ins.
-func (l *learner) adopt(g search.Graph) {
-	arrows := make(search.Graph, len(g))
-	for child, parents := range g {
-		arrows[child] = slices.DeleteFunc(slices.Clone(parents), func(parent int) bool {
-			return l.parents.Joins(child, parent) && !l.arrows.Joins(child, parent)
-		})
-	}
-	l.parents, l.arrows = g, arrows
+	return nil
 }

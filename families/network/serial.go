@@ -8,6 +8,7 @@ import (
 	"github.com/dcbn/dcbn/families/network/internal/confound"
 	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/linear"
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
@@ -31,7 +32,7 @@ func effectiveRows(d *confound.Adjusted, g search.Graph, keep bool) []float64 {
 		lags = append(lags, h+1+h/6)
 		typical = append(typical, sync.OnceValue(func() (mean float64) {
 			for j, column := range d.Columns[:len(g)] {
-				mean += autocorrelation(column[:few(h)], m.Mean[j], m.Row(j)[j], h) / float64(len(g))
+				mean += num.Autocorrelation(column[:few(h)], m.Mean[j], m.Row(j)[j], h) / float64(len(g))
 			}
 			return mean
 		}))
@@ -47,12 +48,12 @@ func effectiveRows(d *confound.Adjusted, g search.Graph, keep bool) []float64 {
 			room := rooms.Get().(*[]float64)
 			defer rooms.Put(room)
 			residual = *room
-			confound.Subtract(residual, d.Columns, linear.Regress(m, child, d.Given(child, g[child])))
+			linear.Subtract(residual, d.Columns, linear.Regress(m, child, d.Given(child, g[child])))
 		}
 		variance := floats.Dot(residual, residual) / float64(n)
 		tau := 1.0
 		for k := range typical {
-			term := autocorrelation(residual, 0, variance, lags[k]) * typical[k]()
+			term := num.Autocorrelation(residual, 0, variance, lags[k]) * typical[k]()
 			if !(term > negligible) {
 				break
 			}
@@ -61,11 +62,4 @@ func effectiveRows(d *confound.Adjusted, g search.Graph, keep bool) []float64 {
 		rows[child] = float64(m.Rows-d.Params) / tau
 	})
 	return rows
-}
-
-func autocorrelation(x []float64, mean, variance float64, lag int) float64 {
-	if !(variance > 1e-12) {
-		return 0
-	}
-	return (floats.Dot(x[lag:], x[:len(x)-lag])/float64(len(x)-lag) - mean*mean) / variance
 }

@@ -3,6 +3,7 @@ package auto_test
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -17,7 +18,7 @@ import (
 
 func TestReturnsGetTheFactorProcess(t *testing.T) {
 	m := check.Must(dcbn.Fit(t.Context(), synth.Returns(12, 1000, 1), dcbn.Config{Auto: true}))
-	if m.Process.Name != "factor" {
+	if !strings.Contains(m.Description, "network around factor") || m.Edges() == nil {
 		t.Errorf("auto chose %s", m.Description)
 	}
 }
@@ -79,7 +80,7 @@ func TestBitsAloneDoNotWin(t *testing.T) {
 	}{
 		{boastful{mostRows: rows}, "boastful", ""},
 		{boastful{mostRows: rows, bias: 1}, "smooth", "its forecasts are worse"},
-		{boastful{mostRows: rows, bias: 40}, "smooth", "its simulations run away"},
+		{boastful{mostRows: rows, bias: 40}, "smooth", "its forecasts are worse"},
 		{boastful{mostRows: rows - 1}, "smooth", ""},
 	} {
 		library := dcbn.Open(nil, c.family)
@@ -91,26 +92,12 @@ func TestBitsAloneDoNotWin(t *testing.T) {
 	}
 }
 
-func TestARejectedWinnerGivesWayToOtherMarginals(t *testing.T) {
-	truth := synth.Independent(3, 0.5)
-	truth.Edges = append(truth.Edges, synth.Edge{To: 1, Lag: 2, Weight: 0.6})
-	library := dcbn.Open(nil, boastful{mostRows: 600, bias: 40})
-	library.Chooser = auto.Chooser{Stages: [][]auto.Change{{
-		{Config: dcbn.Config{Marginals: dcbn.Marginal("boastful")}},
-		{Config: dcbn.Config{Lags: []int{1, 2}}},
-	}}}
-	m := check.Must(library.Fit(t.Context(), truth.Sample(600, 1), dcbn.Config{Auto: true}))
-	if len(m.Config.Lags) != 2 {
-		t.Errorf("auto chose %s, after %+v", m.Description, m.Trials)
-	}
-}
-
 func TestALongerPastIsTakenOnlyWhereItPays(t *testing.T) {
 	for _, lag := range []int{1, 3} {
 		truth := synth.Independent(3, 0.5)
 		truth.Edges = append(truth.Edges, synth.Edge{To: 1, Lag: lag, Weight: 0.6})
 		m := check.Must(dcbn.Fit(t.Context(), truth.Sample(1500, 1), dcbn.Config{Auto: true}))
-		if got := slices.Max(m.Config.Lags); got != lag {
+		if got := slices.Max(m.Lags); got != lag {
 			t.Errorf("with a parent at lag %d, auto chose %s", lag, m.Description)
 		}
 	}

@@ -80,7 +80,7 @@ func Evaluate(
 	if err != nil {
 		return nil, err
 	}
-	_, history, err := catalog.Resolve(config)
+	history, err := catalog.Check(config)
 	if err != nil {
 		return nil, err
 	}

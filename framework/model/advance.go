@@ -51,11 +51,7 @@ func (p *Paths) drawResiduals(steps []float64) (residual, spare [][]float64, err
 		v := &m.Variables[j]
 		ties[j] = v.Shift.Ties(v.Intervals, steps)
 	}
-	limit := p.scoreLimit()
 	if err := p.process(z, noise, ties, Cells{}); err != nil {
-		return nil, nil, err
-	}
-	if err := m.checkScores(z, limit); err != nil {
 		return nil, nil, err
 	}
 	return noise, z, m.eachVariable(len(steps), func(j int, v *margin.Variable) error {
@@ -73,7 +69,7 @@ func (p *Paths) finish(x [][]float64) error {
 	}
 	p.model.leaveRoom(x)
 	p.derive(x)
-	return p.model.checkRunaway(x)
+	return nil
 }
 
 // Peek draws n alternatives for the next row, and leaves the paths where they are.

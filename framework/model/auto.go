@@ -4,15 +4,14 @@ import (
 	"context"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/profile"
 )
 
 // Chooser fills what a config with Auto leaves out.
 type Chooser interface {
-	// Depth is the longest lag that it may choose for the config.
-	Depth(Config) int
 	// Choose returns configs without Auto: the best for the prepared set, and then
 	// those to fall back on.
-	Choose(ctx context.Context, c *Catalog, set *dataset.Set, config Config) ([]Config, []Trial, error)
+	Choose(ctx context.Context, c *Catalog, set *dataset.Set, p profile.Profile, config Config) ([]Config, []Trial, error)
 }
 
 // Trial is a config that Auto tried, with its validation scores.
@@ -35,29 +34,25 @@ func (t *Trainer) choices(ctx context.Context, config Config) ([]Config, []Trial
 		trials  []Trial
 	}
 	o, err := shared(t, func() (o outcome, err error) {
-		o.configs, o.trials, err = t.catalog.Chooser.Choose(ctx, t.catalog, t.set, config)
+		o.configs, o.trials, err = t.catalog.Chooser.Choose(ctx, t.catalog, t.set, t.profile(), config)
 		return o, err
 	}, "choices", config)
 	return o.configs, o.trials, err
 }
 
-// fitFirst returns the model of the first choice that can be fitted and does not run away, or else of the last.
-func (t *Trainer) fitFirst(ctx context.Context, config Config,
-	fit func(*plan, Config) (*Model, error)) (*Model, error) {
+// fitFirst returns the model of the first choice that can be fitted.
+func (t *Trainer) fitFirst(ctx context.Context, config Config, fit func(*plan) (*Model, error)) (*Model, error) {
 	configs, trials, err := t.choices(ctx, config)
-	var m *Model
 	for _, config := range configs {
 		var p *plan
-		if p, err = t.catalog.plan(config); err != nil {
-			return nil, err
-		}
-		if m, err = fit(p, config); err == nil && len(m.Runaways) == 0 {
+		if p, err = t.catalog.plan(config, t.profile()); err != nil {
 			break
 		}
+		var m *Model
+		if m, err = fit(p); err == nil {
+			m.Trials = trials
+			return m, nil
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	m.Trials = trials
-	return m, nil
+	return nil, err
 }

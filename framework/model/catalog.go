@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/profile"
 	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -16,8 +17,9 @@ import (
 // names.
 type Catalog struct {
 	Registry *registry.Registry
-	// Default fills what a config leaves out.
-	Default            Config
+	// Default fills what a config leaves out, for data of that profile. Parts are those of a process that takes any.
+	Default            func(p profile.Profile, asked Config) Config
+	Parts              Config
 	Baselines, Presets map[string]Config
 	// Suits reports whether a baseline is worth running unasked on data of that size.
 	Suits func(baseline string, variables, rows int) bool
@@ -25,18 +27,20 @@ type Catalog struct {
 	Chooser Chooser
 }
 
-// Resolve checks a config and returns it complete, with the number of earlier
-// rows that its model can need.
-func (c *Catalog) Resolve(config Config) (complete Config, history int, err error) {
-	p, err := c.plan(config)
+// Resolve checks a config, and returns it as it is completed for data of a profile, with the number of earlier rows that
+// its lags need.
+func (c *Catalog) Resolve(config Config, data profile.Profile) (complete Config, history int, err error) {
+	p, err := c.plan(config, data)
 	if err != nil {
 		return config, 0, err
 	}
-	if config.Auto {
-		config.MinLag = p.MinLag
-		return config, max(c.Chooser.Depth(config), depth(p.lags)), nil
-	}
 	return p.Config, depth(p.lags), nil
+}
+
+// Check is Resolve before any data are known.
+func (c *Catalog) Check(config Config) (history int, err error) {
+	_, history, err = c.Resolve(config, profile.Profile{})
+	return history, err
 }
 
 // Named returns the preset or the baseline of that name.
@@ -54,7 +58,7 @@ func (c *Catalog) Named(name string) (Config, error) {
 // CheckNames reports a column that the config names and that is not among names,
 // and a contradiction among its constraints.
 func (c *Catalog) CheckNames(config Config, names []string) error {
-	p, err := c.plan(config)
+	p, err := c.plan(config, profile.Profile{})
 	if err != nil {
 		return err
 	}

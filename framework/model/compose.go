@@ -38,6 +38,9 @@ func compose(choice *registry.Choice, inner registry.Choice, base sdk.Parts,
 			}
 			continue
 		}
+		if choice.Inner == nil && (inner.Name == "" || inner.Name == choice.Name) {
+			continue
+		}
 		choice.Inner = new(*cmp.Or(choice.Inner, &inner))
 		wrapped, err := compose(choice.Inner, inner, base, others)
 		if err != nil {
@@ -55,7 +58,7 @@ func (c *Catalog) planProcess(p *plan) (err error) {
 	taken := map[sdk.Kind]bool{}
 	parts := func(kind sdk.Kind) (parts []sdk.Part, err error) {
 		taken[kind] = true
-		for _, choice := range p.partChoices(kind, c.Default) {
+		for _, choice := range p.partChoices(kind, c.Parts) {
 			part, err := resolve[sdk.Family](c.Registry, kind, choice)
 			if err != nil {
 				return nil, err
@@ -68,7 +71,7 @@ func (c *Catalog) planProcess(p *plan) (err error) {
 		return parts, err
 	}
 	base := sdk.Parts{Library: c.Registry, Constraints: sdk.Constraints(p.Constraints)}
-	p.process, err = compose(&p.Process, c.Default.Process, base, parts)
+	p.process, err = compose(&p.Process, c.Parts.Process, base, parts)
 	switch {
 	case err != nil:
 		return err

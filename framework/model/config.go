@@ -21,6 +21,8 @@ type Config struct {
 	// MinLag is the age of the newest row that any part of the model may
 	// use. It defaults to the smallest lag. Files keep its key from format 1.
 	MinLag int `json:"horizon,omitempty"`
+	// Reach is the longest lag that the process may add to a single lag of 1, where the data show it.
+	Reach int `json:"reach,omitempty"`
 
 	// Season is the first filter, for levels, trends, seasons and the effects of
 	// exogenous columns. NoFilter leaves all those out.
@@ -48,6 +50,8 @@ type Config struct {
 
 	// NoCombination leaves forecasts to the model alone, without the other members.
 	NoCombination bool `json:"no_combination,omitempty"`
+	// Returns asks for the model of returns, whatever the columns look like.
+	Returns bool `json:"returns,omitempty"`
 	// Plain adapts nothing to the data: the model is the one declared, without
 	// the default filters, and its values are real numbers.
 	Plain bool `json:"plain,omitempty"`
@@ -68,14 +72,12 @@ func (m MarginalChoice) general() bool { return len(m.Columns) == 0 }
 
 // Over returns c, with base supplying what it leaves out. A choice without a
 // name adds its options to base's. Parts go with their process: c drops base's
-// by naming another, and drops a process without parts by setting some.
+// by naming another.
 func (c Config) Over(base Config) Config {
 	if c.Process.Name != "" && base.Process.Name != "" && c.Process.Name != base.Process.Name {
 		base.Copulas = nil
 		base.Scorer = registry.Choice{}
 		base.Search = registry.Choice{}
-	} else if c.setsParts() && !base.setsParts() {
-		base.Process = registry.Choice{}
 	}
 	c.Lags = listOver(c.Lags, base.Lags)
 	c.Filters = listOver(c.Filters, base.Filters)
@@ -93,6 +95,8 @@ func (c Config) Over(base Config) Config {
 	c.Scorer = choiceOver(c.Scorer, base.Scorer)
 	c.Search = choiceOver(c.Search, base.Search)
 	c.MinLag = cmp.Or(c.MinLag, base.MinLag)
+	c.Reach = cmp.Or(c.Reach, base.Reach)
+	c.Returns = c.Returns || base.Returns
 	c.Seed = cmp.Or(c.Seed, base.Seed)
 	c.NoPointMasses = c.NoPointMasses || base.NoPointMasses
 	c.NoCombination = c.NoCombination || base.NoCombination

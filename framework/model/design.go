@@ -35,13 +35,13 @@ func (t *Trainer) design(ctx context.Context, p *plan) (*table, error) {
 			"lags need; give longer sequences or a shorter lag", rows, t.set.Rows(), len(t.set.Sequences), depth(p.lags))
 	}
 	key := []any{
-		p.Season, p.Filters, p.spared, p.MinLag, p.Marginals, p.NoPointMasses, p.Bounds, p.Exogenous, p.Plain, p.Seed,
+		p.Season, p.Filters, p.MinLag, p.Marginals, p.NoPointMasses, p.Bounds, p.Exogenous, p.Plain, p.Seed,
 	}
 	m, err := shared(t, func() (*margins, error) { return t.fitMargins(ctx, p) }, "margins", key)
 	if err != nil {
 		return nil, err
 	}
-	return shared(t, func() (*table, error) { return t.layOut(ctx, p, m), ctx.Err() }, "design", key, p.lags)
+	return shared(t, func() (*table, error) { return t.layOut(ctx, p, m), ctx.Err() }, "design", key, p.lags, p.Reach)
 }
 
 func (t *Trainer) layOut(ctx context.Context, p *plan, m *margins) *table {
@@ -49,10 +49,10 @@ func (t *Trainer) layOut(ctx context.Context, p *plan, m *margins) *table {
 	spans, _ := transitions(sequences, depth(p.lags))
 	out := &table{margins: m, whole: num.Pick(m.z, free), wholeTies: num.Pick(m.ties, free)}
 	d := &sdk.Design{
-		Names: num.Pick(t.set.Names, free), Lags: p.lags, Unbroken: true, MinLag: p.MinLag, Plain: p.Plain, Seed: p.Seed,
+		Names: num.Pick(t.set.Names, free), Lags: p.lags, Reach: p.Reach, Unbroken: true, MinLag: p.MinLag,
+		Plain: p.Plain, Seed: p.Seed,
 		Steps: dataset.Gather(t.steps(), spans), Cycles: t.set.Cycles(), Recordings: recordingsOf(sequences, depth(p.lags)),
 	}
-	d.Returns = len(m.filters) == 1 && m.filters[0].Returns && len(m.filters[0].Variables) == len(free)
 	for k, j := range free {
 		ties := m.ties[j]
 		if ties.Shift != nil {

@@ -106,8 +106,7 @@ func (m *Model) restoreFilters(r *registry.Registry) error {
 }
 
 func (m *Model) restoreVariables(r *registry.Registry) error {
-	outside := func(f fence) bool { return f.Variable < 0 || f.Variable >= len(m.Variables) }
-	if len(m.free) == 0 || slices.ContainsFunc(m.Runaways, outside) {
+	if len(m.free) == 0 {
 		return errors.New("the model's variables are malformed")
 	}
 	for j := range m.Variables {

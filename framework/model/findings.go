@@ -41,10 +41,12 @@ func findings(m *margins, names []string) (found []string) {
 	return append(found, formulas...)
 }
 
+// mostNamed is the most columns that a line names one by one.
+const mostNamed = 3
+
 // listNames names a few variables, and counts more.
 func listNames(variables []int, names []string) string {
-	const most = 3
-	if len(variables) > most {
+	if len(variables) > mostNamed {
 		return fmt.Sprintf("%d of %d columns", len(variables), len(names))
 	}
 	return strings.Join(num.Pick(names, slices.Sorted(slices.Values(variables))), ", ")

@@ -96,13 +96,13 @@ func (t *Trainer) variables(p *plan, r roles) ([]margin.Variable, error) {
 func (t *Trainer) fitChain(p *plan, variables []margin.Variable) (f filtered, err error) {
 	f = filtered{Prediction: chain.Unfiltered(t.set.Columns)}
 	key := []any{"chain", p.MinLag, p.Exogenous, p.Bounds, p.Plain}
-	for k, filter := range p.filters {
+	for _, filter := range p.filters {
 		var offered []int
 		var tied []float64
 		for j, v := range variables {
 			// A later filter would learn from residuals that the rounding has not reached in a simulation.
 			rounded := f.Mean[j] != nil && v.Censored()
-			if !v.Scored() || rounded || k >= len(p.filters)-p.spared[j] {
+			if !v.Scored() || rounded {
 				continue
 			}
 			share := 0.0
@@ -135,6 +135,7 @@ func (t *Trainer) extend(f filtered, choice registry.Chosen[sdk.Filter], c chain
 	training := &sdk.Training{
 		Names: num.Pick(t.set.Names, offered), Supports: num.Pick(c.Supports, offered), Tied: tied,
 		Exogenous: num.Pick(t.set.Names, c.Exogenous), Cycles: t.set.Cycles(),
+		Returns: num.Pick(t.profile().Returns, offered), Changes: num.Pick(t.profile().Changes, offered),
 	}
 	for k, j := range offered {
 		if f.Mean[j] != nil {

@@ -26,7 +26,7 @@ type Model struct {
 	Data dataset.Options `json:"data"`
 	// Config is complete. After Auto it is what was chosen.
 	Config Config `json:"config"`
-	// Description is the config in a line.
+	// Description is the fitted law in a line.
 	Description string `json:"description"`
 	// Findings say what the training rows showed, in the field's words.
 	Findings []string `json:"findings,omitempty"`
@@ -51,8 +51,6 @@ type Model struct {
 	FirstStep float64 `json:"first_step,omitempty"`
 	// FirstTime is its date, if it has one.
 	FirstTime string `json:"first_time,omitempty"`
-	// Runaways are the variables whose long simulations leave the data far behind.
-	Runaways []fence `json:"runaways,omitempty"`
 	// Tails calibrate the tail probabilities of rows and cells.
 	Tails surprise.Tails `json:"tails,omitzero"`
 	// Combination moves the marginals of the futures that follow a history. It may be nil.

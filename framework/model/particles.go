@@ -101,7 +101,7 @@ func (p *Paths) propose(rows [][]float64, set map[kalman.Cell]bool, noise [][]fl
 			num.Fill(s.x[j][t*n:(t+1)*n], value)
 		}
 	}
-	if err := s.after.advance(s.x, noise, s.cells); err != nil {
+	if err := s.after.advanceSetting(s.x, noise, s.cells, set); err != nil {
 		return nil, err
 	}
 	for j, column := range rows {
@@ -116,6 +116,25 @@ func (p *Paths) propose(rows [][]float64, set map[kalman.Cell]bool, noise [][]fl
 		p.model.addMisses(s.logLik, rows, s.x)
 	}
 	return s, nil
+}
+
+// advanceSetting is advance, with the cells in set imposed.
+func (p *Paths) advanceSetting(x, noise [][]float64, out Cells, set map[kalman.Cell]bool) error {
+	if len(set) == 0 {
+		return p.advance(x, noise, out)
+	}
+	defer func() { p.imposed = nil }()
+	for step := range len(x[0]) / p.Paths {
+		p.imposed = make([]bool, len(x))
+		for j := range x {
+			p.imposed[j] = set[kalman.Cell{Variable: j, Row: step}]
+		}
+		start, end := step*p.Paths, (step+1)*p.Paths
+		if err := p.advance(num.Rows(x, start, end), num.Rows(noise, start, end), out.rows(start, end)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *swarm) resample(from []int, steps int) *swarm {

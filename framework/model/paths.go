@@ -37,6 +37,8 @@ type Paths struct {
 	clear int
 	// frozen paths share one state of the law, for one row.
 	frozen bool
+	// imposed, if set, marks the variables whose next values are set, and not seen.
+	imposed []bool
 }
 
 // Expect tells the paths the places on the clock of their next rows, as from

@@ -12,12 +12,7 @@ import (
 // returns the model of those series, the set as such series, and each row's place
 // in the given set. The places are nil if nothing changes.
 func (m *Model) phases(set *dataset.Set) (*Model, *dataset.Set, []int) {
-	g := m.Config.MinLag
-	for _, lag := range m.Lags {
-		for lag != 0 {
-			g, lag = lag, g%lag
-		}
-	}
+	g := num.Divisor(append([]int{m.Config.MinLag}, m.Lags...)...)
 	if g == 1 || !slices.ContainsFunc(set.Columns, num.HasNaN) {
 		return m, set, nil
 	}

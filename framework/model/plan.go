@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/internal/kind"
+	"github.com/dcbn/dcbn/framework/profile"
 	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/internal/wildcard"
 	"github.com/dcbn/dcbn/sdk"
@@ -28,22 +29,10 @@ type plan struct {
 	marginals []registry.Chosen[sdk.Marginal]
 	bounds    []kind.Declaration
 	process   registry.Chosen[sdk.Process]
-	// spared holds, for some variables, how many of the last filters leave them alone.
-	spared map[int]int
 }
 
-func (c *Catalog) plan(config Config) (*plan, error) {
-	if config.Lags == nil && config.MinLag > 0 {
-		config.Lags = []int{config.MinLag}
-	}
-	defaults := c.Default
-	if config.Plain {
-		defaults.Filters = nil
-		if config.Season.IsZero() {
-			config.Season.Name = NoFilter
-		}
-	}
-	p := &plan{Config: config.Over(defaults)}
+func (c *Catalog) plan(config Config, data profile.Profile) (*plan, error) {
+	p := &plan{Config: c.Default(data, config)}
 	p.Lags = append([]int{}, slices.Compact(slices.Sorted(slices.Values(p.Lags)))...)
 	if p.MinLag == 0 {
 		p.MinLag = append(slices.Clone(p.Lags), 1)[0]
@@ -72,15 +61,17 @@ func (c *Catalog) plan(config Config) (*plan, error) {
 	if lagger, ok := p.process.Family.(sdk.Lagger); ok {
 		p.lags = lagger.Lags(p.process.Options, p.Lags)
 	}
+	if !slices.Equal(p.lags, []int{1}) {
+		p.Reach = 0
+	}
 	return p, checkLags(p.lags, p.MinLag)
 }
 
 func (c *Catalog) planFilters(p *plan) error {
-	none := func(filter registry.Choice) bool { return filter.Name == NoFilter }
 	p.Season.Name = cmp.Or(p.Season.Name, NoFilter)
-	p.Filters = slices.DeleteFunc(append([]registry.Choice{}, p.Filters...), none)
+	p.Filters = slices.DeleteFunc(append([]registry.Choice{}, p.Filters...), isNoFilter)
 	var chain []*registry.Choice
-	if !none(p.Season) {
+	if !isNoFilter(p.Season) {
 		chain = append(chain, &p.Season)
 	}
 	for k := range p.Filters {

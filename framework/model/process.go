@@ -17,8 +17,8 @@ type Process struct {
 	Name    string  `json:"name"`
 	Version string  `json:"version"`
 	Law     sdk.Law `json:"law"`
-	// Damping is the share by which the past is weakened before the law sees it, where
-	// it would otherwise run away.
+	// Damping is the share by which the past is weakened before the law sees it. Only files of
+	// format 2 have any.
 	Damping float64 `json:"damping,omitempty"`
 
 	traits sdk.Traits
@@ -47,21 +47,6 @@ func (p Process) damped(damping float64, variables int) Process {
 	}
 	return p
 }
-
-// Intervened returns the model that holds when a variable is set, and not just seen.
-func (m *Model) Intervened() *Model {
-	law := m.Process.traits.Intervened
-	if law == nil {
-		return m
-	}
-	intervened := *m
-	intervened.Process.Law, intervened.Process.traits = law, law.Traits()
-	intervened.Process = intervened.Process.damped(m.Process.Damping, len(m.free))
-	return &intervened
-}
-
-// Intervene makes the paths go on under their model's Intervened.
-func (p *Paths) Intervene() { p.model = p.model.Intervened() }
 
 // advance runs the law over r, whose Z holds the current slice, given the lagged ones.
 func (p *Process) advance(r *sdk.Rows, lagged [][]float64) error {
@@ -136,7 +121,7 @@ func (p *Paths) process(z, noise [][]float64, ties []sdk.Ties, out Cells) error 
 		r := &sdk.Rows{
 			Z: num.Rows(all, start, end), Noise: rowsOf(noise, start-held, end-held),
 			Ties: sdk.SliceTies(ties, start-held, end-held), States: p.Law, Frozen: p.frozen,
-			Ratio: cells.Dependence, Innovation: cells.Innovation,
+			Imposed: freeOf(m, p.imposed), Ratio: cells.Dependence, Innovation: cells.Innovation,
 		}
 		var lagged [][]float64
 		for _, lag := range lags {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/internal/margin"
+	"github.com/dcbn/dcbn/framework/profile"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
@@ -28,6 +29,7 @@ type Trainer struct {
 	summaries []margin.Summary
 	gappy     []bool
 	steps     func() []float64
+	profile   func() profile.Profile
 	stages    sync.Map
 }
 
@@ -51,6 +53,7 @@ func (c *Catalog) Trainer(set *dataset.Set) (*Trainer, error) {
 	}
 	t := &Trainer{
 		catalog: c, set: sorted, columns: set.Names, steps: sync.OnceValue(sorted.Steps),
+		profile:   sync.OnceValue(func() profile.Profile { return profile.Diagnose(sorted) }),
 		summaries: make([]margin.Summary, len(names)), gappy: make([]bool, len(names)),
 	}
 	return t, parallel.For(len(names), t.summarize)
@@ -99,22 +102,9 @@ func shared[T any](t *Trainer, build func() (T, error), key ...any) (result T, e
 	return result, err
 }
 
-// Fit returns the whole model, checked by its own simulation, and ready to be saved
-// and to go on from the data's last row.
-//
-// A process that runs away is damped. A variable that still does is spared the
-// filters that the config left to the defaults, last first. Failing that, the model
-// refuses the draws in which it has run away.
+// Fit returns the whole model, ready to be saved and to go on from the data's last row.
 func (t *Trainer) Fit(ctx context.Context, config Config) (*Model, error) {
-	m, err := t.fitFirst(ctx, config, func(p *plan, asked Config) (*Model, error) { return t.fitSteady(ctx, p, asked) })
-	if err != nil {
-		return nil, err
-	}
-	return m, t.combine(ctx, m)
-}
-
-func (t *Trainer) fitSteady(ctx context.Context, p *plan, config Config) (*Model, error) {
-	for {
+	return t.fitFirst(ctx, config, func(p *plan) (*Model, error) {
 		m, err := t.fit(ctx, p, true)
 		if err != nil {
 			return nil, err
@@ -123,21 +113,16 @@ func (t *Trainer) fitSteady(ctx context.Context, p *plan, config Config) (*Model
 		if err != nil {
 			return nil, err
 		}
-		starts := sync.OnceValue(func() [][]float64 { return trialStarts(table.whole, m.Depth()) })
-		if !p.Plain {
-			m.damp(starts)
+		if err := cmp.Or(m.measureTails(table.design.Reaching(m.Lags)), m.noteEnd(ctx, t.set)); err != nil {
+			return nil, err
 		}
-		m.Runaways = t.runaways(m, starts)
-		if !p.spare(m, config) {
-			m.noteSteadiness()
-			return m, cmp.Or(m.measureTails(table.design), m.noteEnd(ctx, t.set))
-		}
-	}
+		return m, t.combine(ctx, m)
+	})
 }
 
-// FitTransition is Fit without G0 or any check, for scoring rows that have their history.
+// FitTransition is Fit for scoring rows that have their history. It has G0 only if it found further lags.
 func (t *Trainer) FitTransition(ctx context.Context, config Config) (*Model, error) {
-	return t.fitFirst(ctx, config, func(p *plan, _ Config) (*Model, error) { return t.fit(ctx, p, false) })
+	return t.fitFirst(ctx, config, func(p *plan) (*Model, error) { return t.fit(ctx, p, false) })
 }
 
 func (t *Trainer) fit(ctx context.Context, p *plan, initial bool) (*Model, error) {
@@ -147,41 +132,46 @@ func (t *Trainer) fit(ctx context.Context, p *plan, initial bool) (*Model, error
 	}
 	m := &Model{
 		Format: Format, Columns: t.columns, Data: t.set.Options, Config: p.Config, Rows: t.set.Rows(),
-		Description: t.catalog.Describe(p.Config),
-		Findings:    findings(table.margins, t.set.Names),
-		Lags:        p.lags, FirstStep: t.steps()[0], Variables: table.variables, Filters: table.filters,
+		Findings: findings(table.margins, t.set.Names),
+		Lags:     p.lags, FirstStep: t.steps()[0], Variables: table.variables, Filters: table.filters,
 	}
 	m.Data.From, m.Data.To, m.Data.Tags = "", "", ""
 	m.assemble()
-	processes := make([]Process, 1, 2)
-	if initial && len(p.lags) > 0 {
-		processes = processes[:2]
-		m.Initial = &processes[1]
+	if m.Process, err = p.fitProcess(ctx, table.design); err != nil {
+		return nil, err
 	}
-	err = parallel.For(len(processes), func(k int) error {
-		design := table.design
-		if k == 1 {
-			design, m.InitialFrom = table.initialDesign(t.set.Sequences)
+	if lags := m.Process.traits.Lags; p.Reach > 0 && lags != nil {
+		m.Lags = lags
+	}
+	if len(m.Lags) > 0 && initial || len(m.Lags) > len(p.lags) {
+		design, from := table.initialDesign(t.set.Sequences)
+		process, err := p.fitProcess(ctx, design)
+		if err != nil {
+			return nil, err
 		}
-		law, err := p.process.Family.Fit(ctx, p.process.Options, design)
-		if err == nil {
-			processes[k] = newProcess(p.process.Family, law)
-		}
-		return err
-	})
-	m.Process = processes[0]
+		m.Initial, m.InitialFrom = &process, from
+	}
 	m.Findings = append(m.Findings, m.Process.traits.Findings...)
-	return m, err
+	m.Description = t.catalog.describeFitted(m)
+	return m, nil
+}
+
+func (p *plan) fitProcess(ctx context.Context, d *sdk.Design) (Process, error) {
+	law, err := p.process.Family.Fit(ctx, p.process.Options, d)
+	if err != nil {
+		return Process{}, err
+	}
+	return newProcess(p.process.Family, law), nil
 }
 
 // Design returns the table that the config's process learns from, and that
-// process with its options.
+// process with its options. Its lags are those that the process chooses.
 func (t *Trainer) Design(ctx context.Context, config Config) (*sdk.Design, sdk.Process, sdk.Options, error) {
 	configs, _, err := t.choices(ctx, config)
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	p, err := t.catalog.plan(configs[0])
+	p, err := t.catalog.plan(configs[0], t.profile())
 	if err != nil {
 		return nil, nil, nil, err
 	}
@@ -189,5 +179,12 @@ func (t *Trainer) Design(ctx context.Context, config Config) (*sdk.Design, sdk.P
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	return table.design, p.process.Family, p.process.Options, nil
+	design, err := shared(t, func() (*sdk.Design, error) {
+		if p.Reach == 0 {
+			return table.design, nil
+		}
+		process, err := p.fitProcess(ctx, table.design)
+		return table.design.Reaching(listOver(process.traits.Lags, p.lags)), err
+	}, "reached", p.Config)
+	return design, p.process.Family, p.process.Options, err
 }

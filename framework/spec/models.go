@@ -100,17 +100,17 @@ func (r *reader) harmonize(ranges []hcl.Range) hcl.Diagnostics {
 	for k, m := range r.Models {
 		for i := range m.Variants {
 			c := &m.Variants[i].Config
-			if c.Lags == nil && (!c.Auto || len(shared) > 1) {
+			if c.Lags == nil && len(r.lags) > 0 {
 				c.Lags = shared
 			}
 			c.MinLag = minLag
 			c.Seed = r.Seed
 			c.Exogenous = slices.Compact(slices.Sorted(slices.Values(exogenous)))
-			complete, history, err := r.catalog.Resolve(*c)
+			history, err := r.catalog.Check(*c)
 			if err != nil {
 				return mistake(append(ranges, r.file.LagsRange)[min(k, len(ranges))], "Invalid model", "%v.", err)
 			}
-			*c, r.History = complete, max(r.History, history)
+			r.History = max(r.History, history)
 		}
 	}
 	return nil

@@ -15,6 +15,7 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/profile"
 	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/option"
@@ -109,7 +110,7 @@ func reference() string {
 	b.WriteString("\n## Baselines and presets\n\n| Name | Model |\n| --- | --- |\n")
 	for _, named := range []map[string]dcbn.Config{catalog.Baselines, catalog.Presets} {
 		for _, name := range slices.Sorted(maps.Keys(named)) {
-			complete, _, _ := catalog.Resolve(named[name])
+			complete, _, _ := catalog.Resolve(named[name], profile.Profile{})
 			fmt.Fprintf(&b, "| `%s` | %s |\n", name, catalog.Describe(complete))
 		}
 	}

@@ -48,7 +48,7 @@ baseline "mvg" {}
 	}
 	// A model's own lags set the smallest lag of the baselines too.
 	s = check.Must(read(t, data+"model \"m\" { lags = [33] }\nbaseline \"tmvg\" {}\nbaseline \"dcc\" {}", nil))
-	if check.Must(s.Config("tmvg")).Lags[0] != 33 || check.Must(s.Config("dcc")).MinLag != 33 {
+	if check.Must(s.Config("tmvg")).MinLag != 33 || check.Must(s.Config("dcc")).MinLag != 33 {
 		t.Error("a baseline sees a newer past than the model")
 	}
 	s = check.Must(read(t, data, nil))

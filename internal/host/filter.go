@@ -88,6 +88,6 @@ func (a adapter) Adapt(o sdk.Options, t *sdk.Training) (sdk.Adapted, error) {
 		}
 		last = j
 	}
-	adapted := sdk.Adapted{Variables: answer.Variables, Params: out[0], Findings: answer.Findings, Returns: answer.Returns}
+	adapted := sdk.Adapted{Variables: answer.Variables, Params: out[0], Findings: answer.Findings}
 	return adapted, a.refuse(c, notFinite, out[0])
 }

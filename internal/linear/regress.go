@@ -3,6 +3,8 @@ package linear
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -75,4 +77,17 @@ func Independent(variables int) sdk.Linear {
 		l[j] = sdk.Regression{Child: j, Deviation: 1}
 	}
 	return l
+}
+
+// Subtract sets out to the residuals of a regression among the columns.
+func Subtract(out []float64, columns [][]float64, fit sdk.Regression) {
+	const cached = 1024 // rows
+	for start := 0; start < len(out); start += cached {
+		block := out[start:min(start+cached, len(out))]
+		num.Fill(block, -fit.Intercept)
+		floats.Add(block, columns[fit.Child][start:][:len(block)])
+		for k, weight := range fit.Weights {
+			floats.AddScaled(block, -weight, columns[fit.Parents[k]][start:][:len(block)])
+		}
+	}
 }

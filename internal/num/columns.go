@@ -239,3 +239,13 @@ func Ascending[T int | string](x []T) bool {
 
 // Copies returns n copies of x.
 func Copies(x []float64, n int) [][]float64 { return Clone(slices.Repeat([][]float64{x}, n)) }
+
+// Divisor returns the greatest common divisor.
+func Divisor(numbers ...int) (divisor int) {
+	for _, n := range numbers {
+		for n != 0 {
+			divisor, n = n, divisor%n
+		}
+	}
+	return divisor
+}

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,12 +15,18 @@ import (
 type Choice struct {
 	Name    string      `json:"name"`
 	Options sdk.Options `json:"options,omitempty"`
-	// Inner is the process that a process wraps. It defaults to the default process.
+	// Inner is the process that a process wraps. It defaults to the default process, for any but that one.
 	Inner *Choice `json:"inner,omitempty"`
 }
 
-// ParseChoice reads NAME or NAME:OPTION=VALUE,OPTION=VALUE.
+// ParseChoice reads NAME or NAME:OPTION=VALUE,OPTION=VALUE, and for a process also OUTER around INNER.
 func ParseChoice(text string) (Choice, error) {
+	if outer, inner, wraps := strings.Cut(text, " around "); wraps {
+		choice, badOuter := ParseChoice(outer)
+		wrapped, badInner := ParseChoice(inner)
+		choice.Inner = &wrapped
+		return choice, cmp.Or(badOuter, badInner)
+	}
 	name, list, ok := strings.Cut(text, ":")
 	choice := Choice{Name: name}
 	if !ok {

@@ -69,7 +69,6 @@ type Settings struct {
 type Adapted struct {
 	Variables []int         `json:"variables"`
 	Findings  []sdk.Finding `json:"findings"`
-	Returns   bool          `json:"returns,omitempty"`
 }
 
 // PackKnown returns the steps, and then each exogenous series.

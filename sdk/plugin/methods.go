@@ -151,7 +151,7 @@ func adapt(a sdk.Adapter, r request) ([][]float64, error) {
 		return nil, err
 	}
 	r.answer.Json, err = json.Marshal(wire.Adapted{
-		Variables: adapted.Variables, Findings: adapted.Findings, Returns: adapted.Returns,
+		Variables: adapted.Variables, Findings: adapted.Findings,
 	})
 	return one(adapted.Params, err)
 }

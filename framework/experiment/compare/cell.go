@@ -91,7 +91,7 @@ func resemblance(recordings []cell, tag string, conditions int) float64 {
 // measure fills in the cells' correlations and noise.
 func (s *study) measure(ctx context.Context, cells []cell, edges []sdk.Edge) error {
 	config := s.pooled.Config
-	config.Lags = []int{}
+	config.Lags, config.Reach = []int{}, 0
 	for _, e := range edges {
 		if e.Lag > 0 {
 			config.Lags = append(config.Lags, e.Lag)

@@ -88,9 +88,6 @@ func (s *Scenario) draw(p *model.Paths, n int) ([][]float64, error) {
 	if last == 0 {
 		return p.Draw(horizon)
 	}
-	if len(s.set) > 0 {
-		p.Intervene()
-	}
 	c, err := p.Condition(num.Rows(s.Rows, 0, last), s.set)
 	if err != nil {
 		return nil, err
@@ -117,9 +114,6 @@ type exact struct {
 
 // NewExact returns nil if the model cannot be conditioned exactly.
 func NewExact(m *model.Model, h *model.History, s *Scenario) (*exact, error) {
-	if len(s.set) > 0 {
-		m = m.Intervened()
-	}
 	process, ok := m.Exact()
 	if !ok {
 		return nil, nil

@@ -43,15 +43,6 @@ func None(d *sdk.Design) *Adjusted {
 	}
 }
 
-// Find takes out the confounds that the residuals of a graph show. The graph holds each
-// child's parents, and widen, unless it is nil, returns them with those that it lacks.
-func (a *Adjusted) Find(graph [][]int, widen func(child int) []int) {
-	if len(graph) > 1 {
-		a.findShared(graph)
-		a.findPast(graph, widen)
-	}
-}
-
 // Given returns the child's parents followed by its Past.
 func (a *Adjusted) Given(child int, parents []int) []int {
 	return slices.Concat(parents, a.Past[child])
@@ -69,21 +60,8 @@ func (a *Adjusted) Residual(child int, parents []int) []float64 {
 		r.values = make([]float64, a.Rows())
 	}
 	r.regressors = regressors
-	Subtract(r.values, a.Columns, linear.Regress(a.Moments(), child, regressors))
+	linear.Subtract(r.values, a.Columns, linear.Regress(a.Moments(), child, regressors))
 	return r.values
-}
-
-// Subtract sets out to the residuals of a regression among the columns.
-func Subtract(out []float64, columns [][]float64, fit sdk.Regression) {
-	const cached = 1024 // rows
-	for start := 0; start < len(out); start += cached {
-		block := out[start:min(start+cached, len(out))]
-		num.Fill(block, -fit.Intercept)
-		floats.Add(block, columns[fit.Child][start:][:len(block)])
-		for k, weight := range fit.Weights {
-			floats.AddScaled(block, -weight, columns[fit.Parents[k]][start:][:len(block)])
-		}
-	}
 }
 
 // Head returns the first rows of a series of Whole at a lag, without the shared confounds.
@@ -114,8 +92,9 @@ func (a *Adjusted) replace(columns [][]float64) {
 	clear(a.residuals)
 }
 
-// findShared partials out the confounds that are the same series for all variables.
-func (a *Adjusted) findShared(graph [][]int) {
+// FindShared partials out the confounds that are the same series for all variables, as far as the residuals of a graph
+// show them. The graph holds each child's parents.
+func (a *Adjusted) FindShared(graph [][]int) {
 	t := &trial{Adjusted: a, probes: make([][]float64, len(graph)), lasting: make([][]float64, len(graph))}
 	parallel.Each(len(graph), func(child int) {
 		if a.Exogenous[child] {
@@ -130,9 +109,25 @@ func (a *Adjusted) findShared(graph [][]int) {
 	t.probes = slices.DeleteFunc(t.probes, absent)
 	t.lasting = slices.DeleteFunc(t.lasting, absent)
 	t.offerAll()
-	if len(a.removers) == 0 {
-		return
+	if len(a.removers) > 0 {
+		a.applyRemovers()
 	}
+}
+
+// Shrink takes from every column a share of each of some orthonormal series. It forgets the Past.
+func (a *Adjusted) Shrink(series [][]float64, shares []float64) {
+	a.removers = append(a.removers, func(x []float64) {
+		for k, along := range num.Cross(nil, series, [][]float64{x}) {
+			floats.AddScaled(x, -shares[k]*along, series[k])
+		}
+	})
+	a.Params += len(series)
+	a.Found = slices.DeleteFunc(a.Found, func(name string) bool { return name == ownPast })
+	clear(a.Past)
+	a.applyRemovers()
+}
+
+func (a *Adjusted) applyRemovers() {
 	columns := num.Clone(a.Raw.Columns)
 	parallel.Each(len(columns), func(c int) {
 		a.Remove(columns[c])

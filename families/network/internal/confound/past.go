@@ -18,10 +18,13 @@ const enough = 1 << 13
 // variable's longer past.
 var windows = [...][2]int{{1, 1}, {2, 2}, {3, 3}, {4, 7}, {8, 15}, {16, 31}}
 
-// findPast adds a column for each child that its longer past predicts better than
+// ownPast is the name of that confound.
+const ownPast = "the series' own longer past"
+
+// FindPast adds a column for each child that its longer past predicts better than
 // its parents do alone. Otherwise any slow or noisy series would borrow that past
-// from its neighbours.
-func (a *Adjusted) findPast(graph [][]int, widen func(child int) []int) {
+// from its neighbours. widen returns a child's parents with those that the graph lacks.
+func (a *Adjusted) FindPast(graph [][]int, widen func(child int) []int) {
 	if len(a.Lags) == 0 {
 		return
 	}
@@ -34,7 +37,7 @@ func (a *Adjusted) findPast(graph [][]int, widen func(child int) []int) {
 		if widen != nil { // a parent that the graph lacks leaves a memory too
 			parents = widen(child)
 			residual := make([]float64, min(a.Rows(), enough*a.Lags[0]))
-			Subtract(residual, a.Columns, linear.Regress(a.Moments(), child, parents))
+			linear.Subtract(residual, a.Columns, linear.Regress(a.Moments(), child, parents))
 			if !remembers(residual, a.Lags[0]) {
 				return
 			}
@@ -50,7 +53,7 @@ func (a *Adjusted) findPast(graph [][]int, widen func(child int) []int) {
 	}
 	if len(columns) > len(a.Columns) {
 		a.replace(columns)
-		a.Found = append(a.Found, "the series' own longer past")
+		a.Found = append(a.Found, ownPast)
 	}
 }
 

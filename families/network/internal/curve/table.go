@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/dcbn/dcbn/families/network/internal/confound"
 	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 )
@@ -29,7 +28,7 @@ func (t *Table) Moments(target []float64) *num.Moments {
 // Sizes returns the absolute residuals of the target that s has fitted.
 func (t *Table) Sizes(s *Stepwise, target []float64) []float64 {
 	sizes := make([]float64, len(target))
-	confound.Subtract(sizes, append(slices.Clip(t.Columns), target), linear.Regress(s.moments, s.target, s.Columns))
+	linear.Subtract(sizes, append(slices.Clip(t.Columns), target), linear.Regress(s.moments, s.target, s.Columns))
 	for i, residual := range sizes {
 		sizes[i] = math.Abs(residual)
 	}

@@ -106,7 +106,7 @@ func (w *Witness) residuals(u, v int, given []series, values bool, rows int) (bo
 	for end := range both {
 		fit := linear.Regress(m, len(given)+end, num.Indices(len(given)))
 		both[end] = make([]float64, rows)
-		confound.Subtract(both[end], columns, fit)
+		linear.Subtract(both[end], columns, fit)
 		floats.Scale(1/fit.Deviation, both[end])
 	}
 	return both

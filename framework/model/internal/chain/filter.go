@@ -18,8 +18,6 @@ type Filter struct {
 	Params  sdk.Params `json:"params"`
 	// Variables are those that it applies to.
 	Variables []int `json:"variables"`
-	// Returns says that it found them to behave like returns.
-	Returns bool `json:"returns,omitempty"`
 
 	family sdk.Filter
 	start  []float64
@@ -41,7 +39,7 @@ func Fit(c registry.Chosen[sdk.Filter], training *sdk.Training, variables []int)
 	if !num.Finite(adapted.Params) {
 		return nil, nil, f.wrap(errors.New("the fit is not finite; rescale the data or give it more rows"))
 	}
-	f.Params, f.Returns = adapted.Params, adapted.Returns
+	f.Params = adapted.Params
 	f.Variables = num.Pick(variables, adapted.Variables)
 	var findings []sdk.Finding
 	for _, found := range adapted.Findings {

@@ -1,14 +1,13 @@
-package filters
+package profile
 
 import (
 	"math"
 	"slices"
 	"testing"
 
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/dataset/synth"
-	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
-	"github.com/dcbn/dcbn/sdk"
 )
 
 // stormy returns a series whose log scale is a slow autoregression.
@@ -29,12 +28,9 @@ func mapped(x []float64, f func(float64) float64) []float64 {
 	return y
 }
 
-func adapted(x ...[]float64) sdk.Adapted {
-	t := &sdk.Training{Names: make([]string, len(x)), Sequences: []sdk.Sequence{{X: x}}}
-	return check.Must(volatility{}.Adapt(sdk.Options{"where_needed": true}, t))
-}
+func diagnose(x ...[]float64) []bool { return Diagnose(dataset.New(make([]string, len(x)), x)).Returns }
 
-func TestOnlyWhatBehavesLikeReturnsIsFiltered(t *testing.T) {
+func TestOnlyWhatBehavesLikeReturnsIsCalledSo(t *testing.T) {
 	const rows = 2500
 	autoregression := func(lag int, weight float64) []float64 {
 		return synth.Process{Variables: 1, Edges: []synth.Edge{{Lag: lag, Weight: weight}}}.Sample(rows, 1).Columns[0]
@@ -56,13 +52,21 @@ func TestOnlyWhatBehavesLikeReturnsIsFiltered(t *testing.T) {
 		"spikes that come in bursts":  {mapped(returns, func(x float64) float64 { return math.Floor(max(x-1, 0)) }), false},
 		"too few rows to tell spells": {returns[:60], false},
 	} {
-		if got := len(adapted(c.x).Variables) > 0; got != c.want {
-			t.Errorf("%s: filtered is %v", name, got)
+		if got := diagnose(c.x)[0]; got != c.want {
+			t.Errorf("%s: returns is %v", name, got)
 		}
 	}
 	calm := autoregression(1, 0)
-	if got := adapted(returns, calm, autoregression(1, 0.97), stormy(rows, 2)).Variables; !slices.Equal(got,
-		[]int{0, 1, 3}) {
-		t.Errorf("among returns, the variables %v are filtered", got)
+	got := diagnose(returns, calm, autoregression(1, 0.97), stormy(rows, 2))
+	if !slices.Equal(got, []bool{true, true, false, true}) {
+		t.Errorf("among returns, the columns are diagnosed as %v", got)
+	}
+}
+
+func TestDeclaredReturnsNeedNoSpellsButNoSeasonEither(t *testing.T) {
+	set := synth.Process{Variables: 2, Edges: []synth.Edge{{From: 1, To: 1, Lag: 12, Weight: 0.8}}}.Sample(300, 1)
+	set.Options.Returns = "log"
+	if got := Diagnose(set).Returns; !slices.Equal(got, []bool{true, false}) {
+		t.Errorf("the columns are diagnosed as %v", got)
 	}
 }

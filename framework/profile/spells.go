@@ -1,4 +1,4 @@
-package filters
+package profile
 
 import (
 	"math"
@@ -6,55 +6,30 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
-	"github.com/dcbn/dcbn/sdk"
 )
 
-// Adapt implements sdk.Adapter. It chooses its variables only if asked to.
-func (f volatility) Adapt(o sdk.Options, t *sdk.Training) (a sdk.Adapted, err error) {
-	if !o.Bool("where_needed") {
-		return a, sdk.ErrUnsupported
+// spells returns each column's evidence of calm and stormy spells, from the last rows of the set.
+func spells(set *dataset.Set) []float64 {
+	const enoughRows = 3000
+	var spans []dataset.Span
+	left := enoughRows
+	for _, q := range slices.Backward(set.Sequences) {
+		if left > 0 {
+			spans = append(spans, dataset.Span{Start: max(q.Start, q.End-left), End: q.End})
+			left -= q.End - q.Start
+		}
 	}
-	var sequences [][][]float64
-	for _, q := range t.Sequences {
-		sequences = append(sequences, q.X)
-	}
-	a.Variables = withSpells(sequences)
-	if len(a.Variables) == 0 {
-		return a, nil
-	}
-	a.Returns = true
-	a.Findings = []sdk.Finding{{What: "calm and stormy spells", Variables: a.Variables}}
-	for s, x := range sequences {
-		sequences[s] = num.Pick(x, a.Variables)
-	}
-	a.Params, err = f.Fit(o, sequences)
-	return a, err
-}
-
-// withSpells returns the variables that behave like returns: they go either way, and their
-// past says little of the next value but much of its size. Where a third of such series
-// show spells, the rest are taken to have them too, since a scale that is followed in one
-// asset and not in its hedge is worse than either.
-func withSpells(sequences [][][]float64) []int {
-	const enoughRows, likely, certain = 3000, 3, 5
-	sequences = sample(sequences, enoughRows)
-	evidence := make([]float64, len(sequences[0]))
+	evidence := make([]float64, len(set.Columns))
 	parallel.EachBlock(len(evidence), 4, func(start, end int) {
 		var test spellTest
 		for j := start; j < end; j++ {
-			evidence[j] = test.run(sequences, j)
+			evidence[j] = test.run(set.Columns[j], spans)
 		}
 	})
-	above := func(least float64) []int {
-		return slices.DeleteFunc(num.Indices(len(evidence)), func(j int) bool { return !(evidence[j] > least) })
-	}
-	all, shown := above(math.Inf(-1)), len(above(likely))
-	if shown >= 2 && 3*shown >= len(all) {
-		return all
-	}
-	return above(certain)
+	return evidence
 }
 
 // spellLags is how far back a spell is looked for.
@@ -64,21 +39,22 @@ const spellLags = 20
 // and between sequences.
 type spellTest struct{ scores, sizes []float64 }
 
-// run returns a z statistic for the autocorrelation of variable j's size, beyond the
+// run returns a z statistic for the autocorrelation of a variable's size, beyond the
 // ρ² that a Gaussian copula with autocorrelation ρ would give it. It is NaN for a
 // variable that is one-sided, as counts and amounts are, or that its own past predicts.
-func (t *spellTest) run(sequences [][][]float64, j int) float64 {
+func (t *spellTest) run(x []float64, spans []dataset.Span) float64 {
 	const leastRows, mostPredictable = 100, 0.15
-	rows := t.score(sequences, j)
-	if rows < leastRows {
+	rows := t.score(x, spans)
+	if rows < spellLags {
 		return math.NaN()
 	}
+	chance := 3 * math.Sqrt(2*spellLags) / rows
 	correlation := func(x []float64, lag int) float64 { return floats.Dot(x[lag:], x[:len(x)-lag]) }
 	var predictable, excess float64
 	for lag := 1; lag <= spellLags; lag++ {
 		rho := correlation(t.scores, lag)
 		predictable += rho*rho - 1/rows
-		if predictable > mostPredictable {
+		if predictable > max(mostPredictable, chance) {
 			return math.NaN()
 		}
 		// The first lag is left out: a sparse graph acts there, and a spell lasts longer.
@@ -86,15 +62,18 @@ func (t *spellTest) run(sequences [][][]float64, j int) float64 {
 			excess += correlation(t.sizes, lag) - rho*rho
 		}
 	}
+	if rows < leastRows {
+		return 0
+	}
 	return excess * math.Sqrt(rows/(spellLags-1))
 }
 
 // score fills the scores and the sizes, orthogonal and of unit length, and counts the
 // rows. It returns 0 unless a good share of them lie on each side of the median.
-func (t *spellTest) score(sequences [][][]float64, j int) (rows float64) {
+func (t *spellTest) score(column []float64, spans []dataset.Span) (rows float64) {
 	t.scores = t.scores[:0]
-	for _, s := range sequences {
-		t.scores = append(t.scores, s[j]...)
+	for _, span := range spans {
+		t.scores = append(t.scores, column[span.Start:span.End]...)
 		for range spellLags {
 			t.scores = append(t.scores, math.NaN())
 		}

@@ -1,0 +1,113 @@
+package network
+
+import (
+	"slices"
+
+	"github.com/dcbn/dcbn/families/network/internal/hidden"
+	"github.com/dcbn/dcbn/framework/search"
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// findHidden takes the hidden factors out of the adjusted design, if a graph with them scores better than any without.
+func (l *learner) findHidden() error {
+	a := l.adjusted
+	if a.Validation > 0 {
+		return nil
+	}
+	var failure error
+	problem := l.hiddenProblem(a.Design)
+	problem.Given = a.Given
+	problem.Bare = l.bare(l.causal.Start)
+	problem.Climb = func(moments *sdk.Moments, start search.Graph, within bool) search.Graph {
+		graph, err := l.climbUnder(a.Assuming(moments), start, within, problem.Inflation)
+		if err != nil {
+			failure = err
+			return start
+		}
+		return graph
+	}
+	model := problem.Find(l.causal.Start)
+	if model.Count == 0 || failure != nil {
+		return failure
+	}
+	a.Shrink(model.Directions())
+	shrunk, err := l.under(a.Design)
+	if err != nil {
+		return err
+	}
+	return l.adjust(shrunk, model.Graph)
+}
+
+// hiddenProblem returns that of finding factors beside a fixed graph.
+func (l *learner) hiddenProblem(d *sdk.Design) hidden.Problem {
+	inflation := 0.0
+	for child := range d.Names {
+		seen := l.overlap.share(child, (child+1)%len(d.Names)) // filled gaps are no evidence
+		inflation += l.inflation(child) / max(seen, 0.1) / float64(len(d.Names))
+	}
+	return hidden.Problem{
+		Design: d, Given: func(_ int, parents []int) []int { return parents },
+		Inflation: inflation * l.storms(), Most: l.mostHidden, Static: d.MinLag > 1 || len(d.Lags) == 0,
+	}
+}
+
+// storms returns the factor by which a scale that all residuals share inflates the variance of their correlations.
+func (l *learner) storms() float64 {
+	const enoughRows, enoughVariables = 2048, 32
+	count, rows := min(len(l.causal.Start), enoughVariables), min(l.adjusted.Rows(), enoughRows)
+	sums, own := make([]float64, rows), 0.0
+	for k := range count {
+		child := k * len(l.causal.Start) / count
+		residual := l.adjusted.Residual(child, l.causal.Start[child])[:rows]
+		variance := max(num.Dot(residual, residual)/float64(rows), num.Singular)
+		for i, e := range residual {
+			square := e * e / variance
+			sums[i] += square
+			own += square * square
+		}
+	}
+	return max((num.Dot(sums, sums)-own)/float64(rows*max(count*(count-1), 1)), 1)
+}
+
+// bare returns the graph with only the parents that no factor can stand for: a child's own past, and those that are
+// exogenous or required.
+func (l *learner) bare(graph search.Graph) search.Graph {
+	bare := make(search.Graph, len(graph))
+	for child, parents := range graph {
+		bare[child] = slices.DeleteFunc(slices.Clone(parents), func(parent int) bool {
+			return !l.outside(parent) && l.optional(child, parent)
+		})
+	}
+	return bare
+}
+
+// outside reports whether a column is exogenous.
+func (l *learner) outside(column int) bool { return l.design.Exogenous[column%len(l.design.Names)] }
+
+// climbUnder improves a graph under a design's moments, with or without edges between the modelled variables of a slice.
+func (l *learner) climbUnder(d *sdk.Design, start search.Graph, within bool, inflation float64) (search.Graph, error) {
+	p, err := l.under(d)
+	if err != nil {
+		return nil, err
+	}
+	p.Rules = l.causal.Rules.Clone()
+	p.Start = make(search.Graph, len(start))
+	for child, parents := range start {
+		for other := 0; !within && other < len(start); other++ {
+			if !l.outside(other) {
+				p.Rules.Forbid(child, other)
+			}
+		}
+		p.Start[child] = slices.DeleteFunc(slices.Clone(parents), func(parent int) bool {
+			return !p.Rules.Allowed(child, parent) && l.optional(child, parent)
+		})
+	}
+	if len(p.Start.Order()) < len(start) {
+		p.Start = nil
+	}
+	if l.causal.EffectiveRows != nil {
+		p.EffectiveRows = slices.Repeat([]float64{float64(p.Rows) / inflation}, len(start))
+	}
+	return p.Search(l.ctx, l.greedy())
+}

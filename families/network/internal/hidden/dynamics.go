@@ -1,0 +1,179 @@
+package hidden
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/dcbn/dcbn/internal/num"
+)
+
+// dynamics are Φ and the covariance of η.
+type dynamics struct{ memory, shocks *mat.Dense }
+
+func (d dynamics) count() int { return d.memory.RawMatrix().Rows }
+
+// transition returns the matrix that moves a state on: the factors now, and at so many earlier steps in all.
+func (d dynamics) transition(steps int) *mat.Dense {
+	k := d.count()
+	t := mat.NewDense(k*steps, k*steps, nil)
+	t.Slice(0, k, 0, k).(*mat.Dense).Copy(d.memory)
+	for i := k; i < k*steps; i++ {
+		t.Set(i, i-k, 1)
+	}
+	return t
+}
+
+// steady is a Kalman filter that has settled. It holds the covariance of the state before a row and after it.
+type steady struct {
+	transition, before, after *mat.Dense
+	// logSurprise is the log of the factor by which the state's doubt widens the determinant of a row's covariance.
+	logSurprise float64
+}
+
+// settle iterates Riccati's equation for rows that each bring the information ΛᵀD⁻¹Λ.
+func (d dynamics) settle(information *mat.Dense) steady {
+	const mostRounds, tolerance = 300, 1e-6
+	k, size := d.count(), information.RawMatrix().Rows
+	s := steady{transition: d.transition(size / k), before: identity(size), after: &mat.Dense{}}
+	var widened, moved mat.Dense
+	var lu mat.LU
+	for range mostRounds {
+		widened.Mul(s.before, information)
+		addToDiagonal(&widened, 1)
+		lu.Factorize(&widened)
+		s.logSurprise, _ = lu.LogDet()
+		_ = lu.SolveTo(s.after, false, s.before) // its eigenvalues are 1 or more
+		next := &mat.Dense{}
+		moved.Mul(s.transition, s.after)
+		next.Mul(&moved, s.transition.T())
+		newest := next.Slice(0, k, 0, k).(*mat.Dense)
+		newest.Add(newest, d.shocks)
+		if mat.EqualApprox(next, s.before, tolerance) {
+			break
+		}
+		s.before = next
+	}
+	return s
+}
+
+// smoother returns the gain of Rauch, Tung and Striebel's backward pass, and the covariance of the state given all rows.
+func (s steady) smoother() (gain, doubt *mat.Dense) {
+	const mostDoublings, negligible = 12, 1e-5
+	gain, doubt = &mat.Dense{}, &mat.Dense{}
+	gain.Product(s.after, s.transition.T(), inverse(s.before))
+	// doubt = rest + gain·doubt·gainᵀ, summed by doubling.
+	doubt.Product(gain, s.before, gain.T())
+	doubt.Sub(s.after, doubt)
+	power := mat.DenseCopyOf(gain)
+	for round := 0; round < mostDoublings && mat.Norm(power, 2) > negligible; round++ {
+		var later, square mat.Dense
+		later.Product(power, doubt, power.T())
+		doubt.Add(doubt, &later)
+		square.Mul(power, power)
+		power = &square
+	}
+	return gain, doubt
+}
+
+// smooth returns the means of the state given all rows of each stretch, and what the state adds to twice the rows' log
+// likelihood. evidence holds ΛᵀD⁻¹·residual. Both are by column, and evidence may lack the oldest ones.
+func (s steady) smooth(information, gain *mat.Dense, evidence [][]float64, starts []int) ([][]float64, float64) {
+	size, rows := information.RawMatrix().Rows, len(evidence[0])
+	states := num.Columns(size, rows)
+	predicted, filtered := make([]float64, rows*size), make([]float64, rows*size)
+	news, added := make([]float64, size), -float64(rows)*s.logSurprise
+	for k, start := range starts {
+		end := rows
+		if k+1 < len(starts) {
+			end = starts[k+1]
+		}
+		for t := start; t < end; t++ {
+			prior, posterior := predicted[t*size:][:size], filtered[t*size:][:size]
+			if t > start {
+				multiply(prior, s.transition, filtered[(t-1)*size:])
+			}
+			for i, column := range evidence {
+				news[i] = column[t] - num.Dot(information.RawRowView(i), prior)
+				added += prior[i] * (column[t] + news[i])
+			}
+			for i := range posterior {
+				step := num.Dot(news[:len(evidence)], s.after.RawRowView(i))
+				posterior[i] = prior[i] + step
+				added += news[i] * step
+			}
+		}
+		for t := end - 1; t >= start; t-- {
+			for i, column := range states {
+				column[t] = filtered[t*size+i]
+				if t+1 < end {
+					column[t] += num.Dot(gain.RawRowView(i), predicted[(t+1)*size:])
+				}
+			}
+			for i, column := range states { // the row before reads how far its prediction was revised
+				predicted[t*size+i] = column[t] - predicted[t*size+i]
+			}
+		}
+	}
+	return states, added
+}
+
+func multiply(dst []float64, a *mat.Dense, x []float64) {
+	for i := range dst {
+		dst[i] = num.Dot(a.RawRowView(i), x)
+	}
+}
+
+func identity(n int) *mat.Dense {
+	a := mat.NewDense(n, n, nil)
+	addToDiagonal(a, 1)
+	return a
+}
+
+func addToDiagonal(a *mat.Dense, value float64) {
+	for i := range a.RawMatrix().Rows {
+		a.Set(i, i, a.At(i, i)+value)
+	}
+}
+
+// cholesky factors the leading block of a covariance matrix.
+func cholesky(a *mat.Dense, size int) num.Factor {
+	raw := a.RawMatrix()
+	factor, _ := num.Cholesky(num.Submatrix(nil, raw.Data, raw.Stride, num.Indices(size)), size)
+	return factor
+}
+
+func inverse(covariance *mat.Dense) *mat.Dense {
+	size := covariance.RawMatrix().Rows
+	return mat.NewDense(size, size, cholesky(covariance, size).Inverse())
+}
+
+// logDeterminant returns that of the leading block of a covariance matrix.
+func logDeterminant(a *mat.Dense, size int) float64 {
+	factor, sum := cholesky(a, size), 0.0
+	for i := range size {
+		sum += 2 * math.Log(factor.Diagonal(i))
+	}
+	return sum
+}
+
+// regressDynamics returns the dynamics of factors whose state has these second moments. The present and the last step
+// are given one covariance, as in Yule and Walker's equations, so Φ is stable. It is zero unless it gains the price,
+// in nats a row, for each of its entries.
+func regressDynamics(moments *mat.Dense, k int, price float64) dynamics {
+	var variance, explained mat.Dense
+	variance.Add(moments.Slice(0, k, 0, k), moments.Slice(k, 2*k, k, 2*k))
+	variance.Scale(0.5, &variance)
+	d := dynamics{memory: &mat.Dense{}, shocks: &mat.Dense{}}
+	lagged := moments.Slice(0, k, k, 2*k)
+	d.memory.Mul(lagged, inverse(&variance))
+	explained.Mul(d.memory, lagged.T())
+	d.shocks.Sub(&variance, &explained)
+	if gain := (logDeterminant(&variance, k) - logDeterminant(d.shocks, k)) / 2; !(gain > price*float64(k*k)) {
+		return dynamics{memory: mat.NewDense(k, k, nil), shocks: &variance}
+	}
+	return d
+}
+
+func (d dynamics) remembers() bool { return floats.Norm(d.memory.RawMatrix().Data, 1) > 0 }
