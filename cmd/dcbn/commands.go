@@ -12,6 +12,7 @@ func rootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "dcbn",
 		Short:         "Learn the joint density and the dependence graph of time series that are not Gaussian",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
@@ -26,6 +27,7 @@ func rootCommand(a *app) *cobra.Command {
 			return guard(cmd, args)
 		},
 	}
+	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetOut(&stdout)
 	useGroupedHelp(root)
 	flags := root.PersistentFlags()

@@ -29,6 +29,18 @@ func (o *checkedOutput) Write(p []byte) (n int, err error) {
 
 func printf(format string, args ...any) { _, _ = fmt.Fprintf(&stdout, format, args...) }
 
+// printResult prints a result as JSON or else in words, unless it holds a number that is not finite.
+func printResult(result any, asJSON bool, words func()) error {
+	if _, err := json.Marshal(result); err != nil {
+		return fmt.Errorf("the result is not finite: %w", table.ErrNotFinite)
+	}
+	if asJSON {
+		return printJSON(result)
+	}
+	words()
+	return nil
+}
+
 func printJSON(value any) error {
 	encoder := json.NewEncoder(&stdout)
 	encoder.SetIndent("", "  ")
@@ -44,7 +56,14 @@ const standard = "-"
 
 // output is the value of a flag that names a file to write. Commands write through nothing else, so the guard knows
 // all their files. An output that was not asked for writes nothing.
-type output struct{ path string }
+type output struct {
+	path string
+	// gaps says that its table may have empty cells.
+	gaps bool
+}
+
+// whole lists the commands whose tables have a number in every cell.
+var whole = []string{"forecast", "simulate", "risk"}
 
 func (o *output) String() string { return o.path }
 func (o *output) Type() string   { return "file" }
@@ -62,7 +81,7 @@ func (o *output) Set(path string) error {
 
 // addOutput adds the flag of a file to write. The one named output is also -o.
 func addOutput(cmd *cobra.Command, name, path, usage string) *output {
-	o := &output{path}
+	o := &output{path: path, gaps: !slices.Contains(whole, cmd.Name())}
 	shorthand := ""
 	if name == "output" {
 		shorthand = "o"
@@ -97,8 +116,10 @@ func (o *output) write(write func(io.Writer) error) error {
 
 func (o *output) table(t *dcbn.Table) error { return o.stream(t.Stream()) }
 
-// stream writes a file in the format of its name. It gives a pipe CSV, and a terminal aligned columns.
+// stream writes a file in the format of its name. It gives a pipe CSV, and a terminal aligned columns. A result that
+// is not finite is an error.
 func (o *output) stream(rows dcbn.Stream) error {
+	rows = rows.Finite(o.gaps)
 	switch {
 	case !o.wanted():
 		return nil

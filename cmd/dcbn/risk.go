@@ -87,11 +87,7 @@ func riskCommand(a *app) *cobra.Command {
 		if err := out.table(r.Table()); err != nil || out.printed() {
 			return err
 		}
-		if *asJSON {
-			return printJSON(r)
-		}
-		printRisk(r)
-		return nil
+		return printResult(r, *asJSON, func() { printRisk(r) })
 	}
 	return cmd
 }

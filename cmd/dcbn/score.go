@@ -28,18 +28,18 @@ func scoreCommand(a *app) *cobra.Command {
 		if err := perRow.table(total.Rows); err != nil || perRow.printed() {
 			return err
 		}
-		if *asJSON {
-			return printJSON(total)
-		}
-		if total.BitsPerStep != nil {
-			printf("%s bits per step, over %d steps\n", decimal(*total.BitsPerStep, 4), total.Steps)
-		}
-		printf("%s bits in all", decimal(total.TotalBits, 2))
-		if total.Error > 0 {
-			printf(", with a Monte Carlo error of %.2f from the gaps", total.Error)
-		}
-		printf("\n")
-		return nil
+		return printResult(total, *asJSON, func() { printScores(total) })
 	}
 	return cmd
+}
+
+func printScores(total *dcbn.Scores) {
+	if total.BitsPerStep != nil {
+		printf("%s bits per step, over %d steps\n", decimal(*total.BitsPerStep, 4), total.Steps)
+	}
+	printf("%s bits in all", decimal(total.TotalBits, 2))
+	if total.Error > 0 {
+		printf(", with a Monte Carlo error of %.2f from the gaps", total.Error)
+	}
+	printf("\n")
 }

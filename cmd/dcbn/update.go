@@ -7,6 +7,7 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/internal/atomicfile"
 )
 
 func updateCommand(a *app) *cobra.Command {
@@ -22,6 +23,13 @@ func updateCommand(a *app) *cobra.Command {
 	data := addDataFlags(cmd)
 	out := addOutput(cmd, "output", "", "save the model to this `file` (default: replace MODEL.json)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if !out.wanted() {
+			unlock, err := atomicfile.Lock(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			defer unlock()
+		}
 		m, set, err := a.open(args, data, dataset.ReadRaw)
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"runtime"
 
 	"github.com/spf13/cobra"
@@ -15,9 +16,11 @@ func versionCommand(*app) *cobra.Command {
 		Short:   "Print the version",
 		Example: "  dcbn version",
 		Args:    cobra.NoArgs,
-		Run: func(*cobra.Command, []string) {
-			printf("dcbn %s, model format %d, %s %s/%s\n", dcbn.Version(), model.Format,
-				runtime.Version(), runtime.GOOS, runtime.GOARCH)
-		},
+		Run:     func(*cobra.Command, []string) { printf("%s\n", version()) },
 	}
+}
+
+func version() string {
+	return fmt.Sprintf("dcbn %s, model format %d, %s %s/%s", dcbn.Version(), model.Format,
+		runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -75,7 +75,7 @@ func (s *Set) whyNoVariable(name string, column []float64) string {
 		return "empty"
 	case indexStep(column) != 0:
 		return "an index"
-	case isIdentifier(name) && isWhole(column):
+	case isIdentifier(name) && isWhole(column), areSerialNumbers(column):
 		return identifier
 	case slices.Contains(calendarKeys, key(name)) &&
 		isWhole(column), slices.Contains(timeKeys, key(name)), timeUnit(name) > 0:
@@ -99,6 +99,15 @@ var (
 func isIdentifier(name string) bool {
 	words := key(name)
 	return slices.Contains(identifierKeys, words) || strings.HasSuffix(words, " id") || words == "unnamed 0"
+}
+
+// areSerialNumbers reports whether numbers are too long for a float, and differ in their last digits alone.
+func areSerialNumbers(column []float64) bool {
+	if !(lastSeen(column) >= 1<<53) {
+		return false
+	}
+	low, high := extremes(column, math.NaN())
+	return high-low < 1e-6*low
 }
 
 func isWhole(column []float64) bool {

@@ -121,10 +121,7 @@ func (p *Plan) saveModels(m *merger, candidate spec.Model, fittings []fitting) e
 			return err
 		}
 		for v, data := range result.Models {
-			write := func(w io.Writer) error {
-				_, err := w.Write(append(data, '\n'))
-				return err
-			}
+			write := func(w io.Writer) error { return model.WriteSealed(w, data) }
 			if err := m.folder.Write(p.modelPath(f.group, candidate, candidate.Variants[v]), write); err != nil {
 				return err
 			}

@@ -19,8 +19,14 @@ import (
 // Format is the version of the model file.
 const Format = 3
 
-// Write writes the model as JSON.
-func (m *Model) Write(w io.Writer) error { return json.NewEncoder(w).Encode(m) }
+// Write writes the model as JSON, with a checksum.
+func (m *Model) Write(w io.Writer) error {
+	data, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	return WriteSealed(w, data)
+}
 
 // Save writes the model to a file, whole or not at all.
 func (m *Model) Save(path string) error { return atomicfile.Write(path, m.Write) }
@@ -43,7 +49,8 @@ func Parse(data []byte, r *registry.Registry) (*Model, error) {
 	var file struct {
 		Model
 		// Filter is format 1's only filter.
-		Filter *chain.Filter `json:"filter"`
+		Filter   *chain.Filter `json:"filter"`
+		Checksum *string       `json:"checksum"`
 	}
 	m, err := &file.Model, json.Unmarshal(data, &file)
 	switch {
@@ -57,6 +64,9 @@ func Parse(data []byte, r *registry.Registry) (*Model, error) {
 		if err := m.migrate(data, file.Filter, r); err != nil {
 			return nil, fmt.Errorf("not a whole model file: %w", err)
 		}
+	}
+	if err := checkSeal(data, file.Checksum); err != nil {
+		return nil, err
 	}
 	m.Format = Format
 	names := m.Names()

@@ -112,10 +112,8 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	order := columnOrder(m)
 	if !p.Exact || q.KeepPaths || q.Covariance {
 		p.Samples = q.paths(m, assumed)
-		if q.KeepPaths {
-			if err := scenario.CheckCells(p.Samples*(1+q.others), q.Horizon, len(order)); err != nil {
-				return nil, err
-			}
+		if err := scenario.CheckPanel(1+q.others, p.Samples, q.Horizon, len(order), q.KeepPaths); err != nil {
+			return nil, err
 		}
 		x, err := scenario.Sample(ctx, m, h, assumed, p.Samples, q.Seed)
 		if err != nil {

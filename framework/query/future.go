@@ -19,7 +19,13 @@ import (
 // that hold only exogenous values are the steps to forecast, and their number is
 // the horizon unless the question has one. Without either it is 1.
 func ForecastEach(ctx context.Context, m *model.Model, set *dataset.Set, q Question) ([]*Prediction, error) {
-	set = set.AsRead()
+	set, err := set.AsRead().WithIndicators(dataset.Options{Levels: m.Data.Levels})
+	if err != nil {
+		return nil, err
+	}
+	if q.Assumptions, err = scenario.Indicate(m, q.Assumptions); err != nil {
+		return nil, err
+	}
 	recordings, err := set.Groups(dataset.Recording)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 )
 
 // pending holds the temporary files that are being written.
@@ -29,8 +30,8 @@ func Abandon() {
 }
 
 // Write calls write on a temporary file beside path and, if all went well,
-// renames it to path. A file that it replaces keeps its permissions. A device or
-// a pipe is written directly, and a symbolic link is followed.
+// syncs it and renames it to path. A file that it replaces keeps its permissions.
+// A device or a pipe is written directly, and a symbolic link is followed.
 func Write(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {
@@ -38,7 +39,7 @@ func Write(path string, write func(io.Writer) error) error {
 		if err != nil {
 			return err
 		}
-		return fill(f, write)
+		return cmp.Or(fill(f, write), f.Close())
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
@@ -47,7 +48,7 @@ func Write(path string, write func(io.Writer) error) error {
 	defer discard(temporary)
 	f, err := create(temporary, old)
 	if err == nil {
-		err = fill(f, write)
+		err = cmp.Or(fill(f, write), flush(f), f.Close())
 	}
 	if err == nil {
 		err = os.Rename(temporary, path)
@@ -84,9 +85,17 @@ func discard(temporary string) {
 
 func fill(f *os.File, write func(io.Writer) error) error {
 	buffer := bufio.NewWriterSize(f, 1<<16)
-	err := write(buffer)
-	if err == nil {
-		err = buffer.Flush()
+	if err := write(buffer); err != nil {
+		return err
 	}
-	return cmp.Or(err, f.Close())
+	return buffer.Flush()
+}
+
+// flush waits until a file is on the disk, so that a crash cannot leave its name without its contents.
+func flush(f *os.File) error {
+	err := f.Sync()
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) { // some file systems cannot
+		return nil
+	}
+	return err
 }

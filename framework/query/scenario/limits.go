@@ -20,3 +20,17 @@ func RoundSamples(asked, standard int) int {
 	}
 	return (min(asked, MaxCells) + Batches - 1) / Batches * Batches
 }
+
+// CheckPanel refuses more sample values in all recordings together than MaxCells or, if each one's are dropped once
+// they are summarized, than take some minutes to draw.
+func CheckPanel(recordings, paths, steps, variables int, kept bool) error {
+	limit := 40 * MaxCells
+	if kept {
+		limit = MaxCells
+	}
+	if recordings > 1 && float64(recordings)*float64(paths)*float64(steps)*float64(variables) > limit {
+		return fmt.Errorf("%d recordings with %d paths of %d steps and %d variables are more than the limit of %g values; "+
+			"ask for fewer", recordings, paths, steps, variables, limit)
+	}
+	return nil
+}

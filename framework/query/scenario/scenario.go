@@ -25,6 +25,8 @@ type Assumption struct {
 	// value holds at each step.
 	Through int
 	Value   float64
+	// Level stands in its place for a column of text.
+	Level string
 	// Percent makes Value a simple return over the steps, in percent.
 	Percent bool
 	// Do imposes the value. Otherwise it is observed, and so is evidence about
@@ -38,7 +40,8 @@ func ParseAssumption(text string, do bool) (Assumption, error) {
 	at := strings.LastIndex(text, "@")
 	step, value, _ := strings.Cut(text[at+1:], "=")
 	a := Assumption{Name: text[:max(at, 0)], Do: do}
-	value, a.Percent = strings.CutSuffix(strings.TrimSpace(value), "%")
+	written := strings.TrimSpace(value)
+	value, a.Percent = strings.CutSuffix(written, "%")
 	var badStep, badRange, badValue error
 	step, through, several := strings.Cut(step, "..")
 	a.Step, badStep = strconv.Atoi(step)
@@ -46,6 +49,9 @@ func ParseAssumption(text string, do bool) (Assumption, error) {
 		a.Through, badRange = strconv.Atoi(through)
 	}
 	a.Value, badValue = strconv.ParseFloat(value, 64)
+	if errors.Is(badValue, strconv.ErrSyntax) && written != "" {
+		a.Level, badValue = written, nil
+	}
 	if at < 1 || errors.Join(badStep, badRange, badValue) != nil || math.IsNaN(a.Value-a.Value) ||
 		several && a.Through < a.Step {
 		return a, fmt.Errorf("%q is not NAME@STEP=VALUE, as in wind@1=8.5, SPY@1=-10%% or SPY@1..10=-20%%", text)
@@ -72,6 +78,10 @@ type Scenario struct {
 // nil if they are not returns.
 func New(m *model.Model, horizon int, assumptions []Assumption, l *Leveler,
 	fromPercent func(float64) float64) (*Scenario, error) {
+	assumptions, err := Indicate(m, assumptions)
+	if err != nil {
+		return nil, err
+	}
 	s := &Scenario{Rows: num.Unknown(len(m.Variables), horizon), set: map[kalman.Cell]bool{}}
 	for _, a := range slices.SortedStableFunc(slices.Values(assumptions), func(a, b Assumption) int {
 		return a.Step - b.Step
