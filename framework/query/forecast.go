@@ -142,15 +142,20 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 
 // paths returns the number of paths to draw.
 func (q Question) paths(m *model.Model, s *scenario.Scenario) int {
-	// Each path of a model with seasons carries their tables, so it gets fewer: enough
-	// to leave some beyond the outermost quantile.
-	const cells, fewest, beyond = 200000, 400, 20
+	// The recordings of a panel share one budget of values. Each path of a model with seasons carries their
+	// tables, so that gets a smaller one. There are still enough paths to leave some beyond the outermost quantile.
+	const panelCells, seasonCells, fewest, beyond = 4000000, 200000, 400, 20
 	if q.Covariance {
 		return s.Samples(m, q.Samples, covariancePaths(len(m.Variables), q.Horizon), 100000)
 	}
 	n := s.Samples(m, q.Samples, 500, 10000)
-	if q.Samples > 0 || len(m.Filters) == 0 || m.Filters[0].Name != m.Config.Season.Name {
+	seasonal := len(m.Filters) > 0 && m.Filters[0].Name == m.Config.Season.Name
+	if q.Samples > 0 || !seasonal && q.others == 0 {
 		return n
+	}
+	cells := panelCells
+	if seasonal {
+		cells = seasonCells
 	}
 	enough := max(cells/(len(m.Variables)*q.Horizon*(1+q.others)), fewest)
 	for _, level := range q.Quantiles {
