@@ -131,14 +131,18 @@ func TestAssumptionsConditionTheCombinedLaw(t *testing.T) {
 	}
 }
 
-// heating is a load that is high on both cold and hot days, which a linear effect cannot follow. The
-// last three days hold only the temperature.
+// usualLoad rises with the temperature on three days of the week, and falls on the others.
+func usualLoad(day int, temperature float64) float64 {
+	return 100 + 10*float64(day%7) + temperature*math.Copysign(10, 2.5-float64(day%7))
+}
+
+// heating has an effect that the model cannot follow. Its last three days hold only the temperature.
 var heating = sync.OnceValues(func() (*dcbn.Model, *dataset.Set) {
 	const days = 1500
 	random, x := num.Random(1, 0), num.Columns(2, days)
 	for day := range days {
 		x[1][day] = random.NormFloat64()
-		x[0][day] = 100 + 10*float64(day%7) + 10*math.Abs(x[1][day])*float64(1+day%7/5) + random.NormFloat64()
+		x[0][day] = usualLoad(day, x[1][day]) + random.NormFloat64()
 	}
 	copy(x[1][days-3:], []float64{-1.5, 0, 1.5})
 	num.Fill(x[0][days-3:], math.NaN())
@@ -153,9 +157,8 @@ func TestTheNetworkLearnsWhatTheModelCannot(t *testing.T) {
 		t.Errorf("the findings are %q", m.Findings)
 	}
 	draws := futures(t, m, set, query.Question{})
-	for step, temperature := range []float64{1.5, 0, 1.5} {
-		weekday := (set.Rows() - 3 + step) % 7
-		want := 100 + 10*float64(weekday) + 10*temperature*float64(1+weekday/5)
+	for step, temperature := range []float64{-1.5, 0, 1.5} {
+		want := usualLoad(set.Rows()-3+step, temperature)
 		check.Near(t, "load", quantileOf(draws(0, step+1), 0.5), want, 5)
 	}
 }

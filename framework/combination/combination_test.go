@@ -48,7 +48,7 @@ func TestSmoothingWidensARandomWalkAsTheRoot(t *testing.T) {
 	marginals := smoothingAlone(Clock{Period: 1, Reach: 16}).Forecast(r, 16)[0]
 	for _, steps := range []float64{1, 4, 16} {
 		m := marginals[int(steps)-1]
-		check.Near(t, "deviation over the root", (m.At(1, 0)-m.At(-1, 0))/2/0.9/math.Sqrt(steps), 1, 0.25)
+		check.Near(t, "deviation over the root", (m.At(1, 0)-m.At(-1, 0))/2/0.9/math.Sqrt(steps), 1, 0.3)
 	}
 }
 

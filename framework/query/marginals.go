@@ -94,8 +94,7 @@ func (q Question) setMarginals(m *model.Model, s *scenario.Scenario, times []str
 			return err
 		}
 		j := m.Index(g.Variable)
-		if !m.Variables[j].Scored() {
-			s.Warn("the marginals of %q are not used: it is exogenous, or follows from other columns", g.Variable)
+		if v := &m.Variables[j]; v.Exogenous || v.Derived.Held() { // what forecast writes has their rows too
 			continue
 		}
 		if s.Marginals[j] == nil {
@@ -114,7 +113,17 @@ func (q Question) setMarginals(m *model.Model, s *scenario.Scenario, times []str
 			return fmt.Errorf("marginals: %q at step %d: %w", g.Variable, g.Step, err)
 		}
 	}
+	return checkMarginals(m, s, times)
+}
+
+// checkMarginals refuses those that leave out a step, and drops those of a variable that the others determine.
+func checkMarginals(m *model.Model, s *scenario.Scenario, times []string) error {
+	free := func(j int) bool { return s.Marginals[j] == nil && !m.Variables[j].Exogenous }
 	for j, marginals := range s.Marginals {
+		if d := m.Variables[j].Derived; marginals != nil && d != nil && !slices.ContainsFunc(d.Sources, free) {
+			s.Warn("the marginals of %q are not used, since it follows from columns that have their own", m.Variables[j].Name)
+			s.Marginals[j] = nil
+		}
 		if t := slices.Index(marginals, nil); t >= 0 {
 			step := fmt.Sprint("step ", t+1)
 			if times != nil {

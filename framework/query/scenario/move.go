@@ -20,6 +20,8 @@ type Move struct {
 	model *model.Model
 	// marginals is indexed [variable][step − 1], and is nil or short where the paths stay.
 	marginals [][]*combination.Marginal
+	// brought marks the variables whose marginals are the scenario's own.
+	brought []bool
 	// leveler turns into levels the variables whose marginals are of levels, and leaves the others.
 	leveler *Leveler
 	// pilot holds the model's laws, in the same shape as marginals. Without it they are those of the paths to move.
@@ -28,17 +30,17 @@ type Move struct {
 
 // newMove returns nil if the futures of a scenario keep the model's marginals.
 func newMove(m *model.Model, h *model.History, s *Scenario) *Move {
-	mv := &Move{model: m, marginals: h.Marginals(s.Rows, s.clock(h))}
+	mv := &Move{model: m, marginals: h.Marginals(s.Rows, s.clock(h)), brought: make([]bool, len(s.Rows))}
 	if mv.marginals == nil {
 		mv.marginals = make([][]*combination.Marginal, len(s.Rows))
 	}
 	for j, given := range s.Marginals {
 		if given != nil {
-			mv.marginals[j] = given
+			mv.marginals[j], mv.brought[j] = given, true
 		}
 	}
 	if s.Leveler != nil && s.Marginals != nil {
-		mv.leveler = s.Leveler.only(func(j int) bool { return s.Marginals[j] != nil })
+		mv.leveler = s.Leveler.only(mv.brought)
 	}
 	if mv.steps() == 0 {
 		return nil
@@ -113,6 +115,11 @@ func (mv *Move) Apply(x [][]float64, paths, first int, random *rand.Rand) {
 		}
 		mv.leveler.fromTotals(j, values, x[j], paths)
 	})
+	for j, brought := range mv.brought {
+		if brought && mv.model.Variables[j].Derived != nil {
+			meet(mv.model, j, x, func(source int) bool { return !mv.brought[source] })
+		}
+	}
 	mv.model.Settle(x)
 }
 
@@ -206,7 +213,7 @@ func (s *Scenario) impose(m *model.Model, x [][]float64, n int) {
 	for j, v := range m.Variables {
 		for t, value := range s.Rows[j] {
 			if v.Derived != nil && !math.IsNaN(value) {
-				s.meetTotal(m, j, t, num.Rows(x, t*n, (t+1)*n))
+				meet(m, j, num.Rows(x, t*n, (t+1)*n), func(source int) bool { return math.IsNaN(s.Rows[source][t]) })
 			}
 		}
 	}
@@ -214,13 +221,13 @@ func (s *Scenario) impose(m *model.Model, x [][]float64, n int) {
 	fill()
 }
 
-// meetTotal shares among the free sources of derived variable j, by their variances, what
-// the paths x of step t miss of its assumed value.
-func (s *Scenario) meetTotal(m *model.Model, j, t int, x [][]float64) {
+// meet makes the sources of derived variable j add up to it in the rows x. Those that are free share what is
+// missed, by their variances.
+func meet(m *model.Model, j int, x [][]float64, free func(source int) bool) {
 	d := m.Variables[j].Derived
 	shares, total := make([]float64, len(d.Sources)), 0.0
 	for k, source := range d.Sources {
-		if math.IsNaN(s.Rows[source][t]) && !m.Variables[source].Exogenous {
+		if free(source) && !m.Variables[source].Exogenous {
 			_, deviation := num.MeanDeviation(x[source])
 			deviation += 1e-9 * m.Variables[source].Deviation
 			shares[k] = d.Weights[k] * deviation * deviation
@@ -230,10 +237,10 @@ func (s *Scenario) meetTotal(m *model.Model, j, t int, x [][]float64) {
 	if total == 0 {
 		return
 	}
-	for path := range x[j] {
-		miss := s.Rows[j][t] - d.Value(x, path)
+	for i, value := range x[j] {
+		miss := value - d.Value(x, i)
 		for k, source := range d.Sources {
-			x[source][path] += miss * shares[k] / total
+			x[source][i] += miss * shares[k] / total
 		}
 	}
 }

@@ -10,11 +10,11 @@ import (
 // These methods take a nil Leveler, which leaves every variable as it is.
 
 // only returns a leveler of the variables to keep.
-func (l *Leveler) only(keep func(j int) bool) *Leveler {
+func (l *Leveler) only(keep []bool) *Leveler {
 	kept := *l
 	kept.Changes = make([]dataset.Change, len(l.Changes))
 	for j, change := range l.Changes {
-		if keep(j) {
+		if keep[j] {
 			kept.Changes[j] = change
 		}
 	}
