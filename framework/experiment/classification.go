@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/experiment/assess"
 	"github.com/dcbn/dcbn/framework/experiment/classify"
 	"github.com/dcbn/dcbn/framework/internal/folds"
 	"github.com/dcbn/dcbn/framework/model"
@@ -16,10 +17,12 @@ import (
 
 // Classifier is the decisions of one model on all held-out recordings.
 type Classifier struct {
-	Model          string     `json:"model"`
-	Accuracy       float64    `json:"accuracy"`
-	CoarseAccuracy *float64   `json:"coarse_accuracy,omitempty"`
-	Decisions      []Decision `json:"decisions"`
+	Model          string   `json:"model"`
+	Accuracy       float64  `json:"accuracy"`
+	CoarseAccuracy *float64 `json:"coarse_accuracy,omitempty"`
+	// Behind is the best classifier's lead in accuracy, paired fold by fold.
+	Behind    assess.Estimate `json:"behind"`
+	Decisions []Decision      `json:"decisions"`
 }
 
 // Decision is the outcome for one recording.
@@ -40,7 +43,7 @@ type classFold struct {
 	// classes are those with a known recording, and coarse their coarse labels.
 	classes, coarse []string
 	// jobs is by model and class. Each leaves the evidence by variant and recording.
-	jobs [][]job[[][]float64]
+	jobs [][]job[[][]classify.Evidence]
 }
 
 type recording struct {
@@ -98,13 +101,17 @@ func planClassification(p *Plan) (merge, error) {
 		for k := range m.Classifiers {
 			m.Classifiers[k].count(p.Spec.Classify.Coarse != "")
 		}
+		best := slices.MaxFunc(m.Classifiers, func(a, b Classifier) int { return cmp.Compare(a.Accuracy, b.Accuracy) })
+		for k := range m.Classifiers {
+			m.Classifiers[k].compare(best)
+		}
 		m.tables["classification"] = decisionTable(m.Classifiers)
 		return nil
 	}, nil
 }
 
 func (p *Plan) newClassFold(split folds.Fold, recordings []recording) classFold {
-	f := classFold{name: split.Name, jobs: make([][]job[[][]float64], len(p.Spec.Models))}
+	f := classFold{name: split.Name, jobs: make([][]job[[][]classify.Evidence], len(p.Spec.Models))}
 	train := map[string][]dataset.Span{}
 	for _, r := range recordings {
 		if slices.Contains(split.Held, r.spans[0]) {
@@ -121,19 +128,21 @@ func (p *Plan) newClassFold(split folds.Fold, recordings []recording) classFold 
 	for k, m := range p.Spec.Models {
 		for _, class := range f.classes {
 			depends := []any{p.whole.digest(), m.Variants, train[class], split.Held, p.Spec.History}
-			weigh := func(ctx context.Context) ([][]float64, error) { return p.evidence(ctx, m, train[class], split.Held) }
+			weigh := func(ctx context.Context) ([][]classify.Evidence, error) {
+				return p.evidence(ctx, m, train[class], split.Held)
+			}
 			f.jobs[k] = append(f.jobs[k], newJob(p, "classify", m, []string{class, "fold " + f.name}, depends, weigh))
 		}
 	}
 	return f
 }
 
-// evidence returns the bits of each held-out recording under each variant.
-func (p *Plan) evidence(ctx context.Context, m spec.Model, train, held []dataset.Span) ([][]float64, error) {
+// evidence returns that of each held-out recording under each variant.
+func (p *Plan) evidence(ctx context.Context, m spec.Model, train, held []dataset.Span) ([][]classify.Evidence, error) {
 	set := p.whole.set
-	evidence := make([][]float64, len(m.Variants))
+	evidence := make([][]classify.Evidence, len(m.Variants))
 	weigh := func(k int, learned *model.Model) (err error) {
-		evidence[k], err = classify.Evidence(ctx, learned, set.Take(held...), p.Spec.History)
+		evidence[k], err = classify.Weigh(ctx, learned, set.Take(held...), p.Spec.History)
 		return err
 	}
 	return evidence, p.eachVariant(ctx, m, set.Take(train...), (*model.Trainer).FitTransition, weigh)
@@ -152,7 +161,7 @@ func (m *merger) classifiers(candidate spec.Model, k int, all []classFold) []Cla
 	classifiers := make([]Classifier, len(candidate.Variants))
 	whole := true
 	for _, f := range all {
-		evidence := make([][][]float64, len(f.classes))
+		evidence := make([][][]classify.Evidence, len(f.classes))
 		for class, job := range f.jobs[k] {
 			var ok bool
 			evidence[class], ok = job.get(m)
@@ -161,11 +170,11 @@ func (m *merger) classifiers(candidate spec.Model, k int, all []classFold) []Cla
 		for v := 0; whole && v < len(classifiers); v++ {
 			classifiers[v].Model = candidate.Title(candidate.Variants[v])
 			for i, r := range f.held {
-				bits := make([]float64, len(f.classes))
-				for class := range bits {
-					bits[class] = evidence[class][v][i]
+				byClass := make([]classify.Evidence, len(f.classes))
+				for class := range byClass {
+					byClass[class] = evidence[class][v][i]
 				}
-				classifiers[v].decide(f.name, r, f.classes, f.coarse, classify.Posterior(bits))
+				classifiers[v].decide(f.name, r, f.classes, f.coarse, classify.Posterior(byClass))
 			}
 		}
 	}
@@ -179,9 +188,7 @@ func (m *merger) classifiers(candidate spec.Model, k int, all []classFold) []Cla
 func (c *Classifier) count(hasCoarse bool) {
 	var fine, coarse float64
 	for _, d := range c.Decisions {
-		if d.Predicted == d.Label {
-			fine++
-		}
+		fine += d.point()
 		if d.CoarsePredicted == d.CoarseLabel {
 			coarse++
 		}
@@ -190,6 +197,27 @@ func (c *Classifier) count(hasCoarse bool) {
 	if hasCoarse {
 		c.CoarseAccuracy = new(coarse / float64(len(c.Decisions)))
 	}
+}
+
+// compare counts each held-out unit once, however many recordings it has.
+func (c *Classifier) compare(best Classifier) {
+	var leads, sizes []float64
+	for k, d := range c.Decisions {
+		if k == 0 || d.Fold != c.Decisions[k-1].Fold {
+			leads, sizes = append(leads, 0), append(sizes, 0)
+		}
+		leads[len(leads)-1] += best.Decisions[k].point() - d.point()
+		sizes[len(sizes)-1]++
+	}
+	c.Behind = assess.UnitEstimate(leads, sizes)
+}
+
+// point is 1 for a right decision, and 0 for a wrong one.
+func (d Decision) point() float64 {
+	if d.Predicted == d.Label {
+		return 1
+	}
+	return 0
 }
 
 // neighbours is the baseline: the nearest recordings by their moments.

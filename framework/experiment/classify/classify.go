@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -15,40 +13,6 @@ import (
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/num"
 )
-
-// Evidence returns log₂ p of each of the set's recordings, over the rows that
-// have history rows before them.
-func Evidence(ctx context.Context, m *model.Model, set *dataset.Set, history int) ([]float64, error) {
-	recordings, err := set.Groups(dataset.Recording)
-	if err != nil {
-		return nil, err
-	}
-	bits := make([]float64, len(recordings))
-	for k, g := range recordings {
-		recording := set.Take(g.Spans...)
-		steps := model.Steps(recording, history)
-		if len(steps) == 0 {
-			return nil, fmt.Errorf("%q has no row with the %d earlier rows that the models need", g.Value, history)
-		}
-		scores, err := m.Score(ctx, recording)
-		if err != nil {
-			return nil, err
-		}
-		bits[k] = scores.Mean(steps) * float64(len(steps))
-	}
-	return bits, nil
-}
-
-// Posterior returns the classes' probabilities from their evidence, with all
-// equally likely beforehand.
-func Posterior(bits []float64) []float64 {
-	p := floats.ScaleTo(make([]float64, len(bits)), math.Ln2, bits)
-	total := floats.LogSumExp(p)
-	for k := range p {
-		p[k] = math.Exp(p[k] - total)
-	}
-	return p
-}
 
 // Decide returns the label whose classes have the most weight together. With the
 // coarse label of each class, it decides that label.
@@ -80,19 +44,19 @@ func Recordings(ctx context.Context, models []*model.Model, set *dataset.Set) (n
 		}
 	}
 	recordings, _ := set.Groups(dataset.Recording) // every sequence has this tag
-	posteriors = num.Columns(len(recordings), len(models))
-	for c, m := range models {
-		evidence, err := Evidence(ctx, m, set, history)
+	byRecording := make([][]Evidence, len(recordings))
+	for _, m := range models {
+		evidence, err := Weigh(ctx, m, set, history)
 		if err != nil {
 			return nil, nil, err
 		}
-		for k, bits := range evidence {
-			posteriors[k][c] = bits
+		for k, e := range evidence {
+			byRecording[k] = append(byRecording[k], e)
 		}
 	}
 	for k, g := range recordings {
 		names = append(names, g.Value)
-		posteriors[k] = Posterior(posteriors[k])
+		posteriors = append(posteriors, Posterior(byRecording[k]))
 	}
 	return names, posteriors, nil
 }

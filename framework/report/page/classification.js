@@ -6,6 +6,7 @@ import { figure } from "./figure.js";
 import { count, listed, percent, pValue, sentences, unique } from "./format.js";
 import { heatmap } from "./matrix.js";
 import { shown, table } from "./table.js";
+import { glossed } from "./words.js";
 
 const right = (d) => d.label === d.predicted;
 
@@ -21,14 +22,17 @@ function signTest(wins, losses) {
   return Math.min(2 * tail, 1);
 }
 
+// againstBest is the p of a lead, which must hold over the units that were held out as well as over the recordings.
 function againstBest(best, c) {
   const key = (d) => JSON.stringify([d.fold, d.sequence]);
   const bestRight = new Map(best.decisions.map((d) => [key(d), right(d)]));
   const split = (own) => c.decisions.filter((d) => right(d) === own && bestRight.get(key(d)) === !own).length;
-  return signTest(split(true), split(false));
+  return Math.max(signTest(split(true), split(false)), c.behind.p);
 }
 
-function classificationWords(ranked, label) {
+function classificationWords(ranked, { classify: { label }, models }) {
+  const own = models.filter((m) => !m.baseline).map((m) => m.name);
+  const titled = (c) => ({ title: c.model, baseline: !own.includes(c.model.split("/")[0]) });
   const [best, ...rivals] = ranked;
   const n = best.decisions.length;
   const commonest =
@@ -36,9 +40,9 @@ function classificationWords(ranked, label) {
       d3.groups(best.decisions, (d) => d.label),
       ([, all]) => all.length,
     ) / n;
-  const close = rivals.filter((c) => againstBest(best, c) >= 0.05).map((c) => c.model);
+  const close = rivals.filter((c) => againstBest(best, c) >= 0.05).map((c) => glossed(titled(c)));
   return sentences(
-    `${best.model} tells the ${label} best: it is right for ${best.decisions.filter(right).length}`,
+    `${glossed(titled(best))} tells the ${label} best: it is right for ${best.decisions.filter(right).length}`,
     `of ${count(n, "held-out recording")} (${percent(best.accuracy)}).`,
     `Always naming the commonest ${label} would be right for ${percent(commonest)}.`,
     close.length > 0 && `Its lead over ${listed(close)} could be chance.`,
@@ -47,6 +51,7 @@ function classificationWords(ranked, label) {
 
 export function classification(r) {
   const { label, coarse } = r.spec.classify;
+  const { tag } = r.spec.evaluate;
   const ranked = d3.sort(r.classification, (c) => -c.accuracy);
   const share = (x) => shown(x, percent(x));
   const row = (c, k) => [
@@ -57,9 +62,9 @@ export function classification(r) {
   ];
   const part = section(
     "Classification",
-    lead(classificationWords(ranked, label)),
+    lead(classificationWords(ranked, r.spec)),
     table(["classifier", `right ${label}`, `right ${coarse}`, "p"], ranked.map(row)),
-    note("p is McNemar's test against the best, on the recordings that only one of the two labels rightly."),
+    note(`p tests the best one's lead. It is the larger of McNemar's, over recordings, and Student's, by ${tag}.`),
   );
   const model = choice(
     "classifier",

@@ -94,6 +94,7 @@ function ranking(r) {
 export function models(r) {
   const all = bestVariants(r);
   const simple = all.filter((s) => s.baseline && isDefined(s.model));
+  const baselines = [...simple.map((s) => s.model), ...(r.classification ? ["knn"] : [])];
   const describe = (s) => [
     el("h3", {}, s.title),
     s.auto && note("Its parts were chosen in each fold, by validation inside the training rows."),
@@ -102,7 +103,7 @@ export function models(r) {
   section(
     "The models",
     ...all.filter((s) => !simple.includes(s)).map(describe),
-    simple.length > 0 && [el("h3", {}, "Baselines"), baselineList(simple.map((s) => s.model))],
+    baselines.length > 0 && [el("h3", {}, "Baselines"), baselineList(baselines)],
   );
 }
 
