@@ -26,6 +26,7 @@ type Prediction struct {
 	model   *Model
 	data    *dataset.Set
 	options ForecastOptions
+	each    []*query.Prediction
 }
 
 // Forecast predicts the steps after each recording of the data. By default those are its last rows that hold only
@@ -39,7 +40,7 @@ func Forecast(ctx context.Context, m *Model, set *dataset.Set, o ForecastOptions
 	if err != nil {
 		return nil, err
 	}
-	result := &Prediction{model: m, data: set, options: o, Table: forecastTable(m.Columns, o.Quantiles, each)}
+	result := &Prediction{model: m, data: set, options: o, each: each, Table: forecastTable(m.Columns, o.Quantiles, each)}
 	for _, p := range each {
 		for _, warning := range p.Warnings {
 			if !slices.Contains(result.Warnings, warning) {

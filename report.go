@@ -39,16 +39,29 @@ func (l *Library) Report(
 	return report.Cautions(results), report.Results(w, results)
 }
 
-// WriteReport writes the forecast's fan charts, as one HTML page.
-func (p *Prediction) WriteReport(w io.Writer) error {
-	past, err := p.data.AsRead().Select(p.model.Columns)
+// WriteReport writes the forecast's fan charts, peaks and totals, as one HTML page. Unless the forecast had the option
+// Wholes, it draws the paths again.
+func (p *Prediction) WriteReport(w io.Writer) (err error) {
+	if o := p.options; !o.Wholes {
+		o.Wholes = true
+		if p, err = Forecast(context.Background(), p.model, p.data, o); err != nil {
+			return err
+		}
+	}
+	past := p.data.AsRead()
 	if p.options.Changes {
 		past, err = p.model.Prepare(p.data)
+	}
+	if err == nil {
+		past, err = past.Select(p.model.Columns)
 	}
 	if err != nil {
 		return err
 	}
 	about := report.About{Findings: p.model.Findings, Traits: assess.Traits(p.model, Builtins())}
+	if p.options.Marginals != nil {
+		about.Assumptions = []string{"Quantiles were given by another forecaster, and the model joins them into paths."}
+	}
 	for _, a := range p.options.Assumptions {
 		verb, unit := "Given", ""
 		if a.Do {
@@ -60,5 +73,5 @@ func (p *Prediction) WriteReport(w io.Writer) error {
 		about.Assumptions = append(about.Assumptions,
 			fmt.Sprintf("%s: %s is %v%s at step %d.", verb, a.Name, a.Value, unit, a.Step))
 	}
-	return report.Forecast(w, p.Table, past, report.SourceOf(p.data, p.Warnings...), about)
+	return report.Forecast(w, p.each, p.options.Quantiles, past, report.SourceOf(p.data, p.Warnings...), about)
 }

@@ -59,7 +59,7 @@ func forecastCommand(a *app) *cobra.Command {
 			return err
 		}
 		q.Seed, q.KeepPaths = *seed, paths.wanted()
-		q.Covariance = covariance.wanted()
+		q.Covariance, q.Wholes = covariance.wanted(), page.wanted()
 		p, err := dcbn.Forecast(cmd.Context(), m, set, q)
 		if err != nil {
 			return err

@@ -36,6 +36,8 @@ type Question struct {
 	KeepPaths bool
 	// Covariance returns that of the variables' totals over the horizon.
 	Covariance bool
+	// Wholes returns the distributions of their totals, peaks and lows.
+	Wholes bool
 	// Changes keeps returns or differences as they are modelled, instead of
 	// turning them back into levels.
 	Changes bool
@@ -62,7 +64,9 @@ type Prediction struct {
 	Samples int
 	// Covariance, if asked for, is in the model's units: for prices, of log returns.
 	Covariance [][]float64
-	Warnings   []string
+	// Wholes, if asked for, has one for each variable, and then one for their sum.
+	Wholes   []Whole
+	Warnings []string
 }
 
 func checkLevels(levels []float64) error {
@@ -110,7 +114,7 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 		}
 	}
 	order := columnOrder(m)
-	if !p.Exact || q.KeepPaths || q.Covariance {
+	if !p.Exact || q.KeepPaths || q.Covariance || q.Wholes {
 		p.Samples = q.paths(m, assumed)
 		if err := scenario.CheckPanel(1+q.others, p.Samples, q.Horizon, len(order), q.KeepPaths); err != nil {
 			return nil, err
@@ -132,6 +136,9 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 				p.Summaries[j][t] = scenario.Summarize(draws, q.Quantiles)
 			}
 		})
+		if q.Wholes {
+			p.Wholes = wholes(m, x, order, p.Samples, q.Quantiles)
+		}
 		if q.KeepPaths {
 			p.Paths = num.Pick(x, order)
 		}

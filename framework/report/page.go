@@ -32,7 +32,10 @@ type page struct {
 	Backtest  *backtest           `json:"backtest,omitempty"`
 	Spectrum  *spectra            `json:"spectrum,omitempty"`
 	Forecast  []fan               `json:"forecast,omitempty"`
-	About     About               `json:"about"`
+	// Series counts those that were forecast, and Sum is the Whole of their sum.
+	Series int     `json:"series,omitempty"`
+	Sum    *spread `json:"sum,omitempty"`
+	About  About   `json:"about"`
 }
 
 // About says what the model of a forecast or a backtest is, what it found, and what was assumed.

@@ -212,6 +212,7 @@ func readBacktest(b browser) {
 func readForecast(b browser) {
 	b.ask(`pick("#forecast", "variable", "temp_max")`)
 	b.expect(`texts("h1, .lead")`, `seattle-weather.csv\|7 steps ahead, at 2016-01-07, the median of temp_max is \d`)
+	b.expect(`texts(".lead")`, `Over all 7 steps it peaks at [\d.]+ \(90%: [\d.]+ to [\d.]+\), and adds up to \d\d\.`)
 	b.expect(b.pointAt(`one(".plot svg")`, 0.988), `^time: 2016-01-07\n90% interval, low: .*\n.*\nmedian: \d`)
 	b.ask(`opened("#fan-chart").then(() => one("#fan-chart .more").click())`)
 	b.expect(`texts("#fan-chart td")`, `2015-12-31\|+5\.60\|+2016-01-01`)

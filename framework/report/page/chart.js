@@ -81,7 +81,7 @@ function padded([low = 0, high = 1], share) {
 const tickLabel = (x) =>
   x !== 0 && (Math.abs(x) >= 1e7 || Math.abs(x) < 1e-4) ? d3.format(".4~e")(x) : d3.format(".8~r")(x);
 
-function verticalScale(series, range, { log, range: fixedRange }) {
+function verticalScale(series, range, { log, decades: mostDecades = Infinity, range: fixedRange }) {
   const values = series.flatMap((s) => [
     ...visible(s.points, range).flatMap((p) => [p.y, p.low, p.high]),
     ...(s.kind === "level" ? s.y : []),
@@ -91,13 +91,11 @@ function verticalScale(series, range, { log, range: fixedRange }) {
     const domain = fixedRange ?? padded(d3.extent(values), 0.05);
     return { domain, ticks: d3.ticks(...domain, 5) };
   }
-  const powers = padded(
-    d3.extent(
-      values.filter((y) => y > 0),
-      Math.log10,
-    ),
-    0.07,
+  const [least, most] = d3.extent(
+    values.filter((y) => y > 0),
+    Math.log10,
   );
+  const powers = padded([Math.max(least, most - mostDecades), most], 0.07);
   const domain = powers.map((power) => 10 ** power);
   const decades = d3.ticks(...powers, 5).filter(Number.isInteger);
   return {

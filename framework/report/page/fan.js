@@ -6,8 +6,12 @@ import { el, lead, note, section } from "./dom.js";
 import { figure } from "./figure.js";
 import { brief, count, known, sentences, timeLabel } from "./format.js";
 import { BLUE } from "./style.js";
-import { table } from "./table.js";
+import { shown, table } from "./table.js";
 import { findingList, traitList } from "./words.js";
+
+// The places of the peak and the total in a whole. The low lies between them.
+const PEAK = 0;
+const TOTAL = 2;
 
 // partsOf returns the centre of a forecast, and its intervals from the widest in.
 function partsOf({ levels, quantiles, mean }) {
@@ -79,7 +83,37 @@ function forecastWords(fan) {
   );
 }
 
-export function forecast(fans, about) {
+// wholeWords gives the peak and the total of the steps, which are those of whole paths.
+function wholeWords(fan) {
+  const { centre, intervals } = partsOf(fan.whole);
+  const [outer] = intervals;
+  const value = (k) =>
+    sentences(brief(centre.y[k]), outer && `(${outer.share}: ${brief(outer.low[k])} to ${brief(outer.high[k])})`);
+  return `Over all ${fan.mean.length} steps it peaks at ${value(PEAK)}, and adds up to ${value(TOTAL)}.`;
+}
+
+function wholeTable(fans, sum) {
+  const named = [...fans, ...(sum ? [{ name: "(their sum)", whole: sum }] : [])];
+  const row = ({ name, whole }) => {
+    const { centre, intervals } = partsOf(whole);
+    const interval = (k) => intervals.slice(0, 1).map(({ low, high }) => ` (${brief(low[k])} to ${brief(high[k])})`);
+    return [name, ...centre.y.map((x, k) => shown(x, `${brief(x)}${interval(k)}`))];
+  };
+  const { centre, intervals } = partsOf(fans[0].whole);
+  return [
+    el("h3", {}, "Over all the steps"),
+    table(["variable", "peak", "low", "total"], named.map(row)),
+    note(
+      sentences(
+        `Each is the ${centre.name} of the joint paths${intervals[0] ? `, with its ${intervals[0].share} interval` : ""}.`,
+        sum && "The sum leaves out exogenous columns, and means something only if the rest share a unit.",
+      ),
+    ),
+  ];
+}
+
+export function forecast({ forecast: fans, series, sum, about }) {
+  const several = fans[0].mean.length > 1;
   const uncertain = (fan) => fan.quantiles[0]?.at(-1) !== fan.quantiles.at(-1)?.at(-1); // and not a known future
   const variable = choice(
     "variable",
@@ -98,10 +132,15 @@ export function forecast(fans, about) {
       caption: "An interval holds each single step with its probability, and not the whole path. Drag to zoom.",
     },
     (width) => {
-      headline.textContent = forecastWords(fans[variable.value]);
+      headline.textContent = sentences(
+        forecastWords(fans[variable.value]),
+        several && wholeWords(fans[variable.value]),
+      );
       return fanChart(width, fans[variable.value], zoom);
     },
   );
+  if (fans.length < series) part.append(note(`There is room for the first ${fans.length} of the ${series} series.`));
+  if (several) part.append(...wholeTable(fans, sum));
   if (fans.length > 1) part.append(...lastSteps(fans));
   section("The model", traitList(about.traits), findingList(about.findings));
 }

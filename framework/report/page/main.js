@@ -43,7 +43,7 @@ if (page.hindcast) forecasts(page.hindcast);
 if (page.results) experiment(page);
 if (page.backtest) backtest(page.backtest, page.about);
 if (page.spectrum) spectra(page.spectrum);
-if (page.forecast) forecast(page.forecast, page.about);
+if (page.forecast) forecast(page);
 
 drawAll();
 let drawnAt = innerWidth;

@@ -168,7 +168,7 @@ function powerFigure(part, s, x) {
     return summary && together.includes(j) ? [...summary, { ...line(j), style: 1, dash: null }] : [line(j)];
   };
   const caption = sentences(
-    "One-sided power spectral density.",
+    "One-sided power spectral density, down to five decades below the highest in view.",
     apart.length > 0 && `On another scale, and so drawn only when chosen: ${listed(apart)}.`,
     "Drag to zoom.",
   );
@@ -176,7 +176,7 @@ function powerFigure(part, s, x) {
     chart(width, {
       x,
       y: "density",
-      yAxis: { log: true },
+      yAxis: { log: true, decades: 5 },
       height: 320,
       zoom,
       spans: s.bands,
