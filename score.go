@@ -19,18 +19,20 @@ type ScoreOptions struct {
 // Scores is how likely data are under a model.
 type Scores struct {
 	query.Total
+	// Spells are the stretches of rows that stand out.
+	Spells []model.Spell `json:"spells"`
 	// Rows has the bits, their marginal and dependence parts, and the tail probability: of each row, and then of each
-	// of its variables. It is nil without the option PerRow.
+	// of its variables. p_recent is that of the evidence up to the row. It is nil without the option PerRow.
 	Rows *Table `json:"-"`
 }
 
 // Score says how likely the data are under the model.
 func Score(ctx context.Context, m *Model, set *dataset.Set, o ScoreOptions) (*Scores, error) {
-	total, scores, err := query.Score(ctx, m, set, o.PerRow)
+	total, scores, err := query.Score(ctx, m, set, true)
 	if err != nil {
 		return nil, err
 	}
-	result := &Scores{Total: total}
+	result := &Scores{Total: total, Spells: scores.Spells()}
 	if o.PerRow {
 		result.Rows = scoreTable(m, scores)
 	}
@@ -44,6 +46,10 @@ func scoreTable(m *Model, s *model.Scores) *Table {
 	variables := table.New()
 	for _, name := range m.Columns {
 		j := m.Index(name)
+		p := table.By("p/"+name, rows, func(row int) float64 { return s.CellProbability(j, row) })
+		if m.Variables[j].Derived != nil {
+			variables.Add(p)
+		}
 		if !m.Variables[j].Scored() {
 			continue
 		}
@@ -62,7 +68,7 @@ func scoreTable(m *Model, s *model.Scores) *Table {
 			table.By("bits/"+name, rows, func(row int) float64 { return marginal[row] + dependence[row] }),
 			table.Of("marginal/"+name, marginal),
 			table.Of("dependence/"+name, dependence),
-			table.By("p/"+name, rows, func(row int) float64 { return s.CellProbability(j, row) }),
+			p,
 		)
 	}
 	return rowLabels(s.Set).Add(
@@ -70,5 +76,5 @@ func scoreTable(m *Model, s *model.Scores) *Table {
 		table.Of("marginal", marginals),
 		table.Of("dependence", dependences),
 		table.By("p", rows, s.TailProbability),
-	).Join(variables).Add(fileRows("row", s.Set))
+	).Join(variables).Add(fileRows("row", s.Set), table.By("p_recent", rows, s.RecentProbability))
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -69,6 +70,7 @@ func fitCommand(a *app) *cobra.Command {
 			return err
 		}
 		summarize(m)
+		noteLeftOut(set)
 		return nil
 	}
 	return cmd
@@ -112,4 +114,14 @@ func summarize(m *dcbn.Model) {
 		return
 	}
 	note("Model: %s.", m.Description)
+}
+
+// noteLeftOut names the columns that are not modelled, but for the clock and for those that --columns passed over,
+// which may be thousands.
+func noteLeftOut(set *dataset.Set) {
+	for _, line := range byReason(set.LeftOut) {
+		if !strings.HasPrefix(line, "not among") && !strings.HasPrefix(line, "the time") {
+			note("Left out, as %s", line)
+		}
+	}
 }

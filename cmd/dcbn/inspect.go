@@ -64,20 +64,28 @@ func printInspection(s inspection.Inspection) {
 	printf("\n")
 	printColumns(s.Columns)
 
+	if len(s.LeftOut) > 0 {
+		printf("\nleft out\n")
+	}
+	for _, line := range byReason(s.LeftOut) {
+		printf("  %s\n", line)
+	}
+}
+
+// byReason returns a line for each reason to leave columns out, with their names.
+func byReason(leftOut []dataset.LeftOut) (lines []string) {
 	var reasons []string
 	names := map[string][]string{}
-	for _, left := range s.LeftOut {
+	for _, left := range leftOut {
 		if names[left.Reason] == nil {
 			reasons = append(reasons, left.Reason)
 		}
 		names[left.Reason] = append(names[left.Reason], strconv.Quote(left.Name))
 	}
-	if reasons != nil {
-		printf("\nleft out\n")
-	}
 	for _, reason := range reasons {
-		printf("  %s: %s\n", reason, strings.Join(names[reason], ", "))
+		lines = append(lines, reason+": "+strings.Join(names[reason], ", "))
 	}
+	return lines
 }
 
 func printColumns(columns []inspection.Column) {

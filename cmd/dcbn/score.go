@@ -1,10 +1,13 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/model"
 )
 
 func scoreCommand(a *app) *cobra.Command {
@@ -15,7 +18,7 @@ func scoreCommand(a *app) *cobra.Command {
 		Args:    cobra.MinimumNArgs(2),
 	}
 	data, asJSON := addDataFlags(cmd), addJSONFlag(cmd)
-	perRow := addOutput(cmd, "per-row", "", "write each row's bits and tail probability to this `file`")
+	perRow := addOutput(cmd, "per-row", "", "write each row's bits and tail probabilities to this `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		m, set, err := a.open(args, data, dataset.Read)
 		if err != nil {
@@ -42,4 +45,24 @@ func printScores(total *dcbn.Scores) {
 		printf(", with a Monte Carlo error of %.2f from the gaps", total.Error)
 	}
 	printf("\n")
+	printSpells(total.Spells)
+}
+
+// printSpells prints the longest, in the order of their rows.
+func printSpells(spells []model.Spell) {
+	const most = 20
+	if len(spells) == 0 {
+		return
+	}
+	printf("\nSpells that stand out:\n")
+	shown := slices.Clone(spells)
+	slices.SortStableFunc(shown, func(a, b model.Spell) int { return b.Rows - a.Rows })
+	shown = shown[:min(len(shown), most)]
+	slices.SortFunc(shown, func(a, b model.Spell) int { return a.Start - b.Start })
+	for _, spell := range shown {
+		printf("  %s\n", spell)
+	}
+	if len(spells) > most {
+		printf("  and %d shorter ones, which --json lists\n", len(spells)-most)
+	}
 }

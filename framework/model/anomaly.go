@@ -2,55 +2,120 @@ package model
 
 import (
 	"math"
+	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/model/internal/surprise"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
 )
 
+// breachProbability is that of a value which breaks a rule. The model gives it none at all.
+const breachProbability = 1e-15
+
 // TailProbability is the chance of a row at least this surprising, or NaN for an empty
 // one. The scores must come from Diagnose.
 func (s *Scores) TailProbability(row int) float64 {
+	if slices.ContainsFunc(s.broken, func(marks []bool) bool { return marks != nil && marks[row] }) {
+		return breachProbability
+	}
 	squares, count := surprise.SumOfSquares(s.Innovation, row)
 	if count == 0 {
 		return math.NaN()
 	}
-	if s.tails.Row == nil {
+	if s.model.Tails.Row == nil {
 		return distuv.ChiSquared{K: count}.Survival(squares)
 	}
-	return s.tails.Row.Survival(s.surprises[row])
+	return s.model.Tails.Row.Survival(s.surprises[row])
 }
 
-// CellProbability is TailProbability for one variable's cell.
+// CellProbability is TailProbability for one variable's cell. It is 1 for a derived cell that keeps its rule.
 func (s *Scores) CellProbability(variable, row int) float64 {
-	w := s.Innovation[variable][row]
-	if s.tails.Cell == nil || math.IsNaN(w) {
+	switch w := s.Innovation[variable][row]; {
+	case s.breaks(variable, row):
+		return breachProbability
+	case s.model.Variables[variable].Derived != nil && !math.IsNaN(s.Set.Columns[variable][row]):
+		return 1
+	case s.model.Tails.Cell == nil || math.IsNaN(w):
 		return 2 * num.Phi(-math.Abs(w))
+	default:
+		return s.model.Tails.Cell.Survival(surprise.CellSurprise(w))
 	}
-	return s.tails.Cell.Survival(surprise.CellSurprise(w))
 }
 
-// measureTails sets the model's tails from stretches all over its design, unless a few of
-// them look normal.
-func (m *Model) measureTails(d *sdk.Design) error {
+func (s *Scores) breaks(variable, row int) bool {
+	return s.broken[variable] != nil && s.broken[variable][row]
+}
+
+// examine finds what the tail probabilities need, once the innovations are known.
+func (s *Scores) examine() {
+	m, set := s.model, s.Set
+	s.broken = make([][]bool, len(m.Variables))
+	parallel.Each(len(s.broken), func(j int) { s.broken[j] = m.breaches(set, j) })
+	for k := 0; k < len(set.Sequences) && m.Tails.Row != nil; k++ {
+		q := set.Sequences[k]
+		s.surprises = append(s.surprises, m.Tails.Surprises(num.Rows(s.Innovation, q.Start, q.End))...)
+	}
+	s.recent = sync.OnceValue(s.gather)
+}
+
+// breaches marks the rows in which variable j holds what the model rules out. It is nil if there is none.
+func (m *Model) breaches(set *dataset.Set, j int) (marks []bool) {
+	mark := func(row int) {
+		if marks == nil {
+			marks = make([]bool, set.Rows())
+		}
+		marks[row] = true
+	}
+	switch v := &m.Variables[j]; {
+	case v.Derived != nil:
+		for _, q := range set.Sequences {
+			for _, row := range v.Derived.Breaches(num.Rows(set.Columns, q.Start, q.End), j, v.Mean, v.Deviation) {
+				mark(q.Start + row)
+			}
+		}
+	case v.Scored():
+		for _, row := range v.Breaches(set.Columns[j]) {
+			mark(row)
+		}
+	}
+	return marks
+}
+
+// measureTails sets the model's tails from stretches all over its design, and the habits of the training columns x.
+// If a few stretches look normal, the tails are the model's own.
+func (m *Model) measureTails(d *sdk.Design, x [][]float64) error {
 	const fewestRows, enoughRows, enoughCells = 500, 2500, 200000
 	if d.Plain {
 		return nil
 	}
 	rows := max(enoughCells/len(d.Names), fewestRows)
 	stretches, err := m.sampleInnovations(d, min(rows, enoughRows))
-	if err != nil || surprise.LookNormal(stretches) {
+	if err != nil {
 		return err
 	}
-	if min(rows, d.Rows()) > enoughRows {
-		if stretches, err = m.sampleInnovations(d, rows); err != nil {
-			return err
+	if !surprise.LookNormal(stretches) {
+		if min(rows, d.Rows()) > enoughRows {
+			if stretches, err = m.sampleInnovations(d, rows); err != nil {
+				return err
+			}
 		}
+		m.Tails = surprise.Measure(stretches)
 	}
-	m.Tails = surprise.Measure(stretches)
+	habits := make([]surprise.Habit, len(m.Variables))
+	parallel.Each(len(m.free), func(k int) {
+		var own []float64
+		for _, innovations := range stretches {
+			own = append(own, innovations[k]...)
+		}
+		j := m.free[k]
+		habits[j] = m.Tails.NewHabit(x[j], own, m.Variables[j].Filtered)
+	})
+	m.Tails.Habits = habits
 	return nil
 }
 

@@ -79,7 +79,7 @@ func Parse(data []byte, r *registry.Registry) (*Model, error) {
 			return nil, err
 		}
 	}
-	if !m.Tails.Valid() {
+	if !m.Tails.Valid(len(m.Variables)) {
 		return nil, errors.New("the model's tails are malformed")
 	}
 	return m, cmp.Or(m.checkEnd(), m.checkCombination())

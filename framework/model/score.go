@@ -9,7 +9,6 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/internal/kalman"
-	"github.com/dcbn/dcbn/framework/model/internal/surprise"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/progress"
@@ -29,9 +28,14 @@ type Scores struct {
 	Sampled bool
 	Error   float64
 
-	tails surprise.Tails
+	model *Model
+	// z holds the normal scores, if there are innovations.
+	z [][]float64
 	// surprises are those of the rows, if the tails calibrate them.
 	surprises []float64
+	// broken marks, for each variable that has any, the cells that break a rule.
+	broken [][]bool
+	recent func() *evidence
 }
 
 // Score returns the density of the set under the model. Gaps are integrated out.
@@ -51,7 +55,7 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 		return nil, err
 	}
 	d, rows := len(set.Columns), set.Rows()
-	s := &Scores{Set: set, Bits: make([]float64, rows), Cells: Cells{Marginal: num.Columns(d, rows)}, tails: m.Tails}
+	s := &Scores{Set: set, Bits: make([]float64, rows), Cells: Cells{Marginal: num.Columns(d, rows)}, model: m}
 	// The filters pass over gaps by themselves, which leaves those to the process.
 	steps := set.Steps()
 	predicted, err := m.chain.Sweep(set.Columns, steps, set.Sequences, m.Config.MinLag)
@@ -78,9 +82,9 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 			s.Bits[i] += (s.Marginal[j][i] + s.Dependence[j][i]) * math.Log2E
 		}
 	}
-	for k := 0; k < len(set.Sequences) && innovations && m.Tails.Row != nil; k++ {
-		q := set.Sequences[k]
-		s.surprises = append(s.surprises, m.Tails.Surprises(num.Rows(s.Innovation, q.Start, q.End))...)
+	if innovations {
+		s.z = z
+		s.examine()
 	}
 	if !num.Finite(s.Bits) {
 		return nil,

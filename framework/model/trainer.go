@@ -113,7 +113,8 @@ func (t *Trainer) Fit(ctx context.Context, config Config) (*Model, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := cmp.Or(m.measureTails(table.design.Reaching(m.Lags)), m.noteEnd(ctx, t.set)); err != nil {
+		err = cmp.Or(m.measureTails(table.design.Reaching(m.Lags), t.set.Columns), m.noteEnd(ctx, t.set))
+		if err != nil {
 			return nil, err
 		}
 		return m, t.combine(ctx, m)

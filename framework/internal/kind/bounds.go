@@ -66,7 +66,9 @@ func (d Declaration) Apply(k Kind, name string, x []float64) (Kind, error) {
 	switch {
 	case d.anything:
 		k.Support, k.Step = sdk.Support{}, 0
-	case !d.support.Whole:
+	case d.support.Whole:
+		k.Support.Whole = true
+	default:
 		k.Support.Low, k.Support.High = d.support.Low, d.support.High
 	}
 	return k, nil

@@ -121,7 +121,8 @@ func coarseStep(x []float64) float64 {
 			moved += change
 		}
 	}
-	for _, step := range []float64{step, 1} {
+	// Every change is a multiple of the step, so that is at most the least change.
+	for _, step := range []float64{step, min(step, 1)} {
 		offGrid := func(value float64) bool {
 			place := (value - x[0]) / step
 			return math.Abs(place-math.Round(place)) > tolerance

@@ -106,23 +106,31 @@ func (v *Variable) Score(c Rows, z, logDensity []float64) (sdk.Ties, error) {
 			}
 		}
 	}
-	if logDensity != nil && (v.Step > 0 || v.Open && len(v.Masses) > 0) {
-		v.discountBeyond(c.X, logDensity)
+	if logDensity != nil {
+		for _, i := range v.Breaches(c.X) {
+			logDensity[i] += math.Log(trace)
+		}
 	}
 	return v.Shift.apply(z, logDensity, ties, c.Steps), nil
 }
 
-// discountBeyond leaves a value beyond a bound a mere trace of its density, where the
-// cell at that bound has already counted it.
-func (v *Variable) discountBeyond(x, logDensity []float64) {
-	const trace = 1e-3
+// trace is the share of its density that is left to a value which the variable cannot hold.
+const trace = 1e-3
+
+// Breaches returns the rows of x whose values the variable cannot hold: those beyond a bound whose cell takes in all
+// that lies beyond.
+func (v *Variable) Breaches(x []float64) (rows []int) {
+	if v.Step == 0 && (!v.Open || len(v.Masses) == 0) {
+		return nil
+	}
 	bounds := sdk.Support{Low: v.Support.Low, High: v.Support.High}
 	for i, value := range x {
 		bound := bounds.Nearest(value)
 		if math.Abs(value-bound) > v.Step/2 && !v.Tied(value) && (v.Step > 0 || v.Tied(bound)) {
-			logDensity[i] += math.Log(trace)
+			rows = append(rows, i)
 		}
 	}
+	return rows
 }
 
 // Fill sets the gaps of the rows to the values whose normal scores are z.

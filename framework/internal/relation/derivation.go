@@ -1,7 +1,9 @@
 package relation
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -13,6 +15,8 @@ type Derivation struct {
 	Intercept float64   `json:"intercept"`
 	Sources   []int     `json:"sources,omitempty"`
 	Weights   []float64 `json:"weights,omitempty"`
+	// Slack is the most that rounding moves it from that function.
+	Slack float64 `json:"slack,omitempty"`
 	// Varies says that it differs between recordings, and Empty that the training
 	// rows had no value of it.
 	Varies bool `json:"varies,omitempty"`
@@ -50,4 +54,27 @@ func (d *Derivation) Value(x [][]float64, i int) float64 {
 		value += d.Weights[k] * x[j][i]
 	}
 	return value
+}
+
+// Breaches returns the rows of a sequence x in which column j is not what the derivation says. Its training rows had
+// that mean and deviation: the further from those, the more the error of the weights can add to the slack.
+func (d *Derivation) Breaches(x [][]float64, j int, mean, deviation float64) (rows []int) {
+	slack, held := cmp.Or(d.Slack, mostSlack*deviation), d.Intercept
+	if d.Varies || d.Empty {
+		held = math.NaN()
+	}
+	for i, value := range x[j] {
+		if math.IsNaN(held) && d.Varies {
+			held = value
+		}
+		want, room := held, 1e-6*math.Abs(held) // a file may keep fewer digits
+		if !d.Held() {
+			want = d.Value(x, i)
+			room = slack * (2 + math.Abs(want-mean)/deviation)
+		}
+		if math.Abs(value-want) > room {
+			rows = append(rows, i)
+		}
+	}
+	return rows
 }

@@ -20,6 +20,8 @@ const (
 	mostRelated, spareRows = 256, 20
 	// A column is a suspect if others leave this share of its deviation.
 	suspect = 0.02
+	// mostSlack is the share of its deviation by which a derived column may miss its function.
+	mostSlack = 0.1
 )
 
 // finder holds the columns that are searched.
@@ -204,13 +206,13 @@ func (f *finder) verify(j int, sources []int) *Derivation {
 	for k, source := range sources {
 		slack += math.Abs(r.Weights[k]) * f.rounding(source)
 	}
-	slack = min(1.1*slack, 5*suspect*deviation) + 1e-6*deviation
+	slack = min(1.1*slack, mostSlack*deviation) + 1e-6*deviation
 	if r.Deviation > slack {
 		return nil
 	}
 	x, misses := f.x, make([]float64, len(rows))
 	for _, digits := range []int{2, 4, 6, 15} {
-		d := &Derivation{Sources: sources}
+		d := &Derivation{Sources: sources, Slack: slack}
 		for _, weight := range r.Weights {
 			d.Weights = append(d.Weights, roundTo(weight, digits))
 		}

@@ -14,6 +14,8 @@ type Tails struct {
 	Cell *Tail `json:"cell,omitempty"`
 	// Usual is the training rows' mean size, as in sizeOf.
 	Usual float64 `json:"usual,omitempty"`
+	// Habits holds that of each variable, or none.
+	Habits []Habit `json:"habits,omitempty"`
 }
 
 // Tail is a distribution of surprises: a line through knots in the log of its survival
@@ -26,6 +28,13 @@ type Tail struct {
 
 // knotLevels are the shares of surprises above the knots.
 var knotLevels = [...]float64{0.9, 0.75, 0.5, 0.25, 0.1, 0.03}
+
+var knotSurprises = func() (surprises [len(knotLevels)]float64) {
+	for k, level := range knotLevels {
+		surprises[k] = -math.Log(level)
+	}
+	return surprises
+}()
 
 // SumOfSquares returns that of a row's innovations, and their number.
 func SumOfSquares(innovations [][]float64, row int) (squares, count float64) {
@@ -68,23 +77,30 @@ func rowSurprise(squares, count float64) float64 {
 func CellSurprise(w float64) float64 { return -math.Ln2 - num.LogPhi(-math.Abs(w)) }
 
 // Survival is the chance of a greater surprise.
-func (t *Tail) Survival(surprise float64) float64 {
-	below, level := 0.0, 1.0
+func (t *Tail) Survival(surprise float64) float64 { return math.Exp(-t.surprise(surprise)) }
+
+// surprise is −log Survival.
+func (t *Tail) surprise(raw float64) float64 {
+	below, reached := 0.0, 0.0
 	for k, knot := range t.Knots {
-		if surprise < knot {
-			return level * math.Pow(knotLevels[k]/level, max(surprise-below, 0)/(knot-below))
+		if raw < knot {
+			return reached + (knotSurprises[k]-reached)*max(raw-below, 0)/(knot-below)
 		}
-		below, level = knot, knotLevels[k]
+		below, reached = knot, knotSurprises[k]
 	}
-	excess := (surprise - below) / t.Scale
+	excess := (raw - below) / t.Scale
 	if t.Shape == 0 {
-		return level * math.Exp(-excess)
+		return reached + excess
 	}
-	return level * math.Pow(1+t.Shape*excess, -1/t.Shape)
+	return reached + math.Log1p(t.Shape*excess)/t.Shape
 }
 
-// Valid reports whether tails that were read from a file can be used.
-func (t Tails) Valid() bool { return t.Cell.valid() && t.Row.valid() && (t.Row == nil || t.Usual > 0) }
+// Valid reports whether tails that were read from a model of so many variables can be used.
+func (t Tails) Valid(variables int) bool {
+	odd := func(h Habit) bool { return !h.valid() }
+	habits := (t.Habits == nil || len(t.Habits) == variables) && !slices.ContainsFunc(t.Habits, odd)
+	return habits && t.Cell.valid() && t.Row.valid() && (t.Row == nil || t.Usual > 0)
+}
 
 func (t *Tail) valid() bool {
 	return t == nil || slices.IsSorted(t.Knots[:]) && t.Knots[0] >= 0 && t.Scale > 0 && t.Shape >= 0
@@ -111,7 +127,7 @@ func fit(surprises []float64) *Tail {
 	mean := num.Sum(excesses) / float64(len(excesses))
 	agrees := math.Abs(mean-1) < 2.5/math.Sqrt(float64(len(excesses)))
 	for k, level := range knotLevels {
-		agrees = agrees && math.Abs(t.Knots[k]+math.Log(level)) < 3*math.Sqrt((1-level)/level/n)+0.05
+		agrees = agrees && math.Abs(t.Knots[k]-knotSurprises[k]) < 3*math.Sqrt((1-level)/level/n)+0.05
 	}
 	if agrees || !(mean > 0) || math.IsInf(mean, 0) {
 		return nil
