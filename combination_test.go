@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -174,11 +175,12 @@ func TestASavedCombinationGoesOnFromNewRowsAlone(t *testing.T) {
 	got := futures(t, next, set.Take(dataset.Span{Start: rows - 8, End: rows}), query.Question{})
 	checkSameLaw(t, "load", got(0, 2), futures(t, m, set, query.Question{})(0, 2))
 
+	unsealed := regexp.MustCompile(`,\s*"checksum":"\w+"|"checksum":"\w+",`).ReplaceAll(file.Bytes(), nil)
 	for from, to := range map[string]string{
 		`"period":7`: `"period":0`, `"network":[[`: `"network":[[1,`, `"smoothing":0`: `"smoothing":2`,
 		`"combination":{"variables":[0]`: `"combination":{"variables":[1]`, `"steps":[`: `"steps":[1,`,
 	} {
-		_, err := model.Parse(bytes.Replace(file.Bytes(), []byte(from), []byte(to), 1), dcbn.Builtins())
+		_, err := model.Parse(bytes.Replace(unsealed, []byte(from), []byte(to), 1), dcbn.Builtins())
 		check.Error(t, err, "combination is malformed")
 	}
 }

@@ -30,7 +30,7 @@ type Rehearsal struct {
 }
 
 // Paths is the number that the model draws from each origin.
-const Paths = 80
+const Paths = 45
 
 // Record takes the model's paths from the next origin, as [variable][step·paths + path]. It reorders them.
 func (r *Rehearsal) Record(x [][]float64) {
@@ -84,7 +84,11 @@ func (t *Training) Fit(rehearsals []*Rehearsal) *Combination {
 	c := &Combination{Variables: t.Variables, Covariates: t.Covariates, Clock: newClock(t.Cycles, t.UsualRows())}
 	bySequence := t.holdBack(c, rehearsals)
 	all := slices.Concat(bySequence...)
-	effort, random := effortFor(all), num.Random(t.Seed, 1)
+	values := 0
+	for _, s := range all {
+		values += len(s.y)
+	}
+	effort, random := effortFor(len(all), values), num.Random(t.Seed, 1)
 	examples, early := c.examples(all, int(effort*usualExamples), random)
 	if early > 0 {
 		c.Network = new(newNetwork(c.inputCount(), random))
@@ -96,7 +100,7 @@ func (t *Training) Fit(rehearsals []*Rehearsal) *Combination {
 			records[s.member].add(c.judge(candidates, s, r), 1)
 		}
 	}
-	c.Weights = weigh(candidates, records)
+	c.Weights = weigh(candidates, prior(candidates, values), records)
 	if !slices.ContainsFunc(c.Weights, func(w Weights) bool { return w.own() < 1-negligible }) {
 		return nil
 	}
@@ -129,11 +133,7 @@ func (t *Training) holdBack(c *Combination, rehearsals []*Rehearsal) [][]*series
 }
 
 // effortFor says how long to train: longer on many series, and less on few values, which would be learned by heart.
-func effortFor(all []*series) float64 {
+func effortFor(series, values int) float64 {
 	const usualSeries, usualValues, most = 16, 4000, 4
-	values := 0
-	for _, s := range all {
-		values += len(s.y)
-	}
-	return min(math.Sqrt(max(float64(len(all))/usualSeries, 1)), math.Sqrt(float64(values)/usualValues), most)
+	return min(math.Sqrt(max(float64(series)/usualSeries, 1)), math.Sqrt(float64(values)/usualValues), most)
 }

@@ -42,12 +42,14 @@ func (w Weights) mix(o opinion) (own float64, rest quantiles) {
 }
 
 // prior gives the first candidate, the model alone, a chance of its own: it may describe the data exactly. The
-// others share the rest by a Dirichlet law, which favours a mixture to any one forecaster.
-func prior(candidates []Weights) []float64 {
-	const exact, half = 0.5, 0.05 // half is of the candidates' spacing
+// others share the rest by a Dirichlet law, which favours a mixture to any one forecaster, and little of the network
+// unless that has learned from enough values.
+func prior(candidates []Weights, values int) []float64 {
+	const exact, enough = 0.5, 1000
+	const half = 0.05 // of the candidates' spacing
 	p := make([]float64, len(candidates))
 	for i, w := range candidates {
-		p[i] = w.own() * (w.Network + half) * math.Sqrt(w.Smoothing+half)
+		p[i] = w.own() * (w.Network + half) * math.Sqrt(w.Smoothing+half) * math.Exp(-w.Network*enough/float64(values))
 	}
 	floats.Scale((1-exact)/num.Sum(p), p)
 	p[0] += exact
@@ -117,7 +119,7 @@ func (c *Combination) judge(candidates []Weights, s *series, r *Rehearsal) recor
 
 // weigh returns each variable's posterior mean of the candidates. A candidate's likelihood is its loss to the
 // power −n, as if its errors had the asymmetric Laplace law whose estimate is a quantile.
-func weigh(candidates []Weights, records []record) []Weights {
+func weigh(candidates []Weights, prior []float64, records []record) []Weights {
 	// A forecast is worth several errors, but the future is not quite like the past: however many there are, they
 	// count for no more than most. The other variables lend as many.
 	const errorsPerForecast, most = 10, 30
@@ -135,8 +137,8 @@ func weigh(candidates []Weights, records []record) []Weights {
 		r.add(own, 1-lent)
 		r.add(pooled, lent)
 		n := errorsPerForecast * r.forecasts * most / (most + r.forecasts)
-		posterior := prior(candidates)
-		for i, p := range posterior {
+		posterior := make([]float64, len(prior))
+		for i, p := range prior {
 			posterior[i] = math.Log(p) - n*math.Log(r.losses[i])
 		}
 		total := floats.LogSumExp(posterior)

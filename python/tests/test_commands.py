@@ -158,3 +158,16 @@ def test_run(files, shell):
     assert "<iframe" in result._repr_html_()
     assert "Ran 0 of" in repr(dcbn.run("spec.hcl"))
     assert "done" in repr(dcbn.run("spec.hcl", dry_run=True))
+
+
+def test_marginals_of_other_forecasters(model, frame):
+    times = pd.date_range(frame.index[-1], periods=3)[1:]
+    index = pd.MultiIndex.from_product([["a", "b"], times], names=["item_id", "timestamp"])
+    autogluon = pd.DataFrame({"mean": 6.0, "0.1": 5.0, "0.5": 6.0, "0.9": 9.0}, index)
+    statsforecast = pd.DataFrame({"ETS": 6.0, "ETS-lo-80": 5.0, "ETS-hi-80": 9.0}, index)
+    statsforecast = statsforecast.rename_axis(["unique_id", "ds"]).reset_index()
+    own = model.forecast(frame, horizon=2, quantiles=[0.1, 0.5, 0.9]).query("variable != 'c'")
+    own = own.assign(**{"q0.1": 5.0, "q0.5": 6.0, "q0.9": 9.0})
+    for marginals in (autogluon, statsforecast, statsforecast.set_index("unique_id"), own):
+        _, paths = model.forecast(frame, marginals=marginals, paths=True, report=False)
+        assert np.allclose(paths.query("step == 2")["b"].quantile([0.1, 0.5, 0.9]), [5, 6, 9], atol=0.01)
