@@ -170,9 +170,10 @@ func (p *preparer) differences(chosen []int, change Change) error {
 func (p *preparer) dropStale(chosen []int, prices [][]float64) {
 	var names []string
 	total := 0
+	places, count := p.placesInWeek()
 	for k, j := range chosen {
 		var stale int
-		if prices[k], stale = withoutStale(prices[k]); stale > 0 {
+		if prices[k], stale = withoutFilled(prices[k], places, count); stale > 0 {
 			names = append(names, p.Names[j])
 			total += stale
 		}
@@ -180,7 +181,8 @@ func (p *preparer) dropStale(chosen []int, prices [][]float64) {
 	if total > 0 {
 		p.Notes = slices.Clip(p.Notes)
 		p.notef(
-			"%d prices of %s only repeat the one before, in long runs, and count as gaps; use --keep-flat if they are real",
+			"%d prices of %s only repeat the one before, in long runs or week after week, and count as gaps; "+
+				"use --keep-flat if they are real",
 			total, frame.List(names))
 	}
 }
