@@ -3,6 +3,7 @@ package dcbn
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/risk"
@@ -30,20 +31,24 @@ func Risk(ctx context.Context, m *Model, set *dataset.Set, o RiskOptions) (*Risk
 	if err != nil {
 		return nil, err
 	}
-	if len(m.Edges()) > 0 && m.Process.Law.Traits().State == nil && len(m.Columns) > 2 {
-		warnings = append(warnings, "a sparse network leaves out the weak links that add up in a broad book; "+
-			"for risk, fit the preset returns")
-	}
 	measure.Warnings = append(warnings, measure.Warnings...)
 	return &RiskMeasure{measure}, nil
 }
 
-// Table has a row for each asset: its weight, and its parts of the VaR and the ES.
+// Table has a row for each asset: its weight, and its parts of the VaR and the ES. Those of further levels end in
+// the level.
 func (r *RiskMeasure) Table() *Table {
-	return table.New(
+	t := table.New(
 		table.From("name", r.Contributions, func(c risk.Contribution) string { return c.Name }),
 		table.From("weight", r.Contributions, func(c risk.Contribution) float64 { return c.Weight }),
-		table.From("var", r.Contributions, func(c risk.Contribution) float64 { return c.VaR }),
-		table.From("es", r.Contributions, func(c risk.Contribution) float64 { return c.ES }),
 	)
+	add := func(f risk.Figures, suffix string) {
+		t.Add(table.From("var"+suffix, f.Contributions, func(c risk.Contribution) float64 { return c.VaR }))
+		t.Add(table.From("es"+suffix, f.Contributions, func(c risk.Contribution) float64 { return c.ES }))
+	}
+	add(r.Figures, "")
+	for _, f := range r.More {
+		add(f, fmt.Sprint("_", f.Level))
+	}
+	return t
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/dcbn/dcbn/internal/table"
 )
 
-// SimulateOptions give the number of Steps, of Sequences (default 1) and the Seed.
+// SimulateOptions give the number of Steps, of Sequences (default 1), any Assumptions and Drifts, and the Seed.
 type SimulateOptions = query.Simulation
 
-// Simulation is new sequences. They are drawn as the Stream is read, in constant memory.
+// Simulation is new sequences. They are drawn as the Stream is read: in constant memory, unless anything is assumed.
 type Simulation struct {
 	Stream
 	Warnings []string
@@ -33,6 +33,13 @@ func Simulate(ctx context.Context, m *Model, set *dataset.Set, o SimulateOptions
 		if o.History, warnings, err = history(m, set, o.Seed); err != nil {
 			return nil, err
 		}
+	}
+	assumed, err := o.Scenario(m)
+	if err != nil {
+		return nil, err
+	}
+	if assumed != nil {
+		warnings = append(warnings, assumed.Warnings...)
 	}
 	timeName := "time"
 	if o.History != nil {

@@ -26,7 +26,7 @@ func backtestCommand(a *app) *cobra.Command {
 	asJSON := addJSONFlag(cmd)
 	var b dcbn.BacktestOptions
 	portfolio := addPortfolioFlags(cmd, &b.Portfolio)
-	levels := cmd.Flags().Float64Slice("level", []float64{0.99}, "the `confidence`, or several")
+	levels := addLevelFlag(cmd, &b.Level, &b.MoreLevels)
 	cmd.Flags().IntVar(&b.Horizon, "horizon", 1, "`days` in each of the periods that are tested")
 	cmd.Flags().IntVar(&b.Window, "window", 1000, "`rows` that each model is fitted to")
 	cmd.Flags().IntVar(&b.Refit, "refit", 100, "`days` between fits")
@@ -36,13 +36,12 @@ func backtestCommand(a *app) *cobra.Command {
 	perRow := addOutput(cmd, "per-row", "", "write each day's loss, VaR and ES to this `file`")
 	page := addOutput(cmd, "report", "", "write a report to this HTML `file`")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if err := checkLevels(*levels...); err != nil {
+		if err := levels(); err != nil {
 			return err
 		}
-		if len(*levels) == 0 || b.Horizon < 1 {
-			return misusef("give a --level, and a --horizon of at least 1")
+		if b.Horizon < 1 {
+			return misusef("--horizon must be at least 1")
 		}
-		b.Level, b.MoreLevels = (*levels)[0], (*levels)[1:]
 		set, err := data.read(paths, dataset.Options{})
 		if err != nil {
 			return err

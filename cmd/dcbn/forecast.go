@@ -23,8 +23,8 @@ func forecastCommand(a *app) *cobra.Command {
 	data := addDataFlags(cmd)
 	seed := addSeedFlag(cmd)
 	out := addTableOutput(cmd)
-	assumptions := addAssumptionFlags(cmd)
 	var q dcbn.ForecastOptions
+	assumptions := addAssumptionFlags(cmd, &q.Assumptions, &q.Drifts)
 	cmd.Flags().IntVar(&q.Horizon, "horizon", 0,
 		"the number of `steps` (default the last rows that hold only exogenous values, or 1)")
 	cmd.Flags().Float64SliceVar(&q.Quantiles, "quantiles", []float64{0.05, 0.5, 0.95}, "the `levels` of the quantiles")
@@ -39,7 +39,7 @@ func forecastCommand(a *app) *cobra.Command {
 	paths := addOutput(cmd, "paths", "", "write the sample paths to this `file`")
 	page := addOutput(cmd, "report", "", "write fan charts to this HTML `file`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if q.Assumptions, err = assumptions(); err != nil {
+		if err := assumptions(); err != nil {
 			return err
 		}
 		checked := q

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/query/scenario"
 	"github.com/dcbn/dcbn/framework/risk"
 )
 
@@ -29,11 +31,17 @@ func addPortfolioFlags(cmd *cobra.Command, p *risk.Portfolio) func(dataset.Optio
 	}
 }
 
-func checkLevels(levels ...float64) error {
-	if slices.ContainsFunc(levels, func(level float64) bool { return !(level >= 0.5 && level < 1) }) {
-		return misusef("--level must be at least 0.5 and below 1, as in 0.99")
+// addLevelFlag returns the function that reads --level into the first level and the others.
+func addLevelFlag(cmd *cobra.Command, first *float64, others *[]float64) func() error {
+	levels := cmd.Flags().Float64Slice("level", []float64{0.99}, "the `confidence`, or several")
+	return func() error {
+		outside := func(level float64) bool { return !(level >= 0.5 && level < 1) }
+		if len(*levels) == 0 || slices.ContainsFunc(*levels, outside) {
+			return misusef("--level must be at least 0.5 and below 1, as in 0.99")
+		}
+		*first, *others = (*levels)[0], (*levels)[1:]
+		return nil
 	}
-	return nil
 }
 
 // lossFormat returns the way to print losses: fractions as percentages, or money with about as many digits as a
@@ -51,7 +59,7 @@ func riskCommand(a *app) *cobra.Command {
 		Use:   "risk MODEL.json DATA",
 		Short: "Measure a portfolio's value at risk and expected shortfall",
 		Example: `  dcbn risk model.json prices.csv --weights weights.csv --horizon 10
-  dcbn risk model.json prices.csv --horizon 10 --given 'SPY@1..10=-20%' --json`,
+  dcbn risk model.json prices.csv --horizon 10 --given 'SPY@1..10=-20%' --given Y10@1..10=-50bp --level 0.99,0.975 --json`,
 		Args: cobra.MinimumNArgs(2),
 	}
 	data := addDataFlags(cmd)
@@ -59,16 +67,13 @@ func riskCommand(a *app) *cobra.Command {
 	asJSON := addJSONFlag(cmd)
 	var q dcbn.RiskOptions
 	portfolio := addPortfolioFlags(cmd, &q.Portfolio)
-	assumptions := addAssumptionFlags(cmd)
+	assumptions := addAssumptionFlags(cmd, &q.Assumptions, &q.Drifts)
 	out := addOutput(cmd, "output", "", "write each asset's parts of the VaR and the ES to this `file`")
-	cmd.Flags().Float64Var(&q.Level, "level", 0.99, "the `confidence`")
+	levels := addLevelFlag(cmd, &q.Level, &q.MoreLevels)
 	cmd.Flags().IntVar(&q.Horizon, "horizon", 1, "the number of `steps`")
 	cmd.Flags().IntVar(&q.Samples, "samples", 0, "paths to draw (default 50000, or fewer for a large model)")
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if q.Assumptions, err = assumptions(); err != nil {
-			return err
-		}
-		if err := checkLevels(q.Level); err != nil {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := cmp.Or(assumptions(), levels()); err != nil {
 			return err
 		}
 		m, set, err := a.open(args, data, dataset.ReadRaw)
@@ -98,14 +103,20 @@ func printRisk(r *dcbn.RiskMeasure) {
 	if r.Horizon > 1 {
 		steps = fmt.Sprint(r.Horizon, " steps")
 	}
-	printf("As of %s, over %s, at %v%%:\n", r.AsOf, steps, float32(100*r.Level))
-	printf("  value at risk       %s ± %s\n", loss(r.VaR), loss(r.VaRError))
-	printf("  expected shortfall  %s ± %s\n", loss(r.ES), loss(r.ESError))
-	if r.MeanLoss != nil {
-		printf("  mean loss           %s\n\n", loss(*r.MeanLoss))
-	} else {
-		printf("  median loss         %s\n\n", loss(r.MedianLoss))
+	for _, s := range r.Shocks {
+		printf("%s\n", describeShock(s))
 	}
+	all := slices.Concat([]risk.Figures{r.Figures}, r.More)
+	for k, f := range all {
+		if k == 0 {
+			printf("As of %s, over %s, at %v%%:\n", r.AsOf, steps, float32(100*f.Level))
+		} else {
+			printf("At %v%%:\n", float32(100*f.Level))
+		}
+		printf("  value at risk       %s ± %s\n", loss(f.VaR), loss(f.VaRError))
+		printf("  expected shortfall  %s ± %s\n", loss(f.ES), loss(f.ESError))
+	}
+	printf("The mean loss is %s, and the median %s.\n\n", loss(*r.MeanLoss), loss(r.MedianLoss))
 
 	heading, unit := "weight", "shares of the portfolio's value"
 	size := func(weight float64) string { return percent(weight, 1) }
@@ -113,18 +124,46 @@ func printRisk(r *dcbn.RiskMeasure) {
 		heading, unit = "exposure", "in the money of the exposures"
 		size = func(weight float64) string { return strconv.FormatFloat(weight, 'f', -1, 64) }
 	}
+	headings := []string{"asset", heading, "part of VaR", "part of ES"}
+	for _, f := range r.More {
+		headings = append(headings, fmt.Sprintf("of VaR at %v%%", float32(100*f.Level)), "of ES")
+	}
 	var rows [][]string
-	for _, c := range r.Contributions {
+	for k, c := range r.Contributions {
+		row := []string{c.Name, size(c.Weight)}
+		for _, f := range all {
+			row = append(row, part(f.Contributions[k].VaR), part(f.Contributions[k].ES))
+		}
 		if c.Weight != 0 {
-			rows = append(rows, []string{c.Name, size(c.Weight), part(c.VaR), part(c.ES)})
+			rows = append(rows, row)
 		}
 	}
-	printTable(1, []string{"asset", heading, "part of VaR", "part of ES"}, rows)
+	printTable(1, headings, rows)
 	printf("\nLosses are %s; ± is the Monte Carlo error of %d paths.\n", unit, r.Samples)
 	if r.WeightsOf != "" {
 		printf("The %ss are those of %s.\n", heading, r.WeightsOf)
 	}
-	if r.Calibration != 1 {
-		printf("Losses include the factor %.3f from the model's backtest.\n", r.Calibration)
+}
+
+// describeShock gives a line such as "Given SPY from 200 to 160 (-20%) over steps 1 to 10."
+func describeShock(s scenario.Shock) string {
+	text := "Given " + s.Name
+	if s.Do {
+		text = "Setting " + s.Name
 	}
+	if s.From != nil {
+		text += fmt.Sprintf(" from %.7g", *s.From)
+	}
+	if s.To != nil {
+		text += fmt.Sprintf(" to %.7g", *s.To)
+	}
+	if s.Return != nil {
+		text += fmt.Sprintf(" (%+.4g%%)", 100**s.Return)
+	} else if s.Change != nil {
+		text += fmt.Sprintf(" (%+.4g)", *s.Change)
+	}
+	if s.Through > s.Step {
+		return fmt.Sprintf("%s over steps %d to %d.", text, s.Step, s.Through)
+	}
+	return fmt.Sprintf("%s at step %d.", text, s.Step)
 }

@@ -50,19 +50,28 @@ func addSeedFlag(cmd *cobra.Command) *uint64 {
 	return cmd.Flags().Uint64("seed", 0, "the seed of all that is random")
 }
 
-// addAssumptionFlags returns the function that reads --given and --do.
-func addAssumptionFlags(cmd *cobra.Command) func() ([]scenario.Assumption, error) {
+// addAssumptionFlags returns the function that reads --given, --do and --drift into the given lists.
+func addAssumptionFlags(cmd *cobra.Command, assumptions *[]scenario.Assumption, drifts *[]scenario.Drift) func() error {
 	given := cmd.Flags().StringArray("given", nil,
-		"observe `NAME@STEP=VALUE`; for a model of returns, VALUE is a price or a change such as -10%")
+		"observe `NAME@STEP=VALUE`; VALUE is a level, or a change such as -10%, -25bp or +3")
 	do := cmd.Flags().StringArray("do", nil, "impose `NAME@STEP=VALUE`, which moves its effects and not its causes")
-	return func() (all []scenario.Assumption, err error) {
+	drift := cmd.Flags().StringArray("drift", nil,
+		"set an expected return or change, `NAME=VALUE/y`, as in SPY=6%/y or Y*=0bp/y")
+	return func() error {
+		for _, text := range *drift {
+			d, err := scenario.ParseDrift(text)
+			if err != nil {
+				return misuse{err}
+			}
+			*drifts = append(*drifts, d)
+		}
 		for k, text := range append(*given, *do...) {
 			a, err := scenario.ParseAssumption(text, k >= len(*given))
 			if err != nil {
-				return nil, misuse{err}
+				return misuse{err}
 			}
-			all = append(all, a)
+			*assumptions = append(*assumptions, a)
 		}
-		return all, nil
+		return nil
 	}
 }

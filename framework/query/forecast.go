@@ -3,7 +3,6 @@ package query
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/dataset"
@@ -26,6 +25,8 @@ type Question struct {
 	Horizon     int
 	Quantiles   []float64
 	Assumptions []Assumption
+	// Drifts set expected returns.
+	Drifts []scenario.Drift
 	// Marginals are quantiles that the paths must have. They must cover every step of each variable that they name,
 	// and their number is the horizon unless that is given.
 	Marginals []Marginal
@@ -87,16 +88,15 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 		return nil, err
 	}
 	leveler := scenario.NewLeveler(h)
-	var fromPercent func(float64) float64
-	if leveler != nil && slices.Contains(leveler.Changes, dataset.LogReturns) {
-		fromPercent = func(percent float64) float64 { return math.Log1p(percent / 100) }
-	}
 	assumptions := q.assumptions(m, leveler)
 	if q.Changes {
 		leveler = nil
 	}
-	assumed, err := scenario.New(m, q.Horizon, assumptions, leveler, fromPercent)
+	assumed, err := scenario.New(m, q.Horizon, assumptions, scenario.NewUnits(m, h, "", q.Changes))
 	if err != nil {
+		return nil, err
+	}
+	if err := assumed.SetDrifts(m, h, q.Drifts); err != nil {
 		return nil, err
 	}
 	p := &Prediction{Summaries: make([][]Summary, len(m.Variables))}
@@ -108,7 +108,7 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	for j := range p.Summaries {
 		p.Summaries[j] = make([]Summary, q.Horizon)
 	}
-	if leveler == nil && q.Marginals == nil { // a level sums several steps, which has no closed form
+	if leveler == nil && q.Marginals == nil && len(q.Drifts) == 0 { // a level sums several steps, which has no closed form
 		if p.Exact, err = p.solve(m, h, assumed, q.Quantiles); err != nil {
 			return nil, err
 		}

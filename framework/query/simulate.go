@@ -20,6 +20,9 @@ type Simulation struct {
 	History *model.History
 	// Levels turns the changes that follow a history of prices back into prices.
 	Levels bool
+	// Assumptions and Drifts need a History. The sequences are then drawn together, and held in memory.
+	Assumptions []Assumption
+	Drifts      []scenario.Drift
 }
 
 // Block is consecutive rows of a simulated sequence.
@@ -42,6 +45,17 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 	if width > 1 {
 		rows = s.Steps
 	}
+	level := func(Block) {}
+	if l := scenario.NewLeveler(s.History); l != nil && s.Levels {
+		level = levelBlocks(l, order)
+	}
+	if len(s.Assumptions)+len(s.Drifts) > 0 {
+		return s.underScenario(ctx, m, func(b Block) error {
+			level(b)
+			return emit(b)
+		})
+	}
+	units := scenario.NewUnits(m, s.History, "", !s.Levels)
 	start := m.Start(1, num.Random(s.Seed, 0))
 	var move *scenario.Move
 	if s.History != nil {
@@ -53,10 +67,6 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 			return err
 		}
 		start.Expect(s.History.Set.FutureSteps(min(s.Steps, scenario.MaxHorizon)))
-	}
-	level := func(Block) {}
-	if l := scenario.NewLeveler(s.History); l != nil && s.Levels {
-		level = levelBlocks(l, order)
 	}
 	ties := num.Random(s.Seed, 1)
 	_, advance := progress.Start(ctx, s.Steps*s.Sequences)
@@ -74,6 +84,7 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 			if slices.ContainsFunc(x, func(column []float64) bool { sum := num.Sum(column); return math.IsNaN(sum - sum) }) {
 				return errors.New("the simulation has run off to infinity: the fitted process is not stationary")
 			}
+			units.Temper(x, nil)
 			if move != nil {
 				move.Apply(x, len(from), step, ties)
 			}
@@ -88,6 +99,39 @@ func Simulate(ctx context.Context, m *model.Model, s Simulation, emit func(Block
 		}
 	}
 	return nil
+}
+
+// Scenario returns the simulation's assumptions and drifts in the model's units, or nil if it has none.
+func (s Simulation) Scenario(m *model.Model) (*scenario.Scenario, error) {
+	if len(s.Assumptions)+len(s.Drifts) == 0 {
+		return nil, nil
+	}
+	if s.History == nil {
+		return nil, errors.New("an assumption or a drift needs a history to start from; give the data after the model")
+	}
+	if err := scenario.CheckHorizon(s.Steps); err != nil {
+		return nil, err
+	}
+	assumed, err := scenario.New(m, s.Steps, s.Assumptions, scenario.NewUnits(m, s.History, "", !s.Levels))
+	if err != nil {
+		return nil, err
+	}
+	return assumed, assumed.SetDrifts(m, s.History, s.Drifts)
+}
+
+// underScenario emits each sequence whole. Conditioning and drifts need many paths, however few are wanted.
+func (s Simulation) underScenario(ctx context.Context, m *model.Model, emit func(Block) error) error {
+	const fewest = 500
+	assumed, err := s.Scenario(m)
+	if err != nil {
+		return err
+	}
+	n, order := scenario.RoundSamples(max(s.Sequences, fewest), 0), columnOrder(m)
+	x, err := scenario.Sample(ctx, m, s.History, assumed, n, s.Seed)
+	for k := 0; k < s.Sequences && err == nil; k++ {
+		err = emit(Block{Sequence: k, Columns: num.Thin(num.Pick(x, order), k*n/s.Sequences, n)})
+	}
+	return err
 }
 
 // columnOrder returns the model's variable for each column of its data.

@@ -126,7 +126,7 @@ func (a assets) doubts(held func(j int) bool) (warnings []string) {
 // that of a split's ratio.
 func (a assets) splits(j int, usual float64) (found []string) {
 	ratios := [][2]float64{{3, 2}, {2, 1}, {3, 1}, {4, 1}, {5, 1}, {6, 1}, {7, 1}, {8, 1}, {10, 1}, {15, 1}, {20, 1}}
-	smallest := a.kinds[j].fromPercent(25)
+	smallest := 0.22 / a.kinds[j].unit()
 	for row, x := range a.Columns[j] {
 		if !(math.Abs(x) > smallest) {
 			continue
@@ -154,8 +154,7 @@ func (a assets) around(j, row int) float64 {
 	for _, x := range num.Observed(a.Columns[j][max(row-reach, 0):min(row+reach+1, a.Rows())]) {
 		sizes = append(sizes, math.Abs(a.kinds[j].gain(x)))
 	}
-	slices.Sort(sizes)
-	return sizes[len(sizes)/2]
+	return num.Median(sizes)
 }
 
 // shared reports whether most assets went a fair part of the same way in a row, as they do

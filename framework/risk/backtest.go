@@ -66,13 +66,8 @@ func (b Backtest) plan(catalog *model.Catalog, set *dataset.Set) (*walk, error) 
 	b.Window = cmp.Or(b.Window, 1000)
 	b.Refit = cmp.Or(b.Refit, 100)
 	w := &walk{Backtest: b, catalog: catalog, steps: set.Steps()}
-	for _, level := range slices.Concat([]float64{b.Level}, b.MoreLevels) {
-		if err := checkLevel(level, b.Samples); err != nil {
-			return nil, err
-		}
-		if !slices.Contains(w.levels, level) {
-			w.levels = append(w.levels, level)
-		}
+	if w.levels, err = b.levels(b.MoreLevels, b.Samples); err != nil {
+		return nil, err
 	}
 	if err := errors.Join(scenario.CheckHorizon(b.Horizon), w.chooseSamples(len(set.Names))); err != nil {
 		return nil, err

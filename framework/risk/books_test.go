@@ -3,6 +3,7 @@ package risk_test
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,7 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/query"
+	"github.com/dcbn/dcbn/framework/query/scenario"
 	"github.com/dcbn/dcbn/framework/risk"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
@@ -93,17 +95,55 @@ func TestAModelKnowsItsUnitsAndKeepsAnOldCalibration(t *testing.T) {
 	check.Near(t, "calibrated VaR", half(0.5), 1.25*plain, 1e-12)
 }
 
-func TestAMeanThatAFewPathsDecideIsLeftOut(t *testing.T) {
+func TestAShortsShortfallSettlesUnderHeavyTails(t *testing.T) {
 	set := synth.Returns(1, 500, 1)
-	floats.Scale(8, set.Columns[0])
-	m := check.Must(dcbn.Fit(t.Context(), set, catalog.Presets["returns"]))
-	q := risk.Question{Portfolio: risk.Portfolio{Returns: risk.Log}, Samples: 2000}
-	if check.Must(assess(t, m, set, q)).MeanLoss == nil {
-		t.Error("one day has no mean loss")
+	floats.Scale(4, set.Columns[0])
+	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{Marginals: dcbn.Marginal("returns"), Plain: true}))
+	q := risk.Question{Portfolio: risk.Portfolio{Returns: risk.Log, Weights: risk.Weights{"v0000": -1}}}
+	q.Horizon, q.Samples = 50, 20000
+	for q.Seed = range 3 {
+		if r := check.Must(assess(t, m, set, q)); !(r.ES < 2*r.VaR && r.ESError < r.ES/5) {
+			t.Errorf("the shortfall is %v ± %v, beside a VaR of %v", r.ES, r.ESError, r.VaR)
+		}
 	}
-	q.Horizon = 250
-	if r := check.Must(assess(t, m, set, q)); r.MeanLoss != nil {
-		t.Errorf("a year's mean loss is %v, beside a median of %v", *r.MeanLoss, r.MedianLoss)
+}
+
+func TestSeveralLevelsShareTheirPaths(t *testing.T) {
+	set := market(400)
+	m := check.Must(dcbn.Fit(t.Context(), set, normal))
+	r := check.Must(assess(t, m, set, risk.Question{MoreLevels: []float64{0.99, 0.9}, Samples: 4000}))
+	alone := risk.Question{Portfolio: risk.Portfolio{Level: 0.9}, Horizon: 1, Samples: 4000}
+	want := check.Must(risk.Assess(t.Context(), m, check.Must(m.History(set, 0)), alone)).Figures
+	if len(r.More) != 1 || !reflect.DeepEqual(r.More[0], want) || want.VaR >= r.VaR {
+		t.Errorf("beside a VaR of %v, the further levels are %v, want %v", r.VaR, r.More, want)
+	}
+}
+
+func TestADriftSetsTheExpectedReturnAndLeavesTheRisk(t *testing.T) {
+	set := market(2000)
+	m := check.Must(dcbn.Fit(t.Context(), set, normal))
+	q := risk.Question{Portfolio: risk.Portfolio{Weights: risk.Weights{"a": 1}}, Horizon: 100, Samples: 4000}
+	q.Drifts = []scenario.Drift{{Name: "?", Value: 0.2, Percent: true, PerStep: true}}
+	r := check.Must(assess(t, m, set, q))
+	check.Near(t, "the mean gain", -*r.MeanLoss, math.Pow(1.002, 100)-1, 0.001)
+	check.Near(t, "the log of the rare outcome", math.Log(1-r.VaR), 100*math.Log(1.002)-0.005-0.1*num.Quantile(0.99), 0.015)
+
+	q.Assumptions = []query.Assumption{{Name: "a", Step: 1, Value: 50, Percent: true}}
+	check.Near(t, "after a shock", 1-*check.Must(assess(t, m, set, q)).MeanLoss, 1.5*math.Pow(1.002, 99), 0.02)
+
+	q.Drifts[0].PerStep = false
+	_, err := assess(t, m, set, q)
+	check.Error(t, err, "how long a year is")
+}
+
+func TestWithoutViolationsNoMethodIsCalledBetter(t *testing.T) {
+	set := synth.Returns(2, 560, 1)
+	for _, column := range set.Columns {
+		floats.Scale(0.5, column[500:])
+	}
+	b := risk.Backtest{Portfolio: risk.Portfolio{Returns: risk.Simple, Level: 0.99}, Config: normal, Window: 500}
+	if o := check.Must(b.Run(t.Context(), catalog, set)); !strings.Contains(o.Verdict, "about as well as") {
+		t.Error(o.Verdict)
 	}
 }
 

@@ -43,14 +43,19 @@ func (p Portfolio) maxAge() int { return cmp.Or(p.MaxAge, 7) }
 // leastSamples puts twenty in the tail.
 func leastSamples(level float64) int { return int(math.Round(min(20/(1-level), scenario.MaxCells))) }
 
-func checkLevel(level float64, samples int) error {
-	if !(level >= 0.5 && level < 1) {
-		return fmt.Errorf("the level must be at least 0.5 and below 1, as in 0.99, not %g", level)
+// levels returns the portfolio's Level and then the others, each once, if so many samples can tell them.
+func (p Portfolio) levels(others []float64, samples int) (levels []float64, err error) {
+	for _, level := range slices.Concat([]float64{p.Level}, others) {
+		switch {
+		case !(level >= 0.5 && level < 1):
+			return nil, fmt.Errorf("the level must be at least 0.5 and below 1, as in 0.99, not %g", level)
+		case samples > 0 && samples < leastSamples(level):
+			return nil, fmt.Errorf("a level of %g needs at least %d samples; raise --samples", level, leastSamples(level))
+		case !slices.Contains(levels, level):
+			levels = append(levels, level)
+		}
 	}
-	if samples > 0 && samples < leastSamples(level) {
-		return fmt.Errorf("a level of %g needs at least %d samples; raise --samples", level, leastSamples(level))
-	}
-	return nil
+	return levels, nil
 }
 
 // book is a Portfolio laid over some assets.

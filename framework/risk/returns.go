@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/sdk/fastmath"
 )
@@ -56,55 +58,46 @@ var errUndeclared = errors.New(
 // isPrice reports whether the moves are those of a price, and so compound.
 func (r Returns) isPrice() bool { return r != "" && r != Diff }
 
-// compound takes the gains of one unit held, on some paths, through one more move each.
-// No more than all of a price can be lost.
-func (r Returns) compound(gains, moves []float64) {
-	const ceiling = 1e100
-	moves = moves[:len(gains)]
-	switch r {
-	case Log:
-		for i, x := range moves {
-			gains[i] = min((1+gains[i])*fastmath.Exp(x), ceiling) - 1
-		}
-	case Diff:
-		for i, x := range moves {
-			gains[i] += x
-		}
-	default:
-		unit := 1.0
-		if r == Percent {
-			unit = 0.01
-		}
-		for i, x := range moves {
-			gains[i] += (1 + gains[i]) * unit * x
-			if gains[i] < -1 || gains[i] > ceiling {
-				gains[i] = min(max(gains[i], -1), ceiling)
+// gains sets those of one unit held on each path. moves holds one step after another. No more than all of a
+// price can be lost.
+func (r Returns) gains(gains, moves []float64) {
+	clear(gains)
+	if r == Simple || r == Percent {
+		unit := r.unit()
+		for step := range slices.Chunk(moves, len(gains)) {
+			for i, x := range step {
+				gains[i] += (1 + gains[i]) * unit * x
+				if gains[i] < -1 {
+					gains[i] = -1
+				}
 			}
 		}
+		return
+	}
+	for step := range slices.Chunk(moves, len(gains)) {
+		floats.Add(gains, step)
+	}
+	if r == Log {
+		fastmath.ExpAll(gains)
+		floats.AddConst(-1, gains)
 	}
 }
 
-// gains sets those of one unit held on each path. moves holds one step after another.
-func (r Returns) gains(gains, moves []float64) {
-	clear(gains)
-	for step := range slices.Chunk(moves, len(gains)) {
-		r.compound(gains, step)
+// unit is the gain for each unit of a small move.
+func (r Returns) unit() float64 {
+	if r == Percent {
+		return 0.01
 	}
+	return 1
 }
 
 // gain is that of one unit over one move.
 func (r Returns) gain(x float64) float64 {
-	var gain [1]float64
-	r.compound(gain[:], []float64{x})
-	return gain[0]
-}
-
-func (r Returns) fromPercent(percent float64) float64 {
 	switch r {
 	case Log:
-		return math.Log1p(percent / 100)
-	case Simple:
-		return percent / 100
+		return math.Expm1(x)
+	case Diff:
+		return x
 	}
-	return percent
+	return max(r.unit()*x, -1)
 }

@@ -22,9 +22,13 @@ import (
 type Question struct {
 	Portfolio
 	Horizon int
+	// MoreLevels are measured beside Level, on the same paths.
+	MoreLevels []float64
 	// Assumptions make it a stress scenario. A plain value is a price if the
 	// history has prices, and otherwise a return.
 	Assumptions []query.Assumption
+	// Drifts set expected returns.
+	Drifts []scenario.Drift
 	// Samples defaults to 50,000, or fewer for a large model.
 	Samples int
 	Seed    uint64
@@ -34,26 +38,32 @@ type Question struct {
 type Measure struct {
 	// AsOf is the time of the history's last row, and WeightsOf the date of the weights
 	// if they have one.
-	AsOf      string  `json:"as_of"`
-	WeightsOf string  `json:"weights_of,omitempty"`
-	Horizon   int     `json:"horizon"`
-	Level     float64 `json:"level"`
+	AsOf      string `json:"as_of"`
+	WeightsOf string `json:"weights_of,omitempty"`
+	Horizon   int    `json:"horizon"`
 	// Money says that losses are money, and not fractions of value.
-	Money bool    `json:"money"`
+	Money bool `json:"money"`
+	// Shocks are the assumptions, as they were understood.
+	Shocks []scenario.Shock `json:"assumptions,omitempty"`
+	// Figures are those at the question's Level, and More those at each of its MoreLevels.
+	Figures
+	More []Figures `json:"more_levels,omitempty"`
+	// MeanLoss, which is never nil, and MedianLoss are negative for a gain.
+	MeanLoss   *float64 `json:"mean_loss"`
+	MedianLoss float64  `json:"median_loss"`
+	Samples    int      `json:"samples"`
+	Warnings   []string `json:"warnings,omitempty"`
+}
+
+// Figures are the risk at one level.
+type Figures struct {
+	Level float64 `json:"level"`
 	VaR   float64 `json:"var"`
 	ES    float64 `json:"es"`
 	// VaRError and ESError are Monte Carlo standard errors.
-	VaRError float64 `json:"var_error"`
-	ESError  float64 `json:"es_error"`
-	// MeanLoss and MedianLoss are negative for a gain. There is no mean where a few paths
-	// would decide it, as they do when heavy tails compound for long.
-	MeanLoss   *float64 `json:"mean_loss"`
-	MedianLoss float64  `json:"median_loss"`
-	// Calibration is the factor that all losses include: 1, unless the model holds one.
-	Calibration   float64        `json:"calibration"`
-	Samples       int            `json:"samples"`
+	VaRError      float64        `json:"var_error"`
+	ESError       float64        `json:"es_error"`
 	Contributions []Contribution `json:"contributions"`
-	Warnings      []string       `json:"warnings,omitempty"`
 }
 
 // Contribution is an asset's mean loss on the paths near the VaR, and on those
@@ -67,25 +77,30 @@ type Contribution struct {
 
 // Assess measures the risk of holding the portfolio, without rebalancing.
 func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (*Measure, error) {
-	if err := errors.Join(checkLevel(q.Level, q.Samples), scenario.CheckHorizon(q.Horizon)); err != nil {
+	levels, err := q.levels(q.MoreLevels, q.Samples)
+	if err = errors.Join(err, scenario.CheckHorizon(q.Horizon)); err != nil {
 		return nil, err
 	}
-	r := &Measure{AsOf: h.Set.TimeLabel(h.Set.Rows() - 1), Horizon: q.Horizon, Level: q.Level, Money: q.Money}
+	r := &Measure{AsOf: h.Set.TimeLabel(h.Set.Rows() - 1), Horizon: q.Horizon, Money: q.Money}
 	a, weights, err := q.positions(m, h, r)
 	if err != nil {
 		return nil, err
 	}
-	assumed, err := q.assumed(m, h, a)
+	assumed, err := scenario.New(m, q.Horizon, q.Assumptions, scenario.NewUnits(m, h, string(q.Returns), false))
 	if err != nil {
 		return nil, err
 	}
-	r.Samples = assumed.Samples(m, q.Samples, leastSamples(q.Level), 50000)
+	if err := assumed.SetDrifts(m, h, q.Drifts); err != nil {
+		return nil, err
+	}
+	r.Shocks = assumed.Shocks
+	r.Samples = assumed.Samples(m, q.Samples, leastSamples(slices.Max(levels)), 50000)
 	x, err := scenario.Sample(ctx, m, h, assumed, r.Samples, q.Seed)
 	if err != nil {
 		return nil, err
 	}
-	r.Warnings = append(r.Warnings, assumed.Warnings...)
-	q.calibrate(m, weights, r)
+	factor, warnings := q.calibration(m.Calibration, weights)
+	r.Warnings = slices.Concat(r.Warnings, assumed.Warnings, warnings)
 
 	// Each asset's losses take the place of its first step.
 	parts := num.Rows(x, 0, r.Samples)
@@ -96,16 +111,10 @@ func Assess(ctx context.Context, m *model.Model, h *model.History, q Question) (
 			if weights[j] != 0 {
 				a.kinds[j].gains(gains, x[j])
 			}
-			floats.ScaleTo(parts[j], -r.Calibration*weights[j], gains)
+			floats.ScaleTo(parts[j], -factor*weights[j], gains)
 		}
 	})
-	contributions := r.summarize(parts, weights)
-	for _, name := range m.Columns {
-		c := contributions[m.Index(name)]
-		c.Name = name
-		r.Contributions = append(r.Contributions, c)
-	}
-	return r, nil
+	return r, r.summarize(newDraws(m, weights, parts), levels)
 }
 
 // positions returns the assets and the weights that are held as of the history's end.
@@ -141,72 +150,16 @@ func (q Question) positions(m *model.Model, h *model.History, r *Measure) (asset
 	return a, weights, q.checkAges(a, ages(a, h), weights, r)
 }
 
-// scenario puts the assumptions in the model's units.
-func (q Question) assumed(m *model.Model, h *model.History, a assets) (*scenario.Scenario, error) {
-	var fromPercent func(float64) float64
-	if held := a.prices(); len(held) > 0 {
-		fromPercent = a.kinds[held[0]].fromPercent
+// summarize fills in the figures.
+func (r *Measure) summarize(d draws, levels []float64) error {
+	mean, deviation := stat.MeanStdDev(d.sorted, nil)
+	if math.IsNaN(deviation) || math.IsInf(deviation, 0) {
+		return fmt.Errorf("over %d steps the gains are too large for any number; ask for a shorter horizon", r.Horizon)
 	}
-	leveler := scenario.NewLeveler(h)
-	if leveler != nil && fromPercent != nil { // it allows percentages of its own prices alone
-		fromPercent = Log.fromPercent
+	r.MeanLoss, r.MedianLoss = &mean, d.sorted[len(d.sorted)/2]
+	r.Figures = d.figures(levels[0])
+	for _, level := range levels[1:] {
+		r.More = append(r.More, d.figures(level))
 	}
-	return scenario.New(m, q.Horizon, q.Assumptions, leveler, fromPercent)
-}
-
-// calibrate sets the factor of a model that holds one, if its backtest tested this very
-// question.
-func (q Question) calibrate(m *model.Model, weights []float64, r *Measure) {
-	r.Calibration = 1
-	switch c := m.Calibration; {
-	case c == nil:
-	case q.Horizon == 1 && len(q.Assumptions) == 0 && c.Level == q.Level && slices.Equal(c.Weights, weights):
-		r.Calibration = c.Factor
-	default:
-		r.Warnings = append(r.Warnings, fmt.Sprintf("the model's backtest rescaled risk by %.3f for one step at its "+
-			"own weights and level; this is another question, and is not rescaled. A new backtest needs no factor", c.Factor))
-	}
-}
-
-// summarize fills in the figures from each asset's loss on each path, and returns the
-// assets' contributions without their names.
-func (r *Measure) summarize(parts [][]float64, weights []float64) []Contribution {
-	n := r.Samples
-	losses := make([]float64, n)
-	for _, part := range parts {
-		floats.Add(losses, part)
-	}
-	r.VaRError = scenario.BatchError(n, func(from, to int) float64 {
-		valueAtRisk, _ := newTail(losses[from:to], r.Level).at(r.Level)
-		return valueAtRisk
-	})
-	r.ESError = scenario.BatchError(n, func(from, to int) float64 {
-		_, shortfall := newTail(losses[from:to], r.Level).at(r.Level)
-		return shortfall
-	})
-	order := make([]int, n)
-	floats.Argsort(losses, order)
-	r.VaR, r.ES = tail{losses, n}.at(r.Level)
-	r.MedianLoss = losses[n/2]
-	if mean, deviation := stat.MeanStdDev(losses, nil); deviation <= 5*(losses[n*3/4]-losses[n/4]) {
-		r.MeanLoss = &mean
-	}
-	if r.ESError > math.Abs(r.ES)/4 {
-		r.Warnings = append(r.Warnings, "a few paths decide the expected shortfall, as a short position can lose "+
-			"without limit; rely on the value at risk, or draw more samples")
-	}
-
-	beyond := tailCount(n, r.Level)
-	from, to := n-beyond-beyond/2, n-beyond/2
-	// The paths near the VaR do not average to it exactly. What they miss is shared by weight.
-	missed := (r.VaR - stat.Mean(losses[from:to], nil)) / cmp.Or(floats.Norm(weights, 1), 1)
-	contributions := make([]Contribution, len(parts))
-	for j, part := range parts {
-		contributions[j] = Contribution{
-			Weight: weights[j],
-			VaR:    stat.Mean(num.Pick(part, order[from:to]), nil) + missed*math.Abs(weights[j]),
-			ES:     stat.Mean(num.Pick(part, order[n-beyond:]), nil),
-		}
-	}
-	return contributions
+	return nil
 }

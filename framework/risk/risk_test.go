@@ -173,9 +173,11 @@ func TestWhatIsNoReturnIsRefused(t *testing.T) {
 }
 
 func TestEveryKindOfReturnCompoundsAlike(t *testing.T) {
-	for _, kind := range []Returns{Log, Simple, Percent} {
+	for kind, moves := range map[Returns][]float64{
+		Log: {math.Log(1.1), math.Log(0.5)}, Simple: {0.1, -0.5}, Percent: {10, -50},
+	} {
 		gain := []float64{0}
-		kind.gains(gain, []float64{kind.fromPercent(10), kind.fromPercent(-50)})
+		kind.gains(gain, moves)
 		check.Near(t, string(kind), gain[0], -0.45, 1e-12)
 	}
 }

@@ -62,11 +62,20 @@ func pValue(p float64) string {
 }
 
 // compare is Diebold and Mariano's test on the joint scores, if both methods have them.
+//
+// Nearly all the variance of a difference of scores comes from the violations. With few of those the sample
+// shows too little of it, so it is taken to be at least what violations at the stated rate would give.
 func compare(m, rival *Method) []string {
 	if m.FZ0 == nil || rival.FZ0 == nil {
 		return nil
 	}
 	mean, deviation := stat.MeanStdDev(floats.SubTo(make([]float64, m.Days), m.scores, rival.scores), nil)
+	expected := 0.0
+	for day, own := range m.VaR {
+		gap := 2 * (own - rival.VaR[day]) / (m.ES[day] + rival.ES[day])
+		expected += gap * gap * m.Level / (1 - m.Level) / float64(m.Days)
+	}
+	deviation = max(deviation, math.Sqrt(expected))
 	p := math.Erfc(math.Abs(mean) / deviation * math.Sqrt(float64(m.Days)/2))
 	relation := "about as well as"
 	if p < significance && mean < 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/internal/rolling"
 	"github.com/dcbn/dcbn/framework/model"
+	"github.com/dcbn/dcbn/framework/query/scenario"
 	"github.com/dcbn/dcbn/internal/num"
 )
 
@@ -60,13 +61,13 @@ func (w *walk) serve(ctx context.Context, stint rolling.Stint, origins iter.Seq[
 		seen = end
 		return err
 	}
-	rival := w.newRival(stint.Number)
+	rival, units := w.newRival(stint.Number), scenario.NewUnits(m, nil, string(w.Returns), false)
 	for origin := range origins {
 		rows := origin.Next
 		if err := follow(rows.Start); err != nil {
 			return err
 		}
-		if w.periods[origin.Number], err = w.forecast(paths, variables, rival, rows); err != nil {
+		if w.periods[origin.Number], err = w.forecast(paths, units, variables, rival, rows); err != nil {
 			return fmt.Errorf("the forecast for %s: %w", w.ledger.TimeLabel(rows.Start), err)
 		}
 	}
@@ -127,7 +128,8 @@ func (w *walk) holdings(row int, variables []int) (weights []float64, idle []int
 }
 
 // forecast asks every method about the rows, before which the paths stand.
-func (w *walk) forecast(paths *model.Paths, variables []int, rival *fhs, rows dataset.Span) (p period, err error) {
+func (w *walk) forecast(paths *model.Paths, units scenario.Units, variables []int, rival *fhs,
+	rows dataset.Span) (p period, err error) {
 	weights, idle := w.holdings(rows.Start-1, variables)
 	p = period{end: rows.End - 1, idle: idle}
 	if p.loss, weights = w.ledger.realize(weights, rows); floats.Norm(weights, 1) == 0 {
@@ -142,6 +144,7 @@ func (w *walk) forecast(paths *model.Paths, variables []int, rival *fhs, rows da
 	if err != nil {
 		return p, err
 	}
+	units.Temper(x, nil)
 	drawn := pathLosses(num.Pick(weights, variables), num.Pick(w.ledger.kinds, variables), x, w.Samples)
 	past := w.ledger.losses(weights, rows.Start-w.Window, rows.Start)
 	forecasts := []forecast{newTail(drawn, rival.lowest).at, historical(past, w.Horizon, rival.lowest),

@@ -117,6 +117,7 @@ class Forecast(_Common, _Reading, total=False):
     changes: bool
     covariance: kind.Output
     do: kind.Repeated
+    drift: kind.Repeated
     given: kind.Repeated
     horizon: int
     marginals: kind.Input
@@ -136,9 +137,10 @@ class Graph(_Common, total=False):
 
 class Risk(_Common, _Reading, total=False):
     do: kind.Repeated
+    drift: kind.Repeated
     given: kind.Repeated
     horizon: int
-    level: float
+    level: kind.Listed
     max_age: int
     samples: int
     seed: int
@@ -154,6 +156,9 @@ class Impute(_Common, _Reading, total=False):
 
 
 class Simulate(_Common, _Reading, total=False):
+    do: kind.Repeated
+    drift: kind.Repeated
+    given: kind.Repeated
     seed: int
     sequences: int
     steps: int

@@ -40,6 +40,10 @@ func (a Assumption) level() string {
 		return a.Level
 	case a.Percent:
 		return fmt.Sprint(a.Value, "%")
+	case a.BasisPoints:
+		return fmt.Sprint(a.Value, "bp")
+	case a.Change:
+		return fmt.Sprint("+", a.Value)
 	}
 	return fmt.Sprint(a.Value)
 }

@@ -79,7 +79,7 @@ func (mv *Move) drawPilot(ctx context.Context, h *model.History, s *Scenario,
 	seed uint64) (x [][]float64, n int, err error) {
 	const cells, fewest, most = 2000000, 400, 10000
 	steps := max(mv.steps(), s.last())
-	free := &Scenario{Rows: num.Unknown(len(s.Rows), steps), Steps: s.clock(h)[:steps]}
+	free := &Scenario{Rows: num.Unknown(len(s.Rows), steps), Steps: s.clock(h)[:steps], units: s.units}
 	for j, v := range mv.model.Variables {
 		if v.Exogenous {
 			copy(free.Rows[j], s.Rows[j])

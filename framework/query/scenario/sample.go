@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -26,11 +25,16 @@ const MaxCells = 250e6
 // Sample returns future paths under the scenario, as [variable][step·n + path]
 // in the model's order and units. n is a multiple of Batches.
 func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario,
-	n int, seed uint64) ([][]float64, error) {
+	n int, seed uint64) (x [][]float64, err error) {
 	if move := newMove(m, h, s); move != nil {
-		return move.sample(ctx, h, s, n, seed)
+		x, err = move.sample(ctx, h, s, n, seed)
+	} else {
+		x, err = s.sample(ctx, m, h, n, seed)
 	}
-	return s.sample(ctx, m, h, n, seed)
+	if err != nil || s.drifts == nil {
+		return x, err
+	}
+	return x, s.drift(ctx, m, h, x, n, seed)
 }
 
 // sample is Sample with the model's own marginals.
@@ -60,12 +64,16 @@ func (s *Scenario) sample(ctx context.Context, m *model.Model, h *model.History,
 	return x, parallel.For(Batches, func(b int) error {
 		defer advance(size)
 		batch, err := draw(num.Random(seed, 1+b))
+		if err != nil {
+			return err
+		}
+		s.units.Temper(batch, s.Rows)
 		for j, column := range batch {
 			for t := range horizon {
 				copy(x[j][t*n+b*size:], column[t*size:(t+1)*size])
 			}
 		}
-		return cmp.Or(err, ctx.Err())
+		return ctx.Err()
 	})
 }
 

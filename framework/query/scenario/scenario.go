@@ -1,63 +1,16 @@
 package scenario
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dcbn/dcbn/framework/combination"
-	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/internal/kalman"
 	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/internal/num"
 )
-
-// Assumption fixes one variable at one future step, or over several.
-type Assumption struct {
-	Name string
-	// Step counts from 1.
-	Step int
-	// Through, unless 0, is the last of several steps. A percentage is then their total,
-	// and a price is that after the last: both are reached in equal moves. Any other
-	// value holds at each step.
-	Through int
-	Value   float64
-	// Level stands in its place for a column of text.
-	Level string
-	// Percent makes Value a simple return over the steps, in percent.
-	Percent bool
-	// Do imposes the value. Otherwise it is observed, and so is evidence about
-	// its causes too.
-	Do bool
-}
-
-// ParseAssumption reads NAME@STEP=VALUE, where STEP may be FIRST..LAST and VALUE may
-// end in %.
-func ParseAssumption(text string, do bool) (Assumption, error) {
-	at := strings.LastIndex(text, "@")
-	step, value, _ := strings.Cut(text[at+1:], "=")
-	a := Assumption{Name: text[:max(at, 0)], Do: do}
-	written := strings.TrimSpace(value)
-	value, a.Percent = strings.CutSuffix(written, "%")
-	var badStep, badRange, badValue error
-	step, through, several := strings.Cut(step, "..")
-	a.Step, badStep = strconv.Atoi(step)
-	if several {
-		a.Through, badRange = strconv.Atoi(through)
-	}
-	a.Value, badValue = strconv.ParseFloat(value, 64)
-	if errors.Is(badValue, strconv.ErrSyntax) && written != "" {
-		a.Level, badValue = written, nil
-	}
-	if at < 1 || errors.Join(badStep, badRange, badValue) != nil || math.IsNaN(a.Value-a.Value) ||
-		several && a.Through < a.Step {
-		return a, fmt.Errorf("%q is not NAME@STEP=VALUE, as in wind@1=8.5, SPY@1=-10%% or SPY@1..10=-20%%", text)
-	}
-	return a, nil
-}
 
 // Scenario is the future rows, with NaN where nothing is assumed.
 type Scenario struct {
@@ -69,64 +22,41 @@ type Scenario struct {
 	// Leveler they are of its totals.
 	Marginals [][]*combination.Marginal
 	Leveler   *Leveler
+	// Shocks are the assumptions as they were understood, in the order of their steps.
+	Shocks []Shock
 	// Warnings say where the scenario asks more than the model knows.
 	Warnings []string
+
+	units Units
+	// drifts holds, for some variables, the mean level that a step leads to from a level of 1.
+	drifts map[int]float64
 }
 
-// New puts the assumptions in the model's units. With a leveler a plain
-// value is a level. fromPercent turns a simple return into those units, and is
-// nil if they are not returns.
-func New(m *model.Model, horizon int, assumptions []Assumption, l *Leveler,
-	fromPercent func(float64) float64) (*Scenario, error) {
+// New puts the assumptions in the model's units.
+func New(m *model.Model, horizon int, assumptions []Assumption, units Units) (*Scenario, error) {
 	assumptions, err := Indicate(m, assumptions)
 	if err != nil {
 		return nil, err
 	}
-	s := &Scenario{Rows: num.Unknown(len(m.Variables), horizon), set: map[kalman.Cell]bool{}}
-	for _, a := range slices.SortedStableFunc(slices.Values(assumptions), func(a, b Assumption) int {
-		return a.Step - b.Step
-	}) {
-		j, value := m.Index(a.Name), a.Value
-		last := max(a.Through, a.Step)
-		steps := float64(last - a.Step + 1)
+	s := &Scenario{Rows: num.Unknown(len(m.Variables), horizon), set: map[kalman.Cell]bool{}, units: units}
+	slices.SortStableFunc(assumptions, func(a, b Assumption) int { return a.Step - b.Step })
+	for _, a := range assumptions {
+		j := m.Index(a.Name)
 		switch {
 		case j < 0:
-			return nil, fmt.Errorf("the model has no variable %q; it has %s", a.Name,
-				strings.Join(m.Columns[:min(len(m.Columns), 12)], ", "))
-		case a.Step < 1 || last > horizon:
-			return nil, fmt.Errorf("%s@%d: the step must be between 1 and the horizon, %d", a.Name, last, horizon)
-		case len(num.Observed(s.Rows[j][a.Step-1:last])) > 0:
+			return nil, errNoVariable(m, a.Name)
+		case a.Step < 1 || a.last() > horizon:
+			return nil, fmt.Errorf("%s@%d: the step must be between 1 and the horizon, %d", a.Name, a.last(), horizon)
+		case !num.AllMissing(s.Rows[j][a.Step-1 : a.last()]):
 			return nil, fmt.Errorf("%s@%d is assumed twice", a.Name, a.Step)
-		case a.Percent && (fromPercent == nil || l != nil && l.Changes[j] != dataset.LogReturns):
-			return nil, fmt.Errorf("%s@%d: a percentage needs a model of returns; give the value itself", a.Name, a.Step)
-		case a.Percent && steps > 1:
-			value = fromPercent(100 * math.Expm1(math.Log1p(a.Value/100)/steps))
-		case a.Percent:
-			value = fromPercent(a.Value)
-		case l != nil && l.Changes[j] != "" && l.Ages[j] > 0:
-			return nil, fmt.Errorf("%s@%d: its last %d rows have no value, so the move to a level is unknown; "+
-				"give this step's change, as in %[1]s@%[2]d=-10%%", a.Name, a.Step, l.Ages[j])
-		case l != nil && l.Changes[j] != "":
-			level := l.Levels[j]
-			for _, change := range s.Rows[j][:a.Step-1] {
-				level = l.Changes[j].Next(level, change)
-			}
-			if math.IsNaN(level) {
-				return nil, fmt.Errorf("%s@%d: the model is of changes, so a level needs the level at every earlier step too; "+
-					"or give this step's change, as in %[1]s@%[2]d=-10%%", a.Name, a.Step)
-			}
-			value = l.Changes[j].Between(level, a.Value) / steps
 		}
-		if math.IsNaN(value - value) {
-			return nil, fmt.Errorf("%s@%d: a price must stay above 0; give a price, or a change such as -10%%", a.Name, a.Step)
-		}
-		for row := a.Step - 1; row < last; row++ {
-			s.Rows[j][row] = value
-			if a.Do {
-				s.set[kalman.Cell{Variable: j, Row: row}] = true
-			}
+		if err := s.assume(j, a); err != nil {
+			return nil, fmt.Errorf("%s@%d: %w", a.Name, a.Step, err)
 		}
 		if a.Do {
+			for row := a.Step - 1; row < a.last(); row++ {
+				s.set[kalman.Cell{Variable: j, Row: row}] = true
+			}
 			s.doubt(m, a.Name)
 		}
 	}
@@ -138,6 +68,11 @@ func New(m *model.Model, horizon int, assumptions []Assumption, l *Leveler,
 		}
 	}
 	return s, nil
+}
+
+func errNoVariable(m *model.Model, name string) error {
+	return fmt.Errorf("the model has no variable %q; it has %s", name,
+		strings.Join(m.Columns[:min(len(m.Columns), 12)], ", "))
 }
 
 // Warn adds a warning, once.
