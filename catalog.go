@@ -3,6 +3,7 @@ package dcbn
 import (
 	"slices"
 
+	"github.com/dcbn/dcbn/families/cointegration"
 	"github.com/dcbn/dcbn/families/dense"
 	"github.com/dcbn/dcbn/families/factor"
 	"github.com/dcbn/dcbn/families/filters"
@@ -26,7 +27,7 @@ func Builtins() *registry.Registry {
 		marginals.Families(),
 		[]sdk.Family{gaussian.Copula{}, additive.Copula{}, student.Copula{}},
 		scorers.Families(),
-		[]sdk.Family{season.Filter{}}, filters.Families(),
+		[]sdk.Family{season.Filter{}, cointegration.Filter{}}, filters.Families(),
 		[]sdk.Family{network.Process{}}, dense.Families(), []sdk.Family{factor.Process{}, spectral.Process{}},
 		search.Methods(),
 	)...)

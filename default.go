@@ -46,7 +46,7 @@ const longestLag = 128
 // usualModel is for levels, counts and signals. Each filter takes only the columns that show what it models.
 func usualModel() Config {
 	return Config{
-		Season: named("season"), Filters: []Choice{}, Marginals: Marginal("smooth"),
+		Season: named("season"), Filters: []Choice{tether}, Marginals: Marginal("smooth"),
 		Process: named("network"), Lags: []int{1},
 	}
 }
@@ -63,7 +63,7 @@ func usualParts() Config {
 // and the factors make them fall together. Unchanged prices are no point mass, and the worst loss so far is no bound.
 func returnsModel() Config {
 	return Config{
-		Season: named(model.NoFilter), Filters: []Choice{volatility}, Marginals: Marginal("returns"),
+		Season: named(model.NoFilter), Filters: []Choice{volatility, tether}, Marginals: Marginal("returns"),
 		NoPointMasses: true, Bounds: []string{"*=real"}, Process: around(named("factor")),
 	}
 }
@@ -71,7 +71,7 @@ func returnsModel() Config {
 // someReturnsModel treats the named columns as returnsModel does. So it does their dependence, if they are most of all.
 func someReturnsModel(names []string, all int) Config {
 	c := Config{
-		Filters:   []Choice{volatility.Set("where_needed", true)},
+		Filters:   []Choice{volatility.Set("where_needed", true), tether},
 		Marginals: []model.MarginalChoice{{Choice: named("returns"), Columns: names}},
 	}
 	for _, name := range names {
@@ -85,6 +85,9 @@ func someReturnsModel(names []string, all int) Config {
 
 // volatility follows each variable's scale, and leaves its past to the process.
 var volatility = named("volatility").Set("order", 0.0)
+
+// tether keeps the levels together whose gap reverts.
+var tether = named("cointegration")
 
 // around returns the network with another process for what the past does not predict.
 func around(inner Choice) Choice { return Choice{Name: "network", Inner: &inner} }

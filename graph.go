@@ -21,7 +21,8 @@ type GraphOptions struct {
 }
 
 // Network is variables and the edges between them: Names, Edges, and a Note to show with them. Its method Table lists
-// the edges, and WriteDOT, WriteGraphML and WriteSVG draw them.
+// the edges, Ranking scores every pair, Loadings gives the hidden factors, and
+// WriteDOT, WriteGraphML and WriteSVG draw them.
 type Network = graph.Graph
 
 // Graph returns a model's graph, or the consensus of several.
@@ -42,7 +43,7 @@ func Graph(models []*Model, o GraphOptions) (Network, error) {
 		if err != nil {
 			return all, err
 		}
-		if confidence > 0 && len(models) == 1 && len(g.Edges) > 0 && g.Edges[0].Confidence == nil {
+		if confidence > 0 && len(models) == 1 && len(m.Edges()) > 0 && g.Edges[0].Confidence == nil {
 			return all, errors.New("the model has no confidences; fit it with --bootstrap 100")
 		}
 		if fdr < 1 && slices.ContainsFunc(g.Edges, func(e sdk.Edge) bool { return e.From != e.To && e.Q == nil }) {
@@ -50,6 +51,9 @@ func Graph(models []*Model, o GraphOptions) (Network, error) {
 		}
 		all.Edges = slices.DeleteFunc(slices.Clone(g.Edges), func(e sdk.Edge) bool { return e.Q != nil && *e.Q > fdr })
 		all.Note = g.Note
+		if len(models) == 1 {
+			all.Hidden, all.Unjoined = g.Hidden, g.Unjoined
+		}
 		graphs = append(graphs, all.Edges)
 		for _, name := range g.Names {
 			if !slices.Contains(all.Names, name) {

@@ -49,6 +49,8 @@ type Info struct {
 	// Screened marks a copula that, beside others, goes only to the children in which a
 	// screen finds dependence that is not monotone, or is in scale alone.
 	Screened bool `json:"screened,omitempty"`
+	// ReadsValues marks a filter, in the program itself, that learns from Run.Values and not from its residuals.
+	ReadsValues bool `json:"-"`
 	// NeedsValidation marks a scorer that reads Fits.Validation.
 	NeedsValidation bool `json:"needs_validation,omitempty"`
 	// NeedsEffectiveRows marks a scorer that reads Evidence.EffectiveRows.

@@ -40,9 +40,9 @@ type Training struct {
 	Sequences []Sequence
 }
 
-// Sequence is an unbroken stretch of rows. X is indexed [variable][row].
+// Sequence is an unbroken stretch of rows. X is indexed [variable][row], and so are the Values that no filter has touched.
 type Sequence struct {
-	X [][]float64
+	X, Values [][]float64
 	Known
 }
 
@@ -53,6 +53,8 @@ type Adapted struct {
 	Variables []int
 	Params    Params
 	Findings  []Finding
+	// Edges are those by which it lets one variable act on another. A lag of 1 is the model's smallest.
+	Edges []Edge
 }
 
 // Finding is something that a filter found in some variables. dcbn prints it as
@@ -75,6 +77,9 @@ type Run struct {
 	Residual [][]float64
 	// Mean and Scale receive the predictions.
 	Mean, Scale [][]float64
+	// Values are the rows before any filter, for one that ReadsValues. While they are yet to be drawn they are nil, and
+	// the filter leaves its states alone. It then gets the same rows again.
+	Values [][]float64
 	// Known describes the rows.
 	Known Known
 	// Supports, if set, hold the values that Observe draws.

@@ -19,6 +19,7 @@ func graphCommand(a *app) *cobra.Command {
 		Short: "Write a model's graph, or the consensus of several",
 		Example: `  dcbn graph model.json
   dcbn graph model.json --format svg --fdr 0.05 -o graph.svg
+  dcbn graph model.json --hidden
   dcbn graph session-*.json --confidence 0.75`,
 		Args: cobra.MinimumNArgs(1),
 	}
@@ -28,6 +29,9 @@ func graphCommand(a *app) *cobra.Command {
 	confidence := cmd.Flags().Float64("confidence", 0,
 		"keep edges that this `share` of draws or models hold (default all of one model, 0.5 of several)")
 	o.FDR = cmd.Flags().Float64("fdr", 1, "keep edges up to this false discovery `rate`")
+	all := cmd.Flags().Bool("all", false, "score every ordered pair, joined or not")
+	hidden := cmd.Flags().Bool("hidden", false, "write the loadings of the hidden factors")
+	cmd.MarkFlagsMutuallyExclusive("all", "hidden")
 	places := addPositionsFlag(cmd)
 	out := addTableOutput(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
@@ -38,6 +42,12 @@ func graphCommand(a *app) *cobra.Command {
 		draw, ok := graph.Formats[*format]
 		if !ok {
 			return misusef("--format must be csv, dot, graphml or svg, not %q", *format)
+		}
+		if (*all || *hidden) && *format != "csv" {
+			return misusef("--all and --hidden write tables, not %s", *format)
+		}
+		if *hidden && len(paths) > 1 {
+			return misusef("--hidden takes one model, since each has factors of its own")
 		}
 		if cmd.Flags().Changed("confidence") {
 			o.Confidence = confidence
@@ -60,6 +70,12 @@ func graphCommand(a *app) *cobra.Command {
 		}
 		if g.Note != "" {
 			warn("%s", g.Note)
+		}
+		switch {
+		case *all:
+			return out.table(g.Ranking())
+		case *hidden:
+			return out.table(g.Loadings())
 		}
 		return out.table(g.Table())
 	}

@@ -101,7 +101,7 @@ func (t *Trainer) fitChain(p *plan, variables []margin.Variable) (f filtered, er
 		var tied []float64
 		for j, v := range variables {
 			// A later filter would learn from residuals that the rounding has not reached in a simulation.
-			rounded := f.Mean[j] != nil && v.Censored()
+			rounded := f.Mean[j] != nil && v.Censored() && !filter.Family.Info().ReadsValues
 			if !v.Scored() || rounded {
 				continue
 			}
@@ -147,6 +147,7 @@ func (t *Trainer) extend(f filtered, choice registry.Chosen[sdk.Filter], c chain
 		for phase := range min(minLag, q.End-q.Start) {
 			x := num.Thin(rows, phase, minLag)
 			sequence := sdk.Sequence{X: num.Pick(x, offered), Known: c.Known(x, x[len(x)-1])}
+			sequence.Values = num.Thin(num.Rows(num.Pick(f.Values, offered), q.Start, q.End), phase, minLag)
 			training.Sequences = append(training.Sequences, sequence)
 		}
 	}
@@ -156,7 +157,8 @@ func (t *Trainer) extend(f filtered, choice registry.Chosen[sdk.Filter], c chain
 	}
 	longer := filtered{
 		Prediction: chain.Prediction{
-			Mean: slices.Clone(f.Mean), Scale: slices.Clone(f.Scale), Residual: slices.Clone(f.Residual),
+			Values: f.Values,
+			Mean:   slices.Clone(f.Mean), Scale: slices.Clone(f.Scale), Residual: slices.Clone(f.Residual),
 		},
 		filters:  append(slices.Clip(f.filters), filter),
 		findings: slices.Concat(f.findings, findings),

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,7 +11,6 @@ import (
 	"github.com/dcbn/dcbn/framework/internal/margin"
 	"github.com/dcbn/dcbn/framework/model/internal/chain"
 	"github.com/dcbn/dcbn/framework/model/internal/surprise"
-	"github.com/dcbn/dcbn/internal/graph"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -145,19 +143,6 @@ func (m *Model) Fitted(set *dataset.Set) bool {
 	return err == nil && slices.EqualFunc(m.Variables, set.Columns, func(v margin.Variable, x []float64) bool {
 		return v.Checksum == checksum(x)
 	})
-}
-
-// Graph returns the transition graph, or G0.
-func (m *Model) Graph(initial bool) (graph.Graph, error) {
-	p := &m.Process
-	if initial && m.Initial != nil {
-		p = m.Initial
-	}
-	g := graph.Graph{Names: m.Columns, Edges: p.traits.Edges, Note: p.traits.Note}
-	if !p.traits.Sparse {
-		return g, fmt.Errorf("the process %q is dense and has no graph; fit the default process", p.Name)
-	}
-	return g, nil
 }
 
 func newChain(filters []*chain.Filter, variables []margin.Variable) chain.Chain {

@@ -17,6 +17,10 @@ type Graph struct {
 	Edges []sdk.Edge `json:"edges"`
 	// Note is a caution to show with the graph.
 	Note string `json:"note,omitempty"`
+	// Hidden holds each variable's correlation with each hidden factor, as [factor][position in Names].
+	Hidden [][]float64 `json:"hidden,omitempty"`
+	// Unjoined are the likeliest of the edges that it lacks, with the Strength that each would have.
+	Unjoined []sdk.Edge `json:"-"`
 	// Positions, if set, are where drawings put the variables.
 	Positions Positions `json:"positions,omitempty"`
 }

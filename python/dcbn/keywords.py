@@ -129,8 +129,10 @@ class Forecast(_Common, _Reading, total=False):
 
 
 class Graph(_Common, total=False):
+    all: bool
     confidence: float
     fdr: float
+    hidden: bool
     initial: bool
     positions: kind.Input
 

@@ -31,9 +31,10 @@ func (f filter) adapterChecks() []check {
 			training := &sdk.Training{
 				Names: []string{"a", "b", "c"}, Supports: make([]sdk.Support, filterVariables),
 				Tied: make([]float64, filterVariables), Cycles: []sdk.Cycle{{Name: "yearly", Steps: 12}},
+				Returns: make([]bool, filterVariables), Changes: make([]bool, filterVariables),
 			}
 			x := data(1)
-			training.Sequences = []sdk.Sequence{{X: x, Known: newRun(x, nil).Known}}
+			training.Sequences = []sdk.Sequence{{X: x, Values: x, Known: newRun(x, nil).Known}}
 			var a sdk.Adapted
 			fitted(x, func() (p sdk.Params, err error) {
 				if a, err = adapter.Adapt(f.options, training); errors.Is(err, sdk.ErrUnsupported) {

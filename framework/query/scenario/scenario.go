@@ -103,15 +103,22 @@ func (s *Scenario) doubt(m *model.Model, name string) {
 func (s *Scenario) Samples(m *model.Model, asked, least, most int) int {
 	const effort, conditioning = 20e6, 40
 	steps := len(s.Rows[0])
-	if _, exact := m.Exact(); !exact {
-		for j, column := range s.Rows { // an exogenous value needs no weighing
-			if !m.Variables[j].Exogenous && len(num.Observed(column)) > 0 {
-				steps += conditioning * s.last()
-				break
+	if _, exact := m.Exact(); !exact && s.weighs(m) {
+		steps += conditioning * s.last()
+	}
+	return RoundSamples(asked, RoundSamples(max(min(effort/(steps*len(s.Rows)), most), least), 0))
+}
+
+// weighs reports whether any assumption is evidence, as an exogenous or an imposed value is not.
+func (s *Scenario) weighs(m *model.Model) bool {
+	for j, column := range s.Rows {
+		for row, value := range column {
+			if !math.IsNaN(value) && !m.Variables[j].Exogenous && !s.set[kalman.Cell{Variable: j, Row: row}] {
+				return true
 			}
 		}
 	}
-	return RoundSamples(asked, RoundSamples(max(min(effort/(steps*len(s.Rows)), most), least), 0))
+	return false
 }
 
 // last returns the number of steps up to the last assumption.

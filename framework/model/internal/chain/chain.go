@@ -23,11 +23,11 @@ type Chain struct {
 
 // Prediction is what a chain makes of some rows. A variable that it does not
 // filter has no mean or scale, and its values as residuals.
-type Prediction struct{ Mean, Scale, Residual [][]float64 }
+type Prediction struct{ Values, Mean, Scale, Residual [][]float64 }
 
 // Unfiltered is the prediction of a chain without filters.
 func Unfiltered(x [][]float64) Prediction {
-	return Prediction{make([][]float64, len(x)), make([][]float64, len(x)), slices.Clone(x)}
+	return Prediction{x, make([][]float64, len(x)), make([][]float64, len(x)), slices.Clone(x)}
 }
 
 // From returns the prediction of the rows from first on.
@@ -41,7 +41,7 @@ func (p Prediction) From(first int) Prediction {
 		}
 		return columns
 	}
-	return Prediction{cut(p.Mean), cut(p.Scale), cut(p.Residual)}
+	return Prediction{cut(p.Values), cut(p.Mean), cut(p.Scale), cut(p.Residual)}
 }
 
 // then adds a later filter's run over the residuals.
@@ -80,7 +80,7 @@ func (c Chain) own(k int, states [][]float64) [][]float64 {
 func (c Chain) Predict(states, x [][]float64, steps []float64) (Prediction, error) {
 	p := Unfiltered(x)
 	for k, f := range c.Filters {
-		r := &sdk.Run{States: c.own(k, states), X: p.Residual, Known: c.Known(p.Residual, steps)}
+		r := &sdk.Run{States: c.own(k, states), X: p.Residual, Values: x, Known: c.Known(p.Residual, steps)}
 		if err := f.advance(r); err != nil {
 			return p, err
 		}
@@ -98,6 +98,20 @@ func (c Chain) Known(x [][]float64, steps []float64) sdk.Known {
 // Generate is the inverse of Predict: it turns residuals into values, in place,
 // with spare as room.
 func (c Chain) Generate(states, x, spare [][]float64, steps []float64) error {
+	block := len(steps)
+	if slices.ContainsFunc(c.Filters, (*Filter).readsValues) { // it waits for all the others in each row
+		block = len(states)
+	}
+	for start := 0; start < len(steps); start += block {
+		end := min(start+block, len(steps))
+		if err := c.generate(states, num.Rows(x, start, end), num.Rows(spare, start, end), steps[start:end]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c Chain) generate(states, x, spare [][]float64, steps []float64) error {
 	for k, f := range slices.Backward(c.Filters) {
 		r := &sdk.Run{States: c.own(k, states), X: x, Residual: spare, Known: c.Known(x, steps)}
 		r.Supports = num.Pick(c.Supports, f.Variables)
@@ -108,6 +122,14 @@ func (c Chain) Generate(states, x, spare [][]float64, steps []float64) error {
 			}
 		}
 		if err := f.advance(r); err != nil {
+			return err
+		}
+	}
+	for k, f := range c.Filters {
+		if !f.readsValues() {
+			continue
+		}
+		if err := f.advance(&sdk.Run{States: c.own(k, states), X: x, Values: x, Known: c.Known(x, steps)}); err != nil {
 			return err
 		}
 	}
@@ -142,7 +164,8 @@ func (c Chain) SweepFilter(f *Filter, p Prediction, steps []float64, sequences [
 		x := num.Rows(p.Residual, start, end)
 		return f.wrap(f.family.Advance(f.Params, &sdk.Run{
 			States: num.Copies(f.start, minLag), X: num.Pick(x, f.Variables), Known: c.Known(x, steps[start:end]),
-			Mean: num.Rows(all.Mean, start, end), Scale: num.Rows(all.Scale, start, end),
+			Values: num.Rows(num.Pick(p.Values, f.Variables), start, end),
+			Mean:   num.Rows(all.Mean, start, end), Scale: num.Rows(all.Scale, start, end),
 		}))
 	})
 	p.then(f.Variables, all)

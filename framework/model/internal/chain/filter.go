@@ -18,6 +18,8 @@ type Filter struct {
 	Params  sdk.Params `json:"params"`
 	// Variables are those that it applies to.
 	Variables []int `json:"variables"`
+	// Edges are those that it adds to the model's graph.
+	Edges []sdk.Edge `json:"edges,omitempty"`
 
 	family sdk.Filter
 	start  []float64
@@ -39,7 +41,7 @@ func Fit(c registry.Chosen[sdk.Filter], training *sdk.Training, variables []int)
 	if !num.Finite(adapted.Params) {
 		return nil, nil, f.wrap(errors.New("the fit is not finite; rescale the data or give it more rows"))
 	}
-	f.Params = adapted.Params
+	f.Params, f.Edges = adapted.Params, adapted.Edges
 	f.Variables = num.Pick(variables, adapted.Variables)
 	var findings []sdk.Finding
 	for _, found := range adapted.Findings {
@@ -77,6 +79,8 @@ func within(positions []int, n int) bool {
 	return len(positions) > 0 && num.Ascending(positions) && positions[0] >= 0 && slices.Max(positions) < n
 }
 
+func (f *Filter) readsValues() bool { return f.family.Info().ReadsValues }
+
 func (f *Filter) prepare() (err error) {
 	f.start, err = f.family.Start(f.Params)
 	return f.wrap(err)
@@ -95,6 +99,9 @@ func (f *Filter) advance(r *sdk.Run) error {
 	r.X = num.Pick(r.X, f.Variables)
 	r.Mean = num.Columns(len(f.Variables), r.Rows())
 	r.Scale = num.Columns(len(f.Variables), r.Rows())
+	if r.Values != nil {
+		r.Values = num.Pick(r.Values, f.Variables)
+	}
 	if r.Residual != nil {
 		r.Residual = num.Pick(r.Residual, f.Variables)
 	}
