@@ -255,6 +255,9 @@ func TestLawOneOddColumnStopsNoOther(t *testing.T) {
 		num.Fill(odd[1][3:], math.NaN())
 		odd[1][0] = 1
 		wider := dataset.New(append(slices.Clone(f.set.Names), "x", "y"), slices.Concat(f.set.Columns, odd))
+		if f.config.Returns { // the odd columns are none, whatever the file declares
+			f.config.Returns, wider.Options.Returns = false, "log"
+		}
 		agree(f.t, "beside odd columns", f.fit(f.t, wider).bands(2, 2), f.bands(2, 2), 0.15)
 	})
 }

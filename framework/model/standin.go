@@ -48,6 +48,9 @@ func (m *Model) simulateStandIn() (kalman.Process, error) {
 		exogenous[k] = m.Variables[j].Exogenous
 	}
 	moments := num.NewMoments(columns)
+	for c := range columns { // a rare event may not have come at all, and is not therefore impossible
+		moments.Row(c)[c] += 1 / float64(moments.Rows)
+	}
 	if process.Initial == nil {
 		process.Initial = linear.Shrunk(moments, d, exogenous)
 	}
