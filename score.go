@@ -55,12 +55,12 @@ func scoreTable(m *Model, s *model.Scores) *Table {
 		}
 		marginal := make([]float64, rows)
 		dependence := make([]float64, rows)
-		for row, innovation := range s.Innovation[j] {
+		for row, value := range s.Set.Columns[j] {
 			marginal[row] = s.Marginal[j][row] * math.Log2E
 			dependence[row] = s.Dependence[j][row] * math.Log2E
 			marginals[row] += marginal[row]
 			dependences[row] += dependence[row]
-			if math.IsNaN(innovation) {
+			if math.IsNaN(value) {
 				marginal[row], dependence[row] = math.NaN(), math.NaN()
 			}
 		}

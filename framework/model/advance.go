@@ -67,6 +67,7 @@ func (p *Paths) finish(x [][]float64) error {
 			v.Confine(x[j])
 		}
 	}
+	p.build(x)
 	p.model.leaveRoom(x)
 	p.derive(x)
 	return nil
@@ -110,7 +111,7 @@ func (p *Paths) nextFilterStates() [][]float64 {
 }
 
 // advance takes the next rows of every path. It scores the cells of x that have
-// a value, and fills the others with the draws that noise determines.
+// a value, and fills the others with the draws that noise determines. It leaves offsets and derived columns as they are.
 func (p *Paths) advance(x, noise [][]float64, out Cells) error {
 	m, rows := p.model, len(x[0])
 	if p.ties != nil {
@@ -147,7 +148,6 @@ func (p *Paths) advance(x, noise [][]float64, out Cells) error {
 	if err == nil && gaps {
 		_, err = m.chain.Predict(p.Filter, x, steps)
 	}
-	p.derive(x)
 	return err
 }
 

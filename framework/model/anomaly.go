@@ -51,11 +51,19 @@ func (s *Scores) breaks(variable, row int) bool {
 	return s.broken[variable] != nil && s.broken[variable][row]
 }
 
-// examine finds what the tail probabilities need, once the innovations are known.
-func (s *Scores) examine() {
+// examine finds what the tail probabilities need, once the innovations are known. y is the columns as the model saw
+// them, and broken the rows that break their rules.
+func (s *Scores) examine(y [][]float64, broken [][]int) {
 	m, set := s.model, s.Set
-	s.broken = make([][]bool, len(m.Variables))
-	parallel.Each(len(s.broken), func(j int) { s.broken[j] = m.breaches(set, j) })
+	s.broken = make([][]bool, len(y))
+	parallel.Each(len(y), func(j int) {
+		for _, row := range append(broken[j], m.breaches(set, j, y[j])...) {
+			if s.broken[j] == nil {
+				s.broken[j] = make([]bool, set.Rows())
+			}
+			s.broken[j][row] = true
+		}
+	})
 	for k := 0; k < len(set.Sequences) && m.Tails.Row != nil; k++ {
 		q := set.Sequences[k]
 		s.surprises = append(s.surprises, m.Tails.Surprises(num.Rows(s.Innovation, q.Start, q.End))...)
@@ -63,27 +71,19 @@ func (s *Scores) examine() {
 	s.recent = sync.OnceValue(s.gather)
 }
 
-// breaches marks the rows in which variable j holds what the model rules out. It is nil if there is none.
-func (m *Model) breaches(set *dataset.Set, j int) (marks []bool) {
-	mark := func(row int) {
-		if marks == nil {
-			marks = make([]bool, set.Rows())
-		}
-		marks[row] = true
+// breaches returns the rows in which variable j, which the model saw as y, is off its kind or its derivation.
+func (m *Model) breaches(set *dataset.Set, j int, y []float64) (rows []int) {
+	v := &m.Variables[j]
+	if v.Scored() {
+		return v.Breaches(y)
 	}
-	switch v := &m.Variables[j]; {
-	case v.Derived != nil:
-		for _, q := range set.Sequences {
-			for _, row := range v.Derived.Breaches(num.Rows(set.Columns, q.Start, q.End), j, v.Mean, v.Deviation) {
-				mark(q.Start + row)
-			}
-		}
-	case v.Scored():
-		for _, row := range v.Breaches(set.Columns[j]) {
-			mark(row)
+	for k := 0; k < len(set.Sequences) && v.Derived != nil; k++ {
+		q := set.Sequences[k]
+		for _, row := range v.Derived.Breaches(num.Rows(set.Columns, q.Start, q.End), j, v.Mean, v.Deviation) {
+			rows = append(rows, q.Start+row)
 		}
 	}
-	return marks
+	return rows
 }
 
 // measureTails sets the model's tails from stretches all over its design, and the habits of the training columns x.

@@ -18,6 +18,9 @@ func (t *Trainer) combine(ctx context.Context, m *Model) error {
 		return nil
 	}
 	training := t.combinationTraining(m)
+	if len(training.Variables) == 0 {
+		return nil
+	}
 	rehearsals := training.Rehearsals()
 	judged := t.judgedModel(ctx, m, training, rehearsals)
 	if judged == nil {
@@ -45,7 +48,9 @@ func (t *Trainer) rows(start, end int) combination.Rows {
 
 // combinationTraining ends each sequence at its last value to forecast.
 func (t *Trainer) combinationTraining(m *Model) *combination.Training {
-	training := &combination.Training{Variables: m.Filters[0].Variables, Cycles: t.set.Cycles(), Seed: m.Config.Seed}
+	training := &combination.Training{Cycles: t.set.Cycles(), Seed: m.Config.Seed}
+	ruled := func(j int) bool { return m.Variables[j].Rule != nil } // those ride on their bases
+	training.Variables = slices.DeleteFunc(slices.Clone(m.Filters[0].Variables), ruled)
 	for _, j := range m.chain.Exogenous {
 		v := &m.Variables[j]
 		training.Covariates = append(training.Covariates,

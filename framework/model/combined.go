@@ -34,14 +34,20 @@ func (h *History) Marginals(future [][]float64, steps []float64) [][]*combinatio
 	return m.Combination.Forecast(rows, len(steps))
 }
 
-// Settle makes rows whose values were moved hold only what their columns can, and works out
+// Settle lets move change the values of some rows. It then makes them hold only what their columns can, and works out
 // again the columns that follow from others.
-func (m *Model) Settle(x [][]float64) {
+func (m *Model) Settle(x [][]float64, move func()) {
+	var before [][]float64
+	if m.rules != nil {
+		before = num.Clone(x)
+	}
+	move()
 	for _, j := range m.free {
-		if v := &m.Variables[j]; !v.Exogenous {
+		if v := &m.Variables[j]; !v.Exogenous && v.Rule == nil {
 			v.Confine(x[j])
 		}
 	}
+	m.rules.Carry(before, x)
 	m.leaveRoom(x)
 	for j, v := range m.Variables {
 		if v.Derived == nil || v.Derived.Held() {

@@ -4,26 +4,30 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/framework/internal/relation"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// heldValues returns the values that the held variables start from.
+// heldValues returns the values that the held variables start from, and then the meters' readings.
 func (m *Model) heldValues() (values []float64) {
 	for _, v := range m.Variables {
 		if v.Derived.Held() && !v.Derived.Empty {
 			values = append(values, v.Derived.Intercept)
 		}
 	}
+	for _, r := range m.rules {
+		if r.Meter() {
+			values = append(values, r.Start, 1)
+		}
+	}
 	return values
 }
 
 // derive fills the gaps of the derived columns of x, and notes the last value of
-// each that is held.
+// each that is held, and of each meter.
 func (p *Paths) derive(x [][]float64) {
+	p.readMeters(x)
 	slot := 0
 	for j, v := range p.model.Variables {
 		switch d := v.Derived; {
@@ -69,7 +73,7 @@ func (m *Model) leaveRoom(x [][]float64) {
 			}
 			for _, j := range d.Sources {
 				source := &m.Variables[j]
-				x[j][i] = source.Support.Nearest(source.Mean + share*(x[j][i]-source.Mean))
+				x[j][i] = source.Range().Nearest(source.Mean + share*(x[j][i]-source.Mean))
 			}
 		}
 	}
@@ -101,24 +105,24 @@ func (m *Model) deduce(x [][]float64) [][]float64 {
 }
 
 // addMisses adds to each path's log likelihood a penalty for how far its sources
-// miss the known values of derived columns. That steers draws toward them where
-// deduce cannot.
-func (m *Model) addMisses(logLik []float64, known, x [][]float64) {
-	const tolerance = 0.02 // of the column's deviation
-	misses := make([]float64, len(logLik))
-	for j, v := range m.Variables {
-		if v.Derived == nil || v.Derived.Held() {
-			continue
+// miss the known values that the process did not see: those of derived columns, and those without an
+// offset. That steers draws toward them.
+func (m *Model) addMisses(logLik []float64, known, seen, x [][]float64) {
+	const ofDeviation, ofPace = 0.02, 0.2
+	add := func(t int, value, tolerance float64, drawn func(i int) float64) {
+		for path := range logLik {
+			logLik[path] += num.LogNormal((value-drawn(t*len(logLik)+path))/tolerance) - math.Log(tolerance)
 		}
+	}
+	for j, v := range m.Variables {
 		for t, value := range known[j] {
-			if math.IsNaN(value) || !math.IsNaN(v.Derived.Value(known, t)) {
-				continue
+			switch d := v.Derived; {
+			case math.IsNaN(value):
+			case math.IsNaN(seen[j][t]):
+				add(t, value, ofPace*v.Rule.Pace, func(i int) float64 { return x[j][i] })
+			case d != nil && !d.Held() && math.IsNaN(d.Value(known, t)):
+				add(t, value, ofDeviation*v.Deviation, func(i int) float64 { return d.Value(x, i) })
 			}
-			for path := range misses {
-				miss := (value - v.Derived.Value(x, t*len(misses)+path)) / (tolerance * v.Deviation)
-				misses[path] = num.LogNormal(miss) - math.Log(tolerance*v.Deviation)
-			}
-			floats.Add(logLik, misses)
 		}
 	}
 }

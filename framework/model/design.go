@@ -34,6 +34,10 @@ func (t *Trainer) design(ctx context.Context, p *plan) (*table, error) {
 		return nil, fmt.Errorf("only %d of the %d training rows, in %d sequences, have the %d earlier rows that the "+
 			"lags need; give longer sequences or a shorter lag", rows, t.set.Rows(), len(t.set.Sequences), depth(p.lags))
 	}
+	t, err := t.ruled(p)
+	if err != nil {
+		return nil, err
+	}
 	key := []any{
 		p.Season, p.Filters, p.MinLag, p.Marginals, p.NoPointMasses, p.Bounds, p.Exogenous, p.Plain, p.Seed,
 	}

@@ -122,7 +122,7 @@ func (m *Model) restoreVariables(r *registry.Registry) error {
 	for j := range m.Variables {
 		v := &m.Variables[j]
 		v.Filtered = m.chain.Takes(j)
-		if v.Derived != nil && !m.canDerive(v.Derived) {
+		if v.Derived != nil && !m.canDerive(v.Derived) || v.Rule != nil && !m.canRule(v) {
 			return fmt.Errorf("the variable %q is malformed", v.Name)
 		}
 		if err := v.Restore(r); err != nil {

@@ -31,7 +31,9 @@ func findings(m *margins, names []string) (found []string) {
 	for j, v := range m.variables {
 		if v.Derived != nil {
 			formulas = append(formulas, v.Derived.Describe(v.Name, names))
-		} else if holds := kind.Describe(v.Support, v.Masses); holds != kind.Real {
+		} else if v.Rule != nil {
+			formulas = append(formulas, v.Rule.Describe(v.Name, names))
+		} else if holds := kind.Describe(kind.Kind{Support: v.Support, Masses: v.Masses, Levels: v.Levels}); holds != kind.Real {
 			note(holds+":", j)
 		}
 	}

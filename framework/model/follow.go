@@ -21,7 +21,8 @@ func (p *Paths) follow(ctx context.Context, x [][]float64, n int) (*Paths, error
 		return p, nil
 	}
 	m := p.model
-	x = m.deduce(x)
+	values := m.deduce(x)
+	x = p.offsets(values)
 	one := new(*p)
 	if p.Paths > 1 {
 		one = p.Resample([]int{0})
@@ -40,7 +41,7 @@ func (p *Paths) follow(ctx context.Context, x [][]float64, n int) (*Paths, error
 	if err != nil {
 		return nil, err
 	}
-	one.noteHeld(x)
+	one.noteHeld(values)
 	alone := *p
 	alone.Filter, alone.Held, alone.ties, alone.taken = nil, nil, ties, 0
 	after, err := alone.followProcess(ctx, z, n)

@@ -51,7 +51,13 @@ func (m *Model) recent(set *dataset.Set, p *Paths) [][]float64 {
 	if m.stateful() {
 		rows += 20 * warmUp * m.Config.MinLag
 	}
-	rows += slices.Max(append(set.Ages(), 0))
+	unseen := slices.Max(append(set.Ages(), 0))
+	for _, x := range num.Rows(set.Columns, q.Start, q.End) {
+		if open := openRows(x); open < len(x) {
+			unseen = max(unseen, open)
+		}
+	}
+	rows += unseen
 	last := func() [][]float64 { return num.Rows(set.Columns, max(q.Start, q.End-rows), q.End) }
 	if slices.ContainsFunc(last(), num.HasNaN) {
 		rows += 50 * m.Depth() // the rows before a gap say what it hides

@@ -43,6 +43,13 @@ const mostValues = 125e6
 // Guess returns the gaps of the variables that are not derived, given all values of
 // their sequence, in the order of the rows. The set is in the model's order and units.
 func (m *Model) Guess(ctx context.Context, set *dataset.Set, ask Guessing) ([]Guess, error) {
+	if m.rules != nil {
+		return m.guessRuled(ctx, set, ask)
+	}
+	return m.guess(ctx, set, ask)
+}
+
+func (m *Model) guess(ctx context.Context, set *dataset.Set, ask Guessing) ([]Guess, error) {
 	if ask.Changes == nil {
 		ask.Changes = make([]dataset.Change, len(m.Variables))
 	}

@@ -61,6 +61,9 @@ func (t *Trainer) fitMargins(ctx context.Context, p *plan) (*margins, error) {
 		v.Open = !p.Plain
 		rows := columnOf(m.Prediction, j, t.set.Columns, t.steps())
 		m.ties[j], err = v.Fit(marginal, rows, cycles, m.z[j], num.Random(p.Seed, 1000+j))
+		if v.Rule != nil {
+			v.Summary = t.source.summaries[j]
+		}
 		return err
 	})
 }
@@ -71,6 +74,11 @@ func (t *Trainer) variables(p *plan, r roles) ([]margin.Variable, error) {
 	variables := make([]margin.Variable, len(kinds))
 	for j, k := range kinds {
 		name := t.set.Names[j]
+		var rule *relation.Rule
+		if t.rules != nil && t.rules[j] != nil { // what was declared holds for the column, and not for its offset
+			rule, r.declared[j] = t.rules[j], nil
+			k = k.OnSide(rule.Side)
+		}
 		for _, d := range r.declared[j] {
 			var err error
 			if k, err = d.Apply(k, name, t.observed(j)); err != nil {
@@ -78,9 +86,10 @@ func (t *Trainer) variables(p *plan, r roles) ([]margin.Variable, error) {
 			}
 		}
 		v := margin.Variable{Name: name, Exogenous: r.exogenous[j], Derived: derivations[j], Summary: t.summaries[j]}
-		v.Support = k.Support
+		v.Support, v.Rule = k.Support, rule
 		if v.Derived == nil {
 			v.Step, v.Masses = k.Step, slices.Clone(k.Masses)
+			v.Levels = k.Levels
 		}
 		variables[j] = v
 	}
@@ -102,7 +111,7 @@ func (t *Trainer) fitChain(p *plan, variables []margin.Variable) (f filtered, er
 		for j, v := range variables {
 			// A later filter would learn from residuals that the rounding has not reached in a simulation.
 			rounded := f.Mean[j] != nil && v.Censored() && !filter.Family.Info().ReadsValues
-			if !v.Scored() || rounded {
+			if !v.Scored() || rounded || v.Levels != nil {
 				continue
 			}
 			share := 0.0
@@ -189,6 +198,9 @@ func (t *Trainer) kinds(plain bool) []kind.Kind {
 
 // derivations returns, for each variable, how it follows from the others, or nil.
 func (t *Trainer) derivations(exogenous []bool) []*relation.Derivation {
+	if t.source != nil {
+		return t.source.derivations(exogenous)
+	}
 	found, _ := shared(t, func() ([]*relation.Derivation, error) {
 		var observed [][]float64
 		var mean, deviation []float64

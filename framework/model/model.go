@@ -9,6 +9,7 @@ import (
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/internal/kalman"
 	"github.com/dcbn/dcbn/framework/internal/margin"
+	"github.com/dcbn/dcbn/framework/internal/relation"
 	"github.com/dcbn/dcbn/framework/model/internal/chain"
 	"github.com/dcbn/dcbn/framework/model/internal/surprise"
 	"github.com/dcbn/dcbn/sdk"
@@ -61,6 +62,8 @@ type Model struct {
 	chain chain.Chain
 	// free lists the variables that are not derived.
 	free []int
+	// rules is nil if no variable has one.
+	rules relation.Rules
 	// standIn is the Gaussian process nearest to one that is not linear.
 	standIn func() (kalman.Process, error)
 }
@@ -69,6 +72,7 @@ type Model struct {
 func (m *Model) assemble() {
 	m.chain = newChain(m.Filters, m.Variables)
 	m.free = freeVariables(m.Variables)
+	m.rules = rulesOf(m.Variables)
 	m.standIn = sync.OnceValues(m.simulateStandIn)
 }
 
@@ -131,7 +135,7 @@ func (m *Model) Linear() (p kalman.Process, ok bool) {
 // filters nor ties, a linear one is Gaussian in its normal scores.
 func (m *Model) Exact() (p kalman.Process, ok bool) {
 	tied := slices.ContainsFunc(m.Variables, func(v margin.Variable) bool { return len(v.Masses) > 0 || v.Step > 0 })
-	if len(m.Filters) > 0 || tied {
+	if len(m.Filters) > 0 || tied || m.rules != nil {
 		return p, false
 	}
 	return m.Linear()

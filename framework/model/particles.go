@@ -86,6 +86,7 @@ func (p *Paths) Condition(rows [][]float64, set map[kalman.Cell]bool) (*Conditio
 		}
 	}
 	c.Paths, c.X = s.after, s.x
+	c.reconcile(p, rows)
 	return c, nil
 }
 
@@ -96,7 +97,8 @@ func (p *Paths) propose(rows [][]float64, set map[kalman.Cell]bool, noise [][]fl
 	size := len(noise[0])
 	s := &swarm{after: p.Resample(num.Indices(n)), x: num.Columns(d, size), noise: noise, logLik: make([]float64, n)}
 	s.cells = Cells{num.Columns(d, size), num.Columns(d, size), num.Columns(d, size)}
-	for j, column := range rows {
+	seen := p.offsets(rows)
+	for j, column := range seen {
 		for t, value := range column {
 			num.Fill(s.x[j][t*n:(t+1)*n], value)
 		}
@@ -104,7 +106,7 @@ func (p *Paths) propose(rows [][]float64, set map[kalman.Cell]bool, noise [][]fl
 	if err := s.after.advanceSetting(s.x, noise, s.cells, set); err != nil {
 		return nil, err
 	}
-	for j, column := range rows {
+	for j, column := range seen {
 		for t, value := range column {
 			if !math.IsNaN(value) && !set[kalman.Cell{Variable: j, Row: t}] && p.model.Variables[j].Scored() {
 				floats.Add(s.logLik, s.cells.Marginal[j][t*n:(t+1)*n])
@@ -113,7 +115,9 @@ func (p *Paths) propose(rows [][]float64, set map[kalman.Cell]bool, noise [][]fl
 		}
 	}
 	if p.ties == nil {
-		p.model.addMisses(s.logLik, rows, s.x)
+		s.after.build(s.x)
+		s.after.derive(s.x)
+		p.model.addMisses(s.logLik, rows, seen, s.x)
 	}
 	return s, nil
 }

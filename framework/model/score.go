@@ -58,11 +58,12 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 	s := &Scores{Set: set, Bits: make([]float64, rows), Cells: Cells{Marginal: num.Columns(d, rows)}, model: m}
 	// The filters pass over gaps by themselves, which leaves those to the process.
 	steps := set.Steps()
-	predicted, err := m.chain.Sweep(set.Columns, steps, set.Sequences, m.Config.MinLag)
+	y, broken := offsets(m.rules, set)
+	predicted, err := m.chain.Sweep(y, steps, set.Sequences, m.Config.MinLag)
 	if err != nil {
 		return nil, err
 	}
-	z, ties, err := m.standardize(set.Columns, predicted, steps, s.Marginal)
+	z, ties, err := m.standardize(y, predicted, steps, s.Marginal)
 	if err != nil {
 		return nil, err
 	}
@@ -70,27 +71,39 @@ func (m *Model) score(ctx context.Context, set *dataset.Set, innovations bool, s
 	if err := m.scoreProcess(ctx, s, scores, ties, innovations, seed); err != nil {
 		return nil, err
 	}
-	for j, column := range set.Columns {
-		scored := m.Variables[j].Scored()
-		for i, value := range column {
-			if math.IsNaN(value) || !scored {
-				s.Marginal[j][i], s.Dependence[j][i] = 0, 0
-				if innovations {
-					s.Innovation[j][i] = math.NaN()
-				}
-			}
-			s.Bits[i] += (s.Marginal[j][i] + s.Dependence[j][i]) * math.Log2E
-		}
+	for j := range y {
+		s.total(j, y[j])
 	}
 	if innovations {
 		s.z = z
-		s.examine()
+		s.examine(y, broken)
 	}
 	if !num.Finite(s.Bits) {
 		return nil,
 			errors.New("a value lies so far from the training data that its density underflows; check the data's units")
 	}
 	return s, nil
+}
+
+// total adds the cells of variable j to the rows' bits. y is what the model saw of it.
+func (s *Scores) total(j int, y []float64) {
+	v := &s.model.Variables[j]
+	scored := v.Scored()
+	for i, value := range y {
+		if math.IsNaN(value) || !scored {
+			s.Marginal[j][i], s.Dependence[j][i] = 0, 0
+			if s.Innovation != nil {
+				s.Innovation[j][i] = math.NaN()
+			}
+		}
+	}
+	for k := 0; k < len(s.Set.Sequences) && v.Rule != nil; k++ {
+		q := s.Set.Sequences[k]
+		v.Rule.Complete(s.Marginal[j][q.Start:], s.Set.Columns[j][q.Start:q.End], y[q.Start:], v.Mean, v.Deviation)
+	}
+	for i := range y {
+		s.Bits[i] += (s.Marginal[j][i] + s.Dependence[j][i]) * math.Log2E
+	}
 }
 
 // Residuals returns what the marginals describe: the set's columns in the
@@ -100,7 +113,8 @@ func (m *Model) Residuals(set *dataset.Set) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	predicted, err := m.chain.Sweep(set.Columns, set.Steps(), set.Sequences, m.Config.MinLag)
+	y, _ := offsets(m.rules, set)
+	predicted, err := m.chain.Sweep(y, set.Steps(), set.Sequences, m.Config.MinLag)
 	return predicted.Residual, err
 }
 

@@ -104,11 +104,6 @@ func (s *smoother) each(f func(j int, r *series) error) error {
 	})
 }
 
-// remembers reports whether any filter's mean depends on a gap.
-func (s *smoother) remembers() bool {
-	return slices.ContainsFunc(s.series, func(r *series) bool { return r != nil && r.memory != nil })
-}
-
 var errTangled = errors.New("too many gaps lie within reach of the model's longest lag to be filled together; " +
 	"give fewer columns, or fit a model with shorter lags")
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/internal/margin"
+	"github.com/dcbn/dcbn/framework/internal/relation"
 	"github.com/dcbn/dcbn/framework/profile"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
@@ -31,6 +32,9 @@ type Trainer struct {
 	steps     func() []float64
 	profile   func() profile.Profile
 	stages    sync.Map
+	// source is set in a trainer of the offsets that some rules give of the source's columns.
+	source *Trainer
+	rules  relation.Rules
 }
 
 // Trainer checks that the set can be modelled.
@@ -51,8 +55,12 @@ func (c *Catalog) Trainer(set *dataset.Set) (*Trainer, error) {
 	if err != nil {
 		return nil, err
 	}
+	return c.newTrainer(sorted, set.Names)
+}
+
+func (c *Catalog) newTrainer(sorted *dataset.Set, names []string) (*Trainer, error) {
 	t := &Trainer{
-		catalog: c, set: sorted, columns: set.Names, steps: sync.OnceValue(sorted.Steps),
+		catalog: c, set: sorted, columns: names, steps: sync.OnceValue(sorted.Steps),
 		profile:   sync.OnceValue(func() profile.Profile { return profile.Diagnose(sorted) }),
 		summaries: make([]margin.Summary, len(names)), gappy: make([]bool, len(names)),
 	}

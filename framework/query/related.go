@@ -54,7 +54,7 @@ func relationsOf(m *model.Model, set *dataset.Set, changes []dataset.Change) (re
 			t := term{variable: i, weight: -weights[k], deviation: m.Variables[i].Deviation}
 			t.log = changes[i] == dataset.LogReturns
 			if changes[i] == "" {
-				t.support = m.Variables[i].Support
+				t.support = m.Variables[i].Range()
 			}
 			r.terms = append(r.terms, t)
 		}

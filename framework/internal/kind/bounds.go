@@ -58,6 +58,9 @@ func parseDeclaration(text string) (d Declaration, ok bool) {
 
 func ordered(s sdk.Support) bool { return s.Low == nil || s.High == nil || *s.Low < *s.High }
 
+// Frees reports whether it lets its columns hold any number.
+func (d Declaration) Frees() bool { return d.anything }
+
 // Apply returns the kind of the column x as declared.
 func (d Declaration) Apply(k Kind, name string, x []float64) (Kind, error) {
 	if at := slices.IndexFunc(x, func(value float64) bool { return d.support.Nearest(value) != value }); at >= 0 {
@@ -65,11 +68,12 @@ func (d Declaration) Apply(k Kind, name string, x []float64) (Kind, error) {
 	}
 	switch {
 	case d.anything:
-		k.Support, k.Step = sdk.Support{}, 0
+		k = Kind{Masses: k.Masses}
 	case d.support.Whole:
 		k.Support.Whole = true
 	default:
 		k.Support.Low, k.Support.High = d.support.Low, d.support.High
+		k.Levels = nil
 	}
 	return k, nil
 }

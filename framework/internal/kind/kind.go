@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
@@ -15,6 +16,8 @@ type Kind struct {
 	// Step is that of its grid, if the grid is too coarse for a density.
 	Step   float64
 	Masses []PointMass
+	// Levels are all its values, ascending, if it has only a few and is not just 0 or 1.
+	Levels []float64
 }
 
 // Of says what a column can hold, as in "counts" or "never negative, with a
@@ -23,15 +26,18 @@ func Of(x []float64) string {
 	if x = num.Observed(x); num.Constant(x) {
 		return "constant"
 	}
-	k := Find(x, PointMasses(x))
-	return Describe(k.Support, k.Masses)
+	return Describe(Find(x, PointMasses(x)))
 }
 
 // Real describes a column that can hold any number.
 const Real = "real"
 
-// Describe puts a support and point masses into words.
-func Describe(s sdk.Support, masses []PointMass) string {
+// Describe puts a kind into words.
+func Describe(k Kind) string {
+	if k.Levels != nil {
+		return "one of " + strings.ReplaceAll(strings.Trim(fmt.Sprint(k.Levels), "[]"), " ", ", ")
+	}
+	s, masses := k.Support, k.Masses
 	text := Real
 	if s.Whole {
 		text = "whole"
@@ -73,6 +79,8 @@ func Find(x []float64, masses []PointMass) Kind {
 	binary := !slices.ContainsFunc(x, func(value float64) bool { return value != 0 && value != 1 })
 	if binary {
 		k.Support.High = new(1.0)
+	} else if k.Levels = findLevels(x); k.Levels != nil {
+		k.Support.Low, k.Support.High = new(k.Levels[0]), new(slices.Max(k.Levels))
 	}
 	for i := range k.Masses {
 		m := &k.Masses[i]
@@ -87,6 +95,17 @@ func Find(x []float64, masses []PointMass) Kind {
 		if i > 0 {
 			m.Low = max(m.Low, k.Masses[i-1].High)
 		}
+	}
+	return k
+}
+
+// OnSide returns the kind of a column that is never negative if side is 1, and never positive if it is −1.
+func (k Kind) OnSide(side float64) Kind {
+	if side > 0 && k.Support.Low == nil {
+		k.Support.Low = new(0.0)
+	}
+	if side < 0 && k.Support.High == nil {
+		k.Support.High = new(0.0)
 	}
 	return k
 }

@@ -2,6 +2,7 @@ package margin
 
 import (
 	"math"
+	"slices"
 
 	"github.com/dcbn/dcbn/framework/internal/kind"
 	"github.com/dcbn/dcbn/internal/num"
@@ -117,9 +118,18 @@ func (v *Variable) Score(c Rows, z, logDensity []float64) (sdk.Ties, error) {
 // trace is the share of its density that is left to a value which the variable cannot hold.
 const trace = 1e-3
 
-// Breaches returns the rows of x whose values the variable cannot hold: those beyond a bound whose cell takes in all
-// that lies beyond.
+// Breaches returns the rows of x whose values the variable cannot hold: those off its levels, or beyond a bound whose
+// cell takes in all that lies beyond.
 func (v *Variable) Breaches(x []float64) (rows []int) {
+	if v.Levels != nil {
+		room := 1e-3 * (slices.Max(v.Levels) - v.Levels[0])
+		for i, value := range x {
+			if math.Abs(value-kind.NearestLevel(v.Levels, value)) > room {
+				rows = append(rows, i)
+			}
+		}
+		return rows
+	}
 	if v.Step == 0 && (!v.Open || len(v.Masses) == 0) {
 		return nil
 	}

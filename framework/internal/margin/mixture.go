@@ -147,7 +147,9 @@ func (v *Variable) Confine(x []float64) {
 		return
 	}
 	for i, value := range x {
-		x[i] = v.Support.Nearest(value)
+		if x[i] = v.Support.Nearest(value); v.Levels != nil && !math.IsNaN(value) {
+			x[i] = kind.NearestLevel(v.Levels, value)
+		}
 	}
 }
 

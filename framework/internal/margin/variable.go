@@ -17,11 +17,15 @@ type Variable struct {
 	Exogenous bool   `json:"exogenous,omitempty"`
 	// Derived is set for a column that others determine, and which has no marginal.
 	Derived *relation.Derivation `json:"derived,omitempty"`
+	// Rule is set for a column that keeps to one side of a base. All below but the Summary is then of its offset.
+	Rule *relation.Rule `json:"rule,omitempty"`
 
 	// Support is what the column can hold. Step is that of its grid, if that is so
 	// coarse that a value is scored as the probability of its cell.
 	Support sdk.Support `json:"support,omitzero"`
 	Step    float64     `json:"step,omitempty"`
+	// Levels are all its values, if it has only a few.
+	Levels []float64 `json:"levels,omitempty"`
 
 	Marginal string           `json:"marginal"`
 	Version  string           `json:"version"`
@@ -55,6 +59,14 @@ type Variable struct {
 // exogenous nor derived.
 func (v Variable) Scored() bool { return !v.Exogenous && v.Derived == nil }
 
+// Range returns what the column itself can hold.
+func (v Variable) Range() sdk.Support {
+	if v.Rule != nil {
+		return v.Rule.Support
+	}
+	return v.Support
+}
+
 // Censored reports whether its grid or its bounds hide much of a continuous value.
 func (v Variable) Censored() bool {
 	return v.Step > 0 || slices.ContainsFunc(v.Masses, func(m kind.PointMass) bool { return m.Bound != 0 })
@@ -76,7 +88,8 @@ func (v *Variable) wrap(err error) error {
 
 // Restore checks a variable that was read from a file, and finds its family.
 func (v *Variable) Restore(families sdk.Library) (err error) {
-	if v.Derived != nil && (v.Step != 0 || v.Masses != nil) || !v.Shift.valid() || v.Step < 0 {
+	if v.Derived != nil && (v.Step != 0 || v.Masses != nil) || !v.Shift.valid() || v.Step < 0 ||
+		v.Levels != nil && (len(v.Levels) < 2 || !slices.IsSorted(v.Levels)) {
 		return fmt.Errorf("the variable %q is malformed", v.Name)
 	}
 	if v.Derived != nil {

@@ -106,6 +106,12 @@ func (s *Scenario) drift(ctx context.Context, m *model.Model, h *model.History, 
 			return err
 		}
 	}
+	m.Settle(x, func() { s.shift(x, free, n) })
+	return nil
+}
+
+// shift adds to each step of x what gives the free paths the wanted drift.
+func (s *Scenario) shift(x, free [][]float64, n int) {
 	for j, wanted := range s.drifts {
 		u := s.units[j]
 		for t, assumed := range s.Rows[j] {
@@ -123,6 +129,4 @@ func (s *Scenario) drift(ctx context.Context, m *model.Model, h *model.History, 
 			floats.AddConst(shift, x[j][t*n:][:n])
 		}
 	}
-	m.Settle(x)
-	return nil
 }

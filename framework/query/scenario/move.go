@@ -104,7 +104,12 @@ func (mv *Move) Apply(x [][]float64, paths, first int, random *rand.Rand) {
 	if rows <= 0 {
 		return
 	}
-	x, seed := num.Rows(x, 0, rows*paths), random.Uint64()
+	x = num.Rows(x, 0, rows*paths)
+	mv.model.Settle(x, func() { mv.moveRows(x, paths, first, random.Uint64()) })
+}
+
+func (mv *Move) moveRows(x [][]float64, paths, first int, seed uint64) {
+	rows := len(x[0]) / paths
 	parallel.Each(len(x), func(j int) {
 		if mv.marginals[j] == nil {
 			return
@@ -120,7 +125,6 @@ func (mv *Move) Apply(x [][]float64, paths, first int, random *rand.Rand) {
 			meet(mv.model, j, x, func(source int) bool { return !mv.brought[source] })
 		}
 	}
-	mv.model.Settle(x)
 }
 
 func (mv *Move) moveCell(j, t int, values []float64, random *rand.Rand) {
@@ -181,7 +185,7 @@ func (mv *Move) takeBack(s *Scenario, moved [][]float64, paths int) (*Scenario, 
 			}
 			from, to := newRanks(moved[j][t*paths:][:paths]), mv.pilot[j][t]
 			if !slices.Equal(from.draws, to.draws) && !from.constant() {
-				own.Rows[j][t] = v.Support.Nearest(to.value(from.score(value, nil)))
+				own.Rows[j][t] = v.Range().Nearest(to.value(from.score(value, nil)))
 			}
 		}
 	}
@@ -209,15 +213,16 @@ func (s *Scenario) impose(m *model.Model, x [][]float64, n int) {
 			}
 		}
 	}
-	fill()
-	for j, v := range m.Variables {
-		for t, value := range s.Rows[j] {
-			if v.Derived != nil && !math.IsNaN(value) {
-				meet(m, j, num.Rows(x, t*n, (t+1)*n), func(source int) bool { return math.IsNaN(s.Rows[source][t]) })
+	m.Settle(x, func() {
+		fill()
+		for j, v := range m.Variables {
+			for t, value := range s.Rows[j] {
+				if v.Derived != nil && !math.IsNaN(value) {
+					meet(m, j, num.Rows(x, t*n, (t+1)*n), func(source int) bool { return math.IsNaN(s.Rows[source][t]) })
+				}
 			}
 		}
-	}
-	m.Settle(x)
+	})
 	fill()
 }
 
