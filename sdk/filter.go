@@ -37,6 +37,7 @@ type Training struct {
 	// Cycles are those of the calendar, shortest first. Data without dates have
 	// none.
 	Cycles    []Cycle
+	Dates     Dates
 	Sequences []Sequence
 }
 
@@ -55,6 +56,8 @@ type Adapted struct {
 	Findings  []Finding
 	// Edges are those by which it lets one variable act on another. A lag of 1 is the model's smallest.
 	Edges []Edge
+	// Cycles, unless nil, replace the calendar's as those whose seasons the marginals look for.
+	Cycles []Cycle
 }
 
 // Finding is something that a filter found in some variables. dcbn prints it as
@@ -64,6 +67,16 @@ type Finding struct {
 	What string `json:"what"`
 	// Variables are positions in Training.Names.
 	Variables []int `json:"variables"`
+	// Stretches say where it is, if it has dates.
+	Stretches []Stretch `json:"stretches,omitempty"`
+}
+
+// Stretch is the rows from Start up to End of one variable, in one of Training.Sequences.
+type Stretch struct {
+	Variable int `json:"variable"`
+	Sequence int `json:"sequence"`
+	Start    int `json:"start"`
+	End      int `json:"end"`
 }
 
 // Run is a block of rows for a Filter. Its columns are indexed

@@ -12,6 +12,14 @@ type Known struct {
 	// Exogenous holds the series that are conditioned on, as [series][row]. NaN
 	// marks a missing cell.
 	Exogenous [][]float64
+	// Next holds their values in the row after each, with NaN where those are not yet known. It may be nil, and is
+	// for a plugin.
+	Next [][]float64
+	// Recording names the one that the rows belong to, or is "" in a simulation that continues none.
+	Recording string
+	// Training says that the later stages will be fitted to the residuals of these rows. A filter may then keep a
+	// cell from them, as one in a break, by a mean of NaN.
+	Training bool
 }
 
 // Cycle is a period that the calendar suggests, such as a day in hourly data.

@@ -65,7 +65,7 @@ func (t *Trainer) layOut(ctx context.Context, p *plan, m *margins) *table {
 		d.Ties = append(d.Ties, ties)
 		d.Exogenous = append(d.Exogenous, m.variables[j].Exogenous)
 		d.Values = append(d.Values, dataset.Gather(m.Residual[j], spans))
-		if t.gappy[j] {
+		if t.gappy[j] || num.HasNaN(m.Mean[j]) {
 			if d.Missing == nil {
 				d.Missing = make([][]bool, len(free))
 			}

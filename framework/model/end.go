@@ -108,7 +108,7 @@ func (m *Model) noteEnd(ctx context.Context, set *dataset.Set) error {
 	if m.Calendar = new(set.Calendar()); m.dated() {
 		m.FirstTime = set.TimeLabel(0)
 	}
-	p := m.Start(1, num.Random(m.Config.Seed, 0))
+	p := m.inLast(set).Start(1, num.Random(m.Config.Seed, 0))
 	p, err := p.follow(ctx, m.recent(set, p), 1)
 	if err == nil {
 		m.EndAt(p, set)

@@ -38,7 +38,8 @@ func findings(m *margins, names []string) (found []string) {
 		}
 	}
 	for _, phrase := range phrases {
-		found = append(found, phrase+" "+listNames(holders[phrase], names))
+		dates := listDates(m.episodes, strings.TrimSuffix(phrase, " in"))
+		found = append(found, phrase+" "+listNames(holders[phrase], names)+dates)
 	}
 	return append(found, formulas...)
 }

@@ -115,6 +115,7 @@ func (m *Model) History(given *dataset.Set, seed uint64) (*History, error) {
 
 // alone makes h start afresh, with the rows of a prepared set.
 func (m *Model) alone(h *History, set *dataset.Set) *History {
+	h.From.model = m.inLast(set)
 	h.X, h.Set, h.Prepared = m.recent(set, h.From), set, set
 	return h.endOn(lastPricesOf(set))
 }
@@ -178,7 +179,7 @@ func (m *Model) checkHolidays(raw *dataset.Set) error {
 // resume makes h go on from the model's End, with the rows of h.Set from first on.
 func (m *Model) resume(h *History, first int) (*History, error) {
 	raw := h.Set
-	h.From = m.Resume(h.From.random).Expect(raw.Steps()[first:])
+	h.From = m.inLast(raw).Resume(h.From.random).Expect(raw.Steps()[first:])
 	x := num.Rows(raw.Columns, first, raw.Rows())
 	rows := len(x[0])
 	h.X, h.Prepared = x, dataset.New(raw.Names, x)

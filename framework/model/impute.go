@@ -66,7 +66,7 @@ func (m *Model) guess(ctx context.Context, set *dataset.Set, ask Guessing) ([]Gu
 		if !slices.ContainsFunc(freeOf(m, y), num.HasNaN) {
 			return nil
 		}
-		from := m.Start(1, num.Random(ask.Seed, k)).Expect(steps[q.Start:q.End])
+		from := m.in(set, q, steps).Start(1, num.Random(ask.Seed, k)).Expect(steps[q.Start:q.End])
 		all[k], err = ask.sequence(ctx, from, y, advance)
 		for i := range all[k] {
 			all[k][i].Row += q.Start

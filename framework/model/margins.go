@@ -30,6 +30,9 @@ type filtered struct {
 	chain.Prediction
 	filters  []*chain.Filter
 	findings []sdk.Finding
+	episodes []Episode
+	// cycles, unless nil, are those that a filter has named for the marginals.
+	cycles []sdk.Cycle
 }
 
 func (t *Trainer) fitMargins(ctx context.Context, p *plan) (*margins, error) {
@@ -44,8 +47,8 @@ func (t *Trainer) fitMargins(ctx context.Context, p *plan) (*margins, error) {
 	if m.filtered, err = t.fitChain(p, m.variables); err != nil {
 		return nil, err
 	}
-	var cycles []sdk.Cycle
-	if p.Season.Name != NoFilter {
+	cycles := m.cycles
+	if cycles == nil && p.Season.Name != NoFilter {
 		cycles = t.set.Cycles()
 	}
 	return m, parallel.For(len(m.variables), func(j int) (err error) {
@@ -59,7 +62,7 @@ func (t *Trainer) fitMargins(ctx context.Context, p *plan) (*margins, error) {
 			v.Masses = nil
 		}
 		v.Open = !p.Plain
-		rows := columnOf(m.Prediction, j, t.set.Columns, t.steps())
+		rows := columnOf(m.Prediction, j, t.set.Columns, t.steps()).Taught()
 		m.ties[j], err = v.Fit(marginal, rows, cycles, m.z[j], num.Random(p.Seed, 1000+j))
 		if v.Rule != nil {
 			v.Summary = t.source.summaries[j]
@@ -143,7 +146,7 @@ func (t *Trainer) extend(f filtered, choice registry.Chosen[sdk.Filter], c chain
 	minLag int) (filtered, error) {
 	training := &sdk.Training{
 		Names: num.Pick(t.set.Names, offered), Supports: num.Pick(c.Supports, offered), Tied: tied,
-		Exogenous: num.Pick(t.set.Names, c.Exogenous), Cycles: t.set.Cycles(),
+		Exogenous: num.Pick(t.set.Names, c.Exogenous), Cycles: t.set.Cycles(), Dates: t.set.Dates(),
 		Returns: num.Pick(t.profile().Returns, offered), Changes: num.Pick(t.profile().Changes, offered),
 	}
 	for k, j := range offered {
@@ -151,16 +154,23 @@ func (t *Trainer) extend(f filtered, choice registry.Chosen[sdk.Filter], c chain
 			training.Supports[k] = sdk.Support{}
 		}
 	}
+	c.Context.Training = true
+	var spans []dataset.Sequence
 	for _, q := range t.set.Sequences {
 		rows := num.Rows(append(slices.Clone(f.Residual), t.steps()), q.Start, q.End)
+		own := c.In(q.Name, rows, rows[len(rows)-1])
 		for phase := range min(minLag, q.End-q.Start) {
 			x := num.Thin(rows, phase, minLag)
-			sequence := sdk.Sequence{X: num.Pick(x, offered), Known: c.Known(x, x[len(x)-1])}
+			sequence := sdk.Sequence{X: num.Pick(x, offered), Known: own.Known(x, x[len(x)-1])}
 			sequence.Values = num.Thin(num.Rows(num.Pick(f.Values, offered), q.Start, q.End), phase, minLag)
 			training.Sequences = append(training.Sequences, sequence)
+			spans = append(spans, dataset.Sequence{Name: q.Name, Start: q.Start + phase, Offset: q.Offset + phase})
 		}
 	}
 	filter, findings, err := chain.Fit(choice, training, offered)
+	if err == nil && filter.Cycles != nil {
+		f.cycles = filter.Cycles
+	}
 	if err != nil || len(filter.Variables) == 0 {
 		return f, err
 	}
@@ -171,6 +181,8 @@ func (t *Trainer) extend(f filtered, choice registry.Chosen[sdk.Filter], c chain
 		},
 		filters:  append(slices.Clip(f.filters), filter),
 		findings: slices.Concat(f.findings, findings),
+		episodes: slices.Concat(f.episodes, t.episodes(findings, spans, minLag)),
+		cycles:   f.cycles,
 	}
 	return longer, c.SweepFilter(filter, longer.Prediction, t.steps(), t.set.Sequences, minLag)
 }

@@ -29,6 +29,8 @@ type Model struct {
 	Description string `json:"description"`
 	// Findings say what the training rows showed, in the field's words.
 	Findings []string `json:"findings,omitempty"`
+	// Episodes are the findings that have dates.
+	Episodes []Episode `json:"episodes,omitempty"`
 	// Trials are the candidates that Auto compared.
 	Trials []Trial `json:"trials,omitempty"`
 	// Rows counts the training rows.

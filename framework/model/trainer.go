@@ -141,8 +141,8 @@ func (t *Trainer) fit(ctx context.Context, p *plan, initial bool) (*Model, error
 	}
 	m := &Model{
 		Format: Format, Columns: t.columns, Data: t.set.Options, Config: p.Config, Rows: t.set.Rows(),
-		Findings: findings(table.margins, t.set.Names),
-		Lags:     p.lags, FirstStep: t.steps()[0], Variables: table.variables, Filters: table.filters,
+		Findings: findings(table.margins, t.set.Names), Episodes: table.episodes,
+		Lags: p.lags, FirstStep: t.steps()[0], Variables: table.variables, Filters: table.filters,
 	}
 	m.Data.From, m.Data.To, m.Data.Tags = "", "", ""
 	m.assemble()

@@ -101,6 +101,7 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	}
 	p := &Prediction{Summaries: make([][]Summary, len(m.Variables))}
 	assumed.Steps, p.Times = q.clock(h)
+	h = h.Foreseeing(assumed.Rows, assumed.Steps)
 	if err := q.setMarginals(m, assumed, p.Times, leveler); err != nil {
 		return nil, err
 	}

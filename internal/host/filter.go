@@ -45,6 +45,7 @@ func (f filter) Advance(p sdk.Params, r *sdk.Run) error {
 		c.in = append(c.in, known...)
 		c.settings.Known = len(known)
 		c.settings.Supports = r.Supports
+		c.settings.Recordings, c.settings.Training = []string{r.Known.Recording}, r.Known.Training
 	}
 	if _, _, err := f.do(c); err != nil {
 		return err
@@ -56,6 +57,9 @@ func (f filter) Advance(p sdk.Params, r *sdk.Run) error {
 			}
 		}
 	}
+	if r.Known.Training && f.readsKnown {
+		return f.refuse(c, math.IsNaN, r.Scale...)
+	}
 	return f.refuse(c, math.IsNaN, out[:2*len(r.X)]...)
 }
 
@@ -65,11 +69,13 @@ type adapter struct{ filter }
 func (a adapter) Adapt(o sdk.Options, t *sdk.Training) (sdk.Adapted, error) {
 	c := call{method: wire.Method_FILTER_ADAPT, room: anyArray, settings: wire.Settings{
 		Options: o, Names: t.Names, Supports: t.Supports, Tied: t.Tied, Exogenous: t.Exogenous, Cycles: t.Cycles,
+		Dates: t.Dates,
 	}}
 	for _, s := range t.Sequences {
 		known := wire.PackKnown(s.Known)
 		c.in = append(append(c.in, s.X...), known...)
 		c.settings.Variables = len(s.X)
+		c.settings.Recordings, c.settings.Training = append(c.settings.Recordings, s.Recording), s.Training
 		c.settings.Known = len(known)
 	}
 	head, out, err := a.do(c)
@@ -88,6 +94,6 @@ func (a adapter) Adapt(o sdk.Options, t *sdk.Training) (sdk.Adapted, error) {
 		}
 		last = j
 	}
-	adapted := sdk.Adapted{Variables: answer.Variables, Params: out[0], Findings: answer.Findings}
+	adapted := sdk.Adapted{Variables: answer.Variables, Params: out[0], Findings: answer.Findings, Cycles: answer.Cycles}
 	return adapted, a.refuse(c, notFinite, out[0])
 }

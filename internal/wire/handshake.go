@@ -56,26 +56,35 @@ type Settings struct {
 	Simulate  bool `json:"simulate,omitempty"`
 	// Known counts the arrays that follow the variables: see [PackKnown].
 	Known int `json:"known,omitempty"`
+	// Recordings holds the Recording of sdk.Known for each sequence of the call, and Training is that of them all.
+	Recordings []string `json:"recordings,omitempty"`
+	Training   bool     `json:"training,omitempty"`
 
-	// Supports, Tied, Exogenous and Cycles are, with Names, those of an
+	// Supports, Tied, Exogenous, Cycles and Dates are, with Names, those of an
 	// sdk.Training.
 	Supports  []sdk.Support `json:"supports,omitempty"`
 	Tied      []float64     `json:"tied,omitempty"`
 	Exogenous []string      `json:"exogenous,omitempty"`
 	Cycles    []sdk.Cycle   `json:"cycles,omitempty"`
+	Dates     sdk.Dates     `json:"dates,omitzero"`
 }
 
 // Adapted is the head of the answer to FILTER_ADAPT.
 type Adapted struct {
 	Variables []int         `json:"variables"`
 	Findings  []sdk.Finding `json:"findings"`
+	Cycles    []sdk.Cycle   `json:"cycles"`
 }
 
 // PackKnown returns the steps, and then each exogenous series.
 func PackKnown(k sdk.Known) [][]float64 { return append([][]float64{k.Steps}, k.Exogenous...) }
 
-// UnpackKnown undoes PackKnown.
-func UnpackKnown(arrays [][]float64) (k sdk.Known) {
+// UnpackKnown undoes PackKnown, for a sequence of the call.
+func (s Settings) UnpackKnown(arrays [][]float64, sequence int) (k sdk.Known) {
+	k.Training = s.Training
+	if sequence < len(s.Recordings) {
+		k.Recording = s.Recordings[sequence]
+	}
 	if len(arrays) > 0 && len(arrays[0]) > 0 {
 		k.Steps = arrays[0]
 	}

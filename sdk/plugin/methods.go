@@ -130,7 +130,7 @@ func advance(f sdk.Filter, r request) ([][]float64, error) {
 	room := func() [][]float64 { return num.Columns(r.Variables, len(columns[0])) }
 	run := &sdk.Run{
 		States: states, X: columns[:r.Variables], Mean: room(), Scale: room(),
-		Known: wire.UnpackKnown(columns[r.Variables:]), Supports: r.Supports,
+		Known: r.UnpackKnown(columns[r.Variables:], 0), Supports: r.Supports,
 	}
 	answer := slices.Concat(run.Mean, run.Scale, run.States)
 	if r.Simulate {
@@ -142,8 +142,9 @@ func advance(f sdk.Filter, r request) ([][]float64, error) {
 
 func adapt(a sdk.Adapter, r request) ([][]float64, error) {
 	t := &sdk.Training{Names: r.Names, Supports: r.Supports, Tied: r.Tied, Exogenous: r.Exogenous, Cycles: r.Cycles}
+	t.Dates = r.Dates
 	for columns := range slices.Chunk(r.arrays, max(r.Variables+r.Known, 1)) {
-		sequence := sdk.Sequence{X: columns[:r.Variables], Known: wire.UnpackKnown(columns[r.Variables:])}
+		sequence := sdk.Sequence{X: columns[:r.Variables], Known: r.UnpackKnown(columns[r.Variables:], len(t.Sequences))}
 		t.Sequences = append(t.Sequences, sequence)
 	}
 	adapted, err := a.Adapt(r.Options, t)
@@ -151,7 +152,7 @@ func adapt(a sdk.Adapter, r request) ([][]float64, error) {
 		return nil, err
 	}
 	r.answer.Json, err = json.Marshal(wire.Adapted{
-		Variables: adapted.Variables, Findings: adapted.Findings,
+		Variables: adapted.Variables, Findings: adapted.Findings, Cycles: adapted.Cycles,
 	})
 	return one(adapted.Params, err)
 }

@@ -53,6 +53,26 @@ type Rows struct {
 	days []day
 }
 
+// NewRows returns rows that are safe for concurrent use.
+func NewRows(steps []float64, dates sdk.Dates, holidays, inputs [][]float64) *Rows {
+	r := &Rows{Steps: steps, Dates: dates, Holidays: holidays, Inputs: inputs}
+	if len(dates.Days) > 0 {
+		r.calendar()
+	}
+	return r
+}
+
+// Slice returns a view of the rows from start up to end.
+func (r *Rows) Slice(start, end int) *Rows {
+	part := *r
+	part.Steps = r.Steps[start:end]
+	part.Inputs = num.Rows(r.Inputs, start, end)
+	if r.days != nil {
+		part.days = r.days[start:end]
+	}
+	return &part
+}
+
 // day is the date of a row.
 type day struct {
 	number float64

@@ -14,6 +14,17 @@ import (
 // Mean and scale are nil if none applies.
 type Rows struct{ X, Mean, Scale, Residual, Steps []float64 }
 
+// Taught returns the rows with a gap wherever a filter has kept one from the later stages.
+func (c Rows) Taught() Rows {
+	if num.HasNaN(c.Mean) {
+		c.X = append([]float64{}, c.X...)
+		for i, mean := range c.Mean {
+			c.X[i] += 0 * mean
+		}
+	}
+	return c
+}
+
 // standard returns the residual that a value would be in row i.
 func (c Rows) standard(i int, value float64) float64 {
 	if c.Mean == nil {

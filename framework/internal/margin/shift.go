@@ -1,6 +1,8 @@
 package margin
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/dcbn/dcbn/internal/censored"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/terms"
 )
 
 // Shift is the season and the trend of a variable that keeps its point masses, such as
@@ -29,124 +32,75 @@ type Shift struct {
 	Deviation float64   `json:"deviation"`
 }
 
-func (s *Shift) terms(steps []float64) [][]float64 {
-	return append(harmonics(s.Periods, steps), s.polynomials(s.Degree, steps)...)
-}
-
-// polynomials returns Legendre's, from the first up to that degree.
-func (s *Shift) polynomials(degree int, steps []float64) [][]float64 {
-	columns := num.Columns(degree, len(steps))
-	for i, step := range steps {
-		u := min(max(2*(step-s.First)/(s.Last-s.First)-1, -1), 1)
-		before, p := 1.0, u
-		for k, column := range columns {
-			column[i] = p
-			n := float64(k + 1)
-			before, p = p, ((2*n+1)*u*p-n*before)/(n+1)
-		}
+// columns returns the regressors at those steps.
+func (s *Shift) columns(steps []float64) [][]float64 {
+	var all []terms.Term
+	for _, period := range s.Periods {
+		all = append(all, terms.Term{Kind: terms.Harmonic, Period: period})
 	}
-	return columns
-}
-
-// harmonics returns a cosine and a sine of each period.
-func harmonics(periods, steps []float64) [][]float64 {
-	columns := num.Columns(2*len(periods), len(steps))
-	for k, period := range periods {
-		for i, step := range steps {
-			if i > 0 && step == steps[i-1] { // the same step on another path
-				columns[2*k][i], columns[2*k+1][i] = columns[2*k][i-1], columns[2*k+1][i-1]
-				continue
-			}
-			turns := step / period
-			columns[2*k+1][i], columns[2*k][i] = math.Sincos(2 * math.Pi * (turns - math.Floor(turns)))
-		}
+	for degree := 1; degree <= s.Degree; degree++ {
+		all = append(all, s.polynomial(degree))
 	}
-	return columns
+	return terms.Columns(all, &terms.Rows{Steps: steps})
 }
 
-// fitShift returns the harmonics of the cycles, and the trend, that the scores show, or nil.
+func (s *Shift) polynomial(degree int) terms.Term {
+	return terms.Term{Kind: terms.Trend, Index: degree, From: s.First, To: s.Last}
+}
+
+// fitShift returns the harmonics of the cycles, and the trend, that the scores show, or nil. Without cycles, and so
+// without a clock, it looks for neither. The terms must add to the score before, so that long spells are not taken
+// for a season.
 func fitShift(z []float64, ties sdk.Ties, steps []float64, cycles []sdk.Cycle) *Shift {
-	const mostHarmonics, fewestCycles, highestDegree = 6, 2, 3
-	if len(cycles) == 0 {
-		return nil
-	}
+	// A cycle must pass BIC clearly. Once it has, a harmonic that refines it need only pass at 5%.
+	const mostHarmonics, fewestCycles, highestDegree, refining = 6, 2, 3, 3
 	var seen, when []float64
-	for i, score := range z {
-		if !math.IsNaN(score) {
-			seen = append(seen, score)
+	for i := 0; i < len(z) && cycles != nil; i++ {
+		if !math.IsNaN(z[i]) {
+			seen = append(seen, z[i])
 			when = append(when, steps[i])
 		}
 	}
+	n := len(seen) - 1
+	if n < 1 {
+		return nil
+	}
 	s := &Shift{First: slices.Min(when), Last: slices.Max(when)}
-	test, strict := newPeakTest(seen), 2*math.Log(float64(len(seen)))+4
-	for _, cycle := range cycles {
+	rows, strict := &terms.Rows{Steps: when[1:]}, math.Log(float64(n))+2
+	candidates := []terms.Candidate{terms.Forced(slices.Repeat([]float64{1}, n), seen[:n])}
+	offered := []terms.Term{{}}
+	for family, cycle := range cycles {
 		if s.Last-s.First+1 < fewestCycles*math.Floor(cycle.Steps) {
 			continue
 		}
-		for k := 1.0; k <= min(mostHarmonics, cycle.Steps/2); k++ {
-			// A cycle must pass BIC. Once it has, a harmonic that refines it need only pass at 5%.
-			threshold := strict
-			if slices.Contains(s.Cycles, cycle.Name) {
-				threshold = 6
-			}
-			if period := cycle.Steps / k; test.passes(period, harmonics([]float64{period}, when), threshold) {
-				s.Periods = append(s.Periods, period)
-				s.Cycles = slices.Compact(append(s.Cycles, cycle.Name))
-			}
+		for _, term := range terms.Harmonics(cycle.Steps, mostHarmonics) {
+			offered = append(offered, term)
+			candidates = append(candidates, terms.Candidate{
+				Columns: term.Columns(rows), Price: refining, Family: 1 + family, Entry: strict - refining,
+			})
 		}
 	}
-	for k, polynomial := range s.polynomials(highestDegree, when) {
-		if test.passes(math.Inf(1), [][]float64{polynomial}, strict) {
-			s.Degree = k + 1
+	for degree := 1; degree <= highestDegree && s.Last > s.First; degree++ {
+		offered = append(offered, s.polynomial(degree))
+		candidates = append(candidates, terms.Candidate{Columns: s.polynomial(degree).Columns(rows), Price: strict})
+	}
+	for k, weights := range terms.Select(seen[1:], candidates, float64(n)).Weights {
+		switch {
+		case k == 0 || weights == nil:
+		case offered[k].Kind == terms.Trend:
+			s.Degree = offered[k].Index
+		default:
+			cycle := cycles[candidates[k].Family-1]
+			s.Periods = append(s.Periods, offered[k].Period)
+			s.Cycles = slices.Compact(append(s.Cycles, cmp.Or(cycle.Name, fmt.Sprintf("%.4g-step", cycle.Steps))))
 		}
 	}
 	if s.Periods == nil && s.Degree == 0 {
 		return nil
 	}
-	r := censored.Regress(seen, &ties, s.terms(when))
+	r := censored.Regress(seen, &ties, s.columns(when))
 	s.Weights, s.Intercept, s.Deviation = r.Weights, r.Intercept, r.Deviation
 	return s
-}
-
-// peakTest compares the periodogram of a series with the spectrum of its own
-// first-order autoregression, so that long spells are not taken for a season.
-type peakTest struct {
-	centred       []float64
-	variance, rho float64
-}
-
-func newPeakTest(x []float64) *peakTest {
-	mean, _ := num.MeanDeviation(x)
-	t := &peakTest{centred: slices.Clone(x)}
-	floats.AddConst(-mean, t.centred)
-	t.measure()
-	return t
-}
-
-func (t *peakTest) measure() {
-	squares := floats.Dot(t.centred, t.centred)
-	t.variance = squares / float64(len(t.centred))
-	t.rho = num.Dot(t.centred[1:], t.centred) / squares
-}
-
-// passes reports whether the χ² of some waves of one period exceeds the threshold, and if so
-// takes them out.
-func (t *peakTest) passes(period float64, waves [][]float64, threshold float64) bool {
-	n := float64(len(t.centred))
-	rest := &peakTest{centred: slices.Clone(t.centred)}
-	for _, wave := range waves {
-		if squares := floats.Dot(wave, wave); squares > 1e-6*n {
-			floats.AddScaled(rest.centred, -floats.Dot(wave, rest.centred)/squares, wave)
-		}
-	}
-	rest.measure()
-	rho := rest.rho
-	inflation := max((1-rho*rho)/(1-2*rho*math.Cos(2*math.Pi/period)+rho*rho), 1)
-	if n*(t.variance-rest.variance) <= threshold*inflation*rest.variance {
-		return false
-	}
-	*t = *rest
-	return true
 }
 
 func (s *Shift) valid() bool {
@@ -163,7 +117,7 @@ func (s *Shift) Ties(masses []sdk.Mass, steps []float64) sdk.Ties {
 		t.Masses = append(t.Masses, newMass(m.Low/s.Deviation, m.High/s.Deviation))
 	}
 	num.Fill(t.Shift, s.Intercept/s.Deviation)
-	for k, wave := range s.terms(steps) {
+	for k, wave := range s.columns(steps) {
 		floats.AddScaled(t.Shift, s.Weights[k]/s.Deviation, wave)
 	}
 	return t
@@ -214,7 +168,7 @@ func (s *Shift) Findings() (found []string) {
 		return nil
 	}
 	for _, cycle := range s.Cycles {
-		found = append(found, "a "+cycle+" season")
+		found = append(found, terms.SeasonName(sdk.Cycle{Name: cycle}))
 	}
 	if s.Degree > 0 {
 		found = append(found, "a trend")

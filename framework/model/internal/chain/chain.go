@@ -19,6 +19,7 @@ type Chain struct {
 	Exogenous []int
 	// Supports holds what each variable can hold.
 	Supports []sdk.Support
+	Context  Context
 }
 
 // Prediction is what a chain makes of some rows. A variable that it does not
@@ -90,11 +91,6 @@ func (c Chain) Predict(states, x [][]float64, steps []float64) (Prediction, erro
 	return p, nil
 }
 
-// Known returns what the filters know of the rows of x.
-func (c Chain) Known(x [][]float64, steps []float64) sdk.Known {
-	return sdk.Known{Steps: steps, Exogenous: num.Pick(x, c.Exogenous)}
-}
-
 // Generate is the inverse of Predict: it turns residuals into values, in place,
 // with spare as room.
 func (c Chain) Generate(states, x, spare [][]float64, steps []float64) error {
@@ -162,8 +158,9 @@ func (c Chain) SweepFilter(f *Filter, p Prediction, steps []float64, sequences [
 	err := parallel.For(len(sequences), func(k int) error {
 		start, end := sequences[k].Start, sequences[k].End
 		x := num.Rows(p.Residual, start, end)
+		known := c.In(sequences[k].Name, x, steps[start:end]).Known(x, steps[start:end])
 		return f.wrap(f.family.Advance(f.Params, &sdk.Run{
-			States: num.Copies(f.start, minLag), X: num.Pick(x, f.Variables), Known: c.Known(x, steps[start:end]),
+			States: num.Copies(f.start, minLag), X: num.Pick(x, f.Variables), Known: known,
 			Values: num.Rows(num.Pick(p.Values, f.Variables), start, end),
 			Mean:   num.Rows(all.Mean, start, end), Scale: num.Rows(all.Scale, start, end),
 		}))

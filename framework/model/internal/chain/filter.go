@@ -20,6 +20,8 @@ type Filter struct {
 	Variables []int `json:"variables"`
 	// Edges are those that it adds to the model's graph.
 	Edges []sdk.Edge `json:"edges,omitempty"`
+	// Cycles are those of sdk.Adapted.
+	Cycles []sdk.Cycle `json:"cycles,omitempty"`
 
 	family sdk.Filter
 	start  []float64
@@ -31,10 +33,17 @@ func Fit(c registry.Chosen[sdk.Filter], training *sdk.Training, variables []int)
 	info := c.Family.Info()
 	f := &Filter{Name: info.Name, Version: info.Version, family: c.Family}
 	adapted, err := adapt(c, training)
+	f.Cycles = adapted.Cycles
 	if err != nil || len(adapted.Variables) == 0 {
 		return f, nil, f.wrap(err)
 	}
-	stray := func(f sdk.Finding) bool { return !within(f.Variables, len(variables)) }
+	outside := func(s sdk.Stretch) bool {
+		return s.Variable < 0 || s.Variable >= len(variables) || s.Sequence < 0 || s.Sequence >= len(training.Sequences) ||
+			s.Start < 0 || s.End <= s.Start || s.End > len(training.Sequences[s.Sequence].Steps)
+	}
+	stray := func(f sdk.Finding) bool {
+		return !within(f.Variables, len(variables)) || slices.ContainsFunc(f.Stretches, outside)
+	}
 	if !within(adapted.Variables, len(variables)) || slices.ContainsFunc(adapted.Findings, stray) {
 		return nil, nil, f.wrap(errors.New("it chose variables that it was not given"))
 	}
@@ -45,7 +54,11 @@ func Fit(c registry.Chosen[sdk.Filter], training *sdk.Training, variables []int)
 	f.Variables = num.Pick(variables, adapted.Variables)
 	var findings []sdk.Finding
 	for _, found := range adapted.Findings {
-		findings = append(findings, sdk.Finding{What: found.What, Variables: num.Pick(variables, found.Variables)})
+		found.Variables = num.Pick(variables, found.Variables)
+		for k, s := range found.Stretches {
+			found.Stretches[k].Variable = variables[s.Variable]
+		}
+		findings = append(findings, found)
 	}
 	return f, findings, f.prepare()
 }
