@@ -1,5 +1,9 @@
-"""Builds the dcbn program into the wheel. GOOS and GOARCH choose the platform, and DCBN_VERSION marks a release."""
+"""Builds the dcbn program into the wheel, and puts its source into the source distribution.
 
+GOOS and GOARCH choose the platform, and DCBN_VERSION marks a release.
+"""
+
+import json
 import os
 import shutil
 import subprocess
@@ -9,9 +13,11 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-MODULE = Path(__file__).resolve().parent.parent
-RELEASE = os.environ.get("DCBN_VERSION", "")
-VERSION = RELEASE.removeprefix("v") or "0.dev0"
+HERE = Path(__file__).resolve().parent
+MODULE = HERE / "module" if (HERE / "module").is_dir() else HERE.parent
+"""The Go module: inside a source distribution, and around this folder in a checkout."""
+UNRELEASED = "0.dev0"
+VERSION = os.environ.get("DCBN_VERSION", "").removeprefix("v") or UNRELEASED
 
 # The program is static, so one Linux wheel suits every C library. Go needs macOS 12.
 PLATFORMS = {
@@ -31,13 +37,26 @@ def go(*arguments: str) -> str:
     return subprocess.run(["go", *arguments], cwd=MODULE, env=env, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def sources() -> set[Path]:
+    """Return the files of the module that the program is built from, on any platform."""
+    kinds = ["GoFiles", "SFiles", "IgnoredGoFiles", "IgnoredOtherFiles", "EmbedFiles"]
+    listing = go("list", "-deps", "-json=Dir," + ",".join(kinds), "./cmd/dcbn")
+    packages = json.loads("[" + listing.replace("}\n{", "},{") + "]")
+    files = {Path(package["Dir"], name) for package in packages for kind in kinds for name in package.get(kind, [])}
+    return {path for path in files if path.is_relative_to(MODULE)} | {MODULE / "go.mod", MODULE / "go.sum"}
+
+
 class Hook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.folder = tempfile.TemporaryDirectory()
+        if self.target_name == "sdist":
+            build_data["force_include"] |= {str(path): f"module/{path.relative_to(MODULE)}" for path in sources()}
+            return
         platform = " ".join(go("env", "GOOS", "GOARCH").split())
         name = "dcbn.exe" if platform.startswith("windows") else "dcbn"
         program = os.path.join(self.folder.name, name)
-        linker = f"-s -w -X {go('list', '-m').strip()}.version={RELEASE}"
+        release = "" if self.metadata.version == UNRELEASED else f"v{self.metadata.version}"
+        linker = f"-s -w -X {go('list', '-m').strip()}.version={os.environ.get('DCBN_VERSION', release)}"
         go("build", "-trimpath", "-ldflags", linker, "-o", program, "./cmd/dcbn")
 
         build_data["shared_scripts"][program] = name

@@ -29,6 +29,7 @@ func rootCommand(a *app) *cobra.Command {
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetOut(&stdout)
+	root.SetFlagErrorFunc(explainValue)
 	useGroupedHelp(root)
 	flags := root.PersistentFlags()
 	flags.IntVar(&a.jobs, "jobs", 0, "cores to use (default all)")

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/dcbn/dcbn/internal/option"
@@ -52,3 +55,22 @@ func (o optional[T]) String() string {
 }
 
 func (optional[T]) Type() string { return fmt.Sprintf("%T", *new(T)) }
+
+// explainValue says in plain words why a flag's value was refused.
+func explainValue(_ *cobra.Command, err error) error {
+	invalid, ok := errors.AsType[*pflag.InvalidValueError](err)
+	if !ok {
+		return err
+	}
+	cause := invalid.Unwrap()
+	if bad, ok := errors.AsType[*strconv.NumError](cause); ok {
+		wanted := map[string]string{
+			"ParseFloat": "a number", "ParseBool": "true or false", "ParseUint": "a whole number from 0 up",
+		}
+		cause = fmt.Errorf("%q is not %s", bad.Num, cmp.Or(wanted[bad.Func], "a whole number"))
+		if errors.Is(bad, strconv.ErrRange) {
+			cause = fmt.Errorf("%s is too large", bad.Num)
+		}
+	}
+	return fmt.Errorf("--%s: %w", invalid.GetFlag().Name, cause)
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jedib0t/go-pretty/v6/text"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -33,9 +34,9 @@ var shellOnly = []string{"init", "validate", "fmt", "status", "families", "plugi
 func pythonKeywords(root *cobra.Command) string {
 	type class struct {
 		name   string
-		fields map[string]string
+		fields map[string]keyword
 	}
-	flagsOf := func(add func(*cobra.Command)) map[string]string {
+	flagsOf := func(add func(*cobra.Command)) map[string]keyword {
 		cmd := &cobra.Command{}
 		add(cmd)
 		return pythonFields(cmd.Flags())
@@ -49,11 +50,21 @@ func pythonKeywords(root *cobra.Command) string {
 		"\n\nfrom typing import TypedDict\n\nfrom . import _kinds as kind\n")
 	declare := func(c class, bases ...string) {
 		fmt.Fprintf(&b, "\n\nclass %s(%s, total=False):\n", c.name, strings.Join(bases, ", "))
-		for _, name := range slices.Sorted(maps.Keys(c.fields)) {
-			fmt.Fprintf(&b, "    %s: %s\n", name, c.fields[name])
-		}
 		if len(c.fields) == 0 {
 			b.WriteString("    pass\n")
+			return
+		}
+		names := slices.Sorted(maps.Keys(c.fields))
+		b.WriteString(`    """` + "\n")
+		for _, name := range names {
+			lines := strings.Split(text.WrapSoft(name+": "+c.fields[name].help, 110), "\n")
+			for k, line := range lines {
+				fmt.Fprintf(&b, "    %s%s\n", strings.Repeat("    ", min(k, 1)), strings.TrimSpace(line))
+			}
+		}
+		b.WriteString(`    """` + "\n\n")
+		for _, name := range names {
+			fmt.Fprintf(&b, "    %s: %s\n", name, c.fields[name].kind)
 		}
 	}
 	declare(class{"_Common", pythonFields(root.PersistentFlags())}, "kind.Served")
@@ -68,7 +79,7 @@ func pythonKeywords(root *cobra.Command) string {
 		bases := []string{"_Common"}
 		for _, base := range shared {
 			rest := maps.Clone(own.fields)
-			maps.DeleteFunc(rest, func(name, kind string) bool { return base.fields[name] == kind })
+			maps.DeleteFunc(rest, func(name string, k keyword) bool { return base.fields[name] == k })
 			if len(rest)+len(base.fields) == len(own.fields) {
 				own.fields, bases = rest, append(bases, base.name)
 			}
@@ -78,9 +89,12 @@ func pythonKeywords(root *cobra.Command) string {
 	return b.String()
 }
 
-// pythonFields returns the type of each keyword. The package itself sets the flags of the main result.
-func pythonFields(flags *pflag.FlagSet) map[string]string {
-	fields := map[string]string{}
+// keyword is the type of one, and what it means.
+type keyword struct{ kind, help string }
+
+// pythonFields returns the keywords. The package itself sets the flags of the main result.
+func pythonFields(flags *pflag.FlagSet) map[string]keyword {
+	fields := map[string]keyword{}
 	flags.VisitAll(func(f *pflag.Flag) {
 		if f.Hidden || slices.Contains([]string{"output", "json", "format", "tables"}, f.Name) {
 			return
@@ -89,7 +103,14 @@ func pythonFields(flags *pflag.FlagSet) map[string]string {
 		if slices.Contains([]string{"from", "class", "in", "as", "is", "global", "lambda", "with"}, name) {
 			name += "_"
 		}
-		fields[name] = pythonType(f)
+		_, help := pflag.UnquoteUsage(f)
+		if !slices.Contains([]string{"", "0", "false", "[]"}, f.DefValue) {
+			help += " (default " + f.DefValue + ")"
+		}
+		if pythonType(f) == "kind.Output" {
+			help += "; or True, to have it returned"
+		}
+		fields[name] = keyword{pythonType(f), strings.Replace(help, "; repeat it", "; give a list", 1)}
 	})
 	return fields
 }

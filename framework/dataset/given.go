@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/internal/table"
@@ -232,6 +233,10 @@ func (s *Set) restore(f *field, lines []entry) []table.Column {
 		name = ""
 	}
 	column := table.Of(name, g.Text).As(g)
+	if part := s.timePart(f.name); part != nil && added {
+		g.Fill(values(func(row int) float64 { return float64(part(clock.ToTime(s.axis.Wall(s.times[row])))) }))
+		return []table.Column{column}
+	}
 	if !f.isTime || !added && (len(s.TimeColumns) > 1 || !s.axis.Dated) {
 		return []table.Column{column}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
@@ -122,4 +123,30 @@ func digitReader(c *frame.Column) func(float64) (float64, bool) {
 		return clock.FromDigits
 	}
 	return nil
+}
+
+// timePart returns the function that gives one of the TimeColumns of a date, or nil unless each of them has one.
+func (s *Set) timePart(name string) func(time.Time) int {
+	weekly := len(s.TimeColumns) == 2 && slices.Contains(weekKeys, key(s.TimeColumns[1]))
+	parts := map[string]func(time.Time) int{
+		"month": func(t time.Time) int { return int(t.Month()) },
+		"day":   time.Time.Day, "hour": time.Time.Hour, "minute": time.Time.Minute, "second": time.Time.Second,
+	}
+	add := func(keys []string, part func(time.Time) int) {
+		for _, key := range keys {
+			parts[key] = part
+		}
+	}
+	add(yearKeys, time.Time.Year)
+	add(yearDayKeys, time.Time.YearDay)
+	add(quarterKeys, func(t time.Time) int { return (int(t.Month()) + 2) / 3 })
+	if weekly { // a week belongs to the year of its fourth day
+		add(yearKeys, func(t time.Time) int { return t.AddDate(0, 0, 3).Year() })
+		add(weekKeys, func(t time.Time) int { return (t.AddDate(0, 0, 3).YearDay() + 6) / 7 })
+	}
+	if len(s.TimeColumns) < 2 || !slices.Contains(s.TimeColumns, name) ||
+		slices.ContainsFunc(s.TimeColumns, func(other string) bool { return parts[key(other)] == nil }) {
+		return nil
+	}
+	return parts[key(name)]
 }

@@ -4,10 +4,12 @@ import csv
 import difflib
 import io
 import json
+import math
 import os
 import re
 import tempfile
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from datetime import date, timedelta
 from numbers import Real
 from pathlib import Path
@@ -20,11 +22,11 @@ from dcbn_plugin.families import Family
 
 from . import _kinds as kind
 from . import keywords
-from ._child import execute
-from ._frames import ROW, Recording, Style, library_of, name_of, read_table, write_array, write_table
-
-_INDEX = "__index_level_0__"
-"""Arrow's name for a pandas index that has none."""
+from ._child import UsageError, execute
+from ._frames import INDEX, Recording, library_of, name_of, read_table, write_array, write_table
+from ._help import with_keywords
+from ._rows import ROW
+from ._style import Reading, Style
 
 
 class Call:
@@ -36,11 +38,15 @@ class Call:
         for key in given.keys() - self.kinds:
             hint = "".join(f"; did you mean {near!r}?" for near in difflib.get_close_matches(key, self.kinds, 1))
             raise TypeError(f"{command} has no keyword {key!r}{hint}")
-        self.given = {key: value for key, value in given.items() if value is not None}
+        self.given = {key: _plain(value) for key, value in given.items() if value is not None}
         self.families: list[Family] = list(self.given.pop("families", []))
         self.arguments: list[str] = []
         self.recordings: list[Recording] = []
-        self.titles = {_INDEX: "index"}
+        self.titles = {INDEX: "index"}
+        self.keys: dict[str, Any] = {}
+        """The key in a list or dict that each recording's name stands for."""
+        self.parts = 0
+        self.reading = Reading(time=None, sequence=None, long="", recordings={})
         self.printed = self.notes = ""
 
     def __enter__(self) -> "Call":
@@ -57,16 +63,21 @@ class Call:
         return path
 
     def read(self, data: kind.Data, number: Collection[str] = ()) -> None:
-        """Add one recording, or a list or dict of them. Number the rows of frames with these columns."""
+        """Add one recording, or a list or dict of them. Number the rows of frames with any of these columns."""
         if isinstance(data, Mapping) and any(getattr(part, "ndim", 2) == 1 for part in data.values()):
             raise TypeError("a dict holds recordings, each with its columns; make a DataFrame of a dict of columns")
         if isinstance(data, list | tuple) and data and not isinstance(data[0], Real | list | tuple):
             data = dict(enumerate(data))
         for key, part in data.items() if isinstance(data, Mapping) else [(None, data)]:
+            self.parts += 1
             if isinstance(part, str | os.PathLike):
                 self.arguments.append(re.sub("^-", "./-", os.fspath(part)))
                 continue
-            name = "data" if key is None else re.sub(r"[^\w. -]|^\.", "_", name_of(key))
+            name = "data" if key is None else _file_name(key)
+            if key is not None:
+                self.keys[name] = key
+                if name != name_of(key):
+                    self.titles[name] = name_of(key)
             path = self.file(f"recordings/{name}", "data" if key is None else f"data[{key!r}]")
             path.parent.mkdir(exist_ok=True)
             path.touch(exist_ok=False)
@@ -75,15 +86,39 @@ class Call:
                 write_array(part, path)
                 continue
             recording = Recording.of(part, library)
-            table, self.style = recording.table, recording.style
-            if number and set(number) <= set(table.column_names):
+            table = recording.table
+            if not set(number).isdisjoint(table.column_names):
                 table = table.append_column(ROW, [sum(len(r.table) for r in self.recordings) + np.arange(len(table))])
             write_table(table, path)
             self.recordings.append(recording)
 
+    def name_weights(self, names: Callable[[], list[str]]) -> None:
+        """Give an array of weights the names of the assets, in the order of the data's columns."""
+        weights: Any = self.given.get("weights")
+        if not isinstance(weights, list | tuple | np.ndarray) and (
+            library_of(weights) != "polars" or weights.shape[1:]
+        ):
+            return
+        if any(_is_list(weight) for weight in weights):  # pairs of a name and a weight
+            return
+        order = self.recordings[0].table.column_names if self.recordings else []
+        assets = sorted(names(), key=lambda name: order.index(name) if name in order else len(order))
+        if len(weights) != len(assets):
+            raise UsageError(f"there are {len(weights)} weights for the {len(assets)} assets {assets}; give a dict")
+        self.given["weights"] = dict(zip(assets, weights, strict=True))
+
     def run(self, *flags: str) -> None:
         flags += tuple(f"--{key.rstrip('_').replace('_', '-')}={v}" for key in self.given for v in self._values(key))
-        self.printed, self.notes = execute([self.command, *self.arguments, *flags], self.families, self.reword)
+        self.printed, self.notes, reading = execute([self.command, *self.arguments, *flags], self.families, self.reword)
+        self.reading = reading or self.reading
+        if self.recordings:
+            self.style = Style.of(self.recordings, self.reading, self.whole)
+        self.style = replace(self.style, recordings=self.keys)
+
+    @property
+    def whole(self) -> bool:
+        """Whether all the data are frames, so that the program's rows are theirs."""
+        return 0 < len(self.recordings) == self.parts
 
     def table(self, name: str = "table.parquet") -> pa.Table:
         return read_table(Path(self.folder.name, name))
@@ -100,20 +135,18 @@ class Call:
         return self.style.frame(self.table(name))
 
     def fields(self, text: str) -> dict[str, Any]:
-        """Return a JSON object, with each list of flat records as a frame."""
+        """Return a JSON object, with each list of records as a frame."""
         fields: dict[str, Any] = json.loads(text)
         for key, rows in fields.items():
-            records = rows and isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
-            if records and not any(isinstance(cell, dict | list) for row in rows for cell in row.values()):
-                names = dict.fromkeys(name for row in rows for name in row)
-                fields[key] = self.style.frame(pa.table({name: [row.get(name) for row in rows] for name in names}))
+            if rows and isinstance(rows, list) and all(isinstance(row, dict) for row in rows):
+                fields[key] = self.style.records(rows)
         return fields
 
     def reword(self, text: str) -> str:
         """Name keywords for flags, and arguments for temporary files."""
         for path in sorted(self.titles, key=len, reverse=True):
             text = text.replace(path, self.titles[path])
-        return _FLAG.sub(_keyword, text).replace("required flag(s)", "required keyword")
+        return with_keywords(text)
 
     def _values(self, key: str) -> list[str]:
         value, mark = self.given[key], self.kinds[key]
@@ -122,6 +155,10 @@ class Call:
         if mark is kind.Input and not isinstance(value, str | os.PathLike):
             write_table(_records(value), self.file(key))
             return [str(self.file(key))]
+        if mark is int and isinstance(value, float) and value.is_integer():
+            value = int(value)
+        elif key in ("quantiles", "level") and _is_list(value):  # np.linspace gives 0.30000000000000004
+            value = [round(x, 12) if isinstance(x, float) else x for x in value]
         if isinstance(value, Mapping):
             between = ".." if key == "bounds" else ","
             return [f"{name_of(name)}={self._text(item, between)}" for name, item in value.items()]
@@ -142,20 +179,20 @@ class Call:
                 return value.isoformat()
             case timedelta():
                 return f"{value.total_seconds():f}s"
-        return between.join(map(self._text, value)) if _is_list(value) else "" if value is None else str(value)
+            case float() if math.isinf(value) and between == "..":
+                return ""
+        if _is_list(value):
+            return between.join(self._text(item, between) for item in value)
+        return "" if value is None else str(value)
 
 
-_FLAG = re.compile(
-    r""""--([a-z-]+)" flag|(?<![\w"-])--([a-z][a-z-]*)(?:[ =](-?\d[\d.]*\b|'[^']*'|"[^"]*"|none|false|\w+_\w+))?"""
-)
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.bool_ | np.integer) else value
 
 
-def _keyword(match: re.Match[str]) -> str:
-    name, value = (match[1] or match[2]).replace("-", "_"), match[3]
-    name += "_" * (name in ("from", "class"))
-    if value and value[0].isalpha():
-        value = "False" if value == "false" else repr(value)
-    return f"{name}={value}" if value else f"`{name}`"
+def _file_name(key: object) -> str:
+    """Return the name of a recording's file, which is the program's name for it. No two keys share one."""
+    return re.sub(r"[^\w. -]|^\.|\.$", lambda match: "".join(f"%{b:02X}" for b in match[0].encode()), name_of(key))
 
 
 def _file_of(key: str) -> str:
@@ -170,9 +207,10 @@ def _records(value: Any) -> pa.Table:
     """Return a dict or a pandas Series of weights as a table. A Series named exposure holds money."""
     if (library := library_of(value)) and type(value).__name__ != "Series":
         recording = Recording.of(value, library)
-        index = "date" if recording.style.clock else "name"
         names = recording.table.column_names
-        return recording.table.rename_columns([index if n == _INDEX and index not in names else n for n in names])
+        dated = INDEX in names and (pa.types.is_temporal(unit := recording.table[INDEX].type) or hasattr(unit, "freq"))
+        index = "date" if dated else "name"
+        return recording.table.rename_columns([index if n == INDEX and index not in names else n for n in names])
     heading = "exposure" if getattr(value, "name", None) == "exposure" else "weight"
     pairs = dict(value)
     return pa.table({"name": [name_of(name) for name in pairs], heading: [float(x) for x in pairs.values()]})

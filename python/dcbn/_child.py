@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from dcbn_plugin.families import Family
 
@@ -40,11 +41,12 @@ def _installed() -> str:
     raise Error("the dcbn program is missing; install the package again, or set DCBN_BINARY to the program's path")
 
 
-def execute(arguments: Sequence[str], families: Sequence[Family], reword: Callable[[str], str]) -> tuple[str, str]:
-    """Return what the command prints, and its notes."""
-    said: dict[str, list[str]] = {"note": [], "warning": [], "error": []}
+def execute(arguments: Sequence[str], families: Sequence[Family], reword: Callable[[str], str]) -> tuple[str, str, Any]:
+    """Return what the command prints, its notes, and how it read the data if it did."""
+    said: dict[str, list[Any]] = {"note": [], "warning": [], "error": [], "reading": [None]}
     with _serving(families) as address, tempfile.TemporaryFile() as stdout:
-        env = os.environ | {"DCBN_MESSAGES": "json"} | ({"DCBN_PLUGIN_SERVER": address} if address else {})
+        env = os.environ | {"DCBN_MESSAGES": "json", "DCBN_READING": "1"}
+        env |= {"DCBN_PLUGIN_SERVER": address} if address else {}
         command = [env.get("DCBN_BINARY") or _installed(), *(arguments or ["plugin", "check", address])]
         with subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=stdout, stderr=subprocess.PIPE, env=env
@@ -63,17 +65,17 @@ def execute(arguments: Sequence[str], families: Sequence[Family], reword: Callab
         cause = said["error"] or [f"dcbn ended with status {child.returncode}"]
         text = "\n".join([*cause, *said["note"], "" if arguments else printed]).strip()
         raise (UsageError if child.returncode == 2 and said["error"] else Error)(reword(text))
-    return printed, reword("\n".join(said["note"]))
+    return printed, reword("\n".join(said["note"])), said["reading"][-1]
 
 
-def _listen(lines: Iterable[bytes], said: dict[str, list[str]], title: str) -> None:
+def _listen(lines: Iterable[bytes], said: dict[str, list[Any]], title: str) -> None:
     with ExitStack() as stack:
         bar = None
         for line in lines:
             text = line.decode(errors="replace").rstrip()
             message = json.loads(text) if re.fullmatch(r'{"kind":.*}', text) else {"kind": "note", "text": text}
             if message["kind"] != "progress":
-                said.setdefault(message["kind"], []).append(message.get("text", ""))
+                said.setdefault(message["kind"], []).append(message.get("reading") or message.get("text", ""))
                 continue
             if bar is None:
                 bar = stack.enter_context(_bar(title))

@@ -1,7 +1,8 @@
 """Results that are more than one table, and how results look in a notebook."""
 
 import html
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from ._frames import library_of
@@ -23,8 +24,23 @@ def preformatted(text: str) -> str:
 class Result(Mapping[str, Any]):
     """A command's numbers and tables, as attributes or keys, under the names of its JSON and its files."""
 
-    def __init__(self, fields: Mapping[str, Any], summary: str = "") -> None:
+    _draw: Callable[..., Any] | None = None
+
+    def __init__(self, fields: Mapping[str, Any], summary: str = "", draw: Callable[..., Any] | None = None) -> None:
         self._fields, self._summary = dict(fields), summary.strip()
+        self._draw = draw
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw a score's surprises or a backtest's losses with matplotlib, and return the axes."""
+        if self._draw is None:
+            raise TypeError(
+                "only a backtest and a score have a chart, and a score keeps it in a pickle with per_row=True"
+            )
+        return self._draw(ax=ax)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out a chart that is a closure, since it holds the data."""
+        return self.__dict__ | {"_draw": self._draw if isinstance(self._draw, partial) else None}
 
     def __getitem__(self, name: str) -> Any:
         return self._fields[name]

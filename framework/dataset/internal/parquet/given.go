@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
@@ -30,12 +31,12 @@ func readGiven(source *parquet.Column, c *frame.Column, rows int, h hint) (*tabl
 	}
 	g := &table.Given{
 		Text: make([]string, rows), Numbers: c.Numbers, Values: make([][]parquet.Value, rows),
-		Stored: &table.Stored{Field: source.Name(), Node: source},
+		Stored: &table.Stored{Field: source.Name(), Node: typeOnly{source}},
 	}
 	// An added row needs a null, and so one more level of definition.
 	deeper := 0
 	if source.Required() {
-		g.Stored.Node, deeper = parquet.Optional(source), 1
+		g.Stored.Node, deeper = parquet.Optional(typeOnly{source}), 1
 	}
 	g.Stored.Encode = func(float64) (parquet.Value, bool) { return parquet.Value{}, false }
 	if c.Numbers != nil && slices.Contains(encoded, source.Type().Kind()) {
@@ -64,6 +65,18 @@ func readGiven(source *parquet.Column, c *frame.Column, rows int, h hint) (*tabl
 		spellTimes(g, *c.Axis)
 	}
 	return g, nil
+}
+
+// typeOnly is a field without its file's encoding, which may be that of its levels and not of its values.
+type typeOnly struct{ parquet.Field }
+
+func (typeOnly) Encoding() encoding.Encoding { return &parquet.Plain }
+
+func (f typeOnly) Fields() (fields []parquet.Field) {
+	for _, field := range f.Field.Fields() {
+		fields = append(fields, typeOnly{field})
+	}
+	return fields
 }
 
 func leaves(c *parquet.Column) (all []*parquet.Column) {
@@ -148,7 +161,7 @@ func spellTimes(g *table.Given, axis clock.Axis) {
 
 var encoded = []parquet.Kind{parquet.Boolean, parquet.Float, parquet.Int32, parquet.Int64}
 
-// encoder returns the inverse of number, for booleans, floats, and integers that count in even steps.
+// encoder returns the inverse of number, for booleans, floats, and integers that count in nearly even steps.
 func encoder(t parquet.Type, number func(parquet.Value) float64) func(float64) (parquet.Value, bool) {
 	value := parquet.Int64Value
 	switch t.Kind() {
@@ -169,8 +182,15 @@ func encoder(t parquet.Type, number func(parquet.Value) float64) func(float64) (
 			limit /= 2
 		}
 	}
+	const span = 1200 // whole years of months, and whole weeks of business days
+	unit := (number(value(span*step)) - origin) / span
 	return func(x float64) (parquet.Value, bool) {
-		v := value(step * int64(math.Round((x-origin)/(number(value(step))-origin))))
-		return v, number(v) == x && math.Abs(x) < limit
+		nearest := int64(math.Round((x - origin) / unit))
+		for _, n := range []int64{nearest, nearest - 1, nearest + 1} {
+			if v := value(step * n); number(v) == x {
+				return v, math.Abs(x) < limit
+			}
+		}
+		return parquet.Value{}, false
 	}
 }
