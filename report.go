@@ -59,6 +59,7 @@ func (p *Prediction) WriteReport(w io.Writer) (err error) {
 		return err
 	}
 	about := report.About{Findings: p.model.Findings, Traits: assess.Traits(p.model, Builtins())}
+	about.Timeline = assess.NewTimeline(p.model, past, nil)
 	if p.options.Marginals != nil {
 		about.Assumptions = []string{"Quantiles were given by another forecaster, and the model joins them into paths."}
 	}

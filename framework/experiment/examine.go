@@ -33,11 +33,12 @@ func Examine(
 	if len(set.Events) > 0 {
 		trial.Events = assess.NewDistances(set, max(20, int(set.Rate)))
 	}
+	trial.Watch = true
 	a, err := trial.Assess(ctx, m, true)
 	if err != nil {
 		return nil, err
 	}
-	portrait, err := assess.NewPortrait(m, families, set)
+	portrait, err := assess.NewPortrait(m, families, set, a.Spells...)
 	if err != nil {
 		return nil, err
 	}
@@ -51,6 +52,7 @@ func Examine(
 		edges = len(portrait.Graph.Edges)
 	}
 	summary.add(0, "", scored{Assessment: a, Edges: edges})
+	r.Spells = a.Spells
 	r.Groups = []string{""}
 	r.Summaries = []*Summary{summary}
 	r.Portraits = []*assess.Portrait{portrait}

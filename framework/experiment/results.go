@@ -11,6 +11,7 @@ import (
 	"github.com/dcbn/dcbn/framework/experiment/assess"
 	"github.com/dcbn/dcbn/framework/experiment/compare"
 	"github.com/dcbn/dcbn/framework/experiment/hindcast"
+	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/spec"
 	"github.com/dcbn/dcbn/internal/graph"
 	"github.com/dcbn/dcbn/internal/parallel"
@@ -42,6 +43,8 @@ type Results struct {
 	Failures    []Failure           `json:"failures,omitempty"`
 	Notes       []string            `json:"notes,omitempty"`
 
+	// Spells are the anomalies that a single model finds.
+	Spells []model.Spell `json:"spells,omitempty"`
 	// InSample says that a single model was fitted on the data that it is scored on.
 	InSample bool `json:"in_sample,omitempty"`
 

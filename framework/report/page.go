@@ -40,9 +40,10 @@ type page struct {
 
 // About says what the model of a forecast or a backtest is, what it found, and what was assumed.
 type About struct {
-	Traits      []assess.Trait `json:"traits"`
-	Findings    []string       `json:"findings"`
-	Assumptions []string       `json:"assumptions"`
+	Traits      []assess.Trait   `json:"traits"`
+	Findings    []string         `json:"findings"`
+	Timeline    *assess.Timeline `json:"timeline,omitempty"`
+	Assumptions []string         `json:"assumptions"`
 }
 
 func newPage(kind string, source Source) *page {
@@ -81,7 +82,18 @@ func (p *page) shrink() bool {
 	case p.Spectrum != nil:
 		return p.Spectrum.shrink()
 	}
-	return halve(&p.Forecast, 1)
+	return shrinkTimeline(&p.About.Timeline) || halve(&p.Forecast, 1)
+}
+
+// shrinkTimeline replaces a timeline by one with fewer traces and marks, if it has many.
+func shrinkTimeline(t **assess.Timeline) bool {
+	const leastTraces, leastMarks = 3, 1000
+	if *t == nil {
+		return false
+	}
+	*t = new(**t)
+	shrunk := halve(&(*t).Traces, leastTraces)
+	return halve(&(*t).Marks, leastMarks) || shrunk
 }
 
 // halve keeps the first half of a list, unless that would be fewer than least.

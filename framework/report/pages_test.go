@@ -11,9 +11,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn"
+	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/framework/experiment"
 	"github.com/dcbn/dcbn/framework/experiment/assess"
+	"github.com/dcbn/dcbn/framework/model"
 	"github.com/dcbn/dcbn/framework/report"
 	"github.com/dcbn/dcbn/framework/risk"
 	"github.com/dcbn/dcbn/framework/stability"
@@ -32,6 +34,7 @@ func pages(t *testing.T) map[string]string {
 	paths := map[string]string{"study": study(t, dir), "hindcast": hindcast(t)}
 	for name, write := range map[string]func(io.Writer) error{
 		"neurons": graphPage(neurons(), nil), "stocks": graphPage(stocks(452), nil), "cells": cells(), "hourly": hourly(t),
+		"faults":   faults(t),
 		"backtest": crash(t).WriteReport, "spectrum": rhythms(t), "forecast": weather(t).WriteReport,
 	} {
 		paths[name] = filepath.Join(dir, name+".html")
@@ -110,11 +113,35 @@ func neurons() *graph.Graph {
 // cells are the neurons on a line that rises to the right, but for the last. Resamples turn one edge round.
 func cells() func(io.Writer) error {
 	g, positions := neurons(), graph.Positions{}
+	g.Hidden = [][]float64{{0, 0, 0.8, 0, 0, -0.6}}
 	g.Edges[3].DirectionConfidence = new(0.28)
 	for k, name := range g.Names[:5] {
 		positions[name] = [2]float64{100 + 20*float64(k), 10 * float64(k)}
 	}
 	return graphPage(g, positions)
+}
+
+// faults has a model with an episode, on data that are too high from 2021-02-04 for 20 days.
+func faults(t *testing.T) func(io.Writer) error {
+	read := func(excess float64) *dataset.Set {
+		random := num.Random(1, 0)
+		text := "date,sales"
+		for row := range 500 {
+			x := 50 + random.NormFloat64()
+			if row >= 400 && row < 420 {
+				x += excess
+			}
+			text += fmt.Sprint("\n", time.Date(2020, 1, 1+row, 0, 0, 0, 0, time.UTC).Format(time.DateOnly), ",", x)
+		}
+		return check.Must(dcbn.Read(check.File(t, t.TempDir(), "sales.csv", text)))
+	}
+	set := read(0)
+	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{}))
+	m.Episodes = []model.Episode{{What: "a closure", Variable: "sales", FromStep: set.Steps()[100], ToStep: set.Steps()[102]}}
+	return func(w io.Writer) error {
+		_, err := dcbn.Open(nil).Report(t.Context(), w, "m", m, read(5))
+		return err
+	}
 }
 
 // hourly evaluates 19 series with a daily cycle.

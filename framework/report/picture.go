@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dcbn/dcbn/internal/graph"
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -35,6 +36,16 @@ func newPicture(g *graph.Graph, positions graph.Positions) *picture {
 	}
 	p := &picture{Graph: *g}
 	p.Names = g.Arranged()
+	places := make(map[string]int, len(g.Names))
+	for j, name := range g.Names {
+		places[name] = j
+	}
+	p.Hidden = num.Columns(len(g.Hidden), len(g.Names))
+	for k, loadings := range g.Hidden {
+		for j, name := range p.Names {
+			p.Hidden[k][j] = loadings[places[name]]
+		}
+	}
 	p.Edges = append([]sdk.Edge{}, g.Edges...)
 	for k, e := range p.Edges {
 		p.Edges[k].Undirected = !graph.Arrow(e)

@@ -24,7 +24,7 @@ func TestReportsInABrowser(t *testing.T) {
 	for name, read := range map[string]func(browser){
 		"study": readStudy, "neurons": readNeurons, "stocks": readStocks, "spectrum": readSpectrum,
 		"backtest": readBacktest, "forecast": readForecast, "hindcast": readHindcast,
-		"cells": readCells, "hourly": readHourly,
+		"cells": readCells, "hourly": readHourly, "faults": readFaults,
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := browser{t, b.ctx}
@@ -84,7 +84,7 @@ func readStudy(b browser) {
 	b.expect(`opened("#model-against-model-by-group")`, `^group\|lead \(bits per step\)\|low\|high\|each\|c[01]\|-?\d`)
 	b.expect(`texts("#model-against-model-by-group td")`, `\|s0: -?\d.*; s1: .*; s2: `)
 	b.expect(`texts("#likelihood .lead")`, `dbn/parents=3 \(a Gaussian network\).* By subject, it leads .* in \d of 3`)
-	b.expect(`texts("#the-models dd")`, `the row before lags 1.*One multivariate Gaussian\.`)
+	b.expect(`texts("#the-models dd")`, `the row before.*One multivariate Gaussian\.`)
 	b.expect(`texts("#events .lead")`, `^The gain of .* changes around events.* at the event`)
 	b.expect(`new Set(all("#each-model-on-each-condition .legend rect").map((r) => r.getAttribute("opacity"))).size`, "5")
 	b.expect(`opened("#gain-by-variable")`, `^variable\|gain \(bits per step\)\|[^l]`)
@@ -153,12 +153,20 @@ func readStocks(b browser) {
 }
 
 func readCells(b browser) {
-	const slopes = `d3.pairs(d3.sort(all(".node"), (node) => node.dataset.tip).slice(0, 5)
+	const slopes = `d3.pairs(d3.sort(all("#network .node"), (node) => node.dataset.tip).slice(0, 5)
 		.map((node) => node.firstChild.getBoundingClientRect()), (p, q) => ((p.y - q.y) / (q.x - p.x)).toFixed(2))`
+	b.expect(`texts("#hidden-factors figcaption")`, `^Factor 1 accounts for 17% .* raises \w+_02 most. It lowers \w+_05 most`)
 	b.expect(slopes, `^0.50,0.50,0.50,0.50$`)
 	b.expect(`texts("#network figcaption")`, `in a row beneath: left_hippocampus_CA1_neuron_05\.`)
 	b.expect(`all(".edge").filter((edge) => edge.children.length < 3).map((edge) => edge.dataset.tip)`,
 		`^\w+03 — \w+01\nlag 0[^,]*$`)
+}
+
+func readFaults(b browser) {
+	b.expect(`texts("#anomalies .lead")`, `from 2021-02-0\d to 2021-0[23]-\d\d, sales is too high`)
+	b.expect(`texts("#on-the-series .legend span")`, `^anomaly: too high\|a closure\|sales$`)
+	b.expect(`opened("#on-the-series")`, `\|sales\|a closure\|2020-04-10\|2020-04-12$`)
+	b.expect(b.pointAt(`all('#on-the-series [aria-label="rect"] rect').at(-1)`, 0.5), `^time: 2020-04-1[0-2]\na closure: here`)
 }
 
 func readHourly(b browser) {

@@ -102,6 +102,7 @@ func (p *page) shrinkResults() bool {
 	shrunk := false
 	for k := range p.Portraits {
 		shrunk = halve(&p.Portraits[k].Marginals, leastMarginals) || shrunk
+		shrunk = shrinkTimeline(&p.Portraits[k].Timeline) || shrunk
 	}
 	if shrunk {
 		return true

@@ -38,6 +38,8 @@ type Trial struct {
 	whole []bool
 	// Events, if set, holds the distance of each row of the set from one.
 	Events *Distances
+	// Watch asks a detailed assessment for the spells of anomalies.
+	Watch bool
 }
 
 // NewTrial judges the given rows of the set.
@@ -76,9 +78,10 @@ type Assessment struct {
 	// TiedGain is the part of Gain from cells at a point mass.
 	TiedGain float64 `json:"tied_gain"`
 	// Blocks holds the gain of consecutive runs of steps. See Sizes.
-	Blocks      []float32    `json:"blocks"`
-	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
-	Curve       *Curve       `json:"curve,omitempty"`
+	Blocks      []float32     `json:"blocks"`
+	Diagnostics *Diagnostics  `json:"diagnostics,omitempty"`
+	Curve       *Curve        `json:"curve,omitempty"`
+	Spells      []model.Spell `json:"-"`
 }
 
 const mostBlocks = 200
@@ -126,6 +129,9 @@ func (t *Trial) Assess(ctx context.Context, m *model.Model, detail bool) (*Asses
 	}
 	if detail {
 		a.Diagnostics = diagnose(scores, t.steps, m.Config.MinLag, byVariable)
+		if t.Watch {
+			a.Spells = scores.Spells()
+		}
 		if t.Events != nil {
 			a.Curve = t.Events.curve(t.steps, gains)
 		}

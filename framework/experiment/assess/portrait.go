@@ -21,6 +21,8 @@ type Portrait struct {
 	Traits []Trait `json:"traits,omitempty"`
 	// Findings are what the fit found in the data, such as seasons.
 	Findings []string `json:"findings,omitempty"`
+	// Timeline says where they are, if any has dates.
+	Timeline *Timeline `json:"timeline,omitempty"`
 	// Filtered names the variables for which Marginals and Pair describe a filter's residuals.
 	Filtered  []string     `json:"filtered"`
 	Graph     *graph.Graph `json:"graph,omitempty"`
@@ -45,19 +47,19 @@ type Pair struct {
 	Model [2][]float32 `json:"model"`
 }
 
-// NewPortrait describes the model beside the set.
-func NewPortrait(m *model.Model, r *registry.Registry, set *dataset.Set) (*Portrait, error) {
+// NewPortrait describes the model beside the set, and marks the spells in it.
+func NewPortrait(m *model.Model, r *registry.Registry, set *dataset.Set, spells ...model.Spell) (*Portrait, error) {
 	set, err := set.Select(m.Names())
 	if err != nil {
 		return nil, err
 	}
+	p := &Portrait{Findings: m.Findings, Traits: Traits(m, r), Timeline: NewTimeline(m, set, spells)}
 	const enough = 50000
 	set = set.Take(dataset.Span{Start: max(set.Rows()-enough, 0), End: set.Rows()})
 	residuals, err := m.Residuals(set)
 	if err != nil {
 		return nil, err
 	}
-	p := &Portrait{Findings: m.Findings, Traits: Traits(m, r)}
 	for _, f := range m.Filters {
 		p.Filtered = append(p.Filtered, num.Pick(m.Names(), f.Variables)...)
 	}

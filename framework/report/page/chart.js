@@ -48,6 +48,10 @@ function seriesMarks(s, range) {
             strokeWidth: 14,
           })
         : Plot.areaY(data, { x: "x", y1: "low", y2: "high", fill: s.colour, fillOpacity: s.opacity, clip: true }),
+    stretches: () => {
+      const shade = { fill: s.colour, stroke: s.colour, strokeWidth: 2, opacity: s.opacity, clip: true };
+      return Plot.rectX(s.stretches, { x1: ([low]) => low, x2: ([, high]) => high, ...shade });
+    },
     bars: () => Plot.rectY(data, { x1: (p) => p.x + s.slot[0], x2: (p) => p.x + s.slot[1], y: "y", fill: s.colour }),
   };
   return kinds[s.kind]();
@@ -110,6 +114,10 @@ function byPlace(series, range, xName, label) {
   const columns = series.flatMap((s) => {
     const at = new Map(s.points.map((p) => [p.x, p]));
     if (s.kind === "level") return [{ name: s.name, value: () => s.y[0] }];
+    if (s.kind === "stretches") {
+      const covers = (x) => s.stretches.some(([low, high]) => x + 0.5 > low && x - 0.5 < high);
+      return [{ name: s.name, value: (x) => (covers(x) ? "here" : null) }];
+    }
     const column = (name, field) => ({ name, value: (x) => at.get(x)?.[field] });
     return s.kind === "band"
       ? [column(`${s.name}, low`, "low"), column(`${s.name}, high`, "high")]
@@ -168,8 +176,8 @@ function dragToZoom(svg, zoom) {
   d3.select(svg).append("g").call(brush);
 }
 
-// chart draws series of kind line, dots, both, bars, band (with low and high) or level (with one y). xAxis.label names
-// a place on the x axis. zoom is a zoomer, and spans are named stretches to shade.
+// chart draws series of kind line, dots, both, bars, band (with low and high), level (with one y) or stretches (of x).
+// xAxis.label names a place on the x axis. zoom is a zoomer, and spans are named stretches to shade.
 export function chart(
   width,
   { x: xName, y: yName, series: given, xAxis = {}, yAxis = {}, height = 270, scatter, zoom, spans = [] },

@@ -7,6 +7,7 @@ import { figure } from "./figure.js";
 import { brief, count, known, sentences, timeLabel } from "./format.js";
 import { BLUE } from "./style.js";
 import { shown, table } from "./table.js";
+import { timeline } from "./timeline.js";
 import { findingList, traitList } from "./words.js";
 
 // The places of the peak and the total in a whole. The low lies between them.
@@ -93,7 +94,7 @@ function wholeWords(fan) {
 }
 
 function wholeTable(fans, sum) {
-  const named = [...fans, ...(sum ? [{ name: "(their sum)", whole: sum }] : [])];
+  const named = [...(sum ? [{ name: "(sum of all)", whole: sum }] : []), ...fans];
   const row = ({ name, whole }) => {
     const { centre, intervals } = partsOf(whole);
     const interval = (k) => intervals.slice(0, 1).map(({ low, high }) => ` (${brief(low[k])} to ${brief(high[k])})`);
@@ -105,7 +106,8 @@ function wholeTable(fans, sum) {
     table(["variable", "peak", "low", "total"], named.map(row)),
     note(
       sentences(
-        `Each is the ${centre.name} of the joint paths${intervals[0] ? `, with its ${intervals[0].share} interval` : ""}.`,
+        `Each is the ${centre.name} over the joint paths.`,
+        intervals[0] && `Its ${intervals[0].share} interval is in brackets.`,
         sum && "The sum leaves out exogenous columns, and means something only if the rest share a unit.",
       ),
     ),
@@ -142,7 +144,8 @@ export function forecast({ forecast: fans, series, sum, about }) {
   if (fans.length < series) part.append(note(`There is room for the first ${fans.length} of the ${series} series.`));
   if (several) part.append(...wholeTable(fans, sum));
   if (fans.length > 1) part.append(...lastSteps(fans));
-  section("The model", traitList(about.traits), findingList(about.findings));
+  const model = section("The model", traitList(about.traits), findingList(about.findings));
+  if (about.timeline) timeline(model, () => about.timeline);
 }
 
 function lastSteps(fans) {

@@ -3,9 +3,11 @@
 import { chart } from "./chart.js";
 import { choice } from "./controls.js";
 import { el, note, section } from "./dom.js";
+import { factors } from "./factors.js";
 import { figure } from "./figure.js";
 import { count, known, sentences, unique } from "./format.js";
 import { network } from "./network.js";
+import { timeline } from "./timeline.js";
 import { findingList, traitList } from "./words.js";
 
 const CONSENSUS = "The consensus has the edges that at least half of the groups' graphs hold.";
@@ -68,8 +70,9 @@ function samples(width, { pair, filtered }) {
   };
 }
 
-// learned opens on the best model, and on the consensus of its groups if there is one.
-export function learned(portraits, ranking) {
+// learned opens on the best model, and on the consensus of its groups if there is one. With dated, it draws
+// the findings that have dates.
+export function learned(portraits, ranking, dated) {
   const titles = d3.sort(unique(portraits.map((p) => p.title)), (title) =>
     ranking.includes(title) ? ranking.indexOf(title) : Infinity,
   );
@@ -102,6 +105,7 @@ export function learned(portraits, ranking) {
   for (const control of watch) control.node.addEventListener("input", describe);
   describe();
   const part = section("What was learned", el("div", { class: "controls" }, model.node, group.node), about);
+  if (dated && portraits.some((p) => p.timeline)) timeline(part, () => current().timeline, watch);
   const graph = () =>
     current().graph && {
       ...current().graph,
@@ -110,6 +114,7 @@ export function learned(portraits, ranking) {
       explanation: explainEdges(current()),
     };
   if (portraits.some((p) => p.graph)) network(part, graph, { watch });
+  if (portraits.some((p) => p.graph?.hidden)) factors(part, graph, watch);
 
   const borrowed = (drawn) => ({
     ...drawn,

@@ -14,6 +14,7 @@ import { provenance, source } from "./provenance.js";
 import { byParents, leadsOf, partByPart } from "./rivals.js";
 import { spectra } from "./spectra.js";
 import { fitTables } from "./table.js";
+import { anomalies, timeline } from "./timeline.js";
 import { models, verdict } from "./verdict.js";
 
 function experiment({ results: r, portraits, rivals }) {
@@ -26,12 +27,19 @@ function experiment({ results: r, portraits, rivals }) {
     if (r.spec) byParents(part, r);
     if (rivals) partByPart(part, r, leads, rivals.models);
   }
+  const watched = !r.spec && r.summaries?.length > 0;
+  const marked = watched && r.spells;
+  if (watched) {
+    const part = anomalies(r.spells ?? []);
+    if (marked) timeline(part, () => portraits[0].timeline);
+  }
   events(r);
   if (r.spec && r.summaries?.length) models(r);
   if (portraits)
     learned(
       portraits,
       (r.summaries ?? []).map((s) => s.title),
+      !marked,
     );
   diagnostics(r);
   provenance(r);

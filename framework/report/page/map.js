@@ -2,7 +2,7 @@
 
 import { sv } from "./dom.js";
 import { certaintyLegend, certaintyOf, edgeTip, signLegend, signOf } from "./edges.js";
-import { listed, sentences, shorten, widest } from "./format.js";
+import { fixed, listed, sentences, shorten, widest } from "./format.js";
 import { canvas, GREY } from "./style.js";
 
 const DOT = 4;
@@ -47,18 +47,19 @@ function roomyLabels(names, place, labelOf) {
   return kept;
 }
 
-// placeMap keeps the frame of all variables, whichever it draws, and fades the edges that touch no found name.
+// placeMap keeps the frame of all variables, whichever it draws, and fades the edges that touch no found name. If
+// the graph has loadings by name, the dots show them.
 export function placeMap(width, g, names, edges, found) {
-  const mostLabelled = 70;
+  const mostLabelled = 100;
   const labelOf = new Map(d3.zip(names, shorten(names, 90)));
   const margin = widest([...labelOf.values()]) / 2 + 6;
   const [[, right], [bottom, top]] = d3.transpose(Object.values(g.positions)).map((values) => d3.extent(values));
   const scale = Math.min((width - 2 * margin) / (right || 1), TALLEST / (top - bottom || 1));
   const left = (width - scale * right) / 2;
-  const place = (name) => [left + scale * g.positions[name][0], 10 + scale * (top - g.positions[name][1])];
+  const place = (name) => [left + scale * g.positions[name][0], 14 + scale * (top - g.positions[name][1])];
   const links = edges.filter((e) => e.from !== e.to);
   const weight = d3.scaleSqrt([0, d3.max(links, (e) => e.strength) || 1], [0.6, 3.5]).clamp(true);
-  const svg = canvas(width, Math.ceil(scale * (top - bottom) + 36));
+  const svg = canvas(width, Math.ceil(scale * (top - bottom) + 40));
   for (const edge of d3.sort(links, (e) => e.strength)) {
     const faded = found.length > 0 && !found.includes(edge.from) && !found.includes(edge.to);
     const style = { weight: weight(edge.strength), faded, tip: edgeTip(edge, g) };
@@ -68,11 +69,15 @@ export function placeMap(width, g, names, edges, found) {
   const labelled = roomyLabels(wanted, place, labelOf);
   for (const name of names) {
     const marked = found.includes(name);
+    const loading = g.loadings?.get(name);
+    const dot = loading
+      ? { r: 2 + 10 * Math.abs(loading), fill: signOf({ weight: loading }).colour }
+      : { r: DOT, fill: marked ? "currentColor" : GREY };
     svg.append(
       sv(
         "g",
-        { class: "node", "data-tip": name, transform: `translate(${place(name)})` },
-        sv("circle", { r: DOT, fill: marked ? "currentColor" : GREY, stroke: "transparent", "stroke-width": 10 }),
+        { class: "node", "data-tip": sentences(name, fixed(loading)), transform: `translate(${place(name)})` },
+        sv("circle", { ...dot, stroke: "transparent", "stroke-width": 10 }),
         labelled.includes(name) &&
           sv("text", { y: 17, "text-anchor": "middle", "font-weight": marked && "bold" }, labelOf.get(name)),
       ),
@@ -82,7 +87,7 @@ export function placeMap(width, g, names, edges, found) {
     svg,
     legend: [...signLegend(links, "line"), ...certaintyLegend(links)],
     caption: sentences(
-      "Wider is stronger.",
+      g.loadings ? "Larger is stronger." : "Wider is stronger.",
       links.some((e) => e.lag > 0) && "A curved edge comes from an earlier step.",
       links.length < edges.length && "A variable's own past is not drawn.",
       g.unplaced && `Without a position, and so in a row beneath: ${listed(g.unplaced)}.`,

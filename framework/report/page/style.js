@@ -30,7 +30,7 @@ export function swatch({ kind, colour, dash, symbol, opacity, weight = 2 }) {
     ["dots", "both"].includes(kind) &&
       sv("path", { d: d3.symbol(symbol ?? SYMBOLS[0], 44)(), transform: "translate(12 7)", fill: colour }),
     kind === "ring" && sv("circle", { cx: 12, cy: 7, r: 3, fill: "none", stroke: "currentColor" }),
-    ["band", "bars"].includes(kind) && sv("rect", { y: 1, width: 24, height: 12, fill: colour, opacity }),
+    ["band", "bars", "stretches"].includes(kind) && sv("rect", { y: 1, width: 24, height: 12, fill: colour, opacity }),
   );
 }
 

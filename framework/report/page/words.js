@@ -25,14 +25,13 @@ const BASELINES = new Map([
   ["ewma", ["RiskMetrics", "Losses are Gaussian, with an exponentially weighted variance."]],
 ]);
 
+// The scorer and the search are how a model was found, and not what it is.
 const ASPECTS = {
-  filter: "First taken out",
-  marginal: "Each variable alone",
-  process: "Their dependence",
-  copula: "Form of each link",
-  scorer: "Links are judged by",
-  search: "Links are sought by",
-  lags: "Links reach back to",
+  filter: "Over time",
+  marginal: "Distributions",
+  process: "Dependence",
+  copula: "Form of the links",
+  lags: "Links reach to",
 };
 
 // glossed is the title of a model, with a few words on it if it is a baseline.
@@ -59,16 +58,39 @@ export function baselineList(names) {
   return definitions(names.filter(isDefined).map(define));
 }
 
-// traitList describes a model part by part. It says which parts only some of so many folds had.
-export const traitList = (traits, folds) =>
-  definitions(
-    (traits ?? []).map((trait) => [
-      ASPECTS[trait.kind] ?? trait.kind,
-      trait.folds < folds && el("strong", {}, `in ${trait.folds} of ${folds} folds: `),
-      `${trait.words} `,
-      el("code", {}, `${trait.kind} ${trait.name}`),
-    ]),
+// traitList describes a model part by part, and says which parts only some of so many folds had. Its settings are
+// folded away.
+export function traitList(traits, folds) {
+  const share = (n) => (n < folds ? ` — in ${n} of ${folds} folds` : "");
+  const describe = ([kind, own]) => [
+    ASPECTS[kind],
+    ...d3
+      .rollups(
+        own,
+        (same) => d3.sum(same, (trait) => trait.folds ?? Infinity),
+        (trait) => trait.words,
+      )
+      .map(([words, n]) => el("div", {}, words, el("strong", {}, share(n)))),
+  ];
+  const setting = (trait) => [
+    trait.kind,
+    el("code", {}, trait.name),
+    ` ${[!ASPECTS[trait.kind] && trait.words, trait.options].filter(Boolean).join("; ")}${share(trait.folds)}`,
+  ];
+  return el(
+    "div",
+    {},
+    definitions(
+      d3
+        .groups(
+          traits.filter((trait) => ASPECTS[trait.kind]),
+          (trait) => trait.kind,
+        )
+        .map(describe),
+    ),
+    el("details", {}, el("summary", {}, "Settings"), definitions(traits.map(setting))),
   );
+}
 
 export function findingList(findings) {
   if (!findings?.length) return [];
