@@ -35,11 +35,13 @@ func info(name, summary string) sdk.Info {
 
 // Info implements sdk.Family.
 func (gaussianProcess) Info() sdk.Info {
-	return info("gaussian", "one Gaussian copula over all slices")
+	return info("gaussian", "every variable may depend on every other (a Gaussian copula)")
 }
 
 // Info implements sdk.Family.
-func (studentProcess) Info() sdk.Info { return info("student", "one t copula over all slices") }
+func (studentProcess) Info() sdk.Info {
+	return info("student", "every variable may depend on every other, with extremes that come together (a t copula)")
+}
 
 // Fit implements sdk.Process.
 func (gaussianProcess) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {

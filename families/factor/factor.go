@@ -25,7 +25,7 @@ type Process struct{}
 func (Process) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindProcess, Name: "factor", Version: "2",
-		Summary: "factors with moving scales, led by a skewed market; for returns",
+		Summary: "common factors whose volatility moves, led by a skewed market; for returns",
 		Options: []sdk.Option{
 			{Name: "factors", Doc: "most factors to keep", Default: 40.0, Integer: true, Min: 1, Max: mostFactors},
 		},

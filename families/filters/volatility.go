@@ -82,7 +82,7 @@ func volatilityLayout(p sdk.Params) (layout, error) {
 func (volatility) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindFilter, Name: "volatility", Version: "2",
-		Summary: "autoregressive mean, and a score-driven scale with slow, fast and cross-series parts",
+		Summary: "volatility that rises and falls, in calm and stormy spells that series may share",
 		Options: []sdk.Option{orderOption(12), {
 			Name: "where_needed", Doc: "filter only the variables that behave like returns, with calm and stormy spells",
 			Default: false,

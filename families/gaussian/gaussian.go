@@ -20,7 +20,7 @@ type Copula struct{}
 func (Copula) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindCopula, Name: "gaussian", Version: "1", Linear: true, Symmetric: true,
-		Summary: "linear regression on normal scores",
+		Summary: "linear, once each variable is put on a normal scale",
 	}
 }
 

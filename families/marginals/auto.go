@@ -33,7 +33,7 @@ var candidates = []struct {
 func (autoFamily) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindMarginal, Name: "auto", Version: "1",
-		Summary: "normal, student, skew_student or smooth, chosen for each column",
+		Summary: "the shape that fits each column best: normal, student, skew_student or smooth",
 	}
 }
 

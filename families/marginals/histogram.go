@@ -10,7 +10,7 @@ type histogramFamily struct{ binned }
 // Info implements sdk.Family.
 func (histogramFamily) Info() sdk.Info {
 	return sdk.Info{
-		Kind: sdk.KindMarginal, Name: "histogram", Version: "1", Summary: "equal bins with heavy tails, as in the paper",
+		Kind: sdk.KindMarginal, Name: "histogram", Version: "1", Summary: "a histogram with heavy tails, as in the paper",
 		Options: []sdk.Option{{
 			Name: "bins", Doc: "number of bins; fewer if the data are rounded more coarsely", Default: 50.0,
 			Integer: true, Min: 1, Max: 100000,

@@ -26,7 +26,7 @@ const crashScore, crashIndex = 2.5758293035489004, 3
 func (returnsFamily) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindMarginal, Name: "returns", Version: "1",
-		Summary: "a skewed t with room for crashes: its far tails fall no faster than the inverse cube",
+		Summary: "a skewed Student's t, with tails heavy enough for crashes",
 	}
 }
 

@@ -18,7 +18,7 @@ type smoothFamily struct{}
 func (smoothFamily) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindMarginal, Name: "smooth", Version: "1",
-		Summary: "adaptive spline: skew, bounds, several modes, heavy tails",
+		Summary: "a smooth curve learned from the data, with any skew, bounds, modes or heavy tails",
 	}
 }
 

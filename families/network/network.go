@@ -26,7 +26,7 @@ func (Process) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindProcess, Name: "network", Version: "1",
 		Parts:   []sdk.Kind{sdk.KindCopula, sdk.KindScorer, sdk.KindSearch, sdk.KindProcess},
-		Summary: "a sparse graph of local copulas with hidden factors, set by the copula, scorer and search",
+		Summary: "a network in which each variable depends on a few others, and on any hidden factors",
 		Options: []sdk.Option{
 			{Name: "hidden", Doc: "most hidden factors", Default: 40.0, Integer: true, Min: 0, Max: 200},
 		},

@@ -16,7 +16,7 @@ type Copula struct{}
 func (Copula) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindCopula, Name: "student", Version: "1", Symmetric: true,
-		Summary: "Student's t, with ν estimated for each child",
+		Summary: "linear, with extremes that come together (Student's t)",
 	}
 }
 

@@ -31,7 +31,7 @@ const header = 6
 func (Copula) Info() sdk.Info {
 	return sdk.Info{
 		Kind: sdk.KindCopula, Name: "additive", Version: "1", Screened: true,
-		Summary: "splines of the parents for the mean and the scale: U shapes, and dependence in size alone",
+		Summary: "curved where the data show it, as in a U shape, or acting on the size of moves alone",
 	}
 }
 
