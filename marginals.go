@@ -19,7 +19,7 @@ type StepQuantiles = query.Marginal
 // ReadMarginals reads a table of quantiles with a row for each step and variable: as Forecast writes it, or as
 // statsforecast, AutoGluon or Chronos return it.
 func ReadMarginals(path string) ([]StepQuantiles, error) {
-	t, err := dataset.ReadTable(path)
+	t, err := dataset.ReadTable(path, "step", "time", "ds", "timestamp", "date")
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func readQuantiles(t dataset.Table, marginals []StepQuantiles) error {
 }
 
 var (
-	quantileHeading = regexp.MustCompile(`^q?(0?\.\d+|\de-\d+)$`)
+	quantileHeading = regexp.MustCompile(`^[qQ]?(0?\.\d+|\de-\d+)$`)
 	intervalHeading = regexp.MustCompile(`^(.+)-(lo|hi)-(\d+(?:\.\d+)?)$`)
 )
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -105,7 +106,7 @@ func pythonFields(flags *pflag.FlagSet) map[string]keyword {
 		}
 		_, help := pflag.UnquoteUsage(f)
 		if !slices.Contains([]string{"", "0", "false", "[]"}, f.DefValue) {
-			help += " (default " + f.DefValue + ")"
+			help += " (default " + regexp.MustCompile(`(\.\d*[1-9])0+`).ReplaceAllString(f.DefValue, "$1") + ")"
 		}
 		if pythonType(f) == "kind.Output" {
 			help += "; or True, to have it returned"

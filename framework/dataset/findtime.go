@@ -249,12 +249,12 @@ func (d *draft) rises(c *frame.Column) bool {
 
 // numericTimes reads numbers as dates where their form and name say so.
 func numericTimes(c *frame.Column) ([]float64, clock.Axis) {
-	fromSerial := func(days float64) (float64, bool) {
-		return clock.FromSerial(days), days >= 10_000 && days < 80_000 && strings.Contains(key(c.Name), "dat")
-	}
 	conversions := []func(float64) (float64, bool){clock.FromUnix}
 	if timeUnit(c.Name) == 0 {
-		conversions = []func(float64) (float64, bool){digitReader(c), fromSerial, clock.FromUnix}
+		conversions = []func(float64) (float64, bool){digitReader(c), clock.FromUnix}
+		if strings.Contains(key(c.Name), "dat") {
+			conversions = append(conversions, fromSerial)
+		}
 		if slices.Contains(timeKeys, key(c.Name)) && !isWhole(c.Numbers) {
 			conversions = slices.Insert(conversions, 0, fromSerialMinutes)
 		}
@@ -271,6 +271,10 @@ func numericTimes(c *frame.Column) ([]float64, clock.Axis) {
 		}
 	}
 	return c.Numbers, clock.Axis{Unit: timeUnit(c.Name)}
+}
+
+func fromSerial(days float64) (float64, bool) {
+	return clock.FromSerial(days), days >= 10_000 && days < 80_000
 }
 
 // fromSerialMinutes reads a spreadsheet's count of days if it is a whole minute between 1990 and 2050, to its digits.

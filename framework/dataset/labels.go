@@ -126,7 +126,9 @@ func (d *draft) labelsOf(c *frame.Column) []string {
 			bare := strings.TrimFunc(strings.ToLower(norm.NFKC.String(label)), func(r rune) bool {
 				return r == '.' || unicode.IsControl(r)
 			})
-			if other, ok := spellings[bare]; ok && other != label {
+			if other, ok := spellings[bare]; ok && PlainSpaces(other) == PlainSpaces(label) {
+				label = other
+			} else if ok {
 				d.Notes = append(d.Notes, d.CellError(row, c,
 					"%.60q and %.60q were kept apart; if they are the same, spell them alike", other, label).Error())
 			}

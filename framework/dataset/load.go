@@ -198,6 +198,9 @@ func (o reading) textOptions(size int64) delimited.Options {
 	}
 }
 
+// isLabel takes every column of a small table for one, so that no id loses a digit.
+func (o reading) isLabel(name string) bool { return o.verbatim || o.Options.isLabel(name) }
+
 // isLabel reports whether a column's cells are names, whatever they look like.
 func (o Options) isLabel(name string) bool {
 	if o.Sequence == "" && o.Split == 0 && strings.EqualFold(name, sequenceTag) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -124,3 +125,19 @@ func (t Table) Dates(j int, o Options) ([]string, error) {
 	}
 	return texts(&frame.Column{Numbers: times, Axis: &axis}), nil
 }
+
+// AsDate returns the date that a cell stands for if it is a spreadsheet's count of days, and the data's times, such as
+// the label like, are dates. Otherwise it returns the cell.
+func AsDate(text, like string) string {
+	days, err := strconv.ParseFloat(text, 64)
+	date, isCount := fromSerial(days)
+	if err != nil || !isCount || !isDate(like) || !strings.Contains(like[1:], "-") {
+		return text
+	}
+	return clock.Axis{Dated: true, Timed: days != math.Trunc(days)}.Label(date)
+}
+
+// PlainSpaces returns a name with spaces for its no-break spaces, which nobody can tell from them.
+func PlainSpaces(name string) string { return noBreaks.Replace(name) }
+
+var noBreaks = strings.NewReplacer("\u00a0", " ", "\u202f", " ")

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -85,14 +86,15 @@ func (d *draft) chooseVariables() error {
 }
 
 // adoptSpellings renames the one column, if there is just one, that is asked for in
-// another letter case.
+// another letter case, or with other spaces.
 func (d *draft) adoptSpellings() {
+	folded := func(name string) string { return strings.ToLower(PlainSpaces(name)) }
 	byFolded := map[string][]*frame.Column{}
 	for _, c := range d.Columns {
-		byFolded[strings.ToLower(c.Name)] = append(byFolded[strings.ToLower(c.Name)], c)
+		byFolded[folded(c.Name)] = append(byFolded[folded(c.Name)], c)
 	}
-	for _, name := range d.o.Columns {
-		if same := byFolded[strings.ToLower(name)]; len(same) == 1 && !slices.Contains(d.o.Columns, same[0].Name) {
+	for _, name := range slices.Concat(d.o.Columns, slices.Sorted(maps.Keys(d.o.Levels))) {
+		if same := byFolded[folded(name)]; len(same) == 1 && !slices.Contains(d.o.Columns, same[0].Name) {
 			same[0].Name = name
 		}
 	}

@@ -41,6 +41,10 @@ func (g Marginal) named(m *model.Model) (Marginal, error) {
 			}
 		}
 	}
+	alike := func(name string) bool { return dataset.PlainSpaces(name) == dataset.PlainSpaces(g.Variable) }
+	if m.Index(g.Variable) < 0 && slices.ContainsFunc(m.Columns, alike) {
+		g.Variable = m.Columns[slices.IndexFunc(m.Columns, alike)]
+	}
 	if m.Index(g.Variable) < 0 {
 		return g, fmt.Errorf("marginals: the model has no variable %q; it has %s", g.Variable,
 			strings.Join(m.Columns[:min(len(m.Columns), 12)], ", "))
@@ -101,7 +105,7 @@ func (q Question) setMarginals(m *model.Model, s *scenario.Scenario, times []str
 			s.Marginals[j] = make([]*combination.Marginal, q.Horizon)
 		}
 		if g.Time != "" && times != nil {
-			g.Step = steps[instant(g.Time)]
+			g.Step = steps[instant(dataset.AsDate(g.Time, times[0]))]
 		}
 		if g.Step < 1 || g.Step > q.Horizon {
 			continue

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dcbn/dcbn/framework/dataset"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/framework/query/scenario"
@@ -69,6 +71,11 @@ type book struct {
 
 // book takes the time of any row, to see that the dates are of its kind.
 func (p Portfolio) book(a assets, time string) (*book, error) {
+	dated := map[string]Weights{}
+	for date, weights := range p.Dated {
+		dated[dataset.AsDate(date, time)] = weights
+	}
+	p.Dated = dated
 	b := &book{dates: slices.SortedFunc(maps.Keys(p.Dated), compareTimes), equal: p.Weights == nil && len(p.Dated) == 0}
 	all := []Weights{p.Weights}
 	if b.dates != nil {
@@ -130,7 +137,7 @@ func newFinder(names []string) func(string) int {
 	exact, loose := map[string]int{}, map[string][]int{}
 	for j, name := range names {
 		exact[name] = j
-		name = strings.ToLower(name)
+		name = strings.ToLower(dataset.PlainSpaces(name))
 		loose[name] = append(loose[name], j)
 		if _, ticker, ok := strings.Cut(name, "/"); ok {
 			loose[ticker] = append(loose[ticker], j)
@@ -140,7 +147,7 @@ func newFinder(names []string) func(string) int {
 		if j, ok := exact[name]; ok {
 			return j
 		}
-		if found := loose[strings.ToLower(name)]; len(found) == 1 {
+		if found := loose[strings.ToLower(dataset.PlainSpaces(name))]; len(found) == 1 {
 			return found[0]
 		}
 		return -1

@@ -153,7 +153,7 @@ class Call:
         if mark is kind.Output and isinstance(value, bool):
             return [str(self.file(_file_of(key), key))] if value else []
         if mark is kind.Input and not isinstance(value, str | os.PathLike):
-            write_table(_records(value), self.file(key))
+            write_table(self._named(_records(value)), self.file(key))
             return [str(self.file(key))]
         if mark is int and isinstance(value, float) and value.is_integer():
             value = int(value)
@@ -169,6 +169,13 @@ class Call:
             csv.writer(line).writerow(self._text(x) if isinstance(x, timedelta) else name_of(x) for x in value)
             return [line.getvalue().removesuffix("\r\n") or ("none" if key == "lags" else "")]
         return [self._text(value)]
+
+    def _named(self, table: pa.Table) -> pa.Table:
+        """Return a table with the program's names for the keys of recordings, as a forecast has them."""
+        if not self.keys or "sequence" not in table.column_names:
+            return table
+        names = [_file_name(key) for key in table["sequence"].to_pylist()]
+        return table.set_column(table.column_names.index("sequence"), "sequence", [names])
 
     def _text(self, value: Any, between: str = ",") -> str:
         match value:
@@ -206,6 +213,9 @@ def _is_list(value: object) -> bool:
 def _records(value: Any) -> pa.Table:
     """Return a dict or a pandas Series of weights as a table. A Series named exposure holds money."""
     if (library := library_of(value)) and type(value).__name__ != "Series":
+        if library == "pandas":  # labels may be tuples, or of several types
+            labels = [n for n in ("variable", "sequence", "name") if n in value.columns and value[n].dtype == object]
+            value = value.assign(**{name: value[name].map(name_of) for name in labels})
         recording = Recording.of(value, library)
         names = recording.table.column_names
         dated = INDEX in names and (pa.types.is_temporal(unit := recording.table[INDEX].type) or hasattr(unit, "freq"))

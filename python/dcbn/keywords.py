@@ -197,7 +197,7 @@ class Spectrum(_Common, _Reading, total=False):
 class Backtest(_Common, _Reading, _Modelling, total=False):
     """
     horizon: days in each of the periods that are tested (default 1)
-    level: the confidence, or several (default [0.990000])
+    level: the confidence, or several (default [0.99])
     max_age: most rows that a position may go without a price (default 7)
     per_row: write each day's loss, VaR and ES to this file; or True, to have it returned
     refit: days between fits (default 100)
@@ -230,7 +230,7 @@ class Forecast(_Common, _Reading, total=False):
     horizon: the number of steps (default the last rows that hold only exogenous values, or 1)
     marginals: give the paths another forecaster's quantiles, from a file with step or time, variable, q0.1, ...
     paths: write the sample paths to this file; or True, to have it returned
-    quantiles: the levels of the quantiles (default [0.050000,0.500000,0.950000])
+    quantiles: the levels of the quantiles (default [0.05,0.5,0.95])
     report: write fan charts to this HTML file; or True, to have it returned
     samples: paths to draw where the forecast is not exact (default 10000, down to 400 for many steps and
         variables)
@@ -275,7 +275,7 @@ class Risk(_Common, _Reading, total=False):
     drift: set an expected return or change, NAME=VALUE/y, as in SPY=6%/y or Y*=0bp/y
     given: observe NAME@STEP=VALUE; VALUE is a level, or a change such as -10%, -25bp or +3
     horizon: the number of steps (default 1)
-    level: the confidence, or several (default [0.990000])
+    level: the confidence, or several (default [0.99])
     max_age: most rows that a position may go without a price (default 7)
     samples: paths to draw (default 50000, or fewer for a large model)
     seed: the seed of all that is random

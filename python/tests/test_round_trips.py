@@ -83,7 +83,11 @@ def test_generated_frames(seed):
 
 def test_keys_of_a_dict(frame):
     parts = {"BRK/B": frame, "BRK_B": frame + 1, 7: frame + 2, ("x", 1): frame + 3}
-    assert list(dcbn.fit(parts).forecast(parts)["sequence"].unique()) == list(parts)
+    m = dcbn.fit(parts)
+    forecast = m.forecast(parts)
+    assert list(forecast["sequence"].unique()) == list(parts)
+    moved = forecast.assign(**{name: forecast[name] + 10 for name in ("q0.05", "q0.5", "q0.95")})
+    np.testing.assert_allclose(m.forecast(parts, marginals=moved)["q0.5"], moved["q0.5"], atol=0.2)
 
 
 def test_several_keys_and_long_form(frame):
