@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -34,7 +35,8 @@ func (g Marginal) named(m *model.Model) (Marginal, error) {
 	if g.Variable == "" {
 		for _, v := range m.Variables {
 			if v.Scored() && g.Variable != "" {
-				return g, fmt.Errorf("marginals: %q is no variable of the model; name one in a column \"variable\"", g.Sequence)
+				return g, fmt.Errorf("marginals: a row of %q names none of the model's variables; add a column \"variable\"",
+					cmp.Or(g.Sequence, g.Time, fmt.Sprint("step ", g.Step)))
 			}
 			if v.Scored() {
 				g.Variable = v.Name
