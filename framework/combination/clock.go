@@ -45,6 +45,9 @@ func newClock(cycles []sdk.Cycle, rows int) Clock {
 		if cycle.Name == "weekly" && steps <= longestPeriod {
 			c.Reach = max(c.Reach, steps)
 		}
+		if cycle.Name == "yearly" {
+			c.Reach = min(c.Reach, 2*steps)
+		}
 	}
 	c.Reach = min(c.Reach, max(rows/4, shortestReach, min(2*c.Period, rows/2)))
 	return c

@@ -106,6 +106,6 @@ func (c *Combination) Valid(variables int) bool {
 // inputCount is the length of a row for the network.
 func (c *Combination) inputCount() int {
 	s := &series{y: []float64{0, math.NaN()}, covariates: num.Columns(len(c.Covariates), 2)}
-	o := &origin{series: s, season: make([]float64, c.Period)}
+	o := &origin{series: s, season: make([]float64, c.Period), effects: make([]float64, len(c.Covariates))}
 	return len(c.describeStep(c.describePast(o), o, 1))
 }

@@ -106,8 +106,9 @@ func (c *Combination) describeStep(in inputs, o *origin, target int) inputs {
 		sin, cos := math.Sincos(2 * math.Pi * (turns - math.Floor(turns)))
 		in = append(in, float32(sin), float32(cos), float32(2*sin*cos), float32(2*cos*cos-1))
 	}
-	for _, x := range o.covariates {
+	for k, x := range o.covariates {
 		usual := c.usualAt(x, latest)
+		in.add(o.effects[k] * (x[target] - usual) / o.unit)
 		in.add(x[target])
 		in.add(2 * (x[target] - usual))
 		in.add(2 * (x[target] - x[target-1]))

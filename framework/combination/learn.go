@@ -13,20 +13,17 @@ func (c *Combination) examples(all []*series, count int,
 	perOrigin, size := max(7, c.window()/64), c.inputCount()
 	store := make(inputs, 0, count*size)
 	var late []example
-	// lowish draws from 0 to n−1, with a density that falls as one over the root.
-	lowish := func(n int) int {
-		u := random.Float64()
-		return int(u * u * float64(n))
-	}
 	for range count / perOrigin {
 		s := all[random.IntN(len(all))]
-		o := c.origin(s, len(s.y)-1-lowish(len(s.y)-1))
+		age := math.Pow(random.Float64(), 2) * float64(len(s.y)-1)
+		o := c.origin(s, len(s.y)-1-int(age))
 		if o == nil {
 			continue
 		}
 		past := c.describePast(o)
 		for range perOrigin {
-			target := o.last + 1 + lowish(c.Steps())
+			ahead := 2*math.Pow(1+float64(c.Steps())/2, random.Float64()) - 1 // h with a chance of about 1/(h + 1)
+			target := o.last + int(ahead)
 			if !o.known(target) || math.IsNaN(o.y[target]) {
 				continue
 			}

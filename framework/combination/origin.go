@@ -19,6 +19,8 @@ type origin struct {
 	// level is their recent mean, change the mean size of their changes, and spread that of their distance
 	// from their mean. unit, a mixture of the two, is 0 only for a constant.
 	level, change, spread, unit float64
+	// effects are those of the covariates in the last rows, each by itself.
+	effects []float64
 }
 
 // origin looks at the positions before end. It returns nil if the last rows show too little.
@@ -59,7 +61,22 @@ func (c *Clock) origin(s *series, end int) *origin {
 	if all.count < fewest || !(o.unit > 1e-9*math.Abs(centre)) {
 		return nil
 	}
+	for _, x := range s.covariates {
+		o.effects = append(o.effects, effectOf(x[first:end], y, c.Period))
+	}
 	return o
+}
+
+// effectOf returns the slope of the changes of y over a period on those of x.
+func effectOf(x, y []float64, period int) float64 {
+	var product, square mean
+	for i := period; i < len(y); i++ {
+		if dx, dy := x[i]-x[i-period], y[i]-y[i-period]; !math.IsNaN(dx + dy) {
+			product.add(dx * dy)
+			square.add(dx * dx)
+		}
+	}
+	return product.sum / square.sum
 }
 
 // findSeason takes each phase's mean deviation from a centred moving mean, and shrinks

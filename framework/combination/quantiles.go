@@ -1,7 +1,10 @@
 package combination
 
 import (
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/internal/num"
 )
@@ -56,4 +59,23 @@ func (m *Marginal) At(score, own float64) float64 {
 	}
 	share := (score - m.Scores[k-1]) / (m.Scores[k] - m.Scores[k-1])
 	return m.Own*own + m.Values[k-1] + share*(m.Values[k]-m.Values[k-1])
+}
+
+// Beside returns the marginal for a cell in which the model has this quantile function of the normal score.
+//
+// A mean of two forecasts that rule each other out is wrong whichever is right. The members then give way, as it
+// is the model that knows of holidays, breaks and sure values, such as the sun's at night.
+func (m *Marginal) Beside(own func(score float64) float64) *Marginal {
+	const apart, sure = 2.5, 4 // deviations, and a normal score
+	if m.Own == 0 {
+		return m
+	}
+	members := func(score float64) float64 { return m.At(score, 0) / (1 - m.Own) }
+	deviation := math.Hypot(own(1)-own(-1), members(1)-members(-1)) / 2
+	kept := 0.0
+	if own(sure) > own(-sure) && deviation > 0 {
+		kept = 1 / (1 + math.Pow((own(0)-members(0))/deviation/apart, 4))
+	}
+	values := floats.ScaleTo(make([]float64, len(m.Values)), kept, m.Values)
+	return &Marginal{Own: 1 - kept*(1-m.Own), Scores: m.Scores, Values: values}
 }

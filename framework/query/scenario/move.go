@@ -138,9 +138,7 @@ func (mv *Move) moveCell(j, t int, values []float64, random *rand.Rand) {
 	} else {
 		law = newRanks(values)
 	}
-	if marginal.Own > 0 && law.constant() { // the members cannot say that a value is sure, as the sun's is at night
-		return
-	}
+	marginal = marginal.Beside(law.value)
 	for path, x := range values {
 		values[path] = marginal.At(law.score(x, random), x)
 	}
