@@ -153,7 +153,7 @@ func (p *preparer) differences(chosen []int, change Change) error {
 			return p.errNoLog(j, row)
 		}
 	}
-	c := changer{change, elements(p.Columns, chosen), p.Sequences}
+	c := changer{change: change, levels: elements(p.Columns, chosen), sequences: p.Sequences}
 	if change == LogReturns && !p.Options.KeepFlat {
 		p.dropStale(chosen, c.levels)
 	}

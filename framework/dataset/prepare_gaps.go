@@ -59,11 +59,14 @@ type changer struct {
 	change    Change
 	levels    [][]float64
 	sequences []Sequence
+	// kin, if set, narrows the search for the columns that explain another.
+	kin *kin
 }
 
 // changes returns them by column, with NaN in each sequence's first row.
 func (c changer) changes() [][]float64 {
 	all := make([][]float64, len(c.levels))
+	c.kin = newKin(c)
 	parallel.Each(len(all), func(j int) { all[j] = c.column(j) })
 	return all
 }
@@ -132,24 +135,28 @@ func (c changer) explained(loadings []loading, v interval) (sum float64) {
 	return sum
 }
 
+// loadingWindow is the number of changes that loadings are read from.
+const loadingWindow = 120
+
 // loadings regresses the latest totals of column j on those of the few other
 // columns that clearly explain them, one after another (matching pursuit).
 func (c changer) loadings(j int, past []interval) (found []loading) {
-	const fewest, window, most, significant = 12, 120, 5, 3.0
+	const fewest, most, significant = 12, 5, 3.0
 	if len(past) < fewest {
 		return nil
 	}
-	past = past[max(len(past)-window, 0):]
-	others, drifts := make([][]float64, len(c.levels)), make([]float64, len(c.levels))
-	for i := range others {
-		others[i], drifts[i] = c.surprises(i, past)
+	past = past[max(len(past)-loadingWindow, 0):]
+	columns := c.kin.of(j, past, len(c.levels))
+	others, drifts := make([][]float64, len(columns)), make([]float64, len(columns))
+	for k, i := range columns {
+		others[k], drifts[k] = c.surprises(i, past)
 	}
-	rest := others[j]
+	rest, _ := c.surprises(j, past)
 	for range most {
 		best, gain := loading{}, significant*significant*floats.Dot(rest, rest)/float64(len(past))
 		for i, other := range others {
 			product := floats.Dot(rest, other)
-			if slope := product / floats.Dot(other, other); i != j && slope*product > gain {
+			if slope := product / floats.Dot(other, other); columns[i] != j && slope*product > gain {
 				best, gain = loading{i, slope, drifts[i]}, slope*product
 			}
 		}
@@ -157,6 +164,7 @@ func (c changer) loadings(j int, past []interval) (found []loading) {
 			break
 		}
 		floats.AddScaled(rest, -best.slope, others[best.column])
+		best.column = columns[best.column]
 		found = append(found, best)
 	}
 	return found

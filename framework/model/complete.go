@@ -14,13 +14,18 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
+// fitSeed is that of the draws with which a fit completes gaps and rounded values. They only serve to integrate, so the
+// same data get the same ones, and the same graph.
+const fitSeed = 0
+
 // complete returns z with its gaps drawn from a Gaussian autoregression, fitted
-// by stochastic EM. Every set of parents is then scored on the same rows.
+// by stochastic EM. Every set of parents is then scored on the same rows. The draws are balanced, so the moments of
+// those rows lie near their expectation.
 //
 // The draws start as bridges under each variable's own autoregression, which gets
 // the slow movement in a long gap right. Gibbs sweeps are quick to mend the rest.
 func complete(ctx context.Context, z [][]float64, sequences []dataset.Sequence, lags []int, seed uint64) [][]float64 {
-	const sweeps = 3
+	const sweeps, mostParents, rowsForParent = 3, 20, 10
 	whole, worst := num.Clone(z), 0.0
 	for _, column := range z {
 		worst = max(worst, 1-float64(len(num.Observed(column)))/float64(len(column)))
@@ -30,19 +35,20 @@ func complete(ctx context.Context, z [][]float64, sequences []dataset.Sequence, 
 	for k, q := range sequences {
 		gaps[k] = kalman.Unknown(num.Rows(z, q.Start, q.End))
 	}
-	rounds, modelled := 3+int(20*worst), make([]bool, len(z))
+	rounds, d := 3+int(20*worst), len(z)
 	_, advance := progress.Start(ctx, rounds)
 	for round := 0; round < rounds && ctx.Err() == nil; round++ {
 		columns, starts := lagged(whole, sequences, lags)
 		m := num.Centre(columns, num.LaggedGram(columns, len(z), lags, starts))
-		sampler := kalman.Process{
-			Initial: linear.Shrunk(m, len(z), modelled), Transition: linear.Shrunk(m, len(columns), modelled), Lags: lags,
-		}.Sampler()
-		parallel.Each(len(sequences), func(k int) {
-			if q := sequences[k]; gaps[k] != nil {
-				sampler.Sweep(num.Rows(whole, q.Start, q.End), gaps[k], sweeps, num.Random(seed+uint64(round)+1, k))
+		most := min(mostParents, 1+m.Rows/rowsForParent)
+		process := kalman.Process{Transition: linear.Sparse(m, d, len(columns), most), Lags: lags}
+		process.Initial = linear.Sparse(m, d, d, most)
+		sampler, random := process.Sampler(), num.Random(seed+uint64(round)+1, 0)
+		for k, q := range sequences {
+			if gaps[k] != nil {
+				sampler.Sweep(num.Rows(whole, q.Start, q.End), gaps[k], sweeps, random)
 			}
-		})
+		}
 		advance(1)
 	}
 	return whole

@@ -75,7 +75,7 @@ func (t *Trainer) layOut(ctx context.Context, p *plan, m *margins) *table {
 		}
 	}
 	if d.Missing != nil {
-		out.whole = complete(ctx, out.whole, sequences, p.lags, p.Seed)
+		out.whole = complete(ctx, out.whole, sequences, p.lags, fitSeed)
 		for k, column := range out.whole {
 			for i, score := range column {
 				column[i] = out.wholeTies[k].Snap(i, score)

@@ -63,7 +63,7 @@ func (t *Trainer) fitMargins(ctx context.Context, p *plan) (*margins, error) {
 		}
 		v.Open = !p.Plain
 		rows := columnOf(m.Prediction, j, t.set.Columns, t.steps()).Taught()
-		m.ties[j], err = v.Fit(marginal, rows, cycles, m.z[j], num.Random(p.Seed, 1000+j))
+		m.ties[j], err = v.Fit(marginal, rows, cycles, m.z[j], num.Random(fitSeed, 1000+j))
 		if v.Rule != nil {
 			v.Summary = t.source.summaries[j]
 		}

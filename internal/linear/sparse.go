@@ -1,0 +1,60 @@
+package linear
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/sdk"
+)
+
+// Sparse returns a law for the variables of a design's first columns in which each depends on at most so many of the
+// columns before it in a DenseOrder (Vecchia's approximation). Those are chosen one by one, by what they explain.
+func Sparse(m *num.Moments, variables, columns, most int) sdk.Linear {
+	l := make(sdk.Linear, variables)
+	parallel.EachBlock(variables, 64, func(start, end int) {
+		room := num.Columns(most+2, columns)
+		for child := start; child < end; child++ {
+			l[child] = Regress(m, child, forward(m, child, variables, room))
+		}
+	})
+	return l
+}
+
+// forward selects the parents of a child by a partial Cholesky factor, for which room has all rows but two. It takes
+// none that would leave next to nothing of the child, or of which the others leave next to nothing.
+func forward(m *num.Moments, child, variables int, room [][]float64) (parents []int) {
+	const negligible = 1e-8
+	variances, covariances, factor := room[0], room[1], room[2:]
+	copy(covariances, m.Row(child))
+	for c := range variances {
+		variances[c] = m.Row(c)[c]
+	}
+	for _, row := range factor {
+		best, most := -1, 0.0
+		for c, variance := range variances {
+			eligible := (c < child || c >= variables) && variance > negligible
+			if square := covariances[c] * covariances[c]; eligible && square > most*variance {
+				best, most = c, square/variance
+			}
+		}
+		if best < 0 || variances[child]-most < negligible {
+			break
+		}
+		copy(row, m.Row(best))
+		for _, earlier := range factor[:len(parents)] {
+			floats.AddScaled(row, -earlier[best], earlier)
+		}
+		floats.Scale(1/math.Sqrt(variances[best]), row)
+		floats.AddScaled(covariances, -row[child], row)
+		for c, loading := range row {
+			variances[c] -= loading * loading
+		}
+		parents = append(parents, best)
+	}
+	slices.Sort(parents)
+	return parents
+}
