@@ -6,6 +6,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/experiment"
+	"github.com/dcbn/dcbn/framework/experiment/assess"
 	"github.com/dcbn/dcbn/framework/experiment/hindcast"
 	"github.com/dcbn/dcbn/framework/report"
 	"github.com/dcbn/dcbn/framework/spec"
@@ -34,6 +35,7 @@ type Evaluation struct {
 	*hindcast.Outcome
 
 	source report.Source
+	about  report.About
 }
 
 // Evaluate checks the forecasts of a model of built-in families on the past. Each has seen only earlier rows, and the
@@ -44,7 +46,7 @@ func Evaluate(ctx context.Context, set *dataset.Set, o EvaluateOptions) (*Evalua
 
 // Evaluate is the function of that name, with the library's families.
 func (l *Library) Evaluate(ctx context.Context, set *dataset.Set, o EvaluateOptions) (*Evaluation, error) {
-	outcome, err := experiment.Evaluate(ctx, l.Catalog, set, "dcbn", o.Config, spec.Forecast{
+	outcome, last, err := experiment.Evaluate(ctx, l.Catalog, set, "dcbn", o.Config, spec.Forecast{
 		Steps: o.Horizon, Origins: o.Origins, Every: o.Every, Refit: o.Refit, Window: o.Window, Samples: o.Samples,
 		Season: o.Period,
 	})
@@ -52,6 +54,7 @@ func (l *Library) Evaluate(ctx context.Context, set *dataset.Set, o EvaluateOpti
 		return nil, err
 	}
 	e := &Evaluation{Outcome: outcome, source: report.SourceOf(set)}
+	e.about = report.About{Traits: assess.Traits(last, l.Registry), Findings: last.Findings}
 	for _, s := range outcome.Models {
 		if !s.Baseline {
 			e.Accuracy = s.Accuracy
@@ -61,4 +64,6 @@ func (l *Library) Evaluate(ctx context.Context, set *dataset.Set, o EvaluateOpti
 }
 
 // WriteReport writes the report, as one HTML page.
-func (e *Evaluation) WriteReport(w io.Writer) error { return report.Evaluation(w, e.Outcome, e.source) }
+func (e *Evaluation) WriteReport(w io.Writer) error {
+	return report.Evaluation(w, e.Outcome, e.source, e.about)
+}

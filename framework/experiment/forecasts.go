@@ -69,24 +69,25 @@ func newTrial(set *dataset.Set, f spec.Forecast, config model.Config, history in
 	return trial, err
 }
 
-// Evaluate judges one model's forecasts, under a title, as a spec's block does, but keeps no tasks.
+// Evaluate judges one model's forecasts, under a title, as a spec's block does, but keeps no tasks. It also
+// returns the last model that was fitted.
 func Evaluate(
 	ctx context.Context, catalog *model.Catalog, set *dataset.Set, title string, config model.Config, f spec.Forecast,
-) (*hindcast.Outcome, error) {
+) (_ *hindcast.Outcome, last *model.Model, _ error) {
 	if err := f.Complete(set.Options); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	set, err := set.Prepared()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	history, err := catalog.Check(config)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	trial, err := newTrial(set, f, config, history)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	stints := trial.Stints()
 	own, baseline := make([][]hindcast.Score, len(stints)), make([][]hindcast.Score, len(stints))
@@ -95,6 +96,9 @@ func Evaluate(
 		if err != nil {
 			return fmt.Errorf("the fit to the rows before %s: %w", trial.Time(s.Train.End), err)
 		}
+		if s.Number == len(stints)-1 {
+			last = learned
+		}
 		if own[s.Number], err = trial.Judge(ctx, trial.Model(learned), origins); err != nil {
 			return err
 		}
@@ -102,12 +106,12 @@ func Evaluate(
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	return trial.Rank([]hindcast.Entry{
 		{Title: naive.Name, Baseline: true, Scores: slices.Concat(baseline...)},
 		{Title: title, Scores: slices.Concat(own...)},
-	}), nil
+	}), last, nil
 }
 
 func (p *Plan) forecast(

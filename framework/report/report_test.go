@@ -173,6 +173,7 @@ func readHourly(b browser) {
 	const fan = "#forecast-against-what-happened"
 	b.expect(`one("`+fan+` select").length`, "^20$")
 	b.expect(`texts('`+fan+` [aria-label="x-axis tick label"] text')`, `^(2020-03-\d\d (00|12):00\|?){3,}$`)
+	b.expect(`texts("#the-model dd")`, "the row before")
 	b.ask(`pick("` + fan + `", "model", "dcbn")`)
 	b.expect(`texts("`+fan+` .legend span")`, `median\|seasonal naive`)
 	b.expect(`texts("#error-by-series th")`, `^series\|dcbn\|seasonal naive\|ratio\|MASE`)

@@ -47,8 +47,9 @@ func Results(w io.Writer, r *experiment.Results) error {
 }
 
 // Evaluation writes the report of forecasts that were checked on the past.
-func Evaluation(w io.Writer, o *hindcast.Outcome, source Source) error {
+func Evaluation(w io.Writer, o *hindcast.Outcome, source Source, about About) error {
 	p := newPage("evaluation", source)
+	p.About = about
 	p.Hindcast = new(*o) // shrinking must not change the caller's
 	return p.write(w)
 }

@@ -67,3 +67,24 @@ func TestGraphvizDrawsTheNames(t *testing.T) {
 	dot.Stdin = strings.NewReader(render(t, "dot"))
 	hasNames(t, string(check.Must(dot.Output())))
 }
+
+func TestDrawingsKeepToPositionsAndDoubtDirections(t *testing.T) {
+	g := Graph{
+		Names:     []string{"west", "east", "nowhere"},
+		Edges:     []sdk.Edge{{From: "west", To: "east", DirectionConfidence: new(0.28)}},
+		Positions: Positions{"west": {10, 5}, "east": {30, 15}},
+	}
+	for format, wants := range map[string][]string{
+		"dot":     {`pos="0.000,0.000!"`, `pos="10.000,5.000!"`, `pos="0.000,-1.200!"`, "dir=none"},
+		"graphml": {`<data key="x">30</data><data key="y">15</data>`},
+		"svg":     {`"west"><circle cx="-234.0" cy="208.0"`, `"east"><circle cx="234.0" cy="-26.0"`},
+	} {
+		var b strings.Builder
+		check.NoError(t, Formats[format](g, &b))
+		for _, want := range wants {
+			if !strings.Contains(b.String(), want) || strings.Contains(b.String(), "marker-end") {
+				t.Errorf("%s has an arrow, or lacks %s:\n%s", format, want, &b)
+			}
+		}
+	}
+}

@@ -210,8 +210,7 @@ export function chart(
       x: {
         type: "linear",
         domain: range,
-        ticks: horizontalTicks(range, [left, right], width, { ...xAxis, label }),
-        tickFormat: label,
+        ...horizontalTicks(range, [left, right], width, { ...xAxis, label }),
         ...title(xName),
       },
       y: { type: "linear", ...y, tickFormat: tickLabel, grid: true, ...title(yName) },

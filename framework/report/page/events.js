@@ -4,25 +4,22 @@ import { chart } from "./chart.js";
 import { choice, zoomer } from "./controls.js";
 import { lead, section } from "./dom.js";
 import { figure } from "./figure.js";
-import { brief, count, fixed, sentences } from "./format.js";
+import { count, fixed, sentences } from "./format.js";
 import { GAIN } from "./verdict.js";
 
 // eventWords judges a model's curve. Chance alone puts one point in 20 outside the band, and neighbours together.
 function eventWords({ title, events: points }, rate) {
   const excess = (p) => Math.max(p.gain - p.high, p.low - p.gain);
   const outside = points.filter((p) => excess(p) > 0);
-  const tally = `outside the band of chance at ${outside.length} of ${count(points.length, "distance")}`;
-  const farthest = d3.greatest(outside, excess);
-  const striking =
-    outside.length > points.length / 4 || (farthest && excess(farthest) > (farthest.high - farthest.low) / 2);
-  if (!striking) return `The gain of ${title} does not clearly change around events: it is ${tally}.`;
-  const distance = rate ? `${brief(Math.abs(farthest.seconds))} s` : count(Math.abs(farthest.steps), "step");
-  const when =
-    farthest.steps === 0 ? "at the event" : `${distance} ${farthest.steps > 0 ? "after" : "before"} the event`;
+  const farthest = d3.greatest(points, excess);
+  const striking = outside.length > points.length / 4 || excess(farthest) > (farthest.high - farthest.low) / 2;
+  const distance = rate ? `${fixed(Math.abs(farthest.seconds))} s` : count(Math.abs(farthest.steps), "step");
+  const side = farthest.steps > 0 ? "after" : "before";
   return sentences(
-    `The gain of ${title} changes around events: it is ${tally}.`,
-    `It stands out most ${when}, at ${fixed(farthest.gain)} bits per step,`,
-    `where chance gives ${fixed(farthest.low)} to ${fixed(farthest.high)}.`,
+    `The gain of ${title} ${striking ? "changes" : "does not clearly change"} around events:`,
+    `it is outside the band of chance at ${outside.length} of ${count(points.length, "distance")}.`,
+    `It stands out most ${farthest.steps === 0 ? "at" : `${distance} ${side}`} the event,`,
+    `with ${fixed(farthest.gain)} bits per step where chance gives ${fixed(farthest.low)} to ${fixed(farthest.high)}.`,
   );
 }
 

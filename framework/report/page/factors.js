@@ -13,7 +13,10 @@ function factorWords(name, items) {
   const strongest = d3.sort(items, (item) => -Math.abs(item.mean));
   const strong = strongest.filter((item) => Math.abs(item.mean) >= Math.abs(strongest[0].mean) / 2);
   const [along, against] = [1, -1].map((sign) =>
-    strong.filter((item) => sign * item.mean > 0).map((item) => item.name),
+    strong
+      .filter((item) => sign * item.mean > 0)
+      .slice(0, 4)
+      .map((item) => item.name),
   );
   return sentences(
     `Factor ${name} accounts for ${percent(

@@ -7,8 +7,6 @@ import { figure } from "./figure.js";
 import { brief, count, known, sentences, timeLabel } from "./format.js";
 import { BLUE } from "./style.js";
 import { shown, table } from "./table.js";
-import { timeline } from "./timeline.js";
-import { findingList, traitList } from "./words.js";
 
 // The places of the peak and the total in a whole. The low lies between them.
 const PEAK = 0;
@@ -144,8 +142,6 @@ export function forecast({ forecast: fans, series, sum, about }) {
   if (fans.length < series) part.append(note(`There is room for the first ${fans.length} of the ${series} series.`));
   if (several) part.append(...wholeTable(fans, sum));
   if (fans.length > 1) part.append(...lastSteps(fans));
-  const model = section("The model", traitList(about.traits), findingList(about.findings));
-  if (about.timeline) timeline(model, () => about.timeline);
 }
 
 function lastSteps(fans) {

@@ -4,7 +4,7 @@ import { backtest } from "./backtest.js";
 import { classification } from "./classification.js";
 import { conditions } from "./conditions.js";
 import { diagnostics } from "./diagnostics.js";
-import { showTip } from "./dom.js";
+import { section, showTip } from "./dom.js";
 import { events } from "./events.js";
 import { forecast } from "./fan.js";
 import { drawAll, preparePrint } from "./figure.js";
@@ -16,6 +16,7 @@ import { spectra } from "./spectra.js";
 import { fitTables } from "./table.js";
 import { anomalies, timeline } from "./timeline.js";
 import { models, verdict } from "./verdict.js";
+import { findingList, traitList } from "./words.js";
 
 function experiment({ results: r, portraits, rivals }) {
   // The question that the spec asked comes first.
@@ -45,6 +46,11 @@ function experiment({ results: r, portraits, rivals }) {
   provenance(r);
 }
 
+function aboutModel(about) {
+  const part = section("The model", traitList(about.traits), findingList(about.findings));
+  if (about.timeline) timeline(part, () => about.timeline);
+}
+
 const page = JSON.parse(document.getElementById("data").textContent);
 source(page.source);
 if (page.hindcast) forecasts(page.hindcast);
@@ -52,6 +58,7 @@ if (page.results) experiment(page);
 if (page.backtest) backtest(page.backtest, page.about);
 if (page.spectrum) spectra(page.spectrum);
 if (page.forecast) forecast(page);
+if (page.about.traits && !page.backtest) aboutModel(page.about);
 
 drawAll();
 let drawnAt = innerWidth;

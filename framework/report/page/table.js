@@ -81,7 +81,7 @@ export function table(header, rows) {
   const headings = columns.map((j) => {
     const heading = el(
       "th",
-      { scope: "col", class: classes[j] },
+      { scope: "col", class: classes[j], "data-name": header[j] },
       button(header[j], () => sortBy(j, heading)),
     );
     return heading;

@@ -4,7 +4,7 @@ import { chart, timeAxis } from "./chart.js";
 import { choice, zoomer } from "./controls.js";
 import { lead, note, section } from "./dom.js";
 import { figure } from "./figure.js";
-import { count, known, listed, pValue, sentences, timeLabel, unique } from "./format.js";
+import { brief, count, known, listed, sentences, timeLabel, unique } from "./format.js";
 import { shown, table } from "./table.js";
 
 const period = ({ from, to }) =>
@@ -49,7 +49,17 @@ export function timeline(part, current, watch = []) {
   });
 }
 
-const faults = (spell) => listed((spell.columns ?? []).map((name, k) => `${name} is ${spell.causes[k]}`));
+function faults({ columns, causes }) {
+  const phrase = ([cause, own]) =>
+    `${listed(
+      own.map(([name]) => name),
+      3,
+    )} ${own.length > 1 ? "are" : "is"} ${cause}`;
+  return d3
+    .groups(d3.zip(columns ?? [], causes ?? []), ([, cause]) => cause)
+    .map(phrase)
+    .join("; ");
+}
 
 // anomalies lists the spells of a single model's data.
 export function anomalies(spells) {
@@ -59,7 +69,7 @@ export function anomalies(spells) {
     `${count(spells.length, "stretch of rows stands", "stretches of rows stand")} out.`,
     `${spells.length > 1 ? "In the longest" : "In it"}, ${period(longest)}, ${faults(longest)}.`,
   );
-  const row = (s) => [s.sequence, timeLabel(s.from), timeLabel(s.to), s.rows, faults(s), shown(s.p, pValue(s.p))];
+  const row = (s) => [s.sequence, timeLabel(s.from), timeLabel(s.to), s.rows, faults(s), shown(s.p, brief(s.p))];
   return section(
     "Anomalies",
     lead(words),

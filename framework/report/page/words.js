@@ -1,6 +1,6 @@
 // Models and findings in the field's words.
 
-import { el } from "./dom.js";
+import { el, note } from "./dom.js";
 
 // Each baseline has a few words for a sentence, and a definition.
 const BASELINES = new Map([
@@ -33,6 +33,11 @@ const ASPECTS = {
   copula: "Form of the links",
   lags: "Links reach to",
 };
+
+const TERMS = [
+  ["point mass", "A point mass is a value that recurs exactly, and so has a probability of its own."],
+  ["edges adjusted", "Edges are adjusted so that what merely moves two series alike does not join them."],
+];
 
 // glossed is the title of a model, with a few words on it if it is a baseline.
 export function glossed({ title, baseline }) {
@@ -94,6 +99,7 @@ export function traitList(traits, folds) {
 
 export function findingList(findings) {
   if (!findings?.length) return [];
+  const terms = TERMS.filter(([term]) => findings.some((finding) => finding.includes(term)));
   const items = findings.map((finding) => el("li", {}, finding));
-  return [el("h3", {}, "Found in the data"), el("ul", {}, items)];
+  return [el("h3", {}, "Found in the data"), el("ul", {}, items), ...terms.map(([, meaning]) => note(meaning))];
 }
