@@ -36,7 +36,7 @@ func (volatility) Migrate(version string, p sdk.Params) (sdk.Params, error) {
 	}
 	for j, s := range all {
 		padded := append(slices.Clone(s.scale), make([]float64, max(share-old.params, 0))...)
-		all[j].scale = slices.Insert(padded, share, 1)
+		all[j].scale = slices.Insert(padded, share, 1, 0) // a full share, and no knee
 	}
 	return join(append(p[:rates:rates], float64(len(all[0].scale)), float64(old.state)), all), nil
 }

@@ -43,6 +43,16 @@ func newTrack(all []series, sequences [][][]float64, chosen []int) *track {
 	return t
 }
 
+// still reports whether most of variable k's errors are one and the same, so that they say nothing of spells.
+func (t *track) still(k int) bool {
+	var errors []float64
+	for _, rows := range t.errors {
+		errors = append(errors, num.Thin([][]float64{rows}, k, len(t.all))[0]...)
+	}
+	sample := num.Sample(num.Observed(errors), 64)
+	return len(sample) == 0 || sample[len(sample)/4] == sample[len(sample)*3/4]
+}
+
 // level starts each variable's level at the log of its mean absolute error.
 func (t *track) level() {
 	sums := make([]float64, len(t.all))
@@ -58,23 +68,22 @@ func (t *track) level() {
 	}
 }
 
-// bend bends each scale at least so far that a rare swing of x takes it no higher than it has been, or than a
-// storm that any series may meet. The likelihood cannot see to that: real errors shrink as the scale outgrows
-// them, and drawn ones do not.
-func (t *track) bend(p []float64, with trial) {
-	const rareSwing, storm = 4, 1.5
+// levelOff makes each scale level off at the highest that it has been, or else above a storm that any series
+// may meet: it follows freely up to 4.5 times its level, and never passes 12 times.
+func (t *track) levelOff(p []float64, with trial) {
+	const storm, room = 1.5, 1
 	t.run(p, with)
 	for k, s := range t.all {
-		room := max(math.Log(t.peaks[k])-s.scale[level], storm)
-		s.scale[bend] = max(with.bend, 1/room-1/(rareSwing*s.scale[gain]*swing(p)))
+		s.scale[knee] = max(math.Log(t.peaks[k])-s.scale[level]-room, storm)
+		s.scale[bend] = 1.0 / room
 	}
 }
 
-// trial holds what is fitted beside the pooled parameters. shift is added to every level,
-// and bend is every variable's. The errors are t with nu degrees of freedom, and scale
+// trial holds what is fitted beside the pooled parameters. shift is added to every level.
+// The errors are t with nu degrees of freedom, and scale
 // times the filter's scale. This ν says how wild errors are, and the filter's own how much
 // a wild one says of the next.
-type trial struct{ shift, bend, nu, scale float64 }
+type trial struct{ shift, nu, scale float64 }
 
 // run returns each variable's negative log likelihood, and the sum of its log scales.
 func (t *track) run(p []float64, with trial) (losses, sums []float64) {
@@ -85,7 +94,6 @@ func (t *track) run(p []float64, with trial) (losses, sums []float64) {
 	for k, s := range t.all {
 		s.scale = slices.Clone(s.scale)
 		s.scale[level] += with.shift
-		s.scale[bend] = with.bend
 		all[k] = s
 		logScales[k], kernels[k] = num.NewLogSum(), num.NewLogSum()
 	}

@@ -2,6 +2,7 @@ package filters
 
 import (
 	"math"
+	"slices"
 
 	"github.com/dcbn/dcbn/sdk/fastmath"
 
@@ -12,7 +13,7 @@ import (
 
 // volatility is a score-driven scale (Harvey's Beta-t-EGARCH) in four parts:
 //
-//	log σ = level + x/(1 + bend·max(x, 0)),   x = gain·(slow + fast + share·common) + leaning.
+//	log σ = level + x,   x = gain·(slow + fast + share·common) + leaning.
 //
 // With e the standardised error, u = (ν+1)·e²/(ν+e²) − 1 is the score of a t,
 // and v = −sign(e)·(u+1). Each part decays at its own rate and adds multiples
@@ -20,11 +21,12 @@ import (
 // variables. Each has its own level and gain, and
 //
 //   - a lean: the multiple of its own v in leaning, since falls stir stocks, but not gold or bonds;
-//   - a share: how far it heeds the means over the variables. For the rest it puts its own u and v
-//     in their place, so the storms of unrelated columns pass it by;
-//   - a bend, which keeps a run of shocks from taking the scale further than any storm goes.
+//   - a share: its weight in the means over the variables, and how far it heeds them. For the rest it puts
+//     its own u and v in their place, so the storms of unrelated columns pass it by;
+//   - a knee and a bend: an excess e of x over the knee counts as e/(1 + bend·e).
 //
-// u is bounded and every part decays, so log σ is a stable autoregression whatever the errors.
+// u is bounded and every part decays, so x is a stable autoregression whatever the errors. Real errors also
+// shrink as the scale outgrows them, but drawn ones do not, which is why the scale must level off by itself.
 type volatility struct{}
 
 // The pooled rates, which come first in the Params.
@@ -56,6 +58,7 @@ const (
 	lean
 	bend
 	share
+	knee
 	ownParameters
 )
 
@@ -122,7 +125,10 @@ func drivenScales(all []series, state, scales []float64) {
 		if len(own) > leaning {
 			x += own[leaning]
 		}
-		scales[j] = s.scale[level] + x/(1+s.scale[bend]*(x+math.Abs(x))/2)
+		if excess := x - s.scale[knee]; excess > 0 {
+			x = s.scale[knee] + excess/(1+s.scale[bend]*excess)
+		}
+		scales[j] = s.scale[level] + x
 	}
 	fastmath.ExpAll(scales)
 	for j, scale := range scales {
@@ -136,7 +142,7 @@ func drivenScales(all []series, state, scales []float64) {
 // is already at its floor, count for nothing.
 func drive(p []float64, all []series, state, errors, scales []float64) {
 	p = p[:rates]
-	var meanU, meanV float64
+	var meanU, meanV, heeding float64
 	for j := range all {
 		s, e := &all[j], errors[j]
 		u := (p[dof]+1)*e*e/(p[dof]*scales[j]*scales[j]+e*e) - 1
@@ -151,28 +157,17 @@ func drive(p []float64, all []series, state, errors, scales []float64) {
 			standIn := s.scale[gain] * apart * (p[commonScore]*u + p[commonSign]*v)
 			own[leaning] = p[commonDecay]*own[leaning] + s.scale[lean]*v + standIn
 		}
-		meanU += u
-		meanV += v
+		meanU += s.scale[share] * u
+		meanV += s.scale[share] * v
+		heeding += s.scale[share]
 	}
-	meanU, meanV = meanU/float64(len(all)), meanV/float64(len(all))
+	if heeding > 0 {
+		meanU, meanV = meanU/heeding, meanV/heeding
+	}
 	state[0] = p[commonDecay]*state[0] + p[commonScore]*meanU + p[commonSign]*meanV
 	for j := range all {
 		state[all[j].at+slow] += all[j].scale[share] * p[slowCommon] * meanU
 	}
-}
-
-// swing returns the deviation of x in the long run, at a gain of 1, under t errors that all variables share.
-func swing(p []float64) float64 {
-	decays := []float64{p[slowDecay], p[fastDecay], p[commonDecay]}
-	reactions := []float64{p[slowOwn] + p[slowCommon], p[fastOwn], p[commonScore]}
-	sum := 0.0
-	for a := range decays {
-		for b := range decays {
-			sum += reactions[a] * reactions[b] / (1 - decays[a]*decays[b])
-		}
-	}
-	varianceOfU := 2 * p[dof] / (p[dof] + 3)
-	return math.Sqrt(varianceOfU * sum)
 }
 
 // Fit implements sdk.Filter.
@@ -181,14 +176,25 @@ func (volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error
 	d := len(sequences[0])
 	all := make([]series, d)
 	parallel.Each(d, func(j int) {
-		all[j] = series{mean: fitMean(sequences, j, o.Int("order")), scale: []float64{gain: 1, share: 1}}
+		all[j] = series{mean: fitMean(sequences, j, o.Int("order")), scale: make([]float64, ownParameters)}
 	})
-	whole := newTrack(all, sample(sequences, 20000), num.Indices(d))
+	rows := sample(sequences, 20000)
+	whole := newTrack(all, rows, num.Indices(d))
 	whole.level()
+	lively := slices.DeleteFunc(num.Indices(d), whole.still)
+	if len(lively) == 0 {
+		lively = num.Indices(d)
+	}
+	if len(lively) < d { // the others keep a gain and a share of 0
+		whole = newTrack(all, rows, lively)
+	}
+	for _, s := range whole.all {
+		s.scale[gain], s.scale[share] = 1, 1
+	}
 
-	some := make([]int, min(d, enoughVariables))
+	some := make([]int, min(len(lively), enoughVariables))
 	for k := range some {
-		some[k] = k * d / len(some)
+		some[k] = lively[k*len(lively)/len(some)]
 	}
 	part := newTrack(all, sample(sequences, enoughCells/len(some)), some)
 	start := make([]float64, coordinates)
@@ -200,17 +206,17 @@ func (volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error
 		return num.Sum(losses) + num.Dot(v, v)/2
 	}, start, tolerance)
 	p, found := decodePooled(best), decodeTrial(best)
-	for j := range all {
-		all[j].scale[level] += found.shift
+	for _, s := range whole.all {
+		s.scale[level] += found.shift
 	}
 	found.shift = 0
 	whole.centre(p, found)
-	if d > 1 {
+	if len(lively) > 1 {
 		whole.weigh(p, found, share, shares)
 	}
 	whole.weigh(p, found, lean, leans)
 	whole.weigh(p, found, gain, gains)
-	whole.bend(p, found)
+	whole.levelOff(p, found)
 	return join(append(p, ownParameters, ownStates), all), nil
 }
 
@@ -226,7 +232,6 @@ var (
 // The coordinates of the search, after those of the pooled parameters.
 const (
 	levelShift = rates + iota
-	sharedBend
 	errorDof
 	errorScale
 	coordinates
@@ -234,8 +239,7 @@ const (
 
 func decodeTrial(v []float64) trial {
 	return trial{
-		shift: v[levelShift], bend: num.Logistic(v[sharedBend]-0.5, 0, 0.6),
-		nu: 2 + math.Exp(min(1.5+v[errorDof], 4)), scale: math.Exp(v[errorScale] / 4),
+		shift: v[levelShift], nu: 2 + math.Exp(min(1.5+v[errorDof], 4)), scale: math.Exp(v[errorScale] / 4),
 	}
 }
 

@@ -76,6 +76,29 @@ func TestTheStormsOfUnrelatedColumnsPassAScaleBy(t *testing.T) {
 	check.Near(t, "how far its scale strays from that alone", deviation/mean, 0, 0.1)
 }
 
+func TestAColumnThatHardlyMovesChangesNoOtherScale(t *testing.T) {
+	x := synth.Returns(3, 1000, 1).Columns
+	_, alone := run(t, volatility{}, x)
+	still := make([]float64, 1000)
+	still[400] = 5
+	_, together := run(t, volatility{}, append(x, still))
+	check.Near(t, "the largest difference", floats.Distance(together.Scale[0], alone.Scale[0], math.Inf(1)), 0, 1e-12)
+}
+
+func TestAScaleFollowsAStormThatTheTrainingRowsLack(t *testing.T) {
+	x := synth.Returns(3, 1000, 1).Columns
+	p, calm := run(t, volatility{}, x)
+	r := &sdk.Run{
+		States: [][]float64{check.Must(volatility{}.Start(p))}, X: num.Clone(x),
+		Mean: num.Columns(3, 1000), Scale: num.Columns(3, 1000),
+	}
+	for _, column := range r.X {
+		floats.Scale(5, column[900:])
+	}
+	check.NoError(t, volatility{}.Advance(p, r))
+	check.Near(t, "the growth of the scale", num.Sum(r.Scale[0][950:])/num.Sum(calm.Scale[0][950:]), 5, 1.5)
+}
+
 func TestSimulatedBurstsAreNoWilderThanTheData(t *testing.T) {
 	x, random := make([]float64, 6000), num.Random(1, 0)
 	for i := range x { // rest and work, as in a muscle
