@@ -19,6 +19,8 @@ type Imputation struct {
 	Filled *dataset.Set
 	// Draws is completed copies of the data, one after another. It is nil without the option Draws.
 	Draws Stream
+	// Origins ties the Table to the files of the data, if they were read.
+	Origins *dataset.Origins
 
 	gaps  []*query.Gap
 	table *Table
@@ -35,7 +37,7 @@ func Impute(ctx context.Context, m *Model, set *dataset.Set, o ImputeOptions) (*
 		return nil, err
 	}
 	result := &Imputation{Filled: query.Fill(set, gaps, median), gaps: gaps}
-	if result.table, err = result.Filled.AsGiven(); err != nil {
+	if result.table, result.Origins, err = result.Filled.AsGiven(); err != nil {
 		return nil, err
 	}
 	if o.Draws > 0 {

@@ -81,9 +81,10 @@ type reading struct {
 	Recordings map[string]int `json:"recordings"`
 }
 
-// tellReading sends it, if the environment asks for that.
+func tellsReading() bool { return jsonMessages && os.Getenv("DCBN_READING") != "" }
+
 func tellReading(set *dataset.Set) {
-	if !jsonMessages || os.Getenv("DCBN_READING") == "" {
+	if !tellsReading() {
 		return
 	}
 	set = set.AsRead()

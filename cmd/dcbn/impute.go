@@ -43,6 +43,9 @@ func imputeCommand(a *app) *cobra.Command {
 		if result.Draws != nil {
 			return out.stream(result.Draws)
 		}
+		if tellsReading() {
+			message{Kind: "reading", Reading: result.Origins}.send()
+		}
 		return out.table(result.Table())
 	}
 	return cmd

@@ -11,11 +11,11 @@ var jsonMessages = os.Getenv("DCBN_MESSAGES") == "json"
 
 // message is all that goes to standard error. Its kind is note, warning, error, progress or reading.
 type message struct {
-	Kind    string   `json:"kind"`
-	Text    string   `json:"text,omitempty"`
-	Done    *int     `json:"done,omitempty"`
-	Total   int      `json:"total,omitempty"`
-	Reading *reading `json:"reading,omitempty"`
+	Kind    string `json:"kind"`
+	Text    string `json:"text,omitempty"`
+	Done    *int   `json:"done,omitempty"`
+	Total   int    `json:"total,omitempty"`
+	Reading any    `json:"reading,omitempty"`
 }
 
 func (m message) send() {

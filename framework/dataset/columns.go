@@ -38,6 +38,17 @@ func FromColumns(columns []Column, o Options) (*Set, error) {
 		}
 		f.Columns = append(f.Columns, c.typed(j))
 	}
+	// Interpreting changes the frame, and the times in it.
+	given := *f
+	given.Columns = nil
+	for _, c := range f.Columns {
+		c = new(*c)
+		if c.Axis != nil {
+			c.Numbers = slices.Clone(c.Numbers)
+		}
+		given.Columns = append(given.Columns, c)
+	}
+	f.Again = func() (*frame.Frame, error) { return &given, nil }
 	s, err := interpret(f, input{name: name, tags: map[string]string{}}, true, o)
 	if err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
@@ -13,258 +12,193 @@ import (
 	"github.com/dcbn/dcbn/internal/table"
 )
 
-// sheet ties the rows of a set to those of one of its files.
-type sheet struct {
-	// Its rows have the ids from start on. If order is not nil, it gives the file's own row for each.
-	start int
-	order []int
-	// rows counts those of the file, and before those of the files before it.
-	rows, before int
-	// names are those of the file's columns, and time is the position of the time's, or -1.
-	names []string
-	time  int
-	// again reads the file with its cells as they are given. It is nil for columns in memory, and for long form.
-	again func() (*frame.Frame, error)
-}
-
-// place returns the file of an id, and its row there.
-func (r *rest) place(id float64) table.Place {
-	k := sort.Search(len(r.sheets), func(k int) bool { return float64(r.sheets[k].start) > id }) - 1
-	at := table.Place{Part: k, Row: int(id) - r.sheets[k].start}
-	if order := r.sheets[k].order; order != nil {
-		at.Row = order[at.Row]
-	}
-	return at
-}
-
-// FileRow returns the position of a row among those of all the files, from 0, however the set was sorted, cut or
-// prepared. It is -1 for a row that stands for an absent time. In long form it is the first row with that time.
-func (s *Set) FileRow(row int) int {
-	switch {
-	case s.ids == nil:
-		return s.RowAsRead(row)
-	case math.IsNaN(s.ids[row]):
-		return -1
-	}
-	at := s.rest.place(s.ids[row])
-	return s.rest.sheets[at.Part].before + at.Row
+// Origins ties the table that AsGiven returns to the files.
+type Origins struct {
+	// Rows gives the position of each row among those of all the files, or -1 for one that was added.
+	Rows []int `json:"rows"`
+	// Written gives the position of each column that is not just a copy, by its name.
+	Written map[string]int `json:"written"`
 }
 
 // AsGiven returns the table of the files with the set's values in place of theirs. All else is as they have it: the
 // order of the rows, and the type and spelling of each cell. A row for an absent time follows the one before it.
-// Long form stays spread out.
-func (s *Set) AsGiven() (*table.Table, error) {
-	sheets := s.rest.sheets
-	if s.origin != nil || len(sheets) == 0 || slices.ContainsFunc(sheets, func(h sheet) bool { return h.again == nil }) {
-		return s.wholeTable(), nil
+// A set that was not read, or is prepared, gives its Table and no Origins.
+func (s *Set) AsGiven() (*table.Table, *Origins, error) {
+	if s.origin != nil || s.sheets == nil {
+		return s.Table(), nil, nil
 	}
-	frames := make([]*frame.Frame, len(sheets))
-	err := parallel.For(len(sheets), func(k int) (err error) {
-		frames[k], err = sheets[k].again()
+	frames := make([]*frame.Frame, len(s.sheets))
+	err := parallel.For(len(frames), func(k int) (err error) {
+		frames[k], err = s.sheets[k].again()
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	lines := s.lines()
+	r := restorer{Set: s, entries: s.entries(), variables: map[string][]float64{}}
+	r.added = slices.ContainsFunc(r.entries, func(e entry) bool { return e.shift != 0 })
+	for j, name := range s.Names {
+		r.variables[name] = s.Columns[j]
+	}
 	t := table.New()
 	if s.SequenceName == "" && len(s.recordings()) > 1 {
-		t.Add(table.From(sequenceTag, lines, func(l entry) string { return s.Sequences[s.sequenceAt(l.near)].Name }))
+		t.Add(table.From(sequenceTag, r.entries, func(e entry) string { return s.Sequences[s.sequenceAt(e.near)].Name }))
 	}
-	fields := fieldsOf(sheets, frames)
+	fields := fieldsOf(s.sheets, frames)
 	columns := make([][]table.Column, len(fields))
-	parallel.Each(len(fields), func(j int) { columns[j] = s.restore(fields[j], lines) })
-	t.Add(slices.Concat(columns...)...)
-	return t.Described(frames[0].Metadata, len(frames[0].Fields)), nil
-}
-
-// wholeTable has the columns of the Header, as text unless they are variables.
-func (s *Set) wholeTable() *table.Table {
-	t := table.New()
-	if s.SequenceName == "" && len(s.recordings()) > 1 {
-		t.Add(table.By(sequenceTag, s.Rows(), func(row int) string { return s.Sequences[s.sequenceAt(row)].Name }))
-	}
-	for _, name := range s.Header() {
-		switch j := slices.Index(s.Names, name); {
-		case j >= 0:
-			t.Add(table.Of(name, s.Columns[j]))
-		case name == s.TimeName:
-			t.Add(table.Of(name, s.Text(name)).AsTime())
-		default:
-			t.Add(table.Of(name, s.Text(name)))
+	parallel.Each(len(fields), func(j int) { columns[j] = r.restore(fields[j]) })
+	origins, width := &Origins{Written: map[string]int{}}, len(t.Names())
+	for j, f := range fields {
+		width += len(columns[j])
+		t.Add(columns[j]...)
+		if f.written {
+			origins.Written[f.name] = width - 1
 		}
 	}
-	return t
-}
-
-// entry is a row of the table that AsGiven returns.
-type entry struct {
-	// Place is the row of a file that it is, or else that it lies shift rows after.
-	table.Place
-	shift int
-	// row is the set's, or -1 if reading left it out. near is one of the same recording.
-	row, near int
-	time      float64
-}
-
-// omission is a row of the files that reading left out, as a holiday or a flat stretch.
-type omission struct{ id, time float64 }
-
-// timeOf returns the time of a row, or 0 without a clock.
-func (s *Set) timeOf(row int) float64 {
-	if s.times == nil {
-		return 0
-	}
-	return s.times[row]
-}
-
-func (s *Set) lines() []entry {
-	lines := make([]entry, 0, s.Rows()+len(s.rest.omitted))
-	for row, last := 0, 0; row < s.Rows(); row++ {
-		if !math.IsNaN(s.ids[row]) {
-			last = row
-			lines = append(lines, entry{Place: s.rest.place(s.ids[row]), row: row, near: row, time: s.timeOf(row)})
-			continue
+	for _, e := range r.entries {
+		row := s.sheets[e.Part].before + e.Row
+		if e.shift != 0 {
+			row = -1
 		}
-		added := entry{shift: row - last, row: row, near: row, time: s.timeOf(row)}
-		if id := s.ids[last]; !math.IsNaN(id) {
-			added.Place = s.rest.place(id)
-		}
-		if order := s.rest.sheets[added.Part].order; len(order) > 1 && order[0] > order[1] { // newest first
-			added.shift = -added.shift
-		}
-		added.shift = cmp.Or(added.shift, -1)
-		lines = append(lines, added)
+		origins.Rows = append(origins.Rows, row)
 	}
-	for _, o := range s.rest.omitted {
-		lines = append(lines, entry{Place: s.rest.place(o.id), row: -1, near: -1, time: o.time})
-	}
-	slices.SortStableFunc(lines, func(a, b entry) int { return cmp.Or(a.Part-b.Part, a.Row-b.Row, a.shift-b.shift) })
-	// A row that was left out goes with the one before it, or at the start of a file with the next.
-	for k := range lines {
-		if lines[k].near < 0 && k > 0 && lines[k-1].Part == lines[k].Part {
-			lines[k].near = lines[k-1].near
-		}
-	}
-	for k, next := len(lines)-1, 0; k >= 0; k-- {
-		if lines[k].near < 0 {
-			lines[k].near = next
-		}
-		next = lines[k].near
-	}
-	return lines
-}
-
-// omit notes the rows of all that the set has lost, so that AsGiven returns them.
-func (s *Set) omit(all *Set) {
-	if s.Rows() == all.Rows() {
-		return
-	}
-	kept := make(map[float64]bool, len(s.ids))
-	for _, id := range s.ids {
-		kept[id] = true
-	}
-	s.rest.omitted = slices.Clone(all.rest.omitted)
-	for row, id := range all.ids {
-		if !kept[id] && !math.IsNaN(id) {
-			s.rest.omitted = append(s.rest.omitted, omission{id, all.timeOf(row)})
-		}
-	}
+	return t.Described(frames[0].Metadata, len(frames[0].Fields)), origins, nil
 }
 
 // field is the columns of the files that have one name.
 type field struct {
 	name string
 	// first is the column in the first file that has it, and parts has one or nil for each file.
-	first  *frame.Column
-	parts  []*table.Given
-	isTime bool
-	// repeated marks a later column of a name that a file has twice.
-	repeated bool
+	first *frame.Column
+	parts []*table.Given
+	// repeated marks a later column of a name that a file has twice, and written one that got cells from the set.
+	isTime, repeated, written bool
 }
 
 func fieldsOf(sheets []sheet, frames []*frame.Frame) (fields []*field) {
 	byName := map[string]*field{}
 	for k, f := range frames {
+		// The first reading may have adopted another spelling of a name.
+		names := map[*frame.Column]string{}
+		for j, c := range f.Columns {
+			names[c] = sheets[k].names[j]
+		}
 		count := map[string]int{}
 		for _, c := range f.All() {
-			name, j := c.Name, slices.Index(f.Columns, c)
-			if j >= 0 {
-				name = sheets[k].names[j]
-			}
+			name := cmp.Or(names[c], c.Name)
 			count[name]++
 			key := fmt.Sprint(count[name], " ", name)
 			if byName[key] == nil {
-				byName[key] = &field{name: name, first: c, parts: make([]*table.Given, len(frames)), repeated: count[name] > 1}
+				byName[key] = &field{name: name, first: c, parts: make([]*table.Given, len(frames))}
 				fields = append(fields, byName[key])
 			}
-			byName[key].parts[k] = c.AsGiven()
-			byName[key].isTime = byName[key].isTime || j >= 0 && j == sheets[k].time
+			same := byName[key]
+			same.parts[k], same.repeated = c.AsGiven(), count[name] > 1
+			same.isTime = same.isTime || sheets[k].time >= 0 && c == f.Columns[sheets[k].time]
 		}
 	}
 	return fields
 }
 
+// restorer writes a set's values into the columns of its files.
+type restorer struct {
+	*Set
+	entries   []entry
+	variables map[string][]float64
+	// added says that some rows are not the files'.
+	added bool
+}
+
 // restore returns the column of a field, and before it that of the time if the field cannot tell an added row's.
-func (s *Set) restore(f *field, lines []entry) []table.Column {
-	places, added := make([]table.Place, len(lines)), false
-	for k, l := range lines {
-		places[k] = l.Place
-		if l.shift != 0 && !slices.Contains(s.SequenceColumns, f.name) {
-			places[k].Part, added = -1, true
+func (r restorer) restore(f *field) []table.Column {
+	isKey := slices.Contains(r.SequenceColumns, f.name) || f.name == r.LongName
+	places := make([]table.Place, len(r.entries))
+	for k, e := range r.entries {
+		places[k] = e.Place
+		if e.shift != 0 && !isKey {
+			places[k].Part = -1
 		}
 	}
 	g := table.Gather(f.parts, places)
-	values := func(of func(row int) float64) []float64 {
-		x := slices.Repeat([]float64{math.NaN()}, len(lines))
-		for k, l := range lines {
-			if l.row >= 0 {
-				x[k] = of(l.row)
-			}
-		}
-		return x
-	}
-	if j := slices.Index(s.Names, f.name); j >= 0 && !f.repeated && !f.isTime {
-		g.Fill(values(func(row int) float64 { return s.Columns[j][row] }))
+	if value := r.valueOf(f); value != nil {
+		f.written = true
+		r.fill(g, value)
 		return []table.Column{table.Of(f.name, g.Numbers).As(g)}
 	}
-	name := f.name
+	column := table.Of(f.name, g.Text).As(g)
 	if f.first.RowNames && g.Stored == nil {
-		name = ""
+		column = table.Of("", g.Text).As(g)
 	}
-	column := table.Of(name, g.Text).As(g)
-	if part := s.timePart(f.name); part != nil && added {
-		g.Fill(values(func(row int) float64 { return float64(part(clock.ToTime(s.axis.Wall(s.times[row])))) }))
-		return []table.Column{column}
+	f.written = r.added && (isKey || f.isTime)
+	if part := r.timePart(f.name); part != nil && r.added {
+		f.written = true
+		r.fill(g, func(e entry) float64 { return float64(part(clock.ToTime(r.axis.Wall(e.time)))) })
+	} else if f.isTime {
+		return r.restoreTime(f, g, column)
 	}
-	if !f.isTime || !added && (len(s.TimeColumns) > 1 || !s.axis.Dated) {
-		return []table.Column{column}
-	}
-	times := table.From(s.TimeName, lines, func(l entry) string { return s.axis.Label(l.time) }).AsTime()
+	return []table.Column{column}
+}
+
+// valueOf returns the function that gives a field's value in a row of the set, or nil if it holds no variable.
+func (r restorer) valueOf(f *field) func(entry) float64 {
+	long := r.sheets[0].long
 	switch {
-	case !added && g.Stored == nil:
+	case f.repeated || f.isTime:
+	case long == nil && r.variables[f.name] != nil:
+		column := r.variables[f.name]
+		return func(e entry) float64 { return column[e.row] }
+	case long != nil && slices.Contains(long.values, f.name):
+		return func(e entry) float64 {
+			if column := r.variables[long.variable(f.name, e.series)]; column != nil {
+				return column[e.row]
+			}
+			return math.NaN()
+		}
+	}
+	return nil
+}
+
+func (r restorer) fill(g *table.Given, value func(entry) float64) {
+	x := slices.Repeat([]float64{math.NaN()}, len(r.entries))
+	for k, e := range r.entries {
+		if e.row >= 0 {
+			x[k] = value(e)
+		}
+	}
+	g.Fill(x)
+}
+
+// restoreTime keeps the column of the time as it is given, unless it has no way to spell that of an added row.
+func (r restorer) restoreTime(f *field, g *table.Given, given table.Column) []table.Column {
+	labels := make([]string, len(r.entries))
+	for k, e := range r.entries {
+		labels[k] = r.axis.Label(e.time)
+	}
+	times, alone := table.Of(r.TimeName, labels).AsTime(), len(r.TimeColumns) == 1
+	switch {
+	case !r.added && alone && r.axis.Dated && g.Stored == nil:
 		return []table.Column{times.As(g)}
-	case !added:
-		return []table.Column{column}
-	case len(s.TimeColumns) > 1 && f.name != s.TimeName:
-		return []table.Column{times, column}
-	case len(s.TimeColumns) == 1 && g.Stored != nil && f.first.Dated() == s.axis.Dated:
-		g.Fill(values(func(row int) float64 { return s.addedTime(row, f.first) }))
+	case !r.added:
+		return []table.Column{given}
+	case !alone && f.name != r.TimeName:
+		return []table.Column{times, given}
+	case alone && g.Stored != nil && f.first.Dated() == r.axis.Dated:
+		r.fill(g, func(e entry) float64 { return r.addedTime(e, f.first) })
 		if g.Stored != nil {
-			g.Text = table.New(times).Texts(s.TimeName)
-			return []table.Column{table.Of(f.name, g.Text).As(g)}
+			g.Text = labels
+			return []table.Column{table.Of(f.name, labels).As(g)}
 		}
 	}
 	return []table.Column{times}
 }
 
 // addedTime returns the time of an added row as a column counts it, and NaN for any other row.
-func (s *Set) addedTime(row int, c *frame.Column) float64 {
+func (r restorer) addedTime(e entry, c *frame.Column) float64 {
 	switch {
-	case !math.IsNaN(s.ids[row]):
+	case e.shift == 0:
 		return math.NaN()
-	case c.Dated() && (s.axis.Zone == nil || s.axis.Naive):
-		return c.Axis.Instant(s.axis.Wall(s.times[row]))
+	case c.Dated() && (r.axis.Zone == nil || r.axis.Naive):
+		return c.Axis.Instant(r.axis.Wall(e.time))
 	}
-	return s.times[row]
+	return e.time
 }

@@ -14,6 +14,11 @@ import (
 	"github.com/dcbn/dcbn/internal/table"
 )
 
+func asGiven(s *dataset.Set) *table.Table {
+	t, _, err := s.AsGiven()
+	return check.Must(t, err)
+}
+
 // withOnes returns the files of a set, with 1 in each gap of its variables.
 func withOnes(s *dataset.Set) *table.Table {
 	filled := *s
@@ -25,7 +30,7 @@ func withOnes(s *dataset.Set) *table.Table {
 			}
 		}
 	}
-	return check.Must(filled.AsGiven())
+	return asGiven(&filled)
 }
 
 func asCSV(t *testing.T, given *table.Table) string {
@@ -73,6 +78,15 @@ func TestFilesComeBackAsGiven(t *testing.T) {
 	}
 }
 
+func TestLongFormStaysLong(t *testing.T) {
+	const text = "ds,item,y,note\n1,07,4,p\n2,07,§,q\n[3,07,1,\n]2,b,3,r\n3,b,8,s\n4,07,2,t\n"
+	given := strings.NewReplacer("§", "", "[3,07,1,\n]", "").Replace(text)
+	s := read(t, write(t, "d.csv", given), options{LongName: "item", LongValue: "y"})
+	if got, want := asCSV(t, withOnes(s)), strings.NewReplacer("§", "1", "[", "", "]", "").Replace(text); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
 func TestParquetComesBackAsGiven(t *testing.T) {
 	for _, path := range check.Must(filepath.Glob("testdata/*.parquet")) {
 		s, err := dataset.Read([]string{path}, options{})
@@ -80,10 +94,10 @@ func TestParquetComesBackAsGiven(t *testing.T) {
 			continue
 		}
 		copied := filepath.Join(t.TempDir(), "d.parquet")
-		given := check.Must(s.AsGiven())
+		given := asGiven(s)
 		check.NoError(t, given.Save(copied))
 		again := read(t, copied, options{})
-		if show(t, again) != show(t, s) || asCSV(t, check.Must(again.AsGiven())) != asCSV(t, given) {
+		if show(t, again) != show(t, s) || asCSV(t, asGiven(again)) != asCSV(t, given) {
 			t.Errorf("%s: got %s, want %s", path, show(t, again), show(t, s))
 		}
 	}
@@ -94,7 +108,7 @@ func TestTextKeepsItsDigitsInParquet(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "d.parquet")
 	check.NoError(t, withOnes(read(t, write(t, "d.csv", text), options{Columns: []string{"a"}})).Save(path))
 	s := read(t, path, options{})
-	if got := asCSV(t, check.Must(s.AsGiven())); got != text || fmt.Sprint(s.Names) != "[a ok]" {
+	if got := asCSV(t, asGiven(s)); got != text || fmt.Sprint(s.Names) != "[a ok]" {
 		t.Errorf("got %s with the variables %v", got, s.Names)
 	}
 }

@@ -123,12 +123,12 @@ func (s *Set) indicate(name string, levels []string) error {
 // givenText is Text, also of a column that was taken for numbers as its first rows are empty.
 func (s *Set) givenText(name string) ([]string, error) {
 	cells := s.Text(name)
-	if !slices.ContainsFunc(s.rest.pieces[name], func(p piece) bool { return p.Bad != nil }) {
+	if !slices.ContainsFunc(s.sheets, func(h sheet) bool { return h.rest[name] != nil && h.rest[name].Bad != nil }) {
 		return cells, nil
 	}
-	texts := make([][]string, len(s.rest.sheets))
-	for k, h := range s.rest.sheets {
-		if j := slices.Index(h.names, name); j >= 0 && h.again != nil {
+	texts := make([][]string, len(s.sheets))
+	for k, h := range s.sheets {
+		if j := slices.Index(h.names, name); j >= 0 {
 			f, err := h.again()
 			if err != nil {
 				return nil, err
@@ -140,7 +140,7 @@ func (s *Set) givenText(name string) ([]string, error) {
 		if math.IsNaN(id) {
 			continue
 		}
-		if at := s.rest.place(id); texts[at.Part] != nil {
+		if at := s.place(id); texts[at.Part] != nil {
 			cells[row] = texts[at.Part][at.Row]
 		}
 	}

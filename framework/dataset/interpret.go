@@ -22,8 +22,7 @@ type draft struct {
 	timeColumn *frame.Column
 	// labels gives the recording of each row, or is nil if there is one.
 	labels []string
-	// firsts gives the file's first row for each row that long form was spread to.
-	firsts []int
+	sheet  sheet
 	set    Set
 }
 
@@ -42,7 +41,7 @@ func interpret(f *frame.Frame, in input, alone bool, o Options) (*Set, error) {
 	d := &draft{Frame: f, o: o, marks: cell.NewMarks(o.Missing), set: Set{Options: o, Rate: f.Rate, Events: f.Events}}
 	d.typeText()
 	d.all = slices.Clone(f.Columns)
-	h := sheet{rows: f.Rows, again: f.Again}
+	d.sheet = sheet{rows: f.Rows, again: f.Again}
 	if err := d.findSequence(); err != nil {
 		return nil, err
 	}
@@ -78,29 +77,26 @@ func interpret(f *frame.Frame, in input, alone bool, o Options) (*Set, error) {
 	}
 	if rows != nil && (len(rows) < d.Rows || !slices.IsSorted(rows)) {
 		s.mapRows(func(column []float64) []float64 { return elements(column, rows) })
-	} else {
-		rows = nil
+		d.sheet.order = rows
 	}
-	d.keepRest(candidates, rows)
-	h.order, h.names, h.time = rows, (&frame.Frame{Columns: d.all}).Names(), slices.Index(d.all, d.timeColumn)
-	if d.firsts != nil {
-		h.order, h.again = d.firsts, nil
-	}
-	s.rest.sheets = []sheet{h}
+	d.keepRest(candidates)
+	s.sheets = []sheet{d.sheet}
 	s.Sources, s.Notes = []Source{{f.File, f.Details}}, f.Notes
 	return s, nil
 }
 
 // keepRest lists the header, and keeps the candidates that did not become variables.
-// The set has the given rows of the frame, or else all.
-func (d *draft) keepRest(candidates []*frame.Column, rows []int) {
+func (d *draft) keepRest(candidates []*frame.Column) {
+	h := &d.sheet
+	h.names, h.time = (&frame.Frame{Columns: d.all}).Names(), slices.Index(d.all, d.timeColumn)
+	h.rest = map[string]*frame.Column{}
 	s, isCandidate, taken := &d.set, map[*frame.Column]bool{}, map[string]bool{}
 	for _, name := range slices.Concat(s.Names, []string{s.TimeName, s.SequenceName}) {
 		taken[name] = true
 	}
 	// Each of several columns of the sequence becomes a tag.
 	for _, c := range d.all {
-		if len(s.SequenceColumns) > 1 && d.firsts == nil && slices.Contains(s.SequenceColumns, c.Name) {
+		if len(s.SequenceColumns) > 1 && h.long == nil && slices.Contains(s.SequenceColumns, c.Name) {
 			candidates = append(candidates, c)
 		}
 	}
@@ -111,14 +107,14 @@ func (d *draft) keepRest(candidates []*frame.Column, rows []int) {
 		// Of two columns with one name, the first is kept. Row numbers are not.
 		if !taken[c.Name] && (c.Text != nil || !c.RowNames) {
 			taken[c.Name] = true
-			s.rest.add(c.Name, piece{Column: c, rows: s.Rows(), order: rows})
+			h.rest[c.Name] = c
 		}
 	}
 	for _, c := range d.all {
 		if c == d.timeColumn {
-			s.rest.header = append(s.rest.header, s.TimeName)
+			h.header = append(h.header, s.TimeName)
 		} else if taken[c.Name] && (isCandidate[c] || c.Name == s.SequenceName) {
-			s.rest.header = append(s.rest.header, c.Name)
+			h.header = append(h.header, c.Name)
 		}
 	}
 }

@@ -101,17 +101,11 @@ func (s *Set) add(part, first *Set, row int) error {
 		q.Start, q.End = q.Start+row, q.End+row
 		s.Sequences = append(s.Sequences, q)
 	}
-	s.rest.header = append(s.rest.header, part.rest.header...)
-	h := part.rest.sheets[0]
-	h.start = row
-	if n := len(s.rest.sheets); n > 0 {
-		h.before = s.rest.sheets[n-1].before + s.rest.sheets[n-1].rows
+	h := part.sheets[0]
+	if n := len(s.sheets); n > 0 {
+		h.start, h.before = row, s.sheets[n-1].before+s.sheets[n-1].rows
 	}
-	s.rest.sheets = append(s.rest.sheets, h)
-	for name, pieces := range part.rest.pieces {
-		pieces[0].start = row
-		s.rest.add(name, pieces[0])
-	}
+	s.sheets = append(s.sheets, h)
 	for _, event := range part.Events {
 		s.Events = append(s.Events, Event{Row: event.Row + row, Label: event.Label})
 	}

@@ -10,8 +10,23 @@ import (
 	"github.com/dcbn/dcbn/internal/wildcard"
 )
 
+// spreading is how a table in long form was spread out.
+type spreading struct {
+	// sources[name][row] is the row of the long table, plus one.
+	sources map[string][]int
+	// values names its columns of values.
+	values []string
+}
+
+// variable returns the name of the values of one name in one column: close/AAPL, if there are several columns.
+func (l *spreading) variable(column, name string) string {
+	if len(l.values) > 1 {
+		return column + "/" + name
+	}
+	return name
+}
+
 // spread turns long form into a row for each time and a column for each name.
-// If valuePattern matches several columns, the names are like close/AAPL.
 func (d *draft) spread(recordings []recording, nameColumn, valuePattern string) ([]recording, error) {
 	if d.set.times == nil {
 		return nil,
@@ -31,8 +46,8 @@ func (d *draft) spread(recordings []recording, nameColumn, valuePattern string) 
 	}
 	cells := d.labelsOf(names)
 	target, times := d.alignByTime(recordings)
-	// sources[name][row] is the row of the long table, plus one.
 	sources := map[string][]int{}
+	d.sheet.long = &spreading{sources: sources, values: (&frame.Frame{Columns: values}).Names()}
 	for row, name := range cells {
 		if name == "" || math.IsNaN(d.set.times[row]) {
 			continue
@@ -55,10 +70,7 @@ func (d *draft) spread(recordings []recording, nameColumn, valuePattern string) 
 	}
 	for _, value := range values {
 		for _, name := range slices.Sorted(maps.Keys(sources)) {
-			c := &frame.Column{Name: name, Numbers: make([]float64, len(times))}
-			if len(values) > 1 {
-				c.Name = value.Name + "/" + c.Name
-			}
+			c := &frame.Column{Name: d.sheet.long.variable(value.Name, name), Numbers: make([]float64, len(times))}
 			zeros := d.o.takesZeros(c.Name)
 			for _, r := range recordings {
 				absent := math.NaN()
@@ -124,7 +136,7 @@ func (d *draft) alignByTime(recordings []recording) (target []int, times []float
 		for _, row := range r.rows {
 			if t := d.set.times[row]; rows == nil || t != times[len(times)-1] {
 				rows, times = append(rows, len(times)), append(times, t)
-				d.firsts = append(d.firsts, row)
+				d.sheet.order = append(d.sheet.order, row)
 			}
 			target[row] = len(times) - 1
 		}

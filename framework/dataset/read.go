@@ -3,7 +3,6 @@ package dataset
 import (
 	"fmt"
 
-	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
@@ -57,9 +56,9 @@ func assemble(parts []*Set) (*Set, error) {
 	}
 	s.ids = rowNumbers(s.Rows())
 	// Any variable may yet be left out.
+	s.screened = map[string][]float64{}
 	for j, name := range s.Names {
-		delete(s.rest.pieces, name)
-		s.rest.add(name, piece{Column: &frame.Column{Numbers: s.Columns[j]}, rows: s.Rows()})
+		s.screened[name] = s.Columns[j]
 	}
 	for _, stage := range []func(*Set) (*Set, error){
 		func(s *Set) (*Set, error) { return s.WithIndicators(s.Options) },

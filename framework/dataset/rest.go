@@ -2,44 +2,22 @@ package dataset
 
 import (
 	"cmp"
+	"math"
 	"slices"
-	"sort"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/frame"
 )
-
-// rest keeps the columns of the files that are not variables, without copying them.
-type rest struct {
-	// header names all the columns, in the order of the files.
-	header []string
-	pieces map[string][]piece
-	// sheets has an element for each file.
-	sheets  []sheet
-	omitted []omission
-}
-
-// piece is one file's part of a column.
-type piece struct {
-	*frame.Column
-	// It covers so many rows of the joined files from start on. If order is not nil,
-	// it gives the file's own row for each.
-	start, rows int
-	order       []int
-}
-
-func (r *rest) add(name string, p piece) {
-	if r.pieces == nil {
-		r.pieces = map[string][]piece{}
-	}
-	r.pieces[name] = append(r.pieces[name], p)
-}
 
 // Header returns the names of the columns that were read, in the order of the files:
 // the variables, the time, the sequence, and those that were left out.
 func (s *Set) Header() []string {
 	var header []string
 	seen := map[string]bool{"": true}
-	for _, name := range slices.Concat(s.rest.header, []string{s.SequenceName, s.TimeName}, s.Names) {
+	var read []string
+	for _, h := range s.sheets {
+		read = append(read, h.header...)
+	}
+	for _, name := range slices.Concat(read, []string{s.SequenceName, s.TimeName}, s.Names) {
 		if !seen[name] {
 			seen[name], header = true, append(header, name)
 		}
@@ -63,7 +41,7 @@ func (s *Set) Text(name string) []string {
 
 // cellsOf returns the function that writes a column's cell in a row, or nil.
 func (s *Set) cellsOf(name string) func(row int) string {
-	pieces := s.rest.pieces[name]
+	screened := &frame.Column{Numbers: s.screened[name]}
 	switch j := slices.Index(s.Names, name); {
 	case j >= 0:
 		return (&frame.Column{Numbers: s.Columns[j]}).Cell
@@ -71,20 +49,17 @@ func (s *Set) cellsOf(name string) func(row int) string {
 		return s.TimeLabel
 	case name == s.SequenceName && name != "":
 		return func(row int) string { return s.Sequences[s.sequenceAt(row)].Tags[sequenceTag] }
-	case pieces == nil:
+	case screened.Numbers == nil && !slices.ContainsFunc(s.sheets, func(h sheet) bool { return h.rest[name] != nil }):
 		return nil
 	}
 	return func(row int) string {
-		id := s.ids[row]
-		k := sort.Search(len(pieces), func(k int) bool { return float64(pieces[k].start+pieces[k].rows) > id })
-		if k == len(pieces) || float64(pieces[k].start) > id {
+		switch id := s.ids[row]; {
+		case math.IsNaN(id):
 			return ""
+		case screened.Numbers != nil:
+			return screened.Cell(int(id))
 		}
-		p, at := pieces[k], int(id)-pieces[k].start
-		if p.order != nil {
-			at = p.order[at]
-		}
-		return p.Cell(at)
+		return s.restCell(name, s.ids[row])
 	}
 }
 

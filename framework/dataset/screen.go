@@ -27,7 +27,7 @@ func (s *Set) screen() (*Set, error) {
 	for j, name := range s.Names {
 		if reasons[j] == "" {
 			names = append(names, name)
-			delete(s.rest.pieces, name)
+			delete(s.screened, name)
 			if s.times == nil && onlyRises(s.Columns[j]) && !slices.Contains(s.Options.Columns, name) {
 				s.notef("column %q only rises; if it is the time, use --time %[1]q", name)
 			}

@@ -50,10 +50,12 @@ type Set struct {
 	units []string
 	// byPosition says that Steps are positions, whatever the rhythm.
 	byPosition bool
-	// rest holds the columns that are not variables, and ids gives each row's number
-	// in it: NaN for a row that stands for an absent time.
-	rest rest
-	ids  []float64
+	// sheets has an element for each file, and ids gives each row's number in them: NaN for a row that stands for an
+	// absent time. screened holds the columns of numbers that proved to be no variables, by id.
+	sheets   []sheet
+	ids      []float64
+	screened map[string][]float64
+	omitted  []omission
 	// origin is set once the set is prepared, and places then ties each row to it.
 	origin *origin
 	places []float64
@@ -133,7 +135,7 @@ func (s *Set) Take(spans ...Span) *Set {
 	out := *s
 	out.Sequences = nil
 	out.Events = nil
-	out.rest.omitted = nil
+	out.omitted = nil
 	rows := 0
 	for _, span := range spans {
 		for _, event := range s.Events {

@@ -127,6 +127,9 @@ func digitReader(c *frame.Column) func(float64) (float64, bool) {
 
 // timePart returns the function that gives one of the TimeColumns of a date, or nil unless each of them has one.
 func (s *Set) timePart(name string) func(time.Time) int {
+	if len(s.TimeColumns) < 2 || !slices.Contains(s.TimeColumns, name) {
+		return nil
+	}
 	weekly := len(s.TimeColumns) == 2 && slices.Contains(weekKeys, key(s.TimeColumns[1]))
 	parts := map[string]func(time.Time) int{
 		"month": func(t time.Time) int { return int(t.Month()) },
@@ -144,8 +147,7 @@ func (s *Set) timePart(name string) func(time.Time) int {
 		add(yearKeys, func(t time.Time) int { return t.AddDate(0, 0, 3).Year() })
 		add(weekKeys, func(t time.Time) int { return (t.AddDate(0, 0, 3).YearDay() + 6) / 7 })
 	}
-	if len(s.TimeColumns) < 2 || !slices.Contains(s.TimeColumns, name) ||
-		slices.ContainsFunc(s.TimeColumns, func(other string) bool { return parts[key(other)] == nil }) {
+	if slices.ContainsFunc(s.TimeColumns, func(other string) bool { return parts[key(other)] == nil }) {
 		return nil
 	}
 	return parts[key(name)]

@@ -8,7 +8,7 @@ import math
 import os
 import re
 import tempfile
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import date, timedelta
 from numbers import Real
@@ -25,7 +25,6 @@ from . import keywords
 from ._child import UsageError, execute
 from ._frames import INDEX, Recording, library_of, name_of, read_table, write_array, write_table
 from ._help import with_keywords
-from ._rows import ROW
 from ._style import Reading, Style
 
 
@@ -62,8 +61,8 @@ class Call:
         self.titles[str(path)] = title or name
         return path
 
-    def read(self, data: kind.Data, number: Collection[str] = ()) -> None:
-        """Add one recording, or a list or dict of them. Number the rows of frames with any of these columns."""
+    def read(self, data: kind.Data) -> None:
+        """Add one recording, or a list or dict of them."""
         if isinstance(data, Mapping) and any(getattr(part, "ndim", 2) == 1 for part in data.values()):
             raise TypeError("a dict holds recordings, each with its columns; make a DataFrame of a dict of columns")
         if isinstance(data, list | tuple) and data and not isinstance(data[0], Real | list | tuple):
@@ -86,10 +85,7 @@ class Call:
                 write_array(part, path)
                 continue
             recording = Recording.of(part, library)
-            table = recording.table
-            if not set(number).isdisjoint(table.column_names):
-                table = table.append_column(ROW, [sum(len(r.table) for r in self.recordings) + np.arange(len(table))])
-            write_table(table, path)
+            write_table(recording.table, path)
             self.recordings.append(recording)
 
     def name_weights(self, names: Callable[[], list[str]]) -> None:
@@ -110,7 +106,7 @@ class Call:
     def run(self, *flags: str) -> None:
         flags += tuple(f"--{key.rstrip('_').replace('_', '-')}={v}" for key in self.given for v in self._values(key))
         self.printed, self.notes, reading = execute([self.command, *self.arguments, *flags], self.families, self.reword)
-        self.reading = reading or self.reading
+        self.reading.update(reading)
         if self.recordings:
             self.style = Style.of(self.recordings, self.reading, self.whole)
         self.style = replace(self.style, recordings=self.keys)

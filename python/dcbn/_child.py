@@ -43,7 +43,7 @@ def _installed() -> str:
 
 def execute(arguments: Sequence[str], families: Sequence[Family], reword: Callable[[str], str]) -> tuple[str, str, Any]:
     """Return what the command prints, its notes, and how it read the data if it did."""
-    said: dict[str, list[Any]] = {"note": [], "warning": [], "error": [], "reading": [None]}
+    said: dict[str, list[Any]] = {"note": [], "warning": [], "error": [], "reading": []}
     with _serving(families) as address, tempfile.TemporaryFile() as stdout:
         env = os.environ | {"DCBN_MESSAGES": "json", "DCBN_READING": "1"}
         env |= {"DCBN_PLUGIN_SERVER": address} if address else {}
@@ -65,7 +65,7 @@ def execute(arguments: Sequence[str], families: Sequence[Family], reword: Callab
         cause = said["error"] or [f"dcbn ended with status {child.returncode}"]
         text = "\n".join([*cause, *said["note"], "" if arguments else printed]).strip()
         raise (UsageError if child.returncode == 2 and said["error"] else Error)(reword(text))
-    return printed, reword("\n".join(said["note"])), said["reading"][-1]
+    return printed, reword("\n".join(said["note"])), {k: v for part in said["reading"] for k, v in part.items()}
 
 
 def _listen(lines: Iterable[bytes], said: dict[str, list[Any]], title: str) -> None:

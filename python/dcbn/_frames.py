@@ -54,11 +54,15 @@ class Recording:
         labels = {name: label for name, label in zip(names, given, strict=True) if repr(name) != repr(label)}
         return cls(library, frame, table, labels)
 
+    def position(self, name: str) -> int | None:
+        """Return that of the column that the program calls so, in whatever letter case."""
+        if exact := self.table.schema.get_all_field_indices(name):
+            return int(exact[0])
+        alike = (j for j, own in enumerate(self.table.column_names) if name_of(own).casefold() == name.casefold())
+        return next(alike, None)
+
     def column(self, name: str) -> pa.ChunkedArray | None:
-        """Return the column that the program calls so, in whatever letter case."""
-        names = self.table.column_names
-        same = [name] if name in names else [own for own in names if name_of(own).casefold() == name.casefold()]
-        return self.table[same[0]] if same else None
+        return None if (j := self.position(name)) is None else self.table[j]
 
 
 def levels_of(frame: Frame) -> Iterator[Any]:

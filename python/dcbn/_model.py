@@ -21,7 +21,7 @@ from ._help import explained
 from ._history import history_of
 from ._kinds import Data, Frame, Path
 from ._result import Result, page, preformatted
-from ._rows import ROW, filled, scored
+from ._rows import filled, scored
 from ._style import Style
 
 
@@ -77,18 +77,11 @@ class Model:
     @explained(keywords.Impute)
     def impute(self, data: Data, **options: Unpack[keywords.Impute]) -> Frame:
         """Return the data with their gaps filled: for a DataFrame one like it, and for several a list or dict."""
-        with self._call("impute", None, options) as call:
-            columns = json.loads(self.content)["columns"]
-            call.read(data, number=() if options.get("draws") else columns)
+        with self._call("impute", data, options) as call:
             call.run(f"--output={call.file('table.parquet')}")
-            table = call.table()
-            if ROW not in table.column_names or not call.whole:
+            if "rows" not in call.reading or not call.whole:
                 return _with(call.frame(), call.extras().values())
-            parts = list(
-                filled(
-                    call.recordings, table, columns, [*(call.reading["time"] or []), *(call.reading["sequence"] or [])]
-                )
-            )
+            parts = list(filled(call.recordings, call.table(), call.reading))
             if isinstance(data, Mapping):
                 return _with(dict(zip(data, parts, strict=True)), call.extras().values())
             return _with(parts if isinstance(data, list | tuple) else parts[0], call.extras().values())

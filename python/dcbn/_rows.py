@@ -1,6 +1,6 @@
 """Results that have a row for each row of the data, and so go back into its frames."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -10,10 +10,7 @@ import pyarrow.compute as pc
 
 from ._frames import Recording, levels_of
 from ._kinds import Frame
-from ._style import Style, like
-
-ROW = "__row__"
-"""A column that impute carries along unmodelled, so that each of its rows can be told from an added one."""
+from ._style import Reading, Style, like
 
 
 def scored(recordings: Sequence[Recording], table: pa.Table, style: Style) -> Frame:
@@ -26,21 +23,19 @@ def scored(recordings: Sequence[Recording], table: pa.Table, style: Style) -> Fr
     return rows
 
 
-def filled(
-    recordings: Sequence[Recording], result: pa.Table, modelled: Collection[str], keys: Collection[str]
-) -> Iterator[Frame]:
-    """Deal impute's rows out to the frames. `keys` are the columns that say where and when an added row is."""
-    numbers = result[ROW].cast(pa.int64())
+def filled(recordings: Sequence[Recording], result: pa.Table, reading: Reading) -> Iterator[Frame]:
+    """Deal impute's rows out to the frames. An added row goes with the one before it."""
+    places = np.array(reading["rows"])
+    numbers = pa.chunked_array([pa.array(places, mask=places < 0)])
     near, start = pc.fill_null_backward(pc.fill_null_forward(numbers)).to_numpy(), 0
     for recording in recordings:
         own = (near >= start) & (near < start + len(recording.table))
-        rows = pc.subtract(numbers.filter(own), start)
-        changed = {name.casefold() for name in [*modelled, *(keys if rows.null_count else [])]}
         columns = {
-            j: like(result[name].filter(own), recording.table[j].type)
-            for j, name in enumerate(recording.table.column_names)
-            if name.casefold() in changed and name in result.column_names
+            j: like(result[k].filter(own), recording.table[j].type)
+            for name, k in reading["written"].items()
+            if (j := recording.position(name)) is not None
         }
+        rows = pc.subtract(numbers.filter(own), start)
         yield (_in_pandas if recording.library == "pandas" else _in_arrow)(recording, rows, columns)
         start += len(recording.table)
 

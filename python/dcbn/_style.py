@@ -16,7 +16,7 @@ from ._frames import LIBRARIES, Recording, name_of
 from ._kinds import Frame
 
 
-class Reading(TypedDict):
+class Reading(TypedDict, total=False):
     """How the program says that it read the data."""
 
     time: list[str] | None
@@ -25,6 +25,10 @@ class Reading(TypedDict):
     """The column of the variables' names, in long form."""
     recordings: dict[str, int]
     """A row of the data, from 1, for the name of each recording."""
+    rows: list[int]
+    """The row of the data, from 0, of each that impute returns; -1 for one that it adds."""
+    written: dict[str, int]
+    """The position in that table of each column that is not just a copy."""
 
 
 @dataclass(frozen=True)

@@ -94,6 +94,11 @@ def test_several_keys_and_long_form(frame):
     long = frame.rename(columns={"a": 1, "b": 2, "c": 3}).melt(ignore_index=False, var_name="item").reset_index()
     long = long.astype({"item": int})
     assert list(dcbn.fit(long, long=["item", "value"]).forecast(long)["variable"]) == [1, 2, 3]
+    kept = long.drop(index=[50, 700]).reset_index(drop=True)
+    filled = dcbn.fit(kept, long=["item", "value"]).impute(kept)
+    pd.testing.assert_frame_equal(filled.drop(index=[50, 700]).reset_index(drop=True), kept)
+    pd.testing.assert_frame_equal(filled[["date", "item"]], long[["date", "item"]])
+    assert filled["value"].notna().all()
     panel = pl.from_pandas(long).with_columns(store=pl.lit("north"), item=pl.col("item").cast(pl.Int8))
     forecast = dcbn.fit(panel, sequence=["store", "item"]).forecast(panel)
     polars.testing.assert_frame_equal(forecast["store", "item"], panel["store", "item"].unique(maintain_order=True))

@@ -42,13 +42,11 @@ type Frame struct {
 
 // All returns the Fields, and then the other Columns.
 func (f *Frame) All() []*Column {
-	all := slices.Clone(f.Fields)
-	for _, c := range f.Columns {
-		if !slices.Contains(f.Fields, c) {
-			all = append(all, c)
-		}
+	isField := map[*Column]bool{}
+	for _, c := range f.Fields {
+		isField[c] = true
 	}
-	return all
+	return slices.Concat(f.Fields, slices.DeleteFunc(slices.Clone(f.Columns), func(c *Column) bool { return isField[c] }))
 }
 
 // Column holds either Numbers, with NaN for missing, or Text, with "".
@@ -80,6 +78,10 @@ func (c *Column) AsGiven() *table.Given {
 		return c.Given
 	case c.Text == nil && c.Axis == nil:
 		return table.GivenFloats(c.Name, c.Numbers)
+	}
+	if c.Axis != nil {
+		c = &Column{Numbers: slices.Clone(c.Numbers), Axis: new(*c.Axis)}
+		*c.Axis = clock.Settle(c.Numbers, *c.Axis, nil)
 	}
 	g := &table.Given{Text: make([]string, len(c.Text)+len(c.Numbers))}
 	for row := range g.Text {
