@@ -60,7 +60,7 @@ func (a *Adjusted) FindPast(graph [][]int, widen func(child int) []int) {
 // predictor returns the part of the child's regression on its parents and windows
 // that the windows make, or nil if they do not pay.
 func (a *Adjusted) predictor(child int, parents []int) []float64 {
-	const material = 0.002 // nats a row
+	const material = 0.001 // nats a row
 	own := len(a.Names) + child
 	given := slices.Clone(parents)
 	if !slices.Contains(given, own) {
@@ -77,10 +77,15 @@ func (a *Adjusted) predictor(child int, parents []int) []float64 {
 	for k := len(given); k < last; k++ {
 		m.Row(k)[k] *= 1 + 1e-6 // in short stretches the windows coincide
 	}
-	without, with := linear.Regress(m, last, num.Indices(len(given))), linear.Regress(m, last, num.Indices(last))
-	n := float64(a.Rows())
-	price := max(float64(len(windows))*math.Log(n)/2, material*n, 2*math.Log(float64(len(a.Columns))))
-	if gain := n * math.Log(without.Deviation/with.Deviation); !(gain > price) {
+	// Weak noise shows in the first window alone, and a slow signal only in all of them.
+	without, n := linear.Regress(m, last, num.Indices(len(given))), float64(a.Rows())
+	with, pays := without, false
+	for count := 1; count <= len(windows); count++ {
+		with = linear.Regress(m, last, num.Indices(len(given)+count))
+		price := max(float64(count)*math.Log(n)/2, material*n, 2*math.Log(float64(len(a.Columns))))
+		pays = pays || n*math.Log(without.Deviation/with.Deviation) > price
+	}
+	if !pays {
 		return nil
 	}
 	predictor := make([]float64, a.Rows())

@@ -61,9 +61,9 @@ func (p Problem) Find(graph search.Graph) *Model {
 		}
 		// One factor too few can score worse than none, as edges then have to serve beside it.
 		last, misses = next, misses+1
-		// A factor that the residuals do not show must spare as many edges as it has loadings. Otherwise it only makes up
-		// for what is not linear, or is seen through noise.
-		if next.score() > best.score() && (shown || best.edges()-next.edges() >= p.modelled) {
+		// A factor that the residuals do not show must spare half as many edges again as it has loadings. Otherwise it only
+		// makes up for what is not linear, or is seen through noise.
+		if next.score() > best.score() && (shown || 2*(best.edges()-next.edges()) >= 3*p.modelled) {
 			best, misses = next, 0
 		}
 	}

@@ -1,15 +1,21 @@
 package reach
 
 import (
+	"math"
 	"slices"
 
 	"github.com/dcbn/dcbn/internal/num"
 )
 
-// probe is the mean of a variable's news over the lags from first to last, or its size at one lag.
+// probe is the mean of a variable over the lags from first to last, or its size at one lag.
 type probe struct {
 	first, last int
 	folded      bool
+}
+
+// price is minus the log of a prior under which a lag is as likely as its inverse square.
+func (p probe) price() float64 {
+	return math.Log(float64(p.first*p.first) / float64(p.last-p.first+1) / 2)
 }
 
 // probes returns as many as cost about what the design's own moments did, or next to nothing. The fewer they are, the
@@ -45,7 +51,7 @@ func windows(reach, narrow int) (probes []probe) {
 
 // column returns a probe of variable j, beside the residuals and with deviation 1. A window is made in room.
 func (s *Screen) column(j int, p probe, room []float64) []float64 {
-	x := s.news[j]
+	x := s.scores[j]
 	if p.folded {
 		x = s.folds[j]
 	}

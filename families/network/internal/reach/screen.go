@@ -26,11 +26,11 @@ type Screen struct {
 	Reach  int
 	Curves bool
 
-	// residuals and news are by variable, and of one length. So are folds, the sizes of the variables.
-	residuals, news, folds [][]float64
+	// residuals, scores and folds, the sizes of the scores, are by variable. The residuals lack the first Reach rows.
+	residuals, scores, folds [][]float64
 }
 
-// hit is a pair's best probe, with its gain in nats for independent rows.
+// hit is a pair's best probe, with its gain less its price, in nats for independent rows.
 type hit struct {
 	probe
 	gain float64
@@ -38,7 +38,7 @@ type hit struct {
 
 // Run returns the lags to add, the weightiest first, and each pair's gain beyond chance as [child][variable].
 func (s *Screen) Run() (lags []int, gains [][]float64) {
-	const level, material, enoughRows = 0.01, 0.1, 4096
+	const material, enoughRows = 0.1, 4096
 	d, rows := len(s.Graph), min(s.Rows(), enoughRows)
 	s.Reach = min(s.Reach, s.Rows()/len(s.Starts)/10) // each stretch loses as many rows as the longest lag
 	probes := s.probes(rows)
@@ -47,21 +47,25 @@ func (s *Screen) Run() (lags []int, gains [][]float64) {
 	}
 	s.gather(rows)
 	hits, near := s.best(probes), s.nearGains()
-	least := math.Pow(num.Quantile(level/float64(2*d*(d-1)*len(probes))), 2) / 2
-	byLag, far, all := map[int]float64{}, 0.0, 0.0
 	gains = num.Columns(d, d)
-	for child := range d {
+	delays := make([][]delay, d)
+	parallel.Each(d, func(child int) {
 		for j, h := range hits[child] {
-			share := h.gain / float64(rows-s.Reach)
-			gains[child][j] = max(h.gain-math.Log(float64(len(probes))), 0) / float64(rows-s.Reach)
-			all += near[child][j]
-			if h.gain > least && share > near[child][j]+near[j][child] && s.Allowed(child, j) {
-				far += share
-				byLag[s.sharpest(child, j, h.probe)] += share
+			gains[child][j] = h.gain / float64(rows-s.Reach)
+			if j == child || !s.Allowed(child, j) {
+				continue
+			}
+			if found := s.delay(child, j, h); found.gain > near[j][child] {
+				delays[child] = append(delays[child], found)
 			}
 		}
+	})
+	byLag, far := map[int]float64{}, 0.0
+	for _, found := range slices.Concat(delays...) {
+		byLag[found.lag] += found.gain
+		far += found.gain
 	}
-	if far < material*all {
+	if far < material*num.Sum(slices.Concat(near...)) {
 		return nil, gains
 	}
 	lags = slices.DeleteFunc(slices.Sorted(maps.Keys(byLag)), func(lag int) bool { return slices.Contains(s.Lags, lag) })
@@ -69,15 +73,15 @@ func (s *Screen) Run() (lags []int, gains [][]float64) {
 	return lags, gains
 }
 
-// gather takes the first rows of the residuals, of what its own past leaves of each variable, and of its size.
+// gather takes the first rows of the residuals, of the variables, and of their sizes.
 func (s *Screen) gather(rows int) {
 	d := len(s.Graph)
-	s.residuals, s.news, s.folds = num.Columns(d, rows-s.Reach), num.Columns(d, rows), num.Columns(d, rows)
+	s.residuals, s.scores, s.folds = num.Columns(d, rows-s.Reach), num.Columns(d, rows), num.Columns(d, rows)
 	parallel.Each(d, func(j int) {
 		copy(s.residuals[j], s.Residual(j, s.Graph[j])[s.Reach:])
 		standardize(s.residuals[j])
-		linear.Subtract(s.news[j], s.Columns, linear.Regress(s.Moments(), j, s.Given(j, []int{d + j})))
-		standardize(s.news[j])
+		copy(s.scores[j], s.Columns[j])
+		standardize(s.scores[j])
 		for i, z := range s.Raw.Columns[j][:rows] {
 			s.folds[j][i] = min(math.Abs(z), 2)
 		}
@@ -106,30 +110,21 @@ func (s *Screen) best(probes []probe) [][]hit {
 		var products []float64
 		columns, room := make([][]float64, end-start), num.Columns(end-start, len(s.residuals[0]))
 		for _, p := range probes {
+			price := p.price()
 			for k := range columns {
 				columns[k] = s.column(start+k, p, room[k])
 			}
 			products = num.Cross(products, s.residuals, columns)
 			for at, product := range products {
 				child, j := at/len(columns), start+at%len(columns)
-				if gain := product * product / rows / s.Inflation[child] / 2; gain > hits[child][j].gain && child != j {
-					hits[child][j] = hit{p, gain}
+				gain, best := product*product/rows/s.Inflation[child]/2, &hits[child][j]
+				if gain-price > best.gain {
+					*best = hit{p, gain - price}
 				}
 			}
 		}
 	})
 	return hits
-}
-
-// sharpest returns the lag within a probe at which a variable says most of the child.
-func (s *Screen) sharpest(child, j int, p probe) (best int) {
-	most := -1.0
-	for lag := p.first; lag <= p.last; lag++ {
-		if size := math.Abs(num.Dot(s.residuals[child], s.column(j, probe{lag, lag, p.folded}, nil))); size > most {
-			best, most = lag, size
-		}
-	}
-	return best
 }
 
 // nearGains returns what each variable's columns in the graph gain each other child, in nats a row.
