@@ -36,15 +36,11 @@ type steady struct {
 func (d dynamics) settle(information *mat.Dense) steady {
 	const mostRounds, tolerance = 300, 1e-6
 	k, size := d.count(), information.RawMatrix().Rows
-	s := steady{transition: d.transition(size / k), before: identity(size), after: &mat.Dense{}}
-	var widened, moved mat.Dense
-	var lu mat.LU
+	s := steady{transition: d.transition(size / k), before: identity(size)}
+	var precision, moved mat.Dense
 	for range mostRounds {
-		widened.Mul(s.before, information)
-		addToDiagonal(&widened, 1)
-		lu.Factorize(&widened)
-		s.logSurprise, _ = lu.LogDet()
-		_ = lu.SolveTo(s.after, false, s.before) // its eigenvalues are 1 or more
+		precision.Add(inverse(s.before), information)
+		s.after = inverse(&precision)
 		next := &mat.Dense{}
 		moved.Mul(s.transition, s.after)
 		next.Mul(&moved, s.transition.T())
@@ -55,6 +51,7 @@ func (d dynamics) settle(information *mat.Dense) steady {
 		}
 		s.before = next
 	}
+	s.logSurprise = logDeterminant(s.before, size) + logDeterminant(&precision, size)
 	return s
 }
 
@@ -127,14 +124,10 @@ func multiply(dst []float64, a *mat.Dense, x []float64) {
 
 func identity(n int) *mat.Dense {
 	a := mat.NewDense(n, n, nil)
-	addToDiagonal(a, 1)
-	return a
-}
-
-func addToDiagonal(a *mat.Dense, value float64) {
-	for i := range a.RawMatrix().Rows {
-		a.Set(i, i, a.At(i, i)+value)
+	for i := range n {
+		a.Set(i, i, 1)
 	}
+	return a
 }
 
 // cholesky factors the leading block of a covariance matrix.

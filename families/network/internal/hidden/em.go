@@ -17,6 +17,9 @@ import (
 // deepest is the most steps over which a factor's effect is spread.
 const deepest = 4
 
+// quietest is the least deviation of a noise. A child that has none would tell all of any factor.
+const quietest = 1e-3
+
 // Model is a graph with its factors, possibly none. A step of EM makes a new one.
 type Model struct {
 	*Problem
@@ -104,6 +107,9 @@ func (m *Model) regress(size int) (regressions []sdk.Regression, loadings [][]fl
 			floats.AddScaled(loadings[child], -r.Weights[k], white[parent])
 		}
 		root.Backward(loadings[child])
+	}
+	for child := range regressions {
+		regressions[child].Deviation = max(regressions[child].Deviation, quietest)
 	}
 	return regressions, loadings
 }
