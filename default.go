@@ -21,7 +21,7 @@ func defaultModel(p profile.Profile, asked Config) Config {
 	case asked.Plain:
 		base.Season, base.Filters = named(model.NoFilter), nil
 	case len(returns) > 0:
-		base = someReturnsModel(returns, len(p.Names)).Over(base)
+		base = someReturnsModel(p).Over(base)
 	}
 	// Only a linear network can wrap another process, and without parents the variables are meant to be independent.
 	otherCopula := slices.ContainsFunc(asked.Copulas, func(c Choice) bool { return c.Name != "gaussian" })
@@ -68,17 +68,21 @@ func returnsModel() Config {
 	}
 }
 
-// someReturnsModel treats the named columns as returnsModel does. So it does their dependence, if they are most of all.
-func someReturnsModel(names []string, all int) Config {
-	c := Config{
-		Filters:   []Choice{volatility.Set("where_needed", true), tether},
-		Marginals: []model.MarginalChoice{{Choice: named("returns"), Columns: names}},
-	}
-	for _, name := range names {
-		c.Bounds = append(c.Bounds, name+"=real")
-	}
-	if 2*len(names) >= all {
+// someReturnsModel follows the scale of the columns that behave like returns. They get all of returnsModel if they are
+// most of the columns, and its marginals also where the data say that they are changes.
+func someReturnsModel(p profile.Profile) Config {
+	c := Config{Filters: []Choice{volatility.Set("where_needed", true), tether}}
+	most := 2*len(p.ReturnsNames()) >= len(p.Names)
+	if most {
 		c.Process = returnsModel().Process
+	}
+	assets := model.MarginalChoice{Choice: named("returns")}
+	for j, name := range p.Names {
+		if p.Returns[j] && (most || p.Changes[j]) {
+			assets.Columns = append(assets.Columns, name)
+			c.Bounds = append(c.Bounds, name+"=real")
+			c.Marginals = []model.MarginalChoice{assets}
+		}
 	}
 	return c
 }

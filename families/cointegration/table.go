@@ -28,24 +28,22 @@ func newTable(training *sdk.Training) *table {
 	const persistent, wildest = 0.7, 5
 	t := &table{}
 	for j := range training.Names {
-		var levels, residuals, away []float64
-		for _, q := range training.Sequences {
-			residuals = append(residuals, q.X[j]...)
+		values := joined(training, func(q sdk.Sequence) []float64 { return q.Values[j] })
+		if !training.Changes[j] && !wanders(num.Observed(values)) {
+			continue
 		}
+		residuals := slices.Clone(joined(training, func(q sdk.Sequence) []float64 { return q.X[j] }))
 		mean, deviation := num.MeanDeviation(num.Observed(residuals))
 		if !(deviation > 0) || num.Autocorrelation(residuals, mean, deviation*deviation, 1) > persistent {
 			continue
 		}
+		away := make([]float64, 0, len(residuals))
 		for _, q := range training.Sequences {
-			l := make(level, levelSize)
+			var room [levelSize]float64
 			for _, value := range q.Values[j] {
-				away = append(away, l.away())
-				l.follow(value, training.Changes[j])
-				levels = append(levels, l[latest])
+				away = append(away, level(room[:]).away())
+				level(room[:]).follow(value, training.Changes[j])
 			}
-		}
-		if !wanders(levels) {
-			continue
 		}
 		for i, e := range residuals {
 			residuals[i] = max(-wildest*deviation, min(e-mean, wildest*deviation))
@@ -61,14 +59,29 @@ func newTable(training *sdk.Training) *table {
 	return t
 }
 
+// joined returns a column of all sequences, without a copy if there is one.
+func joined(training *sdk.Training, column func(sdk.Sequence) []float64) (all []float64) {
+	if len(training.Sequences) == 1 {
+		return column(training.Sequences[0])
+	}
+	for _, q := range training.Sequences {
+		all = append(all, column(q)...)
+	}
+	return all
+}
+
 // wanders reports whether the means of blocks of x stay near those before them, by von Neumann's ratio.
 func wanders(x []float64) bool {
 	const blocks = 64
+	if len(x) < 2 {
+		return false
+	}
 	var means []float64
 	for block := range slices.Chunk(x, (len(x)+blocks-1)/blocks) {
 		means = append(means, stat.Mean(block, nil))
 	}
-	return math.Pow(floats.Distance(means[1:], means[:len(means)-1], 2), 2) < stat.Variance(means, nil)*float64(len(means))
+	moves := floats.Distance(means[1:], means[:len(means)-1], 2)
+	return moves*moves < stat.Variance(means, nil)*float64(len(means))
 }
 
 // normalize divides x by its root mean square, and returns that.

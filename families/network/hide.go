@@ -109,5 +109,13 @@ func (l *learner) climbUnder(d *sdk.Design, start search.Graph, within bool, inf
 	if l.causal.EffectiveRows != nil {
 		p.EffectiveRows = slices.Repeat([]float64{float64(p.Rows) / inflation}, len(start))
 	}
-	return p.Search(l.ctx, l.greedy())
+	const enoughParents = 8 // to tell a factor from edges
+	if l.maxParents() >= 0 {
+		return p.Search(l.ctx, l.greedy())
+	}
+	return p.Search(l.ctx, search.Greedy(max(enoughParents, len(slices.MaxFunc(p.Rules.Required, byLength)))))
+}
+
+func byLength(a, b []int) int {
+	return len(a) - len(b)
 }

@@ -220,7 +220,8 @@ func (m *Model) combine(weights [][]float64) [][]float64 {
 
 // improve takes steps of EM until they gain little, and then again for as long as the factors deepen.
 func (m *Model) improve() {
-	const rounds, little = 8, 0.5 // nats
+	const rounds = 8
+	little := 0.5 + 1e-5*m.rows*float64(m.modelled) // nats
 	m.maximize()
 	m.expect()
 	for round := 1; m.Count > 0; round++ {

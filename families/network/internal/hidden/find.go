@@ -51,19 +51,22 @@ func (p Problem) Find(graph search.Graph) *Model {
 	most := min(p.Most, (p.modelled-1)/seriesPerFactor, int(p.rows)/10)
 	best := &Model{Problem: &p, Graph: graph, depth: 1}
 	best.improve()
+	without := best
 	for last, misses := best, 0; last.Count < most && misses < patience; {
 		next, shown := last.grown(most)
 		if next == nil {
 			break
 		}
 		if best.Count == 0 && p.Climb != nil && next.score() > best.score() {
-			best = best.rival()
+			without = best.rival()
+			best = without
 		}
 		// One factor too few can score worse than none, as edges then have to serve beside it.
 		last, misses = next, misses+1
-		// A factor that the residuals do not show must spare half as many edges again as it has loadings. Otherwise it only
-		// makes up for what is not linear, or is seen through noise.
-		if next.score() > best.score() && (shown || 2*(best.edges()-next.edges()) >= 3*p.modelled) {
+		// Factors that the residuals do not show must spare many edges. Otherwise they only make up for what is not
+		// linear, or is seen through noise.
+		spared := without.edges() - next.edges()
+		if next.score() > best.score() && (shown || 2*spared >= (2+next.Count)*p.modelled) {
 			best, misses = next, 0
 		}
 	}
@@ -75,13 +78,10 @@ func (m *Model) edges() int { return len(slices.Concat(m.Graph...)) }
 // grown returns a model with more factors, and whether residuals that move together show them. Else the graph must be
 // so dense that it may have taken a factor's place, or there is no such model.
 func (m *Model) grown(most int) (*Model, bool) {
-	const material = 0.25 // a variance that no sum of the series understates by more is left to the graph
-	values, vectors := num.Leading(m.residualCorrelation(), len(m.Graph), most-m.Count)
-	shown := 0
-	for shown < len(values) && values[shown] > m.chance()+material {
-		shown++
-	}
-	if shown == 0 && !m.dense() {
+	values, vectors := m.common(most - m.Count)
+	shown := len(values)
+	dense := m.dense()
+	if shown == 0 && !dense {
 		return nil, false
 	}
 	// Strong factors come several at a time. Beside them, the weak eigenvalues may be those of edges.
@@ -94,13 +94,27 @@ func (m *Model) grown(most int) (*Model, bool) {
 		next = m.with(vectors[:added])
 		next.climb(true)
 	}
-	if m.Climb == nil || next != nil && !m.dense() {
+	if !dense {
 		return next, true
 	}
 	if fresh := m.fresh(m.Count + added); next == nil || fresh.score() > next.score() {
 		next = fresh
 	}
 	return next, shown > 0
+}
+
+// common returns the eigenvalues and vectors along which many residuals move together. One that lies on a few series
+// is an edge that the graph lacks.
+func (m *Model) common(most int) (values []float64, vectors [][]float64) {
+	const material, many = 0.25, 6 // beyond chance, in the variance of a sum of residuals; and series
+	all, directions := num.Leading(m.residualCorrelation(), len(m.Graph), most)
+	for k, value := range all {
+		reached := 1 / math.Pow(floats.Norm(directions[k], 4), 4)
+		if value > m.chance()+material && reached > min(many, float64(m.modelled)/3) {
+			values, vectors = append(values, value), append(vectors, directions[k])
+		}
+	}
+	return values, vectors
 }
 
 // fresh lets the factors settle before any edges compete with them.
@@ -236,11 +250,29 @@ func (m *Model) chance() float64 {
 	return ((d+n)*(d+n) + 2*(d+n)*math.Cbrt(1/d+1/n)) / m.rows
 }
 
-// dense reports whether the graph may change, and has more edges within a slice than a factor has loadings.
+// dense reports whether the graph may change, and may have taken a factor's place: it has many edges within a slice, and
+// one more factor would explain much of what they do.
 func (m *Model) dense() bool {
-	edges := 0
-	for child := range m.Graph {
+	const much = 0.4
+	lagged, edges := *m, 0
+	lagged.Graph = slices.Clone(m.Graph)
+	for child, parents := range m.Graph {
 		edges += len(m.Graph.Within(child))
+		lagged.Graph[child] = parents[len(m.Graph.Within(child)):]
 	}
-	return m.Climb != nil && edges > m.modelled
+	if m.Climb == nil || edges*min(1+m.Count, 2) <= m.modelled {
+		return false
+	}
+	lagged.regressions, lagged.loadings = lagged.regress(m.loaded())
+	byEdges := 0.0
+	for child, r := range lagged.regressions {
+		byEdges += math.Log(r.Deviation / m.regressions[child].Deviation)
+	}
+	values, _ := num.Leading(lagged.residualCorrelation(), len(m.Graph), 1)
+	if values == nil {
+		return false
+	}
+	others := float64(m.modelled - 1)
+	byFactor := -(math.Log(values[0]) + others*math.Log(max(1+(1-values[0])/others, num.Singular))) / 2
+	return byFactor > much*byEdges
 }

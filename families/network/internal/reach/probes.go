@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/internal/num"
 )
 
@@ -21,7 +23,7 @@ func (p probe) price() float64 {
 // probes returns as many as cost about what the design's own moments did, or next to nothing. The fewer they are, the
 // wider their windows.
 func (s *Screen) probes(rows int) []probe {
-	const freeProducts, mostVariables, farthestCurve = 4e7, 1000, 12
+	const freeProducts, mostVariables, farthestCurve = 2e7, 1000, 12
 	d := len(s.Graph)
 	if d > mostVariables {
 		return nil
@@ -64,6 +66,6 @@ func (s *Screen) column(j int, p probe, room []float64) []float64 {
 		room[i] = sum
 		sum -= x[s.Reach+i-p.last]
 	}
-	standardize(room)
+	floats.Scale(math.Sqrt(float64(len(room))/max(num.Dot(room, room), num.Singular)), room)
 	return room
 }
