@@ -19,6 +19,8 @@ func (l *learner) findHidden() error {
 	problem := l.hiddenProblem(a.Design)
 	problem.Given = a.Given
 	problem.Bare = l.bare(l.causal.Start)
+	_, capped := l.causal.Capped(l.ctx, l.causal.Start, l.causal.SketchBound(l.maxParents()))
+	problem.Crowded = 3*capped > len(a.Names)
 	problem.Climb = func(moments *sdk.Moments, start search.Graph, within bool) search.Graph {
 		graph, err := l.climbUnder(a.Assuming(moments), start, within, problem.Inflation)
 		if err != nil {

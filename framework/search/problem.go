@@ -97,10 +97,15 @@ func (p *Problem) Search(ctx context.Context, method registry.Chosen[Method]) (G
 
 // Sketch returns a quick first graph: a climb, with few parents unless max_parents is set.
 func (p *Problem) Sketch(ctx context.Context, maxParents int) (Graph, error) {
+	return p.Search(ctx, Greedy(p.SketchBound(maxParents)))
+}
+
+// SketchBound returns the most parents that Sketch gives a child.
+func (p *Problem) SketchBound(maxParents int) int {
 	if maxParents < 0 && p.Open {
-		maxParents = p.firstBound()
+		return p.firstBound()
 	}
-	return p.Search(ctx, Greedy(maxParents))
+	return maxParents
 }
 
 // Best returns the position of the likelihood that scores a family best, and

@@ -25,6 +25,8 @@ type Problem struct {
 	Static bool
 	// Climb improves a graph under some moments, with edges within a slice or without. It is nil if the graph is fixed.
 	Climb func(m *sdk.Moments, start search.Graph, within bool) search.Graph
+	// Crowded says that the first graph is bounded, and that many children would take more parents.
+	Crowded bool
 	// Bare is the graph without edges between modelled variables.
 	Bare search.Graph
 
@@ -78,50 +80,40 @@ func (m *Model) edges() int { return len(slices.Concat(m.Graph...)) }
 // grown returns a model with more factors, and whether residuals that move together show them. Else the graph must be
 // so dense that it may have taken a factor's place, or there is no such model.
 func (m *Model) grown(most int) (*Model, bool) {
-	values, vectors := m.common(most - m.Count)
-	shown := len(values)
-	dense := m.dense()
-	if shown == 0 && !dense {
-		return nil, false
-	}
-	// Strong factors come several at a time. Beside them, the weak eigenvalues may be those of edges.
-	added := 1
-	for added < shown && values[added]-1 > (values[0]-1)/4 {
-		added++
-	}
 	var next *Model
-	if shown > 0 {
-		next = m.with(vectors[:added])
+	vectors := m.common(most - m.Count)
+	if vectors != nil {
+		next = m.with(vectors)
 		next.climb(true)
 	}
-	if !dense {
-		return next, true
-	}
-	if fresh := m.fresh(m.Count + added); next == nil || fresh.score() > next.score() {
-		next = fresh
-	}
-	return next, shown > 0
-}
-
-// common returns the eigenvalues and vectors along which many residuals move together. One that lies on a few series
-// is an edge that the graph lacks.
-func (m *Model) common(most int) (values []float64, vectors [][]float64) {
-	const material, many = 0.25, 6 // beyond chance, in the variance of a sum of residuals; and series
-	all, directions := num.Leading(m.residualCorrelation(), len(m.Graph), most)
-	for k, value := range all {
-		reached := 1 / math.Pow(floats.Norm(directions[k], 4), 4)
-		if value > m.chance()+material && reached > min(many, float64(m.modelled)/3) {
-			values, vectors = append(values, value), append(vectors, directions[k])
+	if m.dense() {
+		if fresh := m.fresh(m.Count+1, most); next == nil || fresh.score() > next.score() {
+			next = fresh
 		}
 	}
-	return values, vectors
+	return next, vectors != nil
 }
 
-// fresh lets the factors settle before any edges compete with them.
-func (m *Model) fresh(count int) *Model {
+// common returns the directions along which many residuals move together. A small eigenvalue that lies on a few series
+// is an edge that the graph lacks, and so may be one that is far below the largest.
+func (m *Model) common(most int) (vectors [][]float64) {
+	const material, many = 0.25, 6 // beyond chance, in the variance of a sum of residuals; and series
+	values, all := num.Leading(m.residualCorrelation(), len(m.Graph), most)
+	for k, value := range values {
+		reached := 1 / math.Pow(floats.Norm(all[k], 4), 4)
+		broad := (value-1)*reached > min(many, float64(m.modelled)/3)
+		if value > m.chance()+material && broad && value-1 > (values[0]-1)/4 {
+			vectors = append(vectors, all[k])
+		}
+	}
+	return vectors
+}
+
+// fresh lets some factors settle before any edges compete with them.
+func (m *Model) fresh(fewest, most int) *Model {
 	bare := &Model{Problem: m.Problem, Graph: m.Bare}
 	bare.maximize()
-	_, vectors := num.Leading(bare.residualCorrelation(), len(m.Graph), count)
+	_, vectors := num.Leading(bare.residualCorrelation(), len(m.Graph), max(len(bare.common(most)), fewest))
 	next := bare.with(vectors)
 	next.climb(false)
 	next.climb(false)
@@ -250,25 +242,24 @@ func (m *Model) chance() float64 {
 	return ((d+n)*(d+n) + 2*(d+n)*math.Cbrt(1/d+1/n)) / m.rows
 }
 
-// dense reports whether the graph may change, and may have taken a factor's place: it has many edges within a slice, and
-// one more factor would explain much of what they do.
+// dense reports whether the graph may change, and may have taken a factor's place: it is Crowded, or has more
+// edges than a factor has loadings, and one more factor would explain much of what they do.
 func (m *Model) dense() bool {
-	const much = 0.4
-	lagged, edges := *m, 0
-	lagged.Graph = slices.Clone(m.Graph)
-	for child, parents := range m.Graph {
-		edges += len(m.Graph.Within(child))
-		lagged.Graph[child] = parents[len(m.Graph.Within(child)):]
+	const much = 0.25
+	if m.Crowded && m.Count == 0 {
+		return true
 	}
-	if m.Climb == nil || edges*min(1+m.Count, 2) <= m.modelled {
+	bare := *m
+	bare.Graph = m.Bare
+	if m.Climb == nil || m.edges()-bare.edges() <= m.modelled {
 		return false
 	}
-	lagged.regressions, lagged.loadings = lagged.regress(m.loaded())
+	bare.regressions, bare.loadings = bare.regress(m.loaded())
 	byEdges := 0.0
-	for child, r := range lagged.regressions {
+	for child, r := range bare.regressions {
 		byEdges += math.Log(r.Deviation / m.regressions[child].Deviation)
 	}
-	values, _ := num.Leading(lagged.residualCorrelation(), len(m.Graph), 1)
+	values, _ := num.Leading(bare.residualCorrelation(), len(m.Graph), 1)
 	if values == nil {
 		return false
 	}
