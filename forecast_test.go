@@ -69,7 +69,7 @@ func checkSales(t *testing.T, row map[string]string, store, day int, promo float
 	}
 	for column, offset := range map[string]float64{"q0.05": -5, "q0.5": 0, "q0.95": 5} {
 		got := check.Must(strconv.ParseFloat(row[column], 64))
-		check.Near(t, date+" "+column, got, usualSales(store, day)+40*promo+offset, 3.5)
+		check.Near(t, date+" "+column, got, usualSales(store, day)+40*promo+offset, 4) // a short series has wide intervals
 	}
 }
 

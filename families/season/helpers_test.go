@@ -13,6 +13,8 @@ import (
 )
 
 var (
+	usualOptions = sdk.Options{"periods": findPeriods, "country": noCountry}
+
 	hourly  = []sdk.Cycle{{Name: "daily", Steps: 24}, {Name: "weekly", Steps: 168}, {Name: "yearly", Steps: 8766}}
 	daily   = []sdk.Cycle{{Name: "weekly", Steps: 7}, {Name: "yearly", Steps: 365.25}}
 	monthly = []sdk.Cycle{{Name: "yearly", Steps: 12}}
@@ -48,6 +50,9 @@ func sequence(first int, x ...[]float64) sdk.Sequence {
 // training names the variables a, b, and so on, and bounds those that are never negative.
 func training(cycles []sdk.Cycle, sequences ...sdk.Sequence) *sdk.Training {
 	t := &sdk.Training{Cycles: cycles, Sequences: sequences}
+	if slices.Equal(cycles, daily) {
+		t.Dates = sdk.Dates{Days: []float64{0}, Span: 1}
+	}
 	for j, x := range sequences[0].X {
 		t.Names = append(t.Names, fmt.Sprintf("%c", 'a'+j))
 		t.Supports = append(t.Supports, sdk.Support{})
@@ -72,7 +77,7 @@ func phrases(data *sdk.Training, a sdk.Adapted) (all []string) {
 
 func adapt(t *testing.T, data *sdk.Training, findings ...string) sdk.Adapted {
 	t.Helper()
-	a := check.Must(Filter{}.Adapt(sdk.Options{"periods": findPeriods}, data))
+	a := check.Must(Filter{}.Adapt(usualOptions, data))
 	if findings != nil && !slices.Equal(phrases(data, a), findings) {
 		t.Fatalf("found %q, want %q", phrases(data, a), findings)
 	}
@@ -101,6 +106,19 @@ func residuals(r *sdk.Run) []float64 {
 	return u
 }
 
+// taught returns the residuals that a marginal would be fitted to.
+func taught(t *testing.T, a sdk.Adapted, q sdk.Sequence) []float64 {
+	t.Helper()
+	q.Training = true
+	return num.Observed(residuals(follow(t, a, q)))
+}
+
+// modelOf returns the model of the first variable.
+func modelOf(t *testing.T, a sdk.Adapted) *series {
+	t.Helper()
+	return check.Must(check.Must(decode(a.Params)).series(0, ""))
+}
+
 // rootMeanSquare is that of the first variable's errors in some rows.
 func rootMeanSquare(r *sdk.Run, start, end int) float64 {
 	var sum, count float64
@@ -118,7 +136,7 @@ func rootMeanSquare(r *sdk.Run, start, end int) float64 {
 func forecast(t *testing.T, a sdk.Adapted, past *sdk.Run, pool []float64, steps, paths int) [][]float64 {
 	t.Helper()
 	r := newRun(num.Clone(slices.Repeat(past.States, paths)), num.Columns(1, steps*paths), sdk.Known{})
-	r.Residual = num.Columns(1, steps*paths)
+	r.Residual, r.Known.Recording = num.Columns(1, steps*paths), past.Known.Recording
 	random, next := num.Random(1, 1), past.Known.Steps[past.Rows()-1]+1
 	for i := range r.Residual[0] {
 		r.Residual[0][i] = max(min(pool[random.IntN(len(pool))], 20), -20)
@@ -132,6 +150,6 @@ func forecast(t *testing.T, a sdk.Adapted, past *sdk.Run, pool []float64, steps,
 func outlook(t *testing.T, cycles []sdk.Cycle, fitted, history []float64, steps int) (mean, deviation float64) {
 	t.Helper()
 	a := adapt(t, training(cycles, sequence(0, fitted)))
-	pool := residuals(follow(t, a, sequence(0, fitted)))
+	pool := taught(t, a, sequence(0, fitted))
 	return num.MeanDeviation(forecast(t, a, follow(t, a, sequence(0, history)), pool, steps, 1000)[steps-1])
 }

@@ -5,131 +5,116 @@ import (
 
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/terms"
 )
 
-// responses is the number of regressors that an exogenous series gives: its
-// value, the two before, and a quick and a slow trace of all earlier ones.
-const responses = 5
-
-// regressors counts the cosine and sine of each wave, and then the responses.
-func (m *model) regressors() int { return 2*len(m.waves) + responses*len(m.exogenous) }
-
-// knownRows holds what is known of a block of rows. Paths at the same step share
-// an entry, unless their exogenous series may differ.
-type knownRows struct {
-	// index gives each row's entry, and steps its step.
-	index []int32
-	steps []float64
-	// entries holds the step of each entry, and regressors its regressors.
-	entries    []float64
-	regressors [][]float64
-	loans      [][mostLoans]float64
-	dated      bool
-}
+// The responses to an exogenous series are its value, the two before, a quick and a slow trace of all earlier ones,
+// and the next value. The state remembers all but the first and the last.
+const responses, remembered, lead = 6, 4, 5
 
 // place is what one series knows of a row before it comes.
 type place struct {
+	step float64
 	// first, second and idle are slots.
 	first, second, idle int32
 	// size is that of the slot's errors, over the typical.
 	size float64
-	// effect is that of the regressors and the shared profile.
-	effect float64
-	loans  [mostLoans]float64
+	// effect is the sum of the terms', and fade the share of the drift that is left.
+	effect, fade float64
 }
 
-// read takes in the known columns of a run, and moves the shared part of its states.
-func (m *model) read(r *sdk.Run) *knownRows {
-	k := &knownRows{dated: m.dated, index: make([]int32, r.Rows()), steps: make([]float64, r.Rows())}
-	for i := range k.index {
+// placeOf returns the place of a step, without the effects. No trend lasts for ever: the drift has faded to a half
+// after twice the span of the training rows.
+func (s *series) placeOf(step float64) place {
+	at := place{step: step, size: 1, fade: 1}
+	at.first = int32(slot(step, s.first.period, slots(s.first.period)))
+	at.second = int32(slot(step, s.second.period, slots(s.second.period)))
+	if at.idle = at.second; len(s.idle) == slots(s.first.period) {
+		at.idle = at.first
+	}
+	if s.phased && len(s.sizes) > 0 {
+		at.size = s.sizes[at.first]
+	}
+	if step > s.end && !s.stranger {
+		spans := (step - s.end) / (2 * (s.end - s.start + 1))
+		at.fade = 1 / (1 + spans*spans)
+	}
+	return at
+}
+
+// columns returns the regressors of an effect.
+func (s *series) columns(e effect, rows *terms.Rows) [][]float64 {
+	columns := e.term.Columns(rows)
+	if profile := s.first.profile; e.shaped && len(profile) > 0 {
+		for i, step := range rows.Steps {
+			columns[0][i] *= profile[slot(step, s.first.period, len(profile))]
+		}
+	}
+	return columns
+}
+
+// places returns those of some rows.
+func (s *series) places(rows *terms.Rows) []place {
+	places := make([]place, len(rows.Steps))
+	for i, step := range rows.Steps {
+		places[i] = s.placeOf(step)
+	}
+	for _, e := range s.effects {
+		for k, column := range s.columns(e, rows) {
+			for i, x := range column {
+				places[i].effect += e.weights[k] * x
+			}
+		}
+	}
+	return places
+}
+
+// read takes in the known columns of a run, and moves the shared part of its states. Paths at the same step share
+// one of the rows that it returns, unless their exogenous series may differ; index gives that of each row of the run.
+func (m *model) read(r *sdk.Run) (rows *terms.Rows, index []int32) {
+	var steps []float64
+	index = make([]int32, r.Rows())
+	inputs := num.Columns(responses*len(m.exogenous), r.Rows())
+	for i := range index {
 		shared := r.State(i)
 		step := shared[0]
 		shared[0]++
 		if r.Known.Steps != nil {
 			step = r.Known.Steps[i]
 		}
-		k.steps[i] = step
-		if i == 0 || step != k.steps[i-1] || len(m.exogenous) > 0 {
-			k.entries = append(k.entries, step)
+		if i == 0 || step != steps[len(steps)-1] || len(m.exogenous) > 0 {
+			steps = append(steps, step)
 		}
-		k.index[i] = int32(len(k.entries) - 1)
-	}
-	k.regressors = num.Columns(len(k.entries), m.regressors())
-	k.loans = make([][mostLoans]float64, len(k.entries))
-	for i, row := range k.regressors {
-		for n := range m.loans {
-			k.loans[i][n] = m.loans[n].at(k.entries[i])
-		}
-		for w, frequency := range m.waves {
-			_, phase := math.Modf(frequency * k.entries[i])
-			row[2*w+1], row[2*w] = math.Sincos(2 * math.Pi * phase)
-		}
-		for e, mean := range m.exogenous {
-			respond(row[2*len(m.waves)+responses*e:], r.State(i)[1+(responses-1)*e:], r.Known.Exogenous[e][i]-mean)
+		index[i] = int32(len(steps) - 1)
+		for e := range m.exogenous {
+			m.respond(inputs[responses*e:], shared[1+remembered*e:], r.Known, e, i)
 		}
 	}
-	return k
+	return m.rowsAt(steps, inputs), index
 }
 
-// respond sets the responses to an exogenous series that is x above its mean, and
-// updates its memory. A gap counts as the mean.
-func respond(row, memory []float64, x float64) {
+func (m *model) rowsAt(steps []float64, inputs [][]float64) *terms.Rows {
+	return terms.NewRows(steps, m.dates, m.holidays, inputs)
+}
+
+// respond sets the responses to exogenous series e in row i, and updates its memory. A gap counts as the mean.
+func (m *model) respond(inputs [][]float64, memory []float64, known sdk.Known, e, i int) {
 	const quick, slow = 0.25, 0.06
-	if math.IsNaN(x) {
-		x = 0
+	centred := func(x float64) float64 {
+		if math.IsNaN(x) {
+			return 0
+		}
+		return x - m.exogenous[e]
 	}
-	row[0] = x
-	copy(row[1:responses], memory)
+	x := centred(known.Exogenous[e][i])
+	inputs[0][i] = x
+	for k, earlier := range memory[:remembered] {
+		inputs[1+k][i] = earlier
+	}
+	if e < len(known.Next) {
+		inputs[lead][i] = centred(known.Next[e][i])
+	}
 	memory[0], memory[1] = x, memory[0]
 	memory[2] += quick * (x - memory[2])
 	memory[3] += slow * (x - memory[3])
-}
-
-// places returns the place of each entry for a series.
-func (k *knownRows) places(s *series) []place {
-	places := make([]place, len(k.entries))
-	first, second := slots(s.first.period), slots(s.second.period)
-	for i, step := range k.entries {
-		at := &places[i]
-		at.first = int32(slot(step, s.first.period, first))
-		at.second = int32(slot(step, s.second.period, second))
-		at.size = 1
-		if k.dated {
-			at.size = s.spreads[at.first]
-		}
-		at.idle = at.first
-		if len(s.idle) != first {
-			at.idle = at.second
-		}
-		at.effect, at.loans = s.shared[at.first], k.loans[i]
-		if len(s.weights) > 0 {
-			at.effect += num.Dot(s.weights, k.regressors[i])
-		}
-	}
-	return places
-}
-func exogenousMeans(t *sdk.Training) []float64 {
-	means := make([]float64, len(t.Exogenous))
-	for e := range means {
-		var sum, count float64
-		for _, q := range t.Sequences {
-			x := num.Observed(q.Exogenous[e])
-			sum += num.Sum(x)
-			count += float64(len(x))
-		}
-		means[e] = sum / max(count, 1)
-	}
-	return means
-}
-
-// readTraining returns the known rows of each sequence, with an entry for each row.
-func (m *model) readTraining(t *sdk.Training) []*knownRows {
-	known := make([]*knownRows, len(t.Sequences))
-	for k, q := range t.Sequences {
-		read := m.read(&sdk.Run{States: num.Columns(1, m.sharedSize()), X: q.X, Known: q.Known})
-		read.entries = read.steps
-		read.regressors, read.loans = num.Pick(read.regressors, read.index), num.Pick(read.loans, read.index)
-		known[k] = read
-	}
-	return known
 }

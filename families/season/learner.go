@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -11,108 +13,239 @@ import (
 // learner fits one series.
 type learner struct {
 	series
-	shape *shape
-	model *model
-	// y holds the variable's sequences, x the same on the link's scale, and steps,
-	// known and places describe their rows.
-	y, x, steps [][]float64
-	known       []*knownRows
-	places      [][]place
-	// stretches are the rows that the rates are fitted to.
-	stretches []stretch
-	// panel says that its sequences run side by side in time.
-	panel      bool
-	resolution float64
-	logits     logits
-	// tangent describes the likelihood around logits, and target is where the pool
-	// would have them.
+	portrait
+	*track
+	*fitter
+	// offered are the cycles that the rows go round often enough.
+	offered []sdk.Cycle
+	// wanted says that it needs the filter, wanders that its level does not return to a mean, and lenient that most
+	// levels of its group do not.
+	wanted, wanders, lenient bool
+	// inPanel says that it is one of several recordings, whose levels or scales differ.
+	inPanel bool
+	// entry is what the first of a family of terms pays, where nothing else has shown that the series needs any.
+	entry float64
+
+	// x is the series on the link's scale.
+	x []float64
+	// levels are its values without the seasons and the effects.
+	levels []float64
+	// ruptures are its breaks, zeroRuns those of them that are zeros, and changedRow the first of a later profile.
+	ruptures, zeroRuns []rupture
+	changedRow         int
+	// raw is the first season's profile before it is shrunk, and parameters holds what each table's is worth.
+	raw        profile
+	parameters [2]float64
+	// driftVariance is that of the drift, and trends says that it is clearly not 0.
+	driftVariance float64
+	trends        bool
+
+	// The rates are fitted to the rows from fitFrom on, whose places are known.
+	fitFrom int
+	known   []place
+	logits  logits
+	// tangent describes the likelihood around logits, and target is where the pool would have them.
 	tangent *tangent
 	target  logits
 	pool    *pool
 }
 
-// stretch is the last rows of a sequence.
-type stretch struct{ sequence, start int }
-
-// newLearner prepares to fit the rates to about so many rows.
-func newLearner(t *sdk.Training, m *model, known []*knownRows, s *shape, rows int) *learner {
-	const settlingRows = 50
-	l := &learner{shape: s, model: m, known: known, logits: usualLogits(s)}
-	low, high, total := math.Inf(1), math.Inf(-1), 0
-	for _, q := range t.Sequences {
-		l.y, l.steps = append(l.y, q.X[s.variable]), append(l.steps, q.Steps)
-		low, high = min(low, q.Steps[0]), max(high, q.Steps[len(q.Steps)-1])
-		total += len(q.Steps)
+// describe sets the numbers that follow from the parts without a search: the breaks, the drift, and where a
+// sequence starts.
+func (l *learner) describe(p *parts) {
+	const edge = 5
+	steps := l.clock.Steps
+	l.start, l.end = slices.Min(steps), slices.Max(steps)
+	if len(l.zeroRuns) > 0 && l.zeroRuns[0].kind == unlaunched {
+		l.start = steps[l.zeroRuns[0].end]
 	}
-	l.panel = float64(total) > 1.2*(high-low+1)
-	l.loose = s.wanders || s.offset
-	if s.offset && (l.panel || !m.dated) {
-		l.settling = settlingRows
+	l.findIdle()
+	l.roughness = l.roughnessOf(p.rest.x)
+	l.wanders = l.isWandering(l.roughness)
+	l.loose = l.wanders || l.offsets || l.changedRow > 0 ||
+		slices.ContainsFunc(l.ruptures, func(b rupture) bool { return b.kind == shift })
+	if l.wanders && !slices.ContainsFunc(l.effects, isTransition) {
+		l.drift, l.driftVariance = p.rest.drift()
 	}
-	l.resolution = num.Resolution(num.Observed(slices.Concat(l.y...)))
-	l.first = table{period: s.first.Steps, trained: make([]float64, slots(s.first.Steps))}
-	l.second = table{period: s.second.Steps, trained: make([]float64, slots(s.second.Steps))}
-	l.shared = make([]float64, len(l.first.trained))
-	l.spreads = slices.Repeat([]float64{1}, len(l.first.trained))
-	l.findIdle(t.Supports[s.variable])
-	l.place()
-
-	rows = max(rows, int(8*s.first.Steps), int(min(4.5*s.second.Steps, 20000)))
-	if l.panel {
-		rows *= 2
+	levels := num.Observed(floats.AddTo(make([]float64, len(steps)), p.rest.x, p.steps))
+	if len(levels) == 0 {
+		levels = []float64{0}
 	}
-	for k, left := len(l.y)-1, rows; k >= 0 && left > rows/4; k-- {
-		n := min(len(l.y[k]), rows)
-		l.stretches = append(l.stretches, stretch{k, len(l.y[k]) - n})
-		left -= len(num.Observed(l.y[k][len(l.y[k])-n:]))
+	l.levels = levels
+	l.outset, l.reach = num.MeanDeviation(levels)
+	l.outcome = l.outset
+	if n := min(edge, 1+len(levels)/20); l.loose && l.ordered() {
+		l.outcome = num.Median(levels[len(levels)-n:])
 	}
-	return l
+	if l.link.form == logarithm { // the scale of y is linear in this, and must leave y positive
+		l.reach = min(l.reach, 0.25)
+	}
+	l.breaks = nil
+	for _, b := range l.ruptures {
+		size := 0.0
+		if b.kind == change {
+			size = l.sizeOfChange(p, b)
+		}
+		l.breaks = append(l.breaks, accident{b.kind, steps[b.start], steps[b.end-1], size})
+	}
+	l.typical = newCompact(p.rest.x, p.floor).scatter
+	l.floor, l.inflation, l.alarm = 1e-3*l.typical, 1, leastAlarm
+	if !l.loose {
+		l.alarm = math.Inf(1)
+	}
 }
 
-func (l *learner) place() {
-	l.places = nil
-	for _, known := range l.known {
-		l.places = append(l.places, known.places(&l.series))
+// sizeOfChange returns how far the first rows of a temporary change lie from those before it.
+func (l *learner) sizeOfChange(p *parts, b rupture) float64 {
+	const rows = 5
+	x := l.unexplained(p, nil)
+	size := num.Median(x[b.start:min(b.start+rows, b.end)]) - num.Median(x[max(b.start-rows, 0):b.start])
+	if math.IsNaN(size) {
+		return 0
 	}
+	return size
 }
 
-func (l *learner) setLink(c link) {
-	l.link, l.weights = c, nil
-	l.place()
-	l.x = num.CloneRagged(l.y)
-	for _, x := range l.x {
-		for i, y := range x {
-			x[i] = c.apply(y)
+// leastAlarm is the least size, in scales, of the errors that make a shift in level.
+const leastAlarm = 4
+
+// prepare gets ready to fit the rates to about so many rows, and chooses where their search starts.
+func (l *learner) prepare(rows int) {
+	const cycles, secondCycles, mostRows, clearly = 8, 4.5, 20000, 1
+	rows = max(rows, int(cycles*l.first.period), int(min(secondCycles*l.second.period, mostRows)))
+	l.fitFrom = max(len(l.y)-rows, 0)
+	l.derive(l.dated)
+	l.known = l.places(l.clock)
+	candidates, least := paces(l.first.period, l.wanders), math.Inf(1)
+	scatter, typical := l.typical, l.typical
+	for k, at := range candidates {
+		l.typical = scatter
+		l.findOutset(at)
+		l.measure(l.run(at, false))
+		if len(candidates) == 1 {
+			l.logits, typical = at, l.typical
+		} else if loss := l.run(at, true).loss() + clearly*float64(k); loss < least {
+			l.logits, least, typical = at, loss, l.typical
 		}
 	}
-	l.describe()
+	l.typical = typical
+	l.findOutset(l.logits)
 }
 
-// short reports whether there are too few rows to show that a level has no drift or
-// memory. Most that wander have some.
-func (l *learner) short() bool {
-	const enough = 150
-	return len(slices.Concat(l.y...)) < enough
+// findOutset sets the first level of a loose series, by smoothing backward from its first break.
+func (l *learner) findOutset(at logits) {
+	if !l.loose || !l.ordered() {
+		return
+	}
+	levels := l.levels
+	if k := slices.IndexFunc(l.ruptures, func(b rupture) bool { return b.kind == shift }); k >= 0 {
+		levels = levels[:min(len(levels), l.ruptures[k].start)]
+	}
+	kept, weight := 1-at.rates()[levelGain], 1.0
+	var sum, total float64
+	for i := 0; i < len(levels) && weight > num.Singular; i++ {
+		sum += weight * (levels[i] - l.drift*float64(i))
+		total += weight
+		weight *= kept
+	}
+	l.outset = sum / total
 }
 
-// unexplained returns the sequences less the effect of the regressors.
-func (l *learner) unexplained() [][]float64 {
-	rest := num.CloneRagged(l.x)
-	for k, x := range rest {
-		for i := range x {
-			x[i] -= l.places[k][i].effect
+// measure sets the typical error, and what is counted in its units, from a trace without forecasts.
+func (l *learner) measure(t *trace) {
+	var sum, count float64
+	for _, r := range t.rows {
+		sum += r.size(2*farthest) / l.known[r.row].size / r.widening
+		count++
+	}
+	if typical := sum / count; typical > 1e-3*l.typical { // a series without noise keeps some
+		l.typical = typical
+	}
+	rounding := l.resolution / l.link.slope(l.middle)
+	l.floor = max(0.02*l.typical, 0.1*min(rounding, 3*l.typical), 1e-9*l.reach)
+	for _, table := range []*table{&l.first, &l.second} {
+		_, deviation := num.MeanDeviation(append(table.profile, 0))
+		table.strength = min(math.Pow(deviation/l.deviation(), 2), unknown/100)
+	}
+}
+
+// deviation returns that of a normal error of the typical size.
+func (l *learner) deviation() float64 { return math.Sqrt(math.Pi/2) * l.typical }
+
+// finish fixes the rates, and measures what they leave of all the training rows.
+func (l *learner) finish() {
+	l.judgeWalk()
+	l.leavePast()
+	l.findOutset(l.logits)
+	l.measure(l.run(l.logits, false))
+	l.fitFrom = 0
+	t := l.run(l.logits, false)
+	l.rates = l.logits.rates()
+	var taken, sizes, run float64
+	for k, r := range t.rows {
+		u := (r.x - r.mean) / r.scale
+		taken += l.temper(u, 1)
+		sizes += min(math.Abs(u), largestSize)
+		if k+shiftAfter <= len(t.rows) {
+			run = max(run, t.least(k, k+shiftAfter))
 		}
 	}
-	return rest
+	n := max(float64(len(t.rows)), 1)
+	l.lean, l.alarm = taken/n, max(leastAlarm, 2*run)
+	for _, k := range []int{spreadWeight, surgeWeight} {
+		l.rates[k] = min(l.rates[k], bounds[k].high/max(sizes/n, 1))
+	}
+	for k, rate := range l.rates { // short numbers halve the file of a large panel
+		l.rates[k] = math.Trunc(rate*1e6) / 1e6
+	}
+	l.grain = 0.4 * min(l.resolution, 2*l.typical*l.link.slope(l.middle))
+	l.driftDoubt = l.driftVariance / math.Pow(l.deviation(), 2)
+	l.inflation = l.optimism()
+	l.known, l.x, l.levels = nil, nil, nil
 }
 
-// detrended takes out the drift as well.
-func (l *learner) detrended() [][]float64 {
-	rest := l.unexplained()
-	for _, x := range rest {
-		for i := range x {
-			x[i] -= l.drift * (float64(i) - float64(len(x))/2)
+// optimism returns how much larger new errors are than those of the rows that were fitted. A parameter takes one
+// row's worth from those, and adds as much to the new (Akaike's final prediction error). The link, the rates and the
+// scale count for a few.
+func (l *learner) optimism() float64 {
+	const others = 3
+	k := float64(others)
+	if l.dated {
+		k += l.parameters[0] + l.parameters[1]
+	}
+	for _, e := range l.effects {
+		if k += float64(e.term.Width()); isTransition(e) {
+			k += 2
 		}
 	}
-	return rest
+	return math.Sqrt((l.rows + k) / max(l.rows-k, l.rows/3))
+}
+
+// judgeWalk makes a wandering level a plain random walk, unless its other rates are worth their number.
+func (l *learner) judgeWalk() {
+	if !l.wanders || l.first.period > 0 || l.short() {
+		return
+	}
+	walk := l.logits
+	walk.set(levelGain, 0.999)
+	for _, k := range []int{slopeGain, swingWeight, firstLag, secondLag} {
+		walk.set(k, 0)
+	}
+	// The margin grows faster than BIC's, as forecasts count each row several times.
+	fitted := l.run(l.logits, true)
+	logRows := math.Log(float64(len(fitted.rows))/2 + 1)
+	if l.run(walk, true).loss() < fitted.loss()+0.4*logRows*logRows {
+		l.logits = walk
+	}
+}
+
+// leavePast makes a steady series without a table a plain regression with a constant scale. Its own past is then the
+// process's to describe, and shows in the graph.
+func (l *learner) leavePast() {
+	if l.wanders || l.offsets || l.first.period > 0 {
+		return
+	}
+	for _, k := range []int{levelGain, slopeGain, swingWeight, firstLag, secondLag, spreadWeight, surgeWeight} {
+		l.logits.set(k, 0)
+	}
 }

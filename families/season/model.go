@@ -1,230 +1,167 @@
 package season
 
 import (
-	"math"
+	"cmp"
+	"hash/fnv"
+	"slices"
 
+	"github.com/dcbn/dcbn/families/season/internal/codec"
 	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/terms"
 )
+
+// The first of the Params is the version that fitted them.
+const firstVersion, thisVersion = 1, 2
 
 // model is what the Params hold.
 type model struct {
 	// dated says that a step has the same phase in every sequence.
-	dated bool
-	// starts are the first steps of the training sequences.
-	starts []float64
-	// middle and end are the mean and the last of the training steps.
-	middle, end float64
-	// rows is the length of the longest training sequence.
-	rows float64
-	// waves are the frequencies of the harmonics, in cycles a step.
-	waves []float64
+	dated    bool
+	dates    sdk.Dates
+	holidays [][]float64
 	// exogenous holds the means of the exogenous series.
 	exogenous []float64
-	loans     []loan
-	series    []series
+	columns   []column
 }
 
-// series is one variable's part of the model. Its numbers are on the link's scale.
-type series struct {
-	link  link
-	rates rates
-	// first and second are the seasons that have a table. Either may be absent.
-	first, second table
-	// firsts are the first values of the training sequences, with 0 for a gap.
-	firsts []float64
-	// weights multiply the regressors, if it has any.
-	weights []float64
-	// shared is the first season's profile in all the sequences of a panel.
-	shared []float64
-	// unit multiplies the loans.
-	unit float64
-	// spreads are the sizes of the errors in each slot of the first season, over the typical.
-	spreads []float64
-	// idle, if set, starts the count of zeros in each slot of the first season, or
-	// of the second if it has that many slots.
-	idle []float64
-	// centre and reach are the mean and the deviation of a sequence's first row,
-	// seasons apart. loose says that the level is wherever that row is.
-	centre, reach float64
-	loose         bool
-	// The centre moves by incline for each step from the model's middle. At the first
-	// training step the level is outset.
-	incline, outset float64
-	// lean is the part of the training residuals' mean that is chance. The marginal
-	// has learned it, and a forecast would add it up to a drift, so it is taken back
-	// from the rows after them.
-	lean  float64
-	walls walls
-	// drift is the lasting part of the slope.
-	drift float64
-	// driftRows, if positive, is the number of rows that it was estimated from.
-	driftRows float64
-	// typical is the mean size of an error, and floor the least scale. Errors are
-	// larger by the factor opening until the first season has been seen once.
-	typical, floor, opening float64
-	// grain is the least scale in the data's own units: a share of their resolution.
-	grain float64
-	// settling is the number of rows from which a sequence learns its own typical error.
-	settling float64
-	// awake is the share of rows that are not in slots that are always zero.
-	awake float64
-
-	derived
+// column holds the series of one variable. They stay encoded, since a run needs one of perhaps 100,000.
+type column struct {
+	// room is the length of the longest state.
+	room int
+	// keys are those of a panel's recordings, ascending. The series of each ends in packed where ends says.
+	keys, ends, packed []float64
+	// usual is the place of the series that serves where no recording is named.
+	usual int
 }
 
-// table describes a season that has a value for each slot of its cycle.
-type table struct {
-	// period is in steps, and 0 without a season.
-	period float64
-	// trained is the profile of the training rows, and cycles how many it is worth.
-	trained []float64
-	cycles  float64
+// key turns the name of a recording into a number that Params can hold.
+func key(recording string) float64 {
+	const spareBits = 12
+	hash := fnv.New64a()
+	hash.Write([]byte(recording))
+	return float64(hash.Sum64() << spareBits >> spareBits)
 }
 
-const mostSlots, mostLoans = 1100, 2
-
-// slots returns the length of a table for a period. A slot is a step, unless that
-// would make the state of each path too large to copy.
-func slots(period float64) int {
-	if period == 0 {
-		return 1
+// newColumn packs the series of a variable. The usual one of a panel is of middling size and, if any has a
+// logarithmic link, among those, whose seasons suit any size.
+func newColumn(members []*learner) (c column) {
+	members = slices.SortedFunc(slices.Values(members), func(a, b *learner) int { return cmp.Compare(a.key, b.key) })
+	var writer codec.Codec
+	for _, l := range members {
+		l.fields(&writer)
+		c.room = max(c.room, l.stateSize(l.dated && len(members) == 1))
+		c.keys = append(c.keys, l.key)
+		c.ends = append(c.ends, float64(len(writer.Params)))
 	}
-	return int(math.Round(period / math.Ceil(period/mostSlots)))
+	c.packed = writer.Params
+	eligible := slices.DeleteFunc(slices.Clone(members), func(l *learner) bool { return l.link.form != logarithm })
+	if len(eligible) == 0 {
+		eligible = slices.Clone(members)
+	}
+	slices.SortStableFunc(eligible, func(a, b *learner) int { return cmp.Compare(a.middle, b.middle) })
+	c.usual = slices.Index(members, eligible[len(eligible)/2])
+	return c
 }
 
-// slot returns the place of a step in a table of n slots.
-func slot(step, period float64, n int) int {
-	if period == 0 {
-		return 0
-	}
-	phase := (step + 0.5) / period
-	return max(min(int((phase-math.Floor(phase))*float64(n)), n-1), 0)
-}
-
-// sharedSize is the length of the state before the first series: the count of
-// rows, and the memory of each exogenous series.
-func (m *model) sharedSize() int { return 1 + (responses-1)*len(m.exogenous) }
-
-func (m *model) stateSize() int {
-	size := m.sharedSize()
-	for j := range m.series {
-		size += m.series[j].stateSize()
-	}
-	return size
-}
-
-// fields lists what the Params hold, in order.
-func (m *model) fields(c *codec) {
-	c.flag(&m.dated)
-	c.numbers(&m.middle, &m.end, &m.rows)
-	c.lists(&m.starts, &m.waves, &m.exogenous)
-	if n := c.length(len(m.loans)); c.reading {
-		m.loans = make([]loan, n)
-	}
-	for k := range m.loans {
-		l := &m.loans[k]
-		c.numbers(&l.period)
-		c.lists(&l.steps, &l.values, &l.sums, &l.counts)
-	}
-	if n := c.length(len(m.series)); c.reading {
-		m.series = make([]series, n)
-	}
-	for j := range m.series {
-		s := &m.series[j]
-		c.flag(&s.loose)
-		c.numbers((*float64)(&s.link), &s.centre, &s.reach, &s.drift, &s.typical, &s.floor, &s.opening, &s.settling,
-			&s.awake, &s.unit, &s.driftRows, &s.grain, &s.incline, &s.outset, &s.lean, &s.first.period, &s.first.cycles,
-			&s.second.period, &s.second.cycles)
-		c.numbers(&s.walls.low, &s.walls.high, &s.walls.below, &s.walls.above)
-		for k := range s.rates {
-			c.numbers(&s.rates[k])
+// series returns that of a recording in column j, whose lists are parts of the Params.
+func (m *model) series(j int, recording string) (*series, error) {
+	c := &m.columns[j]
+	place, known := c.usual, true
+	if len(c.keys) > 1 && recording != "" {
+		if place, known = slices.BinarySearch(c.keys, key(recording)); !known {
+			place = c.usual
 		}
-		c.lists(&s.first.trained, &s.second.trained, &s.firsts, &s.weights, &s.shared, &s.spreads, &s.idle)
+	}
+	start, end := 0.0, c.ends[place]
+	if place > 0 {
+		start = c.ends[place-1]
+	}
+	if !(0 <= start && start <= end && end <= float64(len(c.packed))) {
+		return nil, sdk.ErrParams
+	}
+	s, reader := &series{}, codec.Reader(c.packed[int(start):int(end)])
+	s.fields(reader)
+	if !reader.Done() || !s.valid(m) {
+		return nil, sdk.ErrParams
+	}
+	if !known {
+		s.estrange(m.dated)
+	}
+	s.derive(m.dated)
+	if s.stateSize(s.phased) > c.room {
+		return nil, sdk.ErrParams
+	}
+	return s, nil
+}
+
+// lacks reports whether an effect reads something that the model does not have.
+func (m *model) lacks(e effect) bool {
+	switch index := e.term.Index; e.term.Kind {
+	case terms.Harmonic:
+		return !(e.term.Period > 0)
+	case terms.Transition:
+		return !(e.term.From < e.term.To)
+	case terms.DayOfMonth, terms.Date:
+		return len(m.dates.Days) == 0
+	case terms.Holiday:
+		return len(m.dates.Days) == 0 || index < 0 || index >= len(m.holidays)
+	case terms.Input:
+		return index < 0 || index >= responses*len(m.exogenous)
+	default:
+		return true
+	}
+}
+
+// sharedSize is the length of the state before the first column: the count of rows, and the memory of each
+// exogenous series.
+func (m *model) sharedSize() int { return 1 + remembered*len(m.exogenous) }
+
+// offsets returns where the state of each column begins, and where the last ends.
+func (m *model) offsets() []int {
+	offsets := []int{m.sharedSize()}
+	for j, c := range m.columns {
+		offsets = append(offsets, offsets[j]+c.room)
+	}
+	return offsets
+}
+
+// fields lists what the Params hold after the version, in order.
+func (m *model) fields(c *codec.Codec) {
+	c.Flags(&m.dated)
+	c.Numbers(&m.dates.Span)
+	c.Lists(&m.dates.Days, &m.exogenous)
+	codec.Size(c, &m.holidays)
+	for k := range m.holidays {
+		c.Lists(&m.holidays[k])
+	}
+	codec.Size(c, &m.columns)
+	for j := range m.columns {
+		column := &m.columns[j]
+		codec.Whole(c, &column.room)
+		codec.Whole(c, &column.usual)
+		c.Lists(&column.keys, &column.ends, &column.packed)
 	}
 }
 
 func (m *model) encode() sdk.Params {
-	var c codec
-	m.fields(&c)
-	return c.params
+	writer := codec.Codec{Params: []float64{thisVersion}}
+	m.fields(&writer)
+	return writer.Params
 }
 
 // decode returns a model whose lists are parts of p.
 func decode(p sdk.Params) (*model, error) {
-	m, c := &model{}, codec{params: p, reading: true}
-	m.fields(&c)
-	if c.short || len(c.params) > 0 || len(m.series) == 0 || m.rows < 1 || len(m.starts) == 0 || len(m.loans) > mostLoans {
+	const mostRoom = scalars + 8*mostSlots
+	if len(p) == 0 || p[0] != thisVersion {
 		return nil, sdk.ErrParams
 	}
-	for _, l := range m.loans {
-		if len(l.steps) != len(l.values) || len(l.sums) != len(l.counts) || len(l.sums) == 0 {
-			return nil, sdk.ErrParams
-		}
+	m, reader := &model{}, codec.Reader(p[1:])
+	m.fields(reader)
+	malformed := func(c column) bool {
+		return len(c.keys) != len(c.ends) || c.usual < 0 || c.usual >= len(c.keys) || c.room < 0 || c.room > mostRoom
 	}
-	for j := range m.series {
-		if !m.series[j].valid(m.regressors()) {
-			return nil, sdk.ErrParams
-		}
+	if !reader.Done() || len(m.columns) == 0 || slices.ContainsFunc(m.columns, malformed) {
+		return nil, sdk.ErrParams
 	}
 	return m, nil
-}
-
-func (s *series) valid(regressors int) bool {
-	sized := func(t table) bool { return (t.period == 0 || t.period >= 2) && len(t.trained) == slots(t.period) }
-	first, second := len(s.first.trained), len(s.second.trained)
-	return sized(s.first) && sized(s.second) && len(s.spreads) == first && len(s.shared) == first &&
-		(len(s.weights) == 0 || len(s.weights) == regressors) &&
-		(len(s.idle) == 0 || len(s.idle) == first || len(s.idle) == second) &&
-		s.link >= 0 && s.typical > 0 && s.floor > 0 && s.opening > 0 && s.awake > 0
-}
-
-// codec writes fields to Params, or reads them back.
-type codec struct {
-	params  sdk.Params
-	reading bool
-	// short is set by reading past the end.
-	short bool
-}
-
-func (c *codec) numbers(fields ...*float64) {
-	for _, x := range fields {
-		switch {
-		case !c.reading:
-			c.params = append(c.params, *x)
-		case len(c.params) == 0:
-			c.short = true
-		default:
-			*x, c.params = c.params[0], c.params[1:]
-		}
-	}
-}
-
-func (c *codec) flag(b *bool) {
-	x := 0.0
-	if *b {
-		x = 1
-	}
-	c.numbers(&x)
-	*b = x != 0
-}
-
-// length writes n, or reads a length that the rest of the Params can hold.
-func (c *codec) length(n int) int {
-	x := float64(n)
-	c.numbers(&x)
-	if c.reading && !(x >= 0 && x <= float64(len(c.params))) {
-		c.short = true
-		return 0
-	}
-	return int(x)
-}
-
-func (c *codec) lists(fields ...*[]float64) {
-	for _, list := range fields {
-		if n := c.length(len(*list)); c.reading {
-			*list, c.params = c.params[:n], c.params[n:]
-		} else {
-			c.params = append(c.params, *list...)
-		}
-	}
 }

@@ -2,6 +2,7 @@ package season
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -16,6 +17,11 @@ const (
 	findPeriods = "auto"
 	noPeriods   = "none"
 )
+
+// noCountry is the value of the option "country" that asks for no holidays.
+const noCountry = "none"
+
+var errNoDates = errors.New("holidays need data with dates, a week or less apart; leave out the country")
 
 // days holds the length of each calendar cycle and each unit of a duration.
 var days = map[string]float64{

@@ -23,6 +23,38 @@ type pool struct {
 // usualSpread that of a series around the centre, before any data.
 const centreSpread, usualSpread = 1.0, 0.45
 
+// fitRates fits those of a group of series. Each pool learns its centre and its spreads from some of its members.
+// The others start there, and take as many steps of their own as the size of the group allows.
+func fitRates(group []*learner) {
+	const enough, rounds, cellsForStep = 32, 5, 400000
+	cells := 0
+	for _, l := range group {
+		cells += len(l.y) - l.fitFrom
+	}
+	for _, p := range newPools(group) {
+		some := make([]*learner, min(len(p.members), enough))
+		for k := range some {
+			some[k] = p.members[k*len(p.members)/len(some)]
+		}
+		for range rounds {
+			p.improve(some)
+		}
+		parallel.Each(len(p.members), func(j int) {
+			l := p.members[j]
+			if slices.Contains(some, l) {
+				return
+			}
+			l.logits = p.centre
+			for range min(2*cellsForStep/max(cells, 1), 2) {
+				l.score()
+				post := p.posterior(l)
+				l.target = p.target(&post)
+				l.step()
+			}
+		})
+	}
+}
+
 func newPools(learners []*learner) (pools []*pool) {
 	for _, l := range learners {
 		k := slices.IndexFunc(pools, func(p *pool) bool { return p.usual == l.logits })
@@ -35,24 +67,6 @@ func newPools(learners []*learner) (pools []*pool) {
 		l.pool.members = append(l.pool.members, l)
 	}
 	return pools
-}
-
-// explore finds the pool's centre from some of its members, and starts the others there.
-func (p *pool) explore() {
-	const enough, rounds = 32, 3
-	some := make([]*learner, min(len(p.members), enough))
-	for k := range some {
-		some[k] = p.members[k*len(p.members)/len(some)]
-	}
-	for range rounds {
-		p.improve(some)
-	}
-	parallel.Each(len(p.members), func(j int) {
-		if l := p.members[j]; !slices.Contains(some, l) {
-			l.logits = p.centre
-			l.measure(l.run(l.logits, false))
-		}
-	})
 }
 
 // improve takes a step of Fisher scoring for some members.
@@ -94,6 +108,16 @@ func (p *pool) posterior(l *learner) (post posterior) {
 	return post
 }
 
+// target returns the mean of a posterior, for the pool's centre.
+func (p *pool) target(post *posterior) (at logits) {
+	var pull logits
+	floats.MulTo(pull[:], p.precision[:], p.centre[:])
+	for k := range at {
+		at[k] = post.mean[k] + num.Dot(post.covariance[k][:], pull[:])
+	}
+	return at
+}
+
 // update estimates the centre and the spreads from the members' tangents, and sets
 // their targets.
 func (p *pool) update(members []*learner) {
@@ -103,12 +127,11 @@ func (p *pool) update(members []*learner) {
 	for range rounds {
 		parallel.Each(len(posteriors), func(j int) { posteriors[j] = p.posterior(members[j]) })
 		p.findCentre(posteriors)
-		var pull, squares, determined logits
-		floats.MulTo(pull[:], p.precision[:], p.centre[:])
+		var squares, determined logits
 		for j, l := range members {
 			post := &posteriors[j]
+			l.target = p.target(post)
 			for k := range l.target {
-				l.target[k] = post.mean[k] + num.Dot(post.covariance[k][:], pull[:])
 				squares[k] += math.Pow(l.target[k]-p.centre[k], 2)
 				determined[k] += 1 - p.precision[k]*post.covariance[k][k]
 			}

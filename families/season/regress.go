@@ -4,152 +4,197 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
+	"github.com/dcbn/dcbn/sdk/terms"
 )
 
-// regress sets the weights of the harmonics and the responses, by generalised least
-// squares: the recursion is nearly linear, so it whitens each regressor as it does
-// the series. Terms enter one by one while BIC favours them.
-func (l *learner) regress() {
-	candidates, forced := l.candidates()
-	if len(candidates) == 0 {
-		return
-	}
-	weights := l.rowWeights()
-	columns := make([][]float64, len(candidates)+1)
-	for c, k := range candidates {
-		columns[c] = l.whiten(weights, func(sequence, i int) float64 { return l.known[sequence].regressors[i][k] })
-	}
-	columns[len(candidates)] = l.whiten(weights, func(sequence, i int) float64 {
-		return l.x[sequence][i] - l.drift*float64(i) - l.centre - l.shared[l.places[sequence][i].first]
-	})
-	if len(columns[0]) == 0 {
-		return
-	}
-	chosen, coefficients := selectTerms(num.Gram(columns), len(columns), forced, float64(len(columns[0])))
-	l.weights = make([]float64, l.model.regressors())
-	for c, k := range chosen {
-		l.weights[candidates[k]] = coefficients[c]
-	}
-	l.place()
-	l.describe()
+// mostHarmonics is the number that a cycle without a table may have.
+const mostHarmonics = 10
+
+// offer is a term that may enter the regression, with its price.
+type offer struct {
+	effect
+	terms.Candidate
 }
 
-// candidates returns the regressors that the shape allows. The first few of them are
-// forced: each cycle's first harmonic.
-func (l *learner) candidates() (candidates []int, forced int) {
-	var others []int
-	for _, c := range l.shape.waves {
-		for order, f := range frequencies(c) {
-			w := slices.Index(l.model.waves, f)
-			if order == 0 {
-				candidates = append(candidates, 2*w, 2*w+1)
-			} else {
-				others = append(others, 2*w, 2*w+1)
+// regress selects the terms of the series, and reports whether it has or had any. The regressors are whitened as
+// the rest is, and lose what the tables would take of them.
+func (l *learner) regress(p *parts) bool {
+	const mostRows = 100000
+	offers := slices.Concat(l.offerWaves(), l.offerInputs(), l.offerHolidays())
+	days := len(l.dates.Days) > 0 && l.periods != noPeriods && l.rows*l.dates.Stride() > 2*manySlots
+	if len(offers) == 0 && !days {
+		return false
+	}
+	first := max(len(l.y)-mostRows, 0)
+	rest, rows := p.rest.from(first), l.clock.Slice(first, len(l.y))
+	if l.idle != nil {
+		rest.x = slices.Clone(rest.x)
+		for i, y := range l.y[first:] {
+			if y == 0 {
+				rest.x[i] = math.NaN()
 			}
 		}
 	}
-	// The screen did not know the seasons, which can hide an effect.
-	for k := 2 * len(l.model.waves); k < l.model.regressors(); k++ {
-		others = append(others, k)
+	n := rest.noises()[0]
+	s := rest.smoother(n.gain)
+	whiten := func(x []float64) []float64 { return l.acrossSlots(s.forget(s.deviations(x), n.memory), s, rows) }
+	y := whiten(floats.AddTo(make([]float64, len(rest.x)), rest.x, p.effect[first:]))
+	if days {
+		offers = append(offers, l.offerDays(y, math.Sqrt(n.squares/n.free), rows)...)
 	}
-	return append(candidates, others...), len(candidates)
+	if len(offers) == 0 && len(l.effects) == 0 {
+		return false
+	}
+	offers = append(offers, l.offerShapes(offers)...)
+	candidates := []terms.Candidate{terms.Forced(whiten(ramp(len(y))))}
+	for _, o := range offers {
+		for _, column := range l.columns(o.effect, rows) {
+			o.Candidate.Columns = append(o.Candidate.Columns, whiten(column))
+		}
+		candidates = append(candidates, o.Candidate)
+	}
+	free := s.rows - float64(slots(max(l.first.period, l.second.period)))
+	had := len(l.effects) > 0
+	l.effects = nil
+	floats.Add(p.rest.x, p.effect)
+	clear(p.effect)
+	for k, weights := range terms.Select(y, candidates, free).Weights[1:] {
+		if weights == nil {
+			continue
+		}
+		e := offers[k].effect
+		copy(e.weights[:], weights)
+		l.effects = append(l.effects, e)
+		for c, column := range l.columns(e, l.clock) {
+			floats.AddScaled(p.effect, weights[c], column)
+		}
+	}
+	floats.Sub(p.rest.x, p.effect)
+	return had || len(l.effects) > 0
 }
 
-// acting returns the exogenous series whose responses have kept a weight.
-func (l *learner) acting() (series []int) {
-	if l.weights == nil {
-		return nil
+// acrossSlots takes the mean of each slot of the longer table out of whitened rows, in place.
+func (l *learner) acrossSlots(x []float64, s smoother, rows *terms.Rows) []float64 {
+	period := max(l.first.period, l.second.period)
+	if period == 0 {
+		return x
 	}
-	for e := range l.model.exogenous {
-		own := l.weights[2*len(l.model.waves)+responses*e:][:responses]
-		if slices.ContainsFunc(own, func(weight float64) bool { return weight != 0 }) {
-			series = append(series, e)
+	sums := make([][2]float64, slots(period))
+	for i, step := range rows.Steps {
+		if sum := &sums[slot(step, period, len(sums))]; s.weights[i] > 0 {
+			sum[0] += x[i]
+			sum[1]++
 		}
 	}
-	return series
+	for i, step := range rows.Steps {
+		if sum := &sums[slot(step, period, len(sums))]; s.weights[i] > 0 {
+			x[i] -= sum[0] / sum[1]
+		}
+	}
+	return x
 }
 
-// rowWeights returns, for each row, the root of its Student weight over its scale.
-// It is 0 for a row that says nothing of the regressors.
-func (l *learner) rowWeights() [][]float64 {
-	weights := make([][]float64, len(l.x))
-	for k, x := range l.x {
-		weights[k] = make([]float64, len(x))
-	}
-	t := l.runAll()
-	for _, r := range t.rows {
-		if r.kind == counted {
-			weights[r.sequence][r.row] = 1 / r.scale / math.Sqrt(r.kernel())
+// price is BIC's, for one regressor.
+func (l *learner) price() float64 { return math.Log(l.rows) / 2 }
+
+// offerWaves offers the harmonics of the cycles that have no table, and of the lines. Each is a family, whose
+// first harmonic is forced if a test has shown it.
+func (l *learner) offerWaves() (offers []offer) {
+	const ofLine, unshown = 4, 6
+	add := func(period float64, most int, shown bool) {
+		for k, term := range terms.Harmonics(period, most) {
+			c := terms.Candidate{Price: 1.5 * l.price(), Family: int(period), Entry: unshown + l.entry}
+			if k == 0 && shown {
+				c = terms.Candidate{Price: math.Inf(-1), Family: c.Family}
+			}
+			offers = append(offers, offer{effect{term: term}, c})
 		}
 	}
-	return weights
+	for _, c := range l.offered {
+		if l.waved(c) {
+			add(c.Steps, mostHarmonics, slices.Contains(l.cycles, c))
+		}
+	}
+	for _, period := range l.lines {
+		add(period, ofLine, false)
+	}
+	return offers
 }
 
-// whiten returns the weighted errors of the mean's recursion, without its drift and
-// its caution, over a column of values.
-func (l *learner) whiten(weights [][]float64, value func(sequence, i int) float64) (errors []float64) {
-	s := l.series
-	s.rates = l.logits.rates()
-	s.rates[trust], s.unit = 1, 0
-	s.centre, s.drift, s.idle, s.loose = 0, 0, nil, true
-	s.floor = 1e100 // no error is far out
-	s.derive()
-	memory := make([]float64, s.stateSize())
-	st := s.view(memory)
-	for k, x := range l.x {
-		clear(memory)
-		s.begin(&st, false)
-		for i := range x {
-			at := l.places[k][i]
-			at.effect = 0
-			var f prediction
-			s.predict(&st, &at, &f)
-			v := value(k, i)
-			if math.IsNaN(x[i]) || len(l.idle) > 0 && x[i] == 0 && weights[k][i] == 0 {
-				v = math.NaN()
-			} else if weights[k][i] > 0 {
-				errors = append(errors, (v-f.mean)*weights[k][i])
-			}
-			s.update(&st, &at, &f, v)
-		}
-	}
-	return errors
+// waved reports whether a cycle is left to harmonics.
+func (l *learner) waved(c sdk.Cycle) bool {
+	tabled := func(t table) bool { return t.period > 0 && divides(c.Steps, t.period) }
+	return l.dated && !tabled(l.first) && !tabled(l.second) && (c.Name != "" || slices.Contains(l.cycles, c))
 }
 
-// selectTerms regresses the last of n columns on the forced first ones and on those
-// that BIC adds, given their Gram matrix over some rows.
-func selectTerms(gram []float64, n, forced int, rows float64) (chosen []int, coefficients []float64) {
-	solve := func(terms []int) (squares float64, factor num.Factor) {
-		index := append(slices.Clone(terms), n-1)
-		factor, full := num.Cholesky(num.Submatrix(nil, gram, n, index), len(index))
-		for c := range terms {
-			if pivot := factor.Diagonal(c); !full && !(pivot*pivot > 1e-8*gram[terms[c]*(n+1)]) {
-				return math.Inf(1), factor
-			}
+// offerInputs offers the responses to each exogenous series, as a family. Only an event, which has two values, is
+// known well enough ahead to have an effect in the row before.
+func (l *learner) offerInputs() (offers []offer) {
+	for index, input := range l.clock.Inputs {
+		e := index / responses
+		c := terms.Candidate{Price: l.price(), Family: -1 - e, Entry: l.entry + math.Log(float64(len(l.exogenous)))}
+		if index%responses > 0 {
+			c.Price += math.Log(responses)
 		}
-		return math.Pow(factor.Diagonal(len(terms)), 2), factor
-	}
-	least, factor := solve(nil)
-	for k := range forced {
-		if squares, f := solve(append(slices.Clone(chosen), k)); squares <= least {
-			chosen, least, factor = append(chosen, k), squares, f
+		if !num.Constant(input) && (index%responses != lead || twoValued(num.Observed(l.unknownAsGap(e)))) {
+			offers = append(offers, offer{effect{term: terms.Term{Kind: terms.Input, Index: index}}, c})
 		}
 	}
-	for float64(len(chosen)) < rows/4 {
-		best, limit := -1, least*math.Exp(-math.Log(rows)/rows)
-		for k := range n - 1 {
-			if slices.Contains(chosen, k) || !(gram[k*(n+1)] > 0) {
-				continue
-			}
-			if squares, f := solve(append(slices.Clone(chosen), k)); squares < limit {
-				best, limit, factor = k, squares, f
-			}
+	return offers
+}
+
+// unknownAsGap returns an exogenous series, less its mean, with NaN where that stood in for a value.
+func (l *learner) unknownAsGap(e int) []float64 {
+	x := slices.Clone(l.clock.Inputs[responses*e])
+	for i, v := range x {
+		if v == 0 {
+			x[i] = math.NaN()
 		}
-		if best < 0 {
-			break
-		}
-		chosen, least = append(chosen, best), limit
 	}
-	return chosen, factor.Weights(len(chosen), len(chosen))
+	return x
+}
+
+// offerHolidays offers each holiday, with the days before and after it.
+func (l *learner) offerHolidays() (offers []offer) {
+	row := int(max(l.dates.Stride(), 1))
+	for index := range l.holidays {
+		for _, lag := range []int{0, -row, row, -2 * row, 2 * row} {
+			c := terms.Candidate{Price: l.price() + math.Abs(float64(lag/row)), Family: math.MinInt, Entry: l.entry}
+			offers = append(offers, offer{effect{term: terms.Term{Kind: terms.Holiday, Index: index, Lag: lag}}, c})
+		}
+	}
+	return offers
+}
+
+// offerShapes offers, for each special day and event, a change in the size of the first season: a holiday does less
+// to a Sunday than to a Monday, and a promotion may multiply sales.
+func (l *learner) offerShapes(offers []offer) (shaped []offer) {
+	for _, o := range offers {
+		if kind := o.term.Kind; l.dated && l.first.period > 0 && kind != terms.Harmonic &&
+			(kind != terms.Input || o.term.Index%responses == 0) {
+			o.shaped = true
+			o.Price = max(o.Price, l.price()) + 1
+			shaped = append(shaped, o)
+		}
+	}
+	return shaped
+}
+
+// offerDays offers the days of the month and the dates on which the whitened rows y stand out, at the price of
+// having looked at them all.
+func (l *learner) offerDays(y []float64, deviation float64, rows *terms.Rows) (offers []offer) {
+	const errors, daysInMonth, daysInYear = 3, 31, 366
+	for _, term := range terms.Recurring(floats.ScaleTo(make([]float64, len(y)), 1/deviation, y), rows, errors) {
+		looked := float64(daysInYear)
+		if term.Kind == terms.DayOfMonth {
+			looked = daysInMonth
+		}
+		c := terms.Candidate{Price: l.price(), Family: math.MaxInt - len(offers), Entry: math.Log(looked) + 2}
+		offers = append(offers, offer{effect{term: term}, c})
+	}
+	return offers
 }

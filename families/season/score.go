@@ -16,19 +16,21 @@ type tangent struct {
 
 // fitted lists the rates that the series' shape uses.
 func (l *learner) fitted() []int {
-	used := []int{levelGain, swingWeight, swingGain, firstLag, secondLag, trust, anchor, spreadGain,
-		spreadWeight, surgeWeight, surgeGain}
-	if l.shape.wanders {
+	const fewRows = 60 // which say nothing of the finer rates
+	used := []int{levelGain, firstLag, width}
+	fine := []int{swingWeight, swingGain, secondLag, trust, spreadGain, spreadWeight, surgeWeight, surgeGain}
+	if l.wanders {
 		used = append(used, slopeGain, damping)
 	}
 	if l.first.period > 0 {
-		used = append(used, firstGain, firstPrior, tilt, echoWeight, echoGain, ringWeight, ringGain)
+		used = append(used, firstGain)
+		fine = append(fine, echoWeight, echoGain, ringWeight, ringGain, tilt)
 	}
 	if l.second.period > 0 {
-		used = append(used, secondGain, secondPrior)
+		used = append(used, secondGain)
 	}
-	if l.unit > 0 {
-		used = append(used, []int{firstLoan, secondLoan}[:len(l.model.loans)]...)
+	if l.rows > fewRows {
+		used = append(used, fine...)
 	}
 	return used
 }
@@ -39,9 +41,8 @@ func (l *learner) score() {
 	// The square roots of the information in a t's mean and in its log scale.
 	inMean, inScale := math.Sqrt((dof+1.0)/(dof+3)), math.Sqrt(2.0*dof/(dof+3))
 	t := l.run(l.logits, false)
+	l.measureSizes(t)
 	l.measure(t)
-	l.spreads = t.spreads(l)
-	l.place()
 	base := l.run(l.logits, true)
 	used := l.fitted()
 	n := len(base.rows)
@@ -51,7 +52,7 @@ func (l *learner) score() {
 	for i, r := range base.rows {
 		u := (r.x - r.mean) / r.scale
 		pull := (dof + 1) * u / (dof + u*u)
-		weight := math.Sqrt(kindWeights[r.kind])
+		weight := math.Sqrt(r.weight())
 		meanWeights[i], scaleWeights[i] = weight*inMean/r.scale/nudge, weight*inScale/r.scale/nudge
 		columns[len(used)][i], columns[len(used)][n+i] = weight*pull/inMean, weight*(pull*u-1)/inScale
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dcbn/dcbn/families/season/internal/first"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -14,33 +15,20 @@ type Filter struct{}
 // Info implements sdk.Family.
 func (Filter) Info() sdk.Info {
 	return sdk.Info{
-		Kind: sdk.KindFilter, Name: "season", Version: "1",
-		Summary: "level, trend, seasons and exogenous effects, for the variables that show any",
+		Kind: sdk.KindFilter, Name: "season", Version: "2",
+		Summary: "level, trend, seasons, breaks, and calendar and exogenous effects, for the variables that show any",
 		Options: []sdk.Option{{
 			Name: "periods", Default: findPeriods,
 			Doc: "the seasons' lengths, as steps or durations with spaces between (24 7d 1y); auto finds them, " +
 				"and none leaves level and trend alone",
+		}, {
+			Name: "country", Default: noCountry, Doc: "the country whose public holidays may have an effect, such as US",
 		}},
 	}
 }
 
 // Adapt implements sdk.Adapter.
-func (Filter) Adapt(o sdk.Options, t *sdk.Training) (sdk.Adapted, error) {
-	shapes, err := screen(o.Text("periods"), t)
-	if err != nil {
-		return sdk.Adapted{}, err
-	}
-	shapes = slices.DeleteFunc(shapes, func(s *shape) bool { return !s.needed() })
-	if len(shapes) == 0 {
-		return sdk.Adapted{}, nil
-	}
-	m := fit(t, shapes)
-	a := sdk.Adapted{Params: m.encode(), Findings: findings(t, shapes)}
-	for _, s := range shapes {
-		a.Variables = append(a.Variables, s.variable)
-	}
-	return a, nil
-}
+func (Filter) Adapt(o sdk.Options, t *sdk.Training) (sdk.Adapted, error) { return fit(o, t, false) }
 
 // Fit implements sdk.Filter. It takes every variable, and knows no clock.
 func (Filter) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
@@ -53,117 +41,116 @@ func (Filter) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error) {
 		}
 		t.Sequences = append(t.Sequences, sdk.Sequence{X: x, Known: sdk.Known{Steps: steps}})
 	}
-	shapes, err := screen(o.Text("periods"), t)
-	if err != nil {
-		return nil, err
-	}
-	return fit(t, shapes).encode(), nil
+	a, err := fit(o, t, true)
+	return a.Params, err
 }
 
-// Start implements sdk.Filter. The state is filled at the first row, whose step
-// says whether the trained tables apply.
+// Migrate implements sdk.Migrator. The recursion of version 1 was another, and runs its own parameters.
+func (Filter) Migrate(version string, p sdk.Params) (sdk.Params, error) {
+	if version != "1" {
+		return nil, sdk.ErrUnsupported
+	}
+	return slices.Concat([]float64{firstVersion}, p), nil
+}
+
+func migrated(p sdk.Params) bool { return len(p) > 0 && p[0] == firstVersion }
+
+// Start implements sdk.Filter. The state is filled at the first row, which says whose it is.
 func (Filter) Start(p sdk.Params) ([]float64, error) {
+	if migrated(p) {
+		return first.Start(p[1:])
+	}
 	m, err := decode(p)
 	if err != nil {
 		return nil, err
 	}
-	return make([]float64, m.stateSize()), nil
+	for j := range m.columns {
+		if _, err := m.series(j, ""); err != nil {
+			return nil, err
+		}
+	}
+	return make([]float64, m.offsets()[len(m.columns)]), nil
 }
 
 // Advance implements sdk.Filter.
 func (Filter) Advance(p sdk.Params, r *sdk.Run) error {
+	const cellsForCore = 20000
+	if migrated(p) {
+		return first.Advance(p[1:], r)
+	}
 	m, err := decode(p)
-	if err != nil || len(m.series) != len(r.X) || len(r.States[0]) != m.stateSize() ||
-		len(r.Known.Exogenous) < len(m.exogenous) {
+	if err != nil {
+		return err
+	}
+	offsets := m.offsets()
+	if len(m.columns) != len(r.X) || len(r.States[0]) != offsets[len(r.X)] || len(r.Known.Exogenous) < len(m.exogenous) {
 		return sdk.ErrParams
 	}
-	known := m.read(r)
-	offsets := make([]int, len(m.series))
-	at := m.sharedSize()
-	for j := range m.series {
-		offsets[j] = at
-		at += m.series[j].stateSize()
-	}
-	const cellsForCore = 20000
-	parallel.EachBlock(len(m.series), 1+cellsForCore/max(r.Rows(), 1), func(start, end int) {
+	rows, index := m.read(r)
+	return parallel.ForBlocks(len(r.X), 1+cellsForCore/max(r.Rows(), 1), func(start, end int) error {
 		for j := start; j < end; j++ {
-			m.advance(r, known, j, offsets[j])
+			s, err := m.series(j, r.Known.Recording)
+			if err != nil {
+				return err
+			}
+			s.advance(r, j, offsets[j], s.places(rows), index)
 		}
+		return nil
 	})
-	return nil
-}
-
-// begin fills the state of a series for a sequence that starts at a step, with the
-// trained tables or without.
-func (m *model) begin(s *series, st *state, step float64, trained bool) {
-	s.begin(st, trained)
-	st.header[level] += s.incline * (step - m.middle)
-	if alone := len(s.firsts) == len(m.starts); trained && alone && s.loose && step == m.starts[0] {
-		st.header[level], st.header[doubt], st.header[excess] = s.outset, s.wander, 0
-	}
-}
-
-// replays reports whether a sequence that starts with x at a step is one of the training
-// sequences. The trained tables would flatter those, so they learn them anew.
-func (m *model) replays(s *series, step, x float64) bool {
-	return slices.Contains(m.starts, step) && (math.IsNaN(x) || slices.Contains(s.firsts, x))
 }
 
 // advance runs variable j, whose state begins at offset, over the rows.
-func (m *model) advance(r *sdk.Run, known *knownRows, j, offset int) {
-	s := &m.series[j]
-	s.derive()
-	places := known.places(s)
+func (s *series) advance(r *sdk.Run, j, offset int, places []place, index []int32) {
 	paths := make([]state, min(len(r.States), r.Rows()))
 	for path := range paths {
 		paths[path] = s.view(r.States[path][offset:])
 	}
+	simulated := r.Residual != nil
 	var f prediction
 	path := 0
 	for i := range r.Rows() {
-		st, at := &paths[path], &places[known.index[i]]
-		// Without dates the phase is unknown, but a simulation is free to choose it.
-		first, simulated := !st.begun(), r.Residual != nil
-		if first {
-			m.begin(s, st, known.steps[i], m.dated || simulated)
+		st, at := &paths[path], &places[index[i]]
+		if !st.begun() {
+			s.begin(st, simulated)
 		}
 		s.predict(st, at, &f)
-		mean, scale := s.restore(&f, known.steps[i] > m.end)
-		y := r.Observe(j, i, mean, scale)
-		if first && m.dated && !simulated && m.replays(s, known.steps[i], y) {
-			clear(r.State(i)[offset:][:s.stateSize()])
-			m.begin(s, st, known.steps[i], false)
-			s.predict(st, at, &f)
+		// A recording may begin anywhere that the training rows have been, unless it begins as they did.
+		spread := f.scale
+		if st.header[seen] == 0 && (st.header[forgets] > 0 || !s.loose) {
+			spread = max(spread, s.reach)
 		}
-		before := st.height()
-		s.update(st, at, &f, s.link.apply(y))
-		if s.driftRows > 0 && known.steps[i] > m.end {
-			s.learnDrift(st.header, before)
+		mean, scale := s.restore(&f, spread)
+		if r.Known.Training {
+			mean = s.taught(&f, mean, scale, r.X[j][i])
 		}
-		if simulated {
-			s.confine(st.header, known.steps[i] > m.end, m.rows)
-		} else {
-			st.witness()
-		}
+		s.update(st, at, &f, s.link.apply(r.Observe(j, i, mean, scale)))
 		if path++; path == len(paths) {
 			path = 0
 		}
 	}
 }
 
-// restore returns a prediction's mean and scale in the data's units.
-func (s *series) restore(f *prediction, afterTraining bool) (mean, scale float64) {
-	mean, scale = s.link.restore(f.mean, f.scale*f.widening)
+// restore returns a prediction's mean, and a scale, in the data's units.
+func (s *series) restore(f *prediction, spread float64) (mean, scale float64) {
+	mean, scale = s.link.restore(f.mean, spread)
 	if scale < s.grain {
 		scale = s.grain
 	}
-	switch {
-	case f.asleep == soundly:
-		mean = -soundly * scale
-	case f.asleep > 0:
-		mean = -lightly * scale
-	case afterTraining:
-		mean -= s.lean * scale
+	if f.asleep > 0 {
+		mean = -f.asleep * scale
 	}
 	return mean, scale
+}
+
+// taught returns the mean of a training row, whose residual the later stages learn from. They learn nothing from
+// a break.
+func (s *series) taught(f *prediction, mean, scale, y float64) float64 {
+	switch f.event {
+	case change, unlaunched:
+		return math.NaN()
+	case outlier, shift:
+		return y
+	default:
+		return mean + s.lean*scale
+	}
 }

@@ -7,178 +7,167 @@ import (
 	"github.com/dcbn/dcbn/internal/num"
 )
 
-// The rates maximise the likelihood of the errors one step ahead, as Student's t,
-// plus a share of that of whole forecasts. The first alone would fit the quickest
-// motions of a series, and can be useless twenty steps on.
+// The rates maximise the likelihood of the errors one step ahead, as Student's t, plus a share of that of whole
+// forecasts. The first alone would fit the quickest motions of a series, and can be useless twenty steps on.
 const dof, forecastShare = 5, 0.3
 
-// The kinds of row in a trace.
-const (
-	// A counted row was predicted one step ahead. So was an early one, but by a state
-	// that says little of the rates. A foretold row was predicted from further back.
-	counted = iota
-	early
-	foretold
-	kinds
-)
-
-var kindWeights = [kinds]float64{counted: 1, foretold: forecastShare}
-
-// trace is a run of the recursion over the stretches, without the rows that are
-// missing or asleep.
-type trace struct {
-	rows []traced
-	// lowest and highest bound the heights of the level, once it has settled.
-	lowest, highest float64
-}
+// trace is a run of the recursion, without the rows that are missing, asleep or in a break.
+type trace struct{ rows []traced }
 
 type traced struct {
-	x, mean, scale float64
-	sequence, row  int32
-	kind           uint8
-	opening        bool
+	// scale has been widened by that factor, where the state was unsure.
+	x, mean, scale, widening float64
+	row                      int32
+	// foretold says that the row was predicted from further back than one step.
+	foretold bool
 }
 
 // size returns that of the row's error, but at most so many scales.
 func (r *traced) size(scales float64) float64 { return min(math.Abs(r.x-r.mean), scales*r.scale) }
 
-// kernel returns 1 + u²/ν for the row's standardised error u.
-func (r *traced) kernel() float64 {
-	u := (r.x - r.mean) / r.scale
-	return min(1+u*u/dof, 1e100)
+func (r *traced) weight() float64 {
+	if r.foretold {
+		return forecastShare
+	}
+	return 1
 }
 
-// horizon returns the length of the forecasts that the rates are fitted to.
-func (l *learner) horizon() int { return int(min(max(2*l.first.period, 8), 48)) }
+// least returns the size of the least residual in the rows from start up to end.
+func (t *trace) least(start, end int) float64 {
+	least := math.Inf(1)
+	for _, r := range t.rows[start:end] {
+		least = min(least, math.Abs(r.x-r.mean)/r.scale)
+	}
+	return least
+}
 
 // run traces the recursion under some rates, with its forecasts or without.
-func (l *learner) run(at logits, forecasts bool) *trace {
-	return l.retrace(&trace{}, at, forecasts)
-}
+func (l *learner) run(at logits, forecasts bool) *trace { return l.retrace(&trace{}, at, forecasts) }
 
-// retrace is run in the room of an earlier trace.
+// retrace is run in the room of an earlier trace. Only with forecasts are the scales those of the t.
 func (l *learner) retrace(t *trace, at logits, forecasts bool) *trace {
 	s := l.series
 	s.rates = at.rates()
-	s.derive()
-	size := 0
-	for _, part := range l.stretches {
-		size += len(l.x[part.sequence]) - part.start
-	}
+	s.derive(l.dated)
+	size, factor := len(l.x)-l.fitFrom, 1.0
 	var growth []float64
 	if forecasts {
-		growth = s.growth(l.horizon(), float64(size/len(l.stretches)))
-		size *= 2
+		growth = s.growth()
+		size, factor = 2*size, s.rates[width]
 	}
-	*t = trace{rows: slices.Grow(t.rows[:0], size), lowest: math.Inf(1), highest: math.Inf(-1)}
-	memory, spare := make([]float64, s.stateSize()), make([]float64, s.stateSize())
-	st, future := s.view(memory), s.view(spare)
+	t.rows = slices.Grow(t.rows[:0], size)
+	memory := num.Columns(2, s.stateSize(s.phased))
+	st, future := s.view(memory[0]), s.view(memory[1])
 	var f prediction
-	for _, part := range l.stretches {
-		x, places := l.x[part.sequence], l.places[part.sequence]
-		allOpening := float64(len(x)-part.start) < 2.5*s.first.period
-		clear(memory)
+	for p, end := range l.pieces[1:] {
+		start := max(l.pieces[p], l.fitFrom)
+		if start >= end {
+			continue
+		}
+		clear(memory[0])
 		s.begin(&st, false)
-		origin := part.start + 2
-		for i := part.start; i < len(x); i++ {
-			s.predict(&st, &places[i], &f)
-			kind := uint8(counted)
-			if f.opening && !allOpening {
-				kind = early
+		origin := start + 2
+		if !s.phased {
+			origin += int(s.first.period)
+		}
+		for i := start; i < end; i++ {
+			s.predict(&st, &l.known[i], &f)
+			if f.event == ordinary && f.asleep == 0 && st.header[seen] > 0 && !math.IsNaN(l.x[i]) {
+				t.rows = append(t.rows, traced{l.x[i], f.mean, factor * f.scale, f.widening, int32(i), false})
 			}
-			if forecasts && kind == counted && st.header[seen] > 0 && i >= origin {
-				copy(spare, memory)
-				t.foretell(&s, &future, x[i:], places[i:], growth)
+			if forecasts && i >= origin && st.header[seen] > 0 && f.event == ordinary {
+				copy(memory[1], memory[0])
+				l.foretell(t, &s, &future, i, end, growth)
 				origin = i + len(growth) - 1 // so that the origins take every phase in turn
 			}
-			if f.asleep == 0 && !math.IsNaN(x[i]) && st.header[seen] > 0 {
-				r := t.add(kind, x[i], f.mean, f.scale*f.widening)
-				r.sequence, r.row, r.opening = int32(part.sequence), int32(i), f.opening
-			}
-			s.update(&st, &places[i], &f, x[i])
-			if !forecasts && kind == counted && st.header[excess] == 0 {
-				t.lowest, t.highest = min(t.lowest, st.height()), max(t.highest, st.height())
-			}
+			s.update(&st, &l.known[i], &f, l.x[i])
 		}
 	}
 	return t
 }
 
-func (t *trace) add(kind uint8, x, mean, scale float64) *traced {
-	t.rows = append(t.rows, traced{})
-	r := &t.rows[len(t.rows)-1]
-	r.kind, r.x, r.mean, r.scale = kind, x, mean, scale
-	return r
-}
-
-// foretell traces a forecast of the first rows of x, and uses up the state.
-func (t *trace) foretell(s *series, st *state, x []float64, places []place, growth []float64) {
+// foretell traces a forecast from the row start, as far as the next break, and uses up the state.
+func (l *learner) foretell(t *trace, s *series, st *state, start, end int, growth []float64) {
 	var f prediction
 	past := 0.0 // the sum of the variances so far
-	for h := range min(len(growth), len(x)) {
-		s.predict(st, &places[h], &f)
-		variance := f.scale * f.scale * f.widening * f.widening
-		if h > 0 && f.asleep == 0 && !math.IsNaN(x[h]) {
-			t.add(foretold, x[h], f.mean, math.Sqrt(variance+past*growth[h]))
+	for h := range min(len(growth), end-start) {
+		i, at := start+h, &l.known[start+h]
+		if s.predict(st, at, &f); f.event > outlier {
+			return
 		}
-		past += variance
-		st.header[excess] = 0
-		st.header[surge] += s.rates[surgeGain] * (f.scale/f.calm - st.header[surge])
-		s.pass(st, &places[h], &f, f.mean, s.rates[levelGain])
+		variance := f.scale * f.scale
+		if h > 0 && f.asleep == 0 && f.event == ordinary && !math.IsNaN(l.x[i]) {
+			scale := s.rates[width] * math.Sqrt(variance+past*growth[h])
+			t.rows = append(t.rows, traced{l.x[i], f.mean, scale, 1, int32(i), true})
+		}
+		past += variance / (f.widening * f.widening)
+		st.header[surge] += s.rates[surgeGain] * (1 - s.rates[surgeWeight]) * (1 - st.header[surge])
+		s.pass(st, at, &f, f.mean-f.base)
 	}
 }
 
-// runAll traces all rows, where run takes only the stretches.
-func (l *learner) runAll() *trace {
-	all := *l
-	all.stretches = make([]stretch, len(l.x))
-	for k := range all.stretches {
-		all.stretches[k].sequence = k
+// growth returns, for each step h of the forecasts that the rates are fitted to, the mean of ψ₁² … ψₕ², where ψₖ is
+// the response to an error k steps before.
+func (s *series) growth() []float64 {
+	// A sum of errors is nearer to normal than each, and so as a t has a larger scale.
+	const summed, shortest, longest = 1.1, 8, 48
+	growth := s.impulse(int(min(max(2*s.first.period, shortest), longest)))
+	taken, sum := summed*s.temper(2, 1)/2, 0.0
+	for h := 1; h < len(growth); h++ {
+		sum += taken * taken * growth[h] * growth[h]
+		growth[h] = sum / float64(h)
 	}
-	return all.run(l.logits, false)
+	return growth
 }
 
 // loss returns minus the log likelihood, up to a constant.
 func (t *trace) loss() float64 {
-	var scales, kernels [kinds]num.LogSum
-	for kind := range kinds {
-		scales[kind], kernels[kind] = num.NewLogSum(), num.NewLogSum()
-	}
+	scales, kernels := [2]num.LogSum{num.NewLogSum(), num.NewLogSum()}, [2]num.LogSum{num.NewLogSum(), num.NewLogSum()}
 	for _, r := range t.rows {
-		scales[r.kind].Add(r.scale)
-		kernels[r.kind].Add(r.kernel())
+		kind, u := 0, (r.x-r.mean)/r.scale
+		if r.foretold {
+			kind = 1
+		}
+		scales[kind].Add(r.scale)
+		kernels[kind].Add(min(1+u*u/dof, 1e100))
 	}
 	total := 0.0
-	for kind, weight := range kindWeights {
+	for kind, weight := range []float64{1, forecastShare} {
 		total += weight * (scales[kind].Total() + (dof+1)/2*kernels[kind].Total())
 	}
 	return total
 }
 
-// summed widens a sum of errors, which is nearer to normal than each, and so as a t
-// has a larger scale.
-const summed = 1.1
-
-// growth returns, for each step h of a forecast, the mean of ψ₁² … ψₕ², where ψₖ is
-// the response to an error k steps before, halfway through so many rows.
-func (s series) growth(horizon int, rows float64) []float64 {
-	s.drift, s.rates[tilt] = 0, 0
-	st := s.view(make([]float64, s.stateSize()))
-	st.header[firstCycles] = max(s.firstPace*rows/2, 1)
-	st.header[secondCycles] = s.secondPace * rows / 2
-	growth := make([]float64, horizon)
-	sum, e := 0.0, summed*s.temper(2, 1)/2
-	for h := range growth {
-		step := float64(h)
-		at := place{size: 1}
-		at.first = int32(slot(step, s.first.period, len(st.first)))
-		at.second = int32(slot(step, s.second.period, len(st.second)))
-		var f prediction
-		s.predict(&st, &at, &f)
-		sum += f.mean * f.mean
-		growth[h] = sum / max(step, 1)
-		s.pass(&st, &at, &f, f.mean+e, s.rates[levelGain])
-		e = 0
+// measureSizes sets the mean size of the errors in each slot over that of all, shrunk toward 1 by the share of their
+// differences that is noise.
+func (l *learner) measureSizes(t *trace) {
+	const noise = 1.2 // the variance of an error's size over its mean, with some to spare
+	if l.first.period == 0 || !l.dated {
+		return
 	}
-	return growth
+	sums, counts := make([]float64, slots(l.first.period)), make([]float64, slots(l.first.period))
+	for _, r := range t.rows {
+		at := l.known[r.row].first
+		sums[at] += r.size(farOut)/r.widening + l.floor
+		counts[at]++
+	}
+	mean := num.Sum(sums) / num.Sum(counts)
+	var between, filled float64
+	for at, count := range counts {
+		if count > 0 {
+			sums[at] = math.Log(sums[at] / count / mean)
+			between += sums[at]*sums[at] - noise/count
+			filled++
+		}
+	}
+	between = max(between/max(filled, 1), 0)
+	for at, count := range counts {
+		sums[at] = math.Exp(sums[at] * between * count / (between*count + noise))
+	}
+	for i := range l.known {
+		l.known[i].size = sums[l.known[i].first]
+	}
+	if l.sizes = sums; between == 0 {
+		l.sizes = nil
+	}
 }

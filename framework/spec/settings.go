@@ -16,8 +16,9 @@ type Settings struct {
 	Preset string `json:"preset" help:"start from the <NAME>d model: returns, paper, or a baseline"`
 	Plain  bool   `json:"plain" help:"adapt nothing to the data: fit the model just as it is declared"`
 
-	Lags   []string `json:"lags" help:"the <lags>: steps, ranges (1..24), durations (500ms), or none (default 1)"`
-	Season []string `json:"season" help:"the seasons' <periods> (24, 7d, 1y), trend for that alone, or none"`
+	Lags    []string `json:"lags" help:"the <lags>: steps, ranges (1..24), durations (500ms), or none (default 1)"`
+	Season  []string `json:"season" help:"the seasons' <periods> (24, 7d, 1y), trend for that alone, or none"`
+	Country string   `json:"country" help:"the <CODE> of a country whose holidays may have an effect, such as US"`
 
 	Combine *bool `json:"combine" help:"average forecasts of trends and seasons with other methods' (default true)"`
 
@@ -43,6 +44,9 @@ func (s Settings) Config(catalog *model.Catalog, c, base model.Config,
 	c.Exogenous, c.Bounds = s.Exogenous, s.Bounds
 	c.Constraints.Require, c.Constraints.Forbid = s.Graph.Require, s.Graph.Forbid
 	c.Season = season(s.Season)
+	if s.Country != "" && c.Season.Name != model.NoFilter {
+		c.Season = c.Season.Set("country", s.Country)
+	}
 	if s.Graph.MaxParents != nil {
 		c.Search = c.Search.Set("max_parents", float64(*s.Graph.MaxParents))
 	}

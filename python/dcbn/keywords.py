@@ -71,6 +71,7 @@ class _Modelling(TypedDict, total=False):
     bounds: what columns can hold: NAMES=LOW..HIGH, NAMES=whole or NAMES=real
     combine: average forecasts of trends and seasons with other methods' (default true)
     copula: the local copula's NAME; give a list to let each variable choose
+    country: the CODE of a country whose holidays may have an effect, such as US
     exogenous: names of columns that are conditioned on, not modelled
     filter: the NAME of a filter for mean and scale, or none; give a list for a chain (default volatility, where
         needed)
@@ -94,6 +95,7 @@ class _Modelling(TypedDict, total=False):
     bounds: kind.Listed
     combine: bool
     copula: kind.Repeated
+    country: kind.Value
     exogenous: kind.Listed
     filter: kind.Repeated
     forbid: kind.Repeated

@@ -29,6 +29,8 @@ const (
 	Input
 	// Span is 1 from the step From to the step To: an outlier, a temporary change or, up to +Inf, a shift in level.
 	Span
+	// Transition rises from 0 to 1 on a logistic curve, by three quarters between the steps From and To.
+	Transition
 )
 
 // LastDay is the Index of the last day of a month.
@@ -124,6 +126,10 @@ func (t Term) Columns(r *Rows) [][]float64 {
 	case Trend:
 		for i, step := range r.Steps {
 			columns[0][i] = legendre(t.Index, min(max(2*(step-t.From)/(t.To-t.From)-1, -1), 1))
+		}
+	case Transition:
+		for i, step := range r.Steps {
+			columns[0][i] = num.Logistic(2*(2*step-t.From-t.To)/(t.To-t.From), 0, 1)
 		}
 	case Input:
 		copy(columns[0], r.Inputs[t.Index])

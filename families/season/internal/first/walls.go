@@ -1,6 +1,4 @@
-package season
-
-import "math"
+package first
 
 // walls keep a long simulation near the data. A level adds up its errors, and any
 // small bias of the marginal with them, so it would go anywhere in time. Rows that
@@ -45,18 +43,4 @@ func (s *series) confine(h *header, afterTraining bool, rows float64) {
 	} else if x < h[lowest]-s.walls.below {
 		h[level] -= x - h[lowest] + s.walls.below
 	}
-}
-
-// findWalls leaves a level that is loose the range of a trace's levels again on either
-// side, in the data's units. Any other stays within that range.
-func (l *learner) findWalls(t *trace) {
-	w := walls{low: min(t.lowest, l.centre), high: max(t.highest, l.centre)}
-	if l.loose {
-		span := max(w.high-w.low, l.reach)
-		w.below, w.above = span, span
-		if l.link > 0 {
-			w.above = math.Log1p(-math.Expm1(-span))
-		}
-	}
-	l.walls = w
 }
