@@ -29,7 +29,7 @@ func evaluateCommand(a *app) *cobra.Command {
 	flags.IntVar(&o.Refit, "refit", 0, "`origins` between fits (default a quarter of them)")
 	flags.IntVar(&o.Window, "window", 0, "most `rows` that each model is fitted to (default all earlier rows)")
 	flags.IntVar(&o.Samples, "samples", 0, "the `paths` of each forecast (default 400)")
-	flags.IntVar(&o.Period, "period", 0, "the `steps` of the naive forecast's cycle, and of MASE (default as the data show)")
+	flags.IntVar(&o.Period, "period", 0, "the `steps` of the naive cycle, and of MASE (default as the data show)")
 	out := addOutput(cmd, "output", "", "write the scores of each series to this `file`")
 	perStep := addOutput(cmd, "per-step", "", "write the scores of each step to this `file`")
 	page := addOutput(cmd, "report", "", "write a report to this HTML `file`")

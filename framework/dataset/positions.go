@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/dcbn/dcbn/internal/graph"
 	"github.com/dcbn/dcbn/internal/num"
@@ -33,14 +34,24 @@ func (t Table) positions() (graph.Positions, error) {
 	if len(t[0]) < 3 {
 		return nil, errors.New("positions need three columns: name, x and y")
 	}
-	longitude, latitude := t.Column("longitude", "lon", "long", "lng"), t.Column("latitude", "lat")
-	x, y := max(t.Column("x"), longitude), max(t.Column("y"), latitude)
-	if x < 0 || y < 0 {
-		x, y = 1, 2
+	xHeadings, yHeadings := []string{"x", "longitude", "lon", "long", "lng"}, []string{"y", "latitude", "lat"}
+	header := slices.IndexFunc(t, func(row []string) bool {
+		return min(Table{row}.Column(xHeadings...), Table{row}.Column(yHeadings...)) >= 0
+	})
+	x, y, degrees := 1, 2, false
+	if header >= 0 {
+		t = t[header:]
+		x, y = t.Column(xHeadings...), t.Column(yHeadings...)
+		degrees = t.Column("x") != x
 	}
-	name := max(t.Column("name"), 0)
-	for name == x || name == y {
-		name++
+	name := t.Column("name")
+	for j := 0; name < 0 && j < len(t[0]); j++ {
+		if j != x && j != y && t[len(t)-1][j] != "" {
+			name = j
+		}
+	}
+	if name < 0 {
+		return nil, errors.New("no column holds the names")
 	}
 	if _, notNumber := t[:1].Numbers(x); notNumber != nil {
 		t = t[1:]
@@ -51,7 +62,7 @@ func (t Table) positions() (graph.Positions, error) {
 		return nil, err
 	}
 	stretch := 1.0
-	if x == longitude && y == latitude {
+	if degrees {
 		stretch = math.Cos(num.Median(num.Observed(ys)) * math.Pi / 180)
 	}
 	positions := graph.Positions{}

@@ -15,7 +15,7 @@ func TestPositions(t *testing.T) {
 	}
 	for _, text := range []string{
 		"a,1,60\nb,3,60\n", "neuron,x,y,assemblies\na,1,60,1 2\nb,3,60,\nc,,,\n", "Y;X;Name\n60,0;1,0;a\n60,0;3,0;b\n",
-		"cell,left,up\na,1,60\nb,3,60\n", "lat,lon,station\n60,2,a\n60,6,b\n",
+		"Cells\n\n,cell,x,y\n,a,1,60\n,b,3,60\n", "cell,left,up\na,1,60\nb,3,60\n", "lat,lon,station\n60,2,a\n60,6,b\n",
 	} {
 		if got, err := read(text); got != "[[1.0 60.0] [3.0 60.0]]" {
 			t.Errorf("%q gave %s, %v", text, got, err)

@@ -123,7 +123,8 @@ func TestTheBestSweepValueStandsForItsModel(t *testing.T) {
 		t.Errorf("%s is shown, with %d edges", r.Portraits[0].Title, len(r.Portraits[0].Graph.Edges))
 	}
 	for g, part := range best.Parts {
-		check.Near(t, "the lead in "+part.Name, part.Less(worse.Parts[g]).Estimate().Mean, best.ByGroup[g]-worse.ByGroup[g], 1e-5)
+		lead := part.Less(worse.Parts[g]).Estimate()
+		check.Near(t, "the lead in "+part.Name, lead.Mean, best.ByGroup[g]-worse.ByGroup[g], 1e-5)
 	}
 }
 
@@ -269,7 +270,8 @@ evaluate "holdout" {}
 forecast { steps = 5 }`).Forecasts
 	o := dcbn.EvaluateOptions{Horizon: 5, Config: dcbn.Config{Lags: []int{1}}}
 	e := check.Must(dcbn.Evaluate(t.Context(), check.Must(dcbn.Read(path)), o))
-	if got, want := e.SeriesTable().String(), block.SeriesTable().String(); got != want || *e.MASE != *block.Models[0].MASE {
+	got, want := e.SeriesTable().String(), block.SeriesTable().String()
+	if got != want || *e.MASE != *block.Models[0].MASE {
 		t.Errorf("MASE is %v, and the table\n%s\nwant\n%s", *e.MASE, got, want)
 	}
 	_, err := dcbn.Evaluate(t.Context(), check.Must(dcbn.Read(path)), dcbn.EvaluateOptions{Horizon: 200})

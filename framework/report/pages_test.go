@@ -137,7 +137,8 @@ func faults(t *testing.T) func(io.Writer) error {
 	}
 	set := read(0)
 	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{}))
-	m.Episodes = []model.Episode{{What: "a closure", Variable: "sales", FromStep: set.Steps()[100], ToStep: set.Steps()[102]}}
+	steps := set.Steps()
+	m.Episodes = []model.Episode{{What: "a closure", Variable: "sales", FromStep: steps[100], ToStep: steps[102]}}
 	return func(w io.Writer) error {
 		_, err := dcbn.Open(nil).Report(t.Context(), w, "m", m, read(5))
 		return err

@@ -155,7 +155,8 @@ func readStocks(b browser) {
 func readCells(b browser) {
 	const slopes = `d3.pairs(d3.sort(all("#network .node"), (node) => node.dataset.tip).slice(0, 5)
 		.map((node) => node.firstChild.getBoundingClientRect()), (p, q) => ((p.y - q.y) / (q.x - p.x)).toFixed(2))`
-	b.expect(`texts("#hidden-factors figcaption")`, `^Factor 1 accounts for 17% .* raises \w+_02 most. It lowers \w+_05 most`)
+	b.expect(`texts("#hidden-factors figcaption")`,
+		`^Factor 1 accounts for 17% .* raises \w+_02 most. It lowers \w+_05 most`)
 	b.expect(slopes, `^0.50,0.50,0.50,0.50$`)
 	b.expect(`texts("#network figcaption")`, `in a row beneath: left_hippocampus_CA1_neuron_05\.`)
 	b.expect(`all(".edge").filter((edge) => edge.children.length < 3).map((edge) => edge.dataset.tip)`,
@@ -166,7 +167,8 @@ func readFaults(b browser) {
 	b.expect(`texts("#anomalies .lead")`, `from 2021-02-0\d to 2021-0[23]-\d\d, sales is too high`)
 	b.expect(`texts("#on-the-series .legend span")`, `^anomaly: too high\|a closure\|sales$`)
 	b.expect(`opened("#on-the-series")`, `\|sales\|a closure\|2020-04-10\|2020-04-12$`)
-	b.expect(b.pointAt(`all('#on-the-series [aria-label="rect"] rect').at(-1)`, 0.5), `^time: 2020-04-1[0-2]\na closure: here`)
+	b.expect(b.pointAt(`all('#on-the-series [aria-label="rect"] rect').at(-1)`, 0.5),
+		`^time: 2020-04-1[0-2]\na closure: here`)
 }
 
 func readHourly(b browser) {

@@ -64,7 +64,7 @@ func scope(names []string, all int) string {
 	return " (for " + strings.Join(names, ", ") + ")"
 }
 
-// newTrait gives a family's summary, and the options that are not at their defaults. Of an unknown one it has the name.
+// newTrait gives a family's summary, or else its name, and the options that are not at their defaults.
 func newTrait(r *registry.Registry, kind sdk.Kind, choice registry.Choice) Trait {
 	family, err := r.Find(kind, choice.Name)
 	if err != nil {
