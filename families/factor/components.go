@@ -69,29 +69,72 @@ func weigh(y [][]float64, nu float64) (units, roots []float64) {
 	d, n := len(y), len(y[0])
 	// A ridge blurs the tight pairs, so there is none until the rows run short.
 	crowding := min(max(float64(d)/float64(n)-0.5, 0), 1)
-	scatter := num.Gram(y)
-	floats.Scale(1/float64(n), scatter)
-	for j := range d {
-		scatter[j*d+j] *= 1 + crowding*crowding + 1e-6
+	ridge := crowding*crowding + 1e-6
+	if n < d {
+		units, roots = pilotByRows(y, ridge)
+	} else {
+		units, roots = pilot(y, ridge)
 	}
-	factor, _ := num.Cholesky(scatter, d)
-
-	units = make([]float64, d)
-	parallel.Each(d, func(j int) { // column j of L⁻¹, whose square sums to the precision
-		column := make([]float64, d-j)
-		column[0] = 1 / factor.Diagonal(j)
-		for i := 1; i < len(column); i++ {
-			column[i] = -num.Dot(factor.Row(j + i)[j:], column) / factor.Diagonal(j+i)
-		}
-		units[j] = 1 / floats.Norm(column, 2)
-	})
-
-	roots = mvt.Distances(y, factor)
-	typical := num.Sample(roots, n)[n/2]/float64(d) + num.Singular
+	typical := num.Median(roots)/float64(d) + num.Singular
 	for i, distance := range roots {
 		roots[i] = math.Sqrt((nu + float64(d)) / (nu + distance/typical))
 	}
 	return units, roots
+}
+
+// pilot returns each variable's deviation given the others, and each row's squared distance, under
+// the scatter of y with its diagonal raised by a share of itself.
+func pilot(y [][]float64, ridge float64) (units, distances []float64) {
+	d, n := len(y), len(y[0])
+	scatter := num.Gram(y)
+	floats.Scale(1/float64(n), scatter)
+	for j := range d {
+		scatter[j*d+j] *= 1 + ridge
+	}
+	factor, _ := num.Cholesky(scatter, d)
+	units = precisions(factor)
+	for j, precision := range units {
+		units[j] = 1 / math.Sqrt(precision)
+	}
+	return units, mvt.Distances(y, factor)
+}
+
+// pilotByRows is pilot through Woodbury's identity, whose matrix has a side for each row, not each variable.
+func pilotByRows(y [][]float64, ridge float64) (units, distances []float64) {
+	n := len(y[0])
+	scaled, added := num.Clone(y), make([]float64, len(y))
+	for j, column := range scaled {
+		added[j] = ridge*num.Dot(column, column)/float64(n) + num.Singular
+		floats.Scale(1/math.Sqrt(float64(n)*added[j]), column)
+	}
+	rows := transposed(scaled)
+	inner := num.Gram(rows)
+	for i := range n {
+		inner[i*n+i]++
+	}
+	factor, _ := num.Cholesky(inner, n)
+	units, distances = mvt.Distances(rows, factor), precisions(factor)
+	for j, leverage := range units {
+		units[j] = math.Sqrt(added[j] / (1 - leverage))
+	}
+	for i, precision := range distances {
+		distances[i] = float64(n) * (1 - precision)
+	}
+	return units, distances
+}
+
+// precisions returns the diagonal of the inverse of a factored matrix.
+func precisions(factor num.Factor) []float64 {
+	diagonal := make([]float64, factor.N)
+	parallel.Each(factor.N, func(j int) { // the squares of column j of L⁻¹ sum to it
+		column := make([]float64, factor.N-j)
+		column[0] = 1 / factor.Diagonal(j)
+		for i := 1; i < len(column); i++ {
+			column[i] = -num.Dot(factor.Row(j + i)[j:], column) / factor.Diagonal(j+i)
+		}
+		diagonal[j] = num.Dot(column, column)
+	})
+	return diagonal
 }
 
 // principal returns the positive eigenvalues of the columns' Gram matrix, descending,

@@ -187,6 +187,14 @@ func TestShrunkEigenvaluesAreThoseOfNewRows(t *testing.T) {
 	}
 }
 
+func TestThePilotByRowsIsThePlainOne(t *testing.T) {
+	y := noise(40, 15, 1)
+	units, distances := pilot(y, 0.3)
+	wideUnits, wideDistances := pilotByRows(y, 0.3)
+	check.Near(t, "units", floats.Distance(units, wideUnits, 2), 0, 1e-6)
+	check.Near(t, "distances", floats.Distance(distances, wideDistances, 2), 0, 1e-6)
+}
+
 func TestATightPairInAWideMarketKeepsItsHedge(t *testing.T) {
 	truth := example(80)
 	z := advance(truth, truth.Traits().State, num.Unknown(80, 400), true).Z

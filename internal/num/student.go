@@ -22,6 +22,8 @@ type Student struct {
 	Nu       float64
 	constant float64
 	y, slope [tableSize]float64
+	// cubics holds the polynomial of y between each node and the next, the constant first.
+	cubics [tableSize - 1][4]float64
 	// below[key(y)] is a node at or below y.
 	below []uint16
 }
@@ -50,6 +52,10 @@ func NewStudent(nu float64) *Student {
 			}
 		}
 		t.slope[i] = math.Exp(LogNormal(z) - t.LogDensity(t.y[i]))
+	}
+	for i := range t.cubics {
+		rise, from, to := t.y[i+1]-t.y[i], t.slope[i]/tableDensity, t.slope[i+1]/tableDensity
+		t.cubics[i] = [4]float64{t.y[i], from, 3*rise - 2*from - to, from + to - 2*rise}
 	}
 	students.Lock()
 	defer students.Unlock()
@@ -123,8 +129,13 @@ func (t *Student) Value(z float64) float64 {
 		}
 		return math.Copysign(t.solve(math.Abs(z), t.y[tableSize-1]), z)
 	}
-	i := int(at)
-	return math.Copysign(hermite(at-float64(i), t.y[i], t.y[i+1], t.slope[i]/tableDensity, t.slope[i+1]/tableDensity), z)
+	return math.Copysign(t.tabulated(at), z)
+}
+
+// tabulated returns y at a place within the table. It is small enough to be inlined.
+func (t *Student) tabulated(at float64) float64 {
+	c, s := &t.cubics[int(at)], at-float64(int(at))
+	return c[0] + s*(c[1]+s*(c[2]+s*c[3]))
 }
 
 // Score returns the normal score of y.
@@ -150,7 +161,11 @@ func (t *Student) Score(y float64) float64 {
 func (t *Student) Values(z []float64) []float64 {
 	y := make([]float64, len(z))
 	for i, score := range z {
-		y[i] = t.Value(score)
+		if at := math.Abs(score) * tableDensity; at < tableSize-1 {
+			y[i] = math.Copysign(t.tabulated(at), score)
+		} else {
+			y[i] = t.Value(score)
+		}
 	}
 	return y
 }
