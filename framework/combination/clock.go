@@ -28,7 +28,7 @@ const (
 
 // newClock suits sequences of about so many rows.
 func newClock(cycles []sdk.Cycle, rows int) Clock {
-	const shortestReach, usualReach = 8, 56
+	const shortestReach, usualReach, slip = 8, 56, 0.01
 	c := Clock{Period: 1, Reach: usualReach}
 	for _, cycle := range cycles {
 		steps := int(math.Round(cycle.Steps))
@@ -37,9 +37,10 @@ func newClock(cycles []sdk.Cycle, rows int) Clock {
 		}
 		c.Cycles = append(c.Cycles, cycle.Steps)
 		switch {
+		case math.Abs(cycle.Steps-float64(steps)) > slip*cycle.Steps: // its phases would drift apart
 		case c.Period == 1 && steps <= longestPeriod:
 			c.Period = steps
-		case steps <= longestEcho: // a year ago is both the same date and the same day of the week
+		case steps <= longestEcho && steps > c.Period: // a year ago is both the same date and the same day of the week
 			c.Echoes = slices.Compact(append(c.Echoes, steps, steps/c.Period*c.Period))
 		}
 		if cycle.Name == "weekly" && steps <= longestPeriod {

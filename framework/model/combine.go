@@ -49,6 +49,9 @@ func (t *Trainer) rows(start, end int) combination.Rows {
 // combinationTraining ends each sequence at its last value to forecast.
 func (t *Trainer) combinationTraining(m *Model) *combination.Training {
 	training := &combination.Training{Cycles: t.set.Cycles(), Seed: m.Config.Seed}
+	if found := m.Filters[0].Cycles; found != nil {
+		training.Cycles = found
+	}
 	ruled := func(j int) bool { return m.Variables[j].Rule != nil } // those ride on their bases
 	training.Variables = slices.DeleteFunc(slices.Clone(m.Filters[0].Variables), ruled)
 	for _, j := range m.chain.Exogenous {
@@ -62,7 +65,7 @@ func (t *Trainer) combinationTraining(m *Model) *combination.Training {
 		for end > q.Start+1 && !slices.ContainsFunc(training.Variables, seen) {
 			end--
 		}
-		training.Sequences = append(training.Sequences, t.rows(q.Start, end))
+		training.Sequences = append(training.Sequences, m.ordinary(t.rows(q.Start, end), q.Name))
 	}
 	return training
 }
@@ -100,7 +103,8 @@ func (t *Trainer) forecastHeldBack(ctx context.Context, m *Model, r *combination
 	if err != nil {
 		return err
 	}
-	p, x := h.start(), h.X
+	end := t.set.Sequences[r.Sequence].End
+	p, x := h.Foreseeing(num.Rows(t.set.Columns, row, end), t.steps()[row:end]).start(), h.X
 	for _, origin := range r.Origins {
 		origin += start
 		if origin > row {

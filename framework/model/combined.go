@@ -21,6 +21,7 @@ func (h *History) Marginals(future [][]float64, steps []float64) [][]*combinatio
 	if len(rows.Steps) == 0 {
 		return nil
 	}
+	rows = m.ordinary(rows, h.Set.Sequences[len(h.Set.Sequences)-1].Name)
 	steps = steps[:min(len(steps), m.Combination.Steps())]
 	rows.Steps = slices.Concat(rows.Steps, steps)
 	unknown := num.Unknown(1, len(steps))[0]
@@ -32,6 +33,26 @@ func (h *History) Marginals(future [][]float64, steps []float64) [][]*combinatio
 		}
 	}
 	return m.Combination.Forecast(rows, len(steps))
+}
+
+// ordinary returns rows of a recording with gaps for the model's Episodes, which the members would take for the rule.
+func (m *Model) ordinary(rows combination.Rows, recording string) combination.Rows {
+	rows.Columns = slices.Clone(rows.Columns)
+	copied := make([]bool, len(rows.Columns))
+	for _, e := range m.Episodes {
+		if e.Recording != "" && e.Recording != recording {
+			continue
+		}
+		j := m.Index(e.Variable)
+		i, _ := slices.BinarySearch(rows.Steps, e.FromStep)
+		for ; j >= 0 && i < len(rows.Steps) && rows.Steps[i] <= e.ToStep; i++ {
+			if !copied[j] {
+				rows.Columns[j], copied[j] = slices.Clone(rows.Columns[j]), true
+			}
+			rows.Columns[j][i] = math.NaN()
+		}
+	}
+	return rows
 }
 
 // Settle lets move change the values of some rows. It then makes them hold only what their columns can, and works out
