@@ -73,7 +73,8 @@ func TestWeightsFollowTheEvidence(t *testing.T) {
 	for bias, want := range map[float64][2]float64{0: {0.85, 1}, 2: {0.1, 0.3}} {
 		random := num.Random(1, 0)
 		usual := func(step float64) float64 { return 3 * math.Mod(step, 7) }
-		training := &Training{Variables: []int{0}, Cycles: []sdk.Cycle{{Name: "weekly", Steps: 7}}}
+		training := &Training{Variables: []int{0}, Supports: make([]sdk.Support, 1)}
+		training.Cycles = []sdk.Cycle{{Name: "weekly", Steps: 7}}
 		training.Sequences = []Rows{rowsOf(2000, func(step float64) float64 { return usual(step) + random.NormFloat64() })}
 		rehearsals := training.Rehearsals()
 		for _, origin := range rehearsals[0].Origins {

@@ -11,8 +11,9 @@ import (
 // Training is what a combination is fitted to.
 type Training struct {
 	Sequences []Rows
-	// Variables are those to forecast, ascending.
+	// Variables are those to forecast, ascending. Supports holds what each can be.
 	Variables  []int
+	Supports   []sdk.Support
 	Covariates []Covariate
 	// Cycles are those of the calendar, shortest first.
 	Cycles []sdk.Cycle
@@ -54,7 +55,7 @@ func (t *Training) UsualRows() int {
 
 // Rehearsals holds back up to a quarter of each sequence, of as many as it takes to judge the members.
 func (t *Training) Rehearsals() (all []*Rehearsal) {
-	const fewestRows, mostSteps, mostSeries, forecasts = 12, 48, 400, 32
+	const fewestRows, mostSteps, mostSeries, forecasts = 12, 32, 400, 32
 	clock, d := newClock(t.Cycles, t.UsualRows()), len(t.Variables)
 	chosen := min(len(t.Sequences), (mostSeries+d-1)/d)
 	// Series that share their dates also share their luck, so they do not make up for origins in full.
@@ -97,7 +98,7 @@ func (t *Training) Fit(rehearsals []*Rehearsal) *Combination {
 	candidates, records := c.candidates(), make([]record, len(c.Variables))
 	for _, r := range rehearsals {
 		for _, s := range bySequence[r.Sequence] {
-			records[s.member].add(c.judge(candidates, s, r), 1)
+			records[s.member].add(c.judge(candidates, s, t.Supports[s.member], r), 1)
 		}
 	}
 	c.Weights = weigh(candidates, prior(candidates, values), records)

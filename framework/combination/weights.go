@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/sdk"
 )
 
 // Weights are the shares of the members in a variable's quantiles. The model has the rest.
@@ -87,7 +88,7 @@ func (r *record) add(other record, share float64) {
 }
 
 // judge scores the candidates on the rehearsed rows of a series. Near steps count more, as their luck is less alike.
-func (c *Combination) judge(candidates []Weights, s *series, r *Rehearsal) record {
+func (c *Combination) judge(candidates []Weights, s *series, support sdk.Support, r *Rehearsal) record {
 	losses := make([]float64, len(candidates))
 	for k, own := range r.own {
 		first := r.Origins[k]
@@ -100,7 +101,7 @@ func (c *Combination) judge(candidates []Weights, s *series, r *Rehearsal) recor
 			for i, w := range candidates {
 				share, mixed := w.mix(o)
 				for level := range mixed {
-					mixed[level] += share * q[level]
+					mixed[level] = support.Nearest(mixed[level] + share*q[level])
 				}
 				losses[i] += worth * mixed.loss(actual)
 			}

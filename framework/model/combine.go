@@ -54,6 +54,9 @@ func (t *Trainer) combinationTraining(m *Model) *combination.Training {
 	}
 	ruled := func(j int) bool { return m.Variables[j].Rule != nil } // those ride on their bases
 	training.Variables = slices.DeleteFunc(slices.Clone(m.Filters[0].Variables), ruled)
+	for _, j := range training.Variables {
+		training.Supports = append(training.Supports, m.Variables[j].Support)
+	}
 	for _, j := range m.chain.Exogenous {
 		v := &m.Variables[j]
 		training.Covariates = append(training.Covariates,
