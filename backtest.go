@@ -43,6 +43,10 @@ func (l *Library) Backtest(ctx context.Context, set *dataset.Set, o BacktestOpti
 		}
 		o.Rival, o.RivalOptions = rival.Family, rival.Options
 	}
+	set, err := set.WithIndicators(dataset.Options{Exogenous: o.Config.Exogenous})
+	if err != nil {
+		return nil, err
+	}
 	outcome, err := o.Run(ctx, l.Catalog, set)
 	if err != nil {
 		return nil, err

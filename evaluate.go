@@ -46,6 +46,10 @@ func Evaluate(ctx context.Context, set *dataset.Set, o EvaluateOptions) (*Evalua
 
 // Evaluate is the function of that name, with the library's families.
 func (l *Library) Evaluate(ctx context.Context, set *dataset.Set, o EvaluateOptions) (*Evaluation, error) {
+	set, err := set.WithIndicators(dataset.Options{Exogenous: o.Config.Exogenous})
+	if err != nil {
+		return nil, err
+	}
 	outcome, last, err := experiment.Evaluate(ctx, l.Catalog, set, "dcbn", o.Config, spec.Forecast{
 		Steps: o.Horizon, Origins: o.Origins, Every: o.Every, Refit: o.Refit, Window: o.Window, Samples: o.Samples,
 		Season: o.Period,

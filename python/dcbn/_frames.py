@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -108,3 +109,9 @@ def write_array(data: Any, path: Path) -> None:
 def read_table(path: Path) -> pa.Table:
     with pq.ParquetFile(path) as file:
         return file.read()
+
+
+def __getattr__(name: str) -> Any:
+    if name == "Style":  # where the pickles of earlier versions look for it
+        return import_module("dcbn._style").Style
+    raise AttributeError(name)
