@@ -37,6 +37,8 @@ type Law interface {
 type Traits struct {
 	// State is the state before the first row, if it remembers more than its lags.
 	State []float64
+	// Brief says that a history of any length will do, since that State is a sound belief without one.
+	Brief bool
 	// Linear is the same law in linear form, if it has one. dcbn then runs that
 	// in its place, and conditions it exactly.
 	Linear Linear

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/dcbn/dcbn"
@@ -140,4 +141,11 @@ func TestFarLagsAreFoundUnlessTheLagsAreSet(t *testing.T) {
 	if m := fit(t, unconnected(6, rows, 0.4, 1), dcbn.Config{}); !slices.Equal(m.Lags, []int{1}) {
 		t.Errorf("unconnected series have the lags %v", m.Lags)
 	}
+}
+
+func TestAShortHistoryWillDoBesideAFactor(t *testing.T) {
+	set := withFactor(twoEdges(rows, 1), 0.9, 0.5, atOnce)
+	m := fit(t, set, dcbn.Config{})
+	whole, short := means(t, m, set, 1), means(t, m, set.Take(dataset.Span{Start: rows - 20, End: rows}), 1)
+	check.Near(t, "the distance between the forecasts", floats.Distance(whole, short, 2), 0, 0.05)
 }

@@ -70,6 +70,7 @@ func (l *law) Traits() sdk.Traits {
 		traits.Integrates = l.Shocks.traits.Integrates
 	}
 	if l.remembers() {
+		traits.Brief = traits.State == nil
 		traits.State = append(traits.State, make([]float64, l.Hidden.Size())...)
 	}
 	return traits

@@ -135,3 +135,12 @@ func TestWeakDependenceAmongManySeriesIsKeptForTheirTotal(t *testing.T) {
 	check.Near(t, "the total's deviation over the data's", deviation(drawn)/deviation(set.Columns), 1, 0.15)
 	check.Near(t, "a series' deviation", stat.StdDev(drawn[40], nil)/stat.StdDev(set.Columns[40], nil), 1, 0.12)
 }
+
+// Among many pairs of short series some bend by chance, and more than a single test would allow.
+func TestChanceBendsNoEdge(t *testing.T) {
+	for seed := range uint64(12) {
+		if m := fit(t, synth.Independent(40, 0.3).Sample(150, seed), dcbn.Config{}); strings.Contains(m.Description, "additive") {
+			t.Errorf("seed %d: %s", seed, m.Description)
+		}
+	}
+}

@@ -122,7 +122,7 @@ func (m *Model) alone(h *History, set *dataset.Set) *History {
 
 // needs returns the number of rows that make a history by themselves.
 func (m *Model) needs() int {
-	if !m.stateful() {
+	if !m.stateful() || len(m.Filters) == 0 && m.Process.traits.Brief {
 		return m.Depth()
 	}
 	need := m.Depth() + warmUp*m.Config.MinLag

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
+	"github.com/dcbn/dcbn/sdk/terms"
 )
 
 // trial offers one shared confound after another to the probes: the residuals of
@@ -93,9 +94,10 @@ func (t *trial) offerDrift(recordings []recording, positions []float64) {
 			if r.end-r.start < rowsPerDegree*degree {
 				continue
 			}
-			known := len(own[k])
-			for _, x := range legendre(positions[r.start:r.end], degree)[known:] {
-				own[k] = own[k].with(x)
+			known, rows := len(own[k]), &terms.Rows{Steps: positions[r.start:r.end]}
+			for index := known + 1; index <= degree; index++ {
+				trend := terms.Term{Kind: terms.Trend, Index: index, To: max(floats.Max(rows.Steps), 1)}
+				own[k] = own[k].with(trend.Columns(rows)[0])
 			}
 			for _, d := range own[k][known:] {
 				added = append(added, direction{r.start, d.values})
@@ -105,23 +107,6 @@ func (t *trial) offerDrift(recordings []recording, positions []float64) {
 			return
 		}
 	}
-}
-
-// legendre returns the polynomials of degree 1 and up, over the range of x.
-func legendre(x []float64, degree int) [][]float64 {
-	p := num.Columns(degree, len(x))
-	scale := 2 / max(floats.Max(x), 1)
-	for i := range x {
-		u := x[i]*scale - 1
-		p[0][i] = u
-		p[1][i] = 1.5*u*u - 0.5
-	}
-	for k := 2; k < degree; k++ {
-		n := float64(k)
-		floats.Scale((2*n+1)/(n+1), floats.MulTo(p[k], p[0], p[k-1]))
-		floats.AddScaled(p[k], -n/(n+1), p[k-2])
-	}
-	return p
 }
 
 // offerResponses offers the lags of each exogenous series, a few at a time, until
