@@ -11,12 +11,12 @@ import (
 	"github.com/dcbn/dcbn/sdk/terms"
 )
 
-// chooseLinks gives each series the link under which a rough model has the highest posterior. The prior favours the
-// plain scale, and the links that the other series favour.
-func chooseLinks(group []*learner) {
+// chooseLinks gives each series the link under which a rough model has the highest posterior, in about so many
+// rows. The prior favours the plain scale, and the links that the other series favour.
+func chooseLinks(group []*learner, rows int) {
 	const handicap, weight = 0.75, 2
 	losses := make([][]float64, len(group))
-	parallel.Each(len(group), func(j int) { losses[j] = group[j].linkLosses() })
+	parallel.Each(len(group), func(j int) { losses[j] = group[j].linkLosses(rows) })
 	votes := []float64{1, 1, 1}
 	for _, loss := range losses {
 		if loss != nil {
@@ -40,8 +40,8 @@ func chooseLinks(group []*learner) {
 
 // linkLosses sets the link's offset, and returns the loss of each form; or nil if only the plain one will do. Zeros
 // are left out: they would be the likelier, the more a link stretches them.
-func (l *learner) linkLosses() []float64 {
-	const leastRows, cycles = 1500, 8
+func (l *learner) linkLosses(rows int) []float64 {
+	const mostRows, cycles = 1500, 8
 	l.chooseTables()
 	positive := slices.DeleteFunc(slices.Clone(l.y), func(y float64) bool { return !(y > 0) })
 	if len(positive) < 4 || slices.ContainsFunc(l.y, func(y float64) bool { return y < 0 }) {
@@ -51,10 +51,10 @@ func (l *learner) linkLosses() []float64 {
 	if slices.Contains(l.y, 0) {
 		l.link.offset = max(num.Median(positive)/10, l.resolution)
 	}
-	first := max(len(l.y)-max(leastRows, int(cycles*l.first.period)), 0)
+	first := max(len(l.y)-max(min(rows, mostRows), int(cycles*l.first.period)), 0)
 	losses := make([]float64, logarithm+1)
 	for k := range losses {
-		losses[k] = l.roughLoss(link{form(k), l.link.offset}, first)
+		losses[k] = l.roughLoss(link{form: form(k), offset: l.link.offset}, first)
 	}
 	return losses
 }
@@ -111,7 +111,10 @@ func (l *learner) removeInputs(v levelled, first int) {
 func studentLoss(squares []float64) float64 {
 	const rounds = 4
 	n := float64(len(squares))
-	variance := max(num.Median(squares), 1e-6*num.Sum(squares)/n, 1e-200)
+	if n == 0 {
+		return 0
+	}
+	variance := max(num.Ranked(squares, len(squares)/2), 1e-6*num.Sum(squares)/n, 1e-200)
 	for range rounds {
 		sum := 0.0
 		for _, q := range squares {

@@ -101,8 +101,8 @@ func commonest(periods []float64, dated bool) (cycles []sdk.Cycle) {
 			cycles = append(cycles, sdk.Cycle{Steps: period})
 		}
 	}
-	// Most long cycles are days, so their week is tried too.
-	if !dated && len(cycles) > 0 && (cycles[0].Steps >= day || slices.Contains(periods, week*cycles[0].Steps)) {
+	// A cycle of whole hours may be a day, so its week is tried too.
+	if !dated && len(cycles) > 0 && (math.Mod(cycles[0].Steps, day) == 0 || slices.Contains(periods, week*cycles[0].Steps)) {
 		cycles = append(cycles, sdk.Cycle{Steps: week * cycles[0].Steps})
 	}
 	return cycles

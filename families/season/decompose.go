@@ -25,7 +25,7 @@ type parts struct {
 // decompose fits each part in turn to what the others leave. A spike is at first clipped,
 // and is an outlier only if no season or term has come to explain it.
 func (l *learner) decompose() {
-	const rounds = 4
+	const rounds, explaining = 4, 0.9
 	n := len(l.y)
 	l.findIdle()
 	l.x = l.linked(l.link, 0)
@@ -33,21 +33,25 @@ func (l *learner) decompose() {
 	p := &parts{seasons: [2][]float64(num.Columns(2, n)), effect: make([]float64, n), steps: make([]float64, n)}
 	p.floor = max(l.resolution/l.link.slope(l.middle)/2, 1e-9*math.Abs(l.link.apply(l.middle)), 1e-100)
 	var outliers []rupture
+	moving, excess := true, 0.0
 	for round := range rounds {
+		before, breaks := excess, len(l.ruptures)
 		if round >= 2 && l.ordered() {
 			outliers = newCompact(l.unexplained(p, l.zeroRuns), p.floor).outliers()
 		}
-		clipped := l.clean(p, outliers)
-		l.fitTables(p, round == 0)
-		if l.regress(p) {
-			l.fitTables(p, false)
+		excess = l.clean(p, outliers)
+		// The terms are fitted again while they come to explain spikes, or the breaks change.
+		if moving || excess < explaining*before {
+			l.fitTables(p, round == 0)
+			if l.regress(p) {
+				l.fitTables(p, false)
+			}
 		}
-		before := l.ruptures
 		if l.ordered() {
 			l.findShifts(p, outliers)
 		}
-		settled := len(before) == len(l.ruptures) && l.earlier == nil && (round > 0 || len(l.effects) == 0)
-		if settled && !clipped {
+		moving = len(l.ruptures) != breaks || round == 0 && (l.earlier != nil || len(l.effects) > 0)
+		if !moving && excess == 0 {
 			break
 		}
 	}
@@ -90,9 +94,9 @@ func blank(x []float64, breaks []rupture) {
 	}
 }
 
-// clip limits the spikes of x, and reports whether any was too high. Where the parts have an effect already, the
+// clip limits the spikes of x, and returns by how much in all. Where the parts have an effect already, the
 // limit is wider, so that an effect of any size is learned in a few rounds.
-func (p *parts) clip(x []float64) (clipped bool) {
+func (p *parts) clip(x []float64) (excess float64) {
 	const scatters, growth = 5, 3
 	c := newCompact(x, p.floor)
 	for k, spike := range c.spikes() {
@@ -101,14 +105,15 @@ func (p *parts) clip(x []float64) (clipped bool) {
 		if p.effect != nil {
 			limit += growth * math.Abs(p.seasons[0][i]+p.seasons[1][i]+p.effect[i])
 		}
-		x[i] += within(spike, limit) - spike
-		clipped = clipped || math.Abs(spike) > scatters*c.scatter
+		cut := spike - within(spike, limit)
+		x[i] -= cut
+		excess += math.Abs(cut)
 	}
-	return clipped
+	return excess
 }
 
-// clean sets the rest, and reports whether it had spikes.
-func (l *learner) clean(p *parts, outliers []rupture) bool {
+// clean sets the rest, and returns what clip took off it.
+func (l *learner) clean(p *parts, outliers []rupture) float64 {
 	p.rest = levelled{l.unexplained(p, slices.Concat(l.ruptures, outliers)), l.fresh()}
 	p.rest.fresh[l.changedRow] = true
 	clear(p.steps)

@@ -126,13 +126,14 @@ func (f *fitter) fitGroup(g *group) []*learner {
 	}
 	g.members = slices.DeleteFunc(g.members, func(l *learner) bool { return !taken(l) })
 	fresh := slices.DeleteFunc(slices.Clone(g.members), func(l *learner) bool { return l.x != nil })
-	chooseLinks(fresh)
+	rows := min(max(plenty/max(len(g.members), 1), leastRows), mostRows)
+	chooseLinks(fresh, rows)
 	parallel.Each(len(fresh), func(j int) { fresh[j].decompose() })
 	if f.dated {
 		shareProfiles(g.members)
 	}
 	shrinkDrifts(g.members)
-	each(func(l *learner) { l.prepare(min(max(plenty/len(g.members), leastRows), mostRows)) })
+	each(func(l *learner) { l.prepare(rows) })
 	fitRates(g.members)
 	each((*learner).finish)
 	return g.members

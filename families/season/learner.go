@@ -89,7 +89,8 @@ func (l *learner) describe(p *parts) {
 		l.breaks = append(l.breaks, accident{b.kind, steps[b.start], steps[b.end-1], size})
 	}
 	l.typical = newCompact(p.rest.x, p.floor).scatter
-	l.floor, l.inflation, l.alarm = 1e-3*l.typical, 1, leastAlarm
+	l.floor, l.alarm = 1e-3*l.typical, leastAlarm
+	l.inflation, l.ceiling = 1, math.Inf(1)
 	if !l.loose {
 		l.alarm = math.Inf(1)
 	}
@@ -111,7 +112,7 @@ const leastAlarm = 4
 
 // prepare gets ready to fit the rates to about so many rows, and chooses where their search starts.
 func (l *learner) prepare(rows int) {
-	const cycles, secondCycles, mostRows, clearly = 8, 4.5, 20000, 1
+	const cycles, secondCycles, mostRows, clearly = 8, 3, 10000, 1
 	rows = max(rows, int(cycles*l.first.period), int(min(secondCycles*l.second.period, mostRows)))
 	l.fitFrom = max(len(l.y)-rows, 0)
 	l.derive(l.dated)
@@ -174,6 +175,7 @@ func (l *learner) deviation() float64 { return math.Sqrt(math.Pi/2) * l.typical 
 
 // finish fixes the rates, and measures what they leave of all the training rows.
 func (l *learner) finish() {
+	const leastCeiling = 5
 	l.judgeWalk()
 	l.leavePast()
 	l.findOutset(l.logits)
@@ -181,16 +183,18 @@ func (l *learner) finish() {
 	l.fitFrom = 0
 	t := l.run(l.logits, false)
 	l.rates = l.logits.rates()
-	var taken, sizes, run float64
+	var taken, sizes, run, steepest float64
 	for k, r := range t.rows {
 		u := (r.x - r.mean) / r.scale
 		taken += l.temper(u, 1)
+		steepest = max(steepest, r.scale/r.widening/l.known[r.row].size/l.typical)
 		sizes += min(math.Abs(u), largestSize)
 		if k+shiftAfter <= len(t.rows) {
 			run = max(run, t.least(k, k+shiftAfter))
 		}
 	}
 	n := max(float64(len(t.rows)), 1)
+	l.ceiling = max(steepest, leastCeiling)
 	l.lean, l.alarm = taken/n, max(leastAlarm, 2*run)
 	for _, k := range []int{spreadWeight, surgeWeight} {
 		l.rates[k] = min(l.rates[k], bounds[k].high/max(sizes/n, 1))
@@ -201,7 +205,20 @@ func (l *learner) finish() {
 	l.grain = 0.4 * min(l.resolution, 2*l.typical*l.link.slope(l.middle))
 	l.driftDoubt = l.driftVariance / math.Pow(l.deviation(), 2)
 	l.inflation = l.optimism()
+	l.findKnee()
 	l.known, l.x, l.levels = nil, nil, nil
+}
+
+// findKnee puts the link's at the highest value, moved by all that the drift will yet add as it fades.
+func (l *learner) findKnee() {
+	if l.link.form == plain {
+		return
+	}
+	y := slices.Clone(l.y)
+	blank(y, l.ruptures)
+	highest := slices.Max(append(num.Observed(y), l.middle))
+	growth := max(l.drift, 0) * math.Pi * l.rows
+	l.link.knee, _ = l.link.restore(l.link.apply(highest)+growth, 0)
 }
 
 // optimism returns how much larger new errors are than those of the rows that were fitted. A parameter takes one
@@ -240,12 +257,26 @@ func (l *learner) judgeWalk() {
 }
 
 // leavePast makes a steady series without a table a plain regression with a constant scale. Its own past is then the
-// process's to describe, and shows in the graph.
+// process's to describe, and shows in the graph. So is that of a steady series with floods: in the recursion they
+// would multiply each other, and under a copula they keep to their marginal.
 func (l *learner) leavePast() {
-	if l.wanders || l.offsets || l.first.period > 0 {
+	const wild = 25
+	if l.wanders || l.offsets || l.first.period > 0 && (l.link.form != logarithm || l.largestResidual() < wild) {
 		return
 	}
-	for _, k := range []int{levelGain, slopeGain, swingWeight, firstLag, secondLag, spreadWeight, surgeWeight} {
+	for _, k := range []int{
+		levelGain, slopeGain, firstGain, secondGain, echoWeight, ringWeight, swingWeight, firstLag, secondLag,
+		spreadWeight, surgeWeight,
+	} {
 		l.logits.set(k, 0)
 	}
+}
+
+// largestResidual returns that of the rows that the rates were fitted to, in the data's units.
+func (l *learner) largestResidual() (largest float64) {
+	for _, r := range l.run(l.logits, false).rows {
+		mean, scale := l.link.restore(r.mean, r.scale)
+		largest = max(largest, (l.y[r.row]-mean)/scale)
+	}
+	return largest
 }

@@ -6,11 +6,14 @@ import (
 	"github.com/dcbn/dcbn/sdk/fastmath"
 )
 
-// link gives the scale x on which the level and the seasons of a series y add up.
+// link gives the scale x on which the level and the seasons of a series y add up. Below 0 it goes on in a line.
 type link struct {
 	form form
 	// offset is the c that keeps the link smooth at zero.
 	offset float64
+	// knee, if set, is the y beyond which the link goes on in a line. The data show errors that grow with the
+	// level only as far as they reach. Further up the level walks as freely, by steps that grow no more.
+	knee float64
 }
 
 type form int
@@ -18,9 +21,9 @@ type form int
 const (
 	// plain is x = y.
 	plain form = iota
-	// root is x = ±(√(|y| + c) − √c), which suits counts and interest rates.
+	// root is x = √(y + c) − √c, which suits counts and interest rates.
 	root
-	// logarithm is x = ±log(1 + |y|/c), for a series that grows by a share of itself.
+	// logarithm is x = log(1 + y/c), for a series that grows by a share of itself.
 	logarithm
 )
 
@@ -28,13 +31,17 @@ func (k link) apply(y float64) float64 {
 	switch {
 	case k.form == plain || math.IsNaN(y):
 		return y
+	case k.knee > 0 && y > k.knee:
+		return k.apply(k.knee) + (y-k.knee)/k.slope(k.knee)
+	case y < 0:
+		return y / k.slope(0)
 	case k.form == root:
-		return math.Copysign(math.Sqrt(math.Abs(y)+k.offset)-math.Sqrt(k.offset), y)
+		return math.Sqrt(y+k.offset) - math.Sqrt(k.offset)
 	}
-	return math.Copysign(fastmath.Log1p(math.Abs(y)/k.offset), y)
+	return fastmath.Log1p(y / k.offset)
 }
 
-// slope returns dy/dx at y.
+// slope returns dy/dx at a y up to the knee.
 func (k link) slope(y float64) float64 {
 	switch k.form {
 	case root:
@@ -49,15 +56,22 @@ func (k link) slope(y float64) float64 {
 // restore turns a mean and a scale of x into those of y, to first order. So y is linear in its residual, and has a
 // mean wherever that has one, which the exponential of a heavy tail would not.
 func (k link) restore(mean, scale float64) (float64, float64) {
-	const ceiling = 200 // keeps an endless simulation of growth finite
+	const ceiling = 200 // keeps the exponential finite
+	if mean < 0 {
+		return mean * k.slope(0), scale * k.slope(0)
+	}
+	var y float64
 	switch k.form {
 	case root:
-		r := math.Abs(mean) + math.Sqrt(k.offset)
-		return math.Copysign(r*r-k.offset, mean), 2 * r * scale
+		r := mean + math.Sqrt(k.offset)
+		y = r*r - k.offset
 	case logarithm:
-		slope := k.offset * fastmath.Exp(min(math.Abs(mean), ceiling))
-		return math.Copysign(slope-k.offset, mean), scale * slope
+		y = k.offset * (fastmath.Exp(min(mean, ceiling)) - 1)
 	default:
 		return mean, scale
 	}
+	if k.knee > 0 && y > k.knee {
+		return k.knee + k.slope(k.knee)*(mean-k.apply(k.knee)), scale * k.slope(k.knee)
+	}
+	return y, scale * k.slope(y)
 }

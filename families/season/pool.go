@@ -26,10 +26,10 @@ const centreSpread, usualSpread = 1.0, 0.45
 // fitRates fits those of a group of series. Each pool learns its centre and its spreads from some of its members.
 // The others start there, and take as many steps of their own as the size of the group allows.
 func fitRates(group []*learner) {
-	const enough, rounds, cellsForStep = 32, 5, 400000
+	const enough, rounds, cellsForStep, rowsForSeries, settled = 32, 5, 400000, 50, 0.002
 	cells := 0
 	for _, l := range group {
-		cells += len(l.y) - l.fitFrom
+		cells += len(l.y) - l.fitFrom + rowsForSeries
 	}
 	for _, p := range newPools(group) {
 		some := make([]*learner, min(len(p.members), enough))
@@ -37,7 +37,9 @@ func fitRates(group []*learner) {
 			some[k] = p.members[k*len(p.members)/len(some)]
 		}
 		for range rounds {
-			p.improve(some)
+			if p.improve(some) < settled {
+				break
+			}
 		}
 		parallel.Each(len(p.members), func(j int) {
 			l := p.members[j]
@@ -69,11 +71,16 @@ func newPools(learners []*learner) (pools []*pool) {
 	return pools
 }
 
-// improve takes a step of Fisher scoring for some members.
-func (p *pool) improve(members []*learner) {
+// improve takes a step of Fisher scoring for some members, and returns what that gained for each row.
+func (p *pool) improve(members []*learner) float64 {
 	parallel.Each(len(members), func(j int) { members[j].score() })
 	p.update(members)
-	parallel.Each(len(members), func(j int) { members[j].step() })
+	gains, rows := make([]float64, len(members)), 0
+	parallel.Each(len(members), func(j int) { gains[j] = members[j].step() })
+	for _, l := range members {
+		rows += len(l.y) - l.fitFrom
+	}
+	return num.Sum(gains) / float64(rows)
 }
 
 // penalty returns minus the log prior of some logits.

@@ -149,7 +149,7 @@ func (s *series) struck(h *header, residual float64) bool {
 
 // learnTrend shares a row's distance from its base among what is in doubt, and returns the deviation that is left.
 func (s *series) learnTrend(st *state, at *place, distance float64) float64 {
-	const settled = 1e-4
+	const settled = 2e-3
 	h := st.header
 	variance := 1 + h[levelDoubt]
 	if !s.phased && h[levelDoubt] < unknown { // a first value defines the level, whatever its slot
@@ -222,6 +222,9 @@ func (s *series) learnScale(st *state, at *place, f *prediction, size float64) {
 		return
 	}
 	size = within(size, largestSize)
+	if now := f.calm * (1 + r[surgeWeight]*(h[surge]-1)) / (h[usual] * at.size); size*now > s.ceiling {
+		size = s.ceiling / now
+	}
 	h[surge] += r[surgeGain] * (size*(1+r[surgeWeight]*(h[surge]-1)) - h[surge])
 	gain := r[spreadGain]
 	if !s.phased && s.first.period > 0 {

@@ -23,10 +23,10 @@ type offer struct {
 // regress selects the terms of the series, and reports whether it has or had any. The regressors are whitened as
 // the rest is, and lose what the tables would take of them.
 func (l *learner) regress(p *parts) bool {
-	const mostRows = 100000
+	const mostRows, errors = 100000, 3.5
 	offers := slices.Concat(l.offerWaves(), l.offerInputs(), l.offerHolidays())
 	days := len(l.dates.Days) > 0 && l.periods != noPeriods && l.rows*l.dates.Stride() > 2*manySlots
-	if len(offers) == 0 && !days {
+	if len(offers)+len(l.effects) == 0 && !(days && l.keepsDays(p.rest.x, p.rest.x, math.Inf(1), errors)) {
 		return false
 	}
 	first := max(len(l.y)-mostRows, 0)
@@ -41,7 +41,8 @@ func (l *learner) regress(p *parts) bool {
 	}
 	n := rest.noises()[0]
 	s := rest.smoother(n.gain)
-	whiten := func(x []float64) []float64 { return l.acrossSlots(s.forget(s.deviations(x), n.memory), s, rows) }
+	acrossSlots := l.acrossSlots(s, rows)
+	whiten := func(x []float64) []float64 { return acrossSlots(s.forget(s.deviations(x), n.memory)) }
 	y := whiten(floats.AddTo(make([]float64, len(rest.x)), rest.x, p.effect[first:]))
 	if days {
 		offers = append(offers, l.offerDays(y, math.Sqrt(n.squares/n.free), rows)...)
@@ -77,25 +78,32 @@ func (l *learner) regress(p *parts) bool {
 	return had || len(l.effects) > 0
 }
 
-// acrossSlots takes the mean of each slot of the longer table out of whitened rows, in place.
-func (l *learner) acrossSlots(x []float64, s smoother, rows *terms.Rows) []float64 {
+// acrossSlots returns a function that takes the mean of each slot of the longer table out of whitened rows, in place.
+func (l *learner) acrossSlots(s smoother, rows *terms.Rows) func([]float64) []float64 {
 	period := max(l.first.period, l.second.period)
 	if period == 0 {
+		return func(x []float64) []float64 { return x }
+	}
+	n := slots(period)
+	places, counts := make([]int, len(rows.Steps)), make([]float64, n+1)
+	for i, step := range rows.Steps {
+		places[i] = n // which holds the rows that count for nothing
+		if s.weights[i] > 0 {
+			places[i] = slot(step, period, n)
+		}
+		counts[places[i]]++
+	}
+	return func(x []float64) []float64 {
+		means := make([]float64, n+1)
+		for i, at := range places {
+			means[at] += x[i]
+		}
+		floats.Div(means, counts)
+		for i, at := range places {
+			x[i] -= means[at]
+		}
 		return x
 	}
-	sums := make([][2]float64, slots(period))
-	for i, step := range rows.Steps {
-		if sum := &sums[slot(step, period, len(sums))]; s.weights[i] > 0 {
-			sum[0] += x[i]
-			sum[1]++
-		}
-	}
-	for i, step := range rows.Steps {
-		if sum := &sums[slot(step, period, len(sums))]; s.weights[i] > 0 {
-			x[i] -= sum[0] / sum[1]
-		}
-	}
-	return x
 }
 
 // price is BIC's, for one regressor.

@@ -81,19 +81,20 @@ func (l *learner) score() {
 	}
 }
 
-// step moves the logits toward their target, as far as that improves the posterior.
-func (l *learner) step() {
+// step moves the logits toward their target, as far as that improves the posterior, and returns by how much.
+func (l *learner) step() float64 {
 	const longest = 1.5
 	least := l.tangent.loss + l.pool.penalty(&l.logits)
+	l.tangent = nil
 	for _, share := range []float64{1, 0.4, 0.1} {
 		at := l.logits
 		for k := range at {
 			at[k] += share * within(l.target[k]-at[k], longest)
 		}
-		if l.run(at, true).loss()+l.pool.penalty(&at) < least {
+		if loss := l.run(at, true).loss() + l.pool.penalty(&at); loss < least {
 			l.logits = at
-			break
+			return least - loss
 		}
 	}
-	l.tangent = nil
+	return 0
 }

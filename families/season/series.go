@@ -37,6 +37,8 @@ type series struct {
 	// typical is the mean size of an error, and floor the least scale. grain is the least scale in the data's own
 	// units, a share of their resolution.
 	typical, floor, grain float64
+	// ceiling is the largest error, over the typical, that the scale takes in: the largest scale of the training rows.
+	ceiling float64
 	// alarm is the size, in scales, of the errors that make a shift in level if they come in a row.
 	alarm float64
 	// inflation is how much larger errors are after the training rows, to which all of the above was fitted.
@@ -111,8 +113,8 @@ func slot(step, period float64, n int) int {
 func (s *series) fields(c *codec.Codec) {
 	codec.Whole(c, &s.link.form)
 	c.Flags(&s.loose)
-	c.Numbers(&s.link.offset, &s.changed, &s.start, &s.end, &s.rows, &s.outset, &s.outcome, &s.reach, &s.drift,
-		&s.driftDoubt, &s.typical, &s.floor, &s.grain, &s.alarm, &s.inflation, &s.lean,
+	c.Numbers(&s.link.offset, &s.link.knee, &s.changed, &s.start, &s.end, &s.rows, &s.outset, &s.outcome, &s.reach,
+		&s.drift, &s.driftDoubt, &s.typical, &s.floor, &s.grain, &s.ceiling, &s.alarm, &s.inflation, &s.lean,
 		&s.first.period, &s.first.strength, &s.second.period, &s.second.strength)
 	for k := range s.rates {
 		c.Numbers(&s.rates[k])
@@ -152,7 +154,7 @@ func (s *series) estrange(dated bool) {
 	const smaller = 1000 // as it may be
 	s.stranger, s.loose = true, true
 	s.driftDoubt += s.drift * s.drift / (s.typical * s.typical)
-	s.drift = 0
+	s.drift, s.link.knee = 0, 0
 	s.breaks, s.earlier = nil, nil
 	s.idle = make([]float64, len(s.idle))
 	s.floor /= smaller

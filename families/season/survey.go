@@ -88,15 +88,17 @@ func modeShare(sorted []float64) float64 {
 // judge decides whether the series, one of so many, needs the filter. One that shows no season or level is
 // decomposed only if it may hold a break or an effect.
 func (l *learner) judge(f *fitter, lenient bool, among int) {
+	const limit, errors = 3.5, 5.5
 	l.lenient = lenient
 	l.wanders = l.isWandering(l.roughness)
 	l.wanted = len(l.cycles)+len(l.zeroRuns) > 0 || l.wanders || l.offsets
 	switch imposed := f.periods != findPeriods && f.periods != noPeriods; {
 	case l.flag || !imposed && !l.suits():
 		l.wanted = false
-	case !l.wanted && (l.far || len(l.lines)+len(f.exogenous)+len(f.holidays) > 0 || l.keepsDays()):
+	case l.wanted:
+	case l.far || len(l.lines)+len(f.exogenous)+len(f.holidays) > 0 || l.keepsDays(l.y, l.clipped, limit, errors):
 		l.entry = math.Log(float64(among) / falseAlarm)
-		chooseLinks([]*learner{l})
+		chooseLinks([]*learner{l}, len(l.y))
 		l.decompose()
 		l.wanted = len(l.effects)+len(l.breaks) > 0
 	}
@@ -136,18 +138,18 @@ func (l *learner) suits() bool {
 
 func (l *learner) support() sdk.Support { return l.training.Supports[l.variable] }
 
-// keepsDays reports whether some day of the month or of the year stands out time after time.
-func (l *learner) keepsDays() bool {
-	const limit, errors = 3.5, 5.5
+// keepsDays reports whether x stands out on some day of the month or of the year, time after time, by so many
+// standard errors. No row counts for more than limit. tame is x without its wildest values.
+func (l *learner) keepsDays(x, tame []float64, limit, errors float64) bool {
 	if len(l.dates.Days) == 0 || l.periods == noPeriods {
 		return false
 	}
-	mean, deviation := num.MeanDeviation(num.Observed(l.clipped))
-	memory := num.Autocorrelation(l.clipped, mean, deviation*deviation, 1)
+	mean, deviation := num.MeanDeviation(num.Observed(tame))
+	memory := num.Autocorrelation(tame, mean, deviation*deviation, 1)
 	deviation *= math.Sqrt(1 - memory*memory)
-	z := make([]float64, len(l.y))
+	z := make([]float64, len(x))
 	for i := 1; i < len(z); i++ {
-		z[i] = within((l.y[i]-mean-memory*(l.clipped[i-1]-mean))/deviation, limit)
+		z[i] = within((x[i]-mean-memory*(tame[i-1]-mean))/deviation, limit)
 	}
 	return terms.Recurring(z, l.clock, errors) != nil
 }
