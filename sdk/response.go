@@ -4,8 +4,8 @@ package sdk
 // both sides. Over a gap it widens its scale as its response implies: k rows after the last value, by
 // √(ψ₀² + … + ψₖ₋₁²). dcbn measures the response of any other filter. Respond may be called concurrently.
 type Responder interface {
-	// Respond returns a Response of so many rows for each of the filter's variables.
-	Respond(p Params, rows int) ([]Response, error)
+	// Respond returns a Response of so many rows for each of the filter's variables, in a recording as in [Known].
+	Respond(p Params, recording string, rows int) ([]Response, error)
 }
 
 // Response is what an error does to a variable's later values, once the filter has settled.

@@ -3,7 +3,7 @@ package season
 import "github.com/dcbn/dcbn/sdk"
 
 // Respond implements sdk.Responder.
-func (Filter) Respond(p sdk.Params, rows int) ([]sdk.Response, error) {
+func (Filter) Respond(p sdk.Params, recording string, rows int) ([]sdk.Response, error) {
 	if migrated(p) {
 		return nil, sdk.ErrUnsupported
 	}
@@ -13,7 +13,7 @@ func (Filter) Respond(p sdk.Params, rows int) ([]sdk.Response, error) {
 	}
 	responses := make([]sdk.Response, len(m.columns))
 	for j := range responses {
-		s, err := m.series(j, "")
+		s, err := m.series(j, recording)
 		if err != nil {
 			return nil, err
 		}

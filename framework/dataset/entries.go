@@ -28,6 +28,7 @@ func (s *Set) entries() (all []entry) {
 			names[name] = true
 		}
 	}
+	all = make([]entry, 0, len(names)*s.Rows()+len(s.omitted))
 	for name := range names {
 		for _, span := range s.recordings() {
 			all = s.appendEntries(all, name, span)

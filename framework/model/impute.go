@@ -90,7 +90,7 @@ func (ask Guessing) sequence(ctx context.Context, from *Paths, y [][]float64, ad
 			}
 		}
 	}
-	s, err := newSmoother(from, y, summed, 0)
+	s, err := newSmoother(from, y, summed)
 	if err != nil {
 		return nil, err
 	}
@@ -102,9 +102,6 @@ func (ask Guessing) sequence(ctx context.Context, from *Paths, y [][]float64, ad
 		return ask.sample(ctx, s, n, advance)
 	}
 	if err := s.solve(ctx, func(cells int) { advance(cells * solvingEffort) }); err != nil {
-		return nil, err
-	}
-	if err := s.rehearse(ctx, y, summed); err != nil {
 		return nil, err
 	}
 	return ask.describe(ctx, s, advance)
@@ -164,7 +161,7 @@ func (ask Guessing) particles(s *smoother) (int, error) {
 		if r == nil {
 			continue
 		}
-		if r.summed || num.Dot(r.memory, r.memory) > 1+faint || m.Depth() > 0 && longestGap(r.known) > longest {
+		if r.summed || num.Dot(r.kernel, r.kernel) > 1+faint || m.Depth() > 0 && longestGap(r.known) > longest {
 			return 0, nil
 		}
 		gaps += len(r.known) - len(num.Observed(r.known))

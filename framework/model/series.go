@@ -31,26 +31,27 @@ type series struct {
 	// residuals are equally likely, and centre and spread are their mean and deviation.
 	residuals      []float64
 	centre, spread float64
-	// kernel[k] is how much a value moves the error k rows later, both counted in their
-	// rows' unit. memory is the same for x, or nil if no filter's mean depends on x.
-	kernel, memory, unit []float64
+	// kernel[k] is how much a value moves the error k rows later, both counted in their rows' unit.
+	kernel, unit []float64
+	// remembered says that the filters' means depend on the gaps, and widens that their scales allowed for that.
+	remembered, widens bool
 	// alone is 1 for a cell that stands alone, and falls to 0 as it hangs on gaps.
 	alone []float64
 	// shift is that of the variable's ties.
 	shift []float64
-	// widening, if set, multiplies the deviation of each gap (rehearse.go).
-	widening []float64
 }
 
+// plainRows are the means and the scales of a variable without a filter, which all series share.
+type plainRows struct{ zeros, ones []float64 }
+
 // newSeries starts from what the filters predicted as they passed over the gaps.
-func newSeries(v *margin.Variable, y []float64, summed bool, passed margin.Rows) (*series, error) {
-	rows := len(y)
+func newSeries(v *margin.Variable, y []float64, summed bool, passed margin.Rows, plain plainRows) (*series, error) {
 	r := &series{
 		variable: v, known: y, y: slices.Clone(y), summed: summed, passed: passed,
-		kernel: []float64{1}, unit: slices.Repeat([]float64{1}, rows),
+		kernel: []float64{1}, unit: plain.ones,
 	}
 	if passed.Mean == nil {
-		r.passed.Mean, r.passed.Scale = make([]float64, rows), r.unit
+		r.passed.Mean, r.passed.Scale = plain.zeros, plain.ones
 	}
 	r.scale = r.passed.Scale
 	r.residuals = make([]float64, len(bulk))
@@ -100,44 +101,39 @@ func interpolate(y []float64) {
 	num.Fill(y[before+1:], y[max(before, 0)])
 }
 
-// present returns the column for the present values. A filter took each gap to be as
-// it had predicted, so its later means move by the kernel times the difference.
-func (r *series) present() margin.Rows {
-	c := margin.Rows{X: r.y, Mean: slices.Clone(r.passed.Mean), Scale: r.scale, Steps: r.passed.Steps}
+// present returns a copy of the present values, in the model's units.
+func (r *series) present() []float64 {
 	if r.summed {
-		c.X = differences(r.y)
+		return differences(r.y)
 	}
-	for i, value := range r.passed.X {
-		if !math.IsNaN(value) || math.IsNaN(c.X[i]) {
-			continue
-		}
-		difference := (c.X[i] - r.passed.Mean[i]) / r.unit[i]
-		for k := 1; k < min(len(r.memory), len(c.X)-i); k++ {
-			c.Mean[i+k] -= r.memory[k] * difference * r.unit[i+k]
-		}
+	return slices.Clone(r.y)
+}
+
+// trust is 1, or less for a value so far from what the filters expected across a gap that it is no guide to that gap.
+func (r *series) trust(row int) float64 {
+	const far = 4
+	if !r.widens || r.summed {
+		return 1
 	}
-	c.Residual = floats.SubTo(make([]float64, len(c.X)), c.X, c.Mean)
-	floats.Div(c.Residual, c.Scale)
-	if !r.variable.Filtered {
-		c.Mean, c.Scale = nil, nil
-	}
-	return c
+	straight := (r.passed.Residual[row] - r.centre) / r.spread
+	return min(far*far/(straight*straight), 1)
 }
 
 // response completes the kernel, and returns how the scores follow from the gaps.
 func (r *series) response() kalman.Response {
-	if r.memory != nil {
-		r.kernel = r.memory
-	}
 	if r.summed {
 		r.kernel = append(slices.Clone(r.kernel), 0)
 		floats.Sub(r.kernel[1:], slices.Clone(r.kernel[:len(r.kernel)-1]))
+	}
+	if len(r.kernel) == 1 && !r.variable.Filtered { // every cell stands alone, and counts the same
+		return kalman.Response{Kernel: []float64{1 / r.spread}}
 	}
 	later := num.Dot(r.kernel[1:], r.kernel[1:])
 	hanging, gain := make([]float64, len(r.y)), make([]float64, len(r.y))
 	for i, value := range r.known {
 		gain[i] = r.unit[i] / (r.scale[i] * r.spread)
 		if !math.IsNaN(value) {
+			gain[i] *= r.trust(i)
 			continue
 		}
 		hanging[i] += later
@@ -161,8 +157,8 @@ func (r *series) response() kalman.Response {
 	return kalman.Response{Kernel: r.kernel, Gain: gain}
 }
 
-// score sets z for the present values.
-func (r *series) score(z []float64) (err error) {
+// score sets z for the present values, of which the filters predict the mean.
+func (r *series) score(z, mean []float64) (err error) {
 	if len(r.kernel) == 1 { // the gaps move no other score
 		for i, value := range r.known {
 			if math.IsNaN(value) {
@@ -171,12 +167,18 @@ func (r *series) score(z []float64) (err error) {
 		}
 		return nil
 	}
-	c := r.present()
+	c := margin.Rows{X: r.present(), Steps: r.passed.Steps}
+	if c.Residual = c.X; mean != nil {
+		c.Mean, c.Scale = mean, r.scale
+		c.Residual = floats.SubTo(make([]float64, len(mean)), c.X, mean)
+		floats.Div(c.Residual, c.Scale)
+	}
 	_, err = r.variable.Score(c, z, nil)
 	for i, e := range c.Residual {
 		if straight := (e - r.centre) / r.spread; math.IsNaN(r.known[i]) {
 			z[i] = straight
 		} else if r.alone[i] < 1 {
+			straight *= r.trust(i)
 			z[i] = straight + r.alone[i]*(z[i]-straight)
 		}
 	}
@@ -198,10 +200,6 @@ func (r *series) values(points []point) ([]float64, error) {
 	v := r.variable
 	z, straight := make([]float64, len(points)), make([]float64, len(points))
 	for k, p := range points {
-		if r.widening != nil {
-			p.deviation *= r.widening[p.row]
-			points[k] = p
-		}
 		own := p.deviation * r.unit[p.row] / (r.scale[p.row] * r.spread)
 		if z[k] = p.score + p.offset*own; len(r.kernel) > 1 {
 			// A straight score may lie far out, where no true one would.

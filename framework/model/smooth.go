@@ -18,10 +18,9 @@ import (
 
 // smoother finds the distribution of the gaps of one sequence, given all its values.
 //
-// The filters pass over the gaps as usual, and it measures how their predictions respond
-// to a value (response.go). A gap then moves the scores of later rows linearly, so under
-// a Gaussian process the gaps are jointly normal (kalman.Field). That is exact for a
-// linear process without ties, if no filter's prediction depends on a gap.
+// The filters pass over the gaps as usual, and declare how their predictions respond to a value (response.go). A gap
+// then moves the scores of later rows linearly, so under a Gaussian process the gaps are jointly normal (kalman.Field).
+// That is exact for a linear process without ties, under linear filters.
 type smoother struct {
 	model *Model
 	// from is the path before the first row.
@@ -34,7 +33,6 @@ type smoother struct {
 	ties   []sdk.Ties
 	// series holds the free variables that have gaps, and nil for any other.
 	series []*series
-	length int
 
 	field *kalman.Field
 	// deviations are those of the field's cells, in their series' units.
@@ -42,10 +40,9 @@ type smoother struct {
 }
 
 // newSmoother takes the values y. Where summed is set, the model is of their differences.
-// length is that of the kernels, or 0 for one that suits the gaps.
-func newSmoother(from *Paths, y [][]float64, summed []bool, length int) (*smoother, error) {
+func newSmoother(from *Paths, y [][]float64, summed []bool) (*smoother, error) {
 	m := from.model
-	s := &smoother{model: m, from: from, x: slices.Clone(y), series: make([]*series, len(y)), length: length}
+	s := &smoother{model: m, from: from, x: slices.Clone(y), series: make([]*series, len(y))}
 	clock := *from
 	s.steps = clock.tick(len(y[0]))
 	for j := range y {
@@ -53,14 +50,14 @@ func newSmoother(from *Paths, y [][]float64, summed []bool, length int) (*smooth
 			s.x[j] = differences(y[j])
 		}
 	}
-	passed, err := s.predict(s.x)
+	err := s.pass()
 	if err != nil {
 		return nil, err
 	}
-	s.passed = passed
-	if s.z, s.ties, err = m.standardize(s.x, passed, s.steps, nil); err != nil {
+	if s.z, s.ties, err = m.standardize(s.x, s.passed, s.steps, nil); err != nil {
 		return nil, err
 	}
+	plain := plainRows{make([]float64, len(s.steps)), slices.Repeat([]float64{1}, len(s.steps))}
 	for _, j := range m.free {
 		if summed[j] {
 			s.z[j][0] = 0 // no change leads to the first row
@@ -68,12 +65,13 @@ func newSmoother(from *Paths, y [][]float64, summed []bool, length int) (*smooth
 		if !num.HasNaN(y[j]) {
 			continue
 		}
-		if s.series[j], err = newSeries(&m.Variables[j], y[j], summed[j], columnOf(passed, j, s.x, s.steps)); err != nil {
+		s.series[j], err = newSeries(&m.Variables[j], y[j], summed[j], columnOf(s.passed, j, s.x, s.steps), plain)
+		if err != nil {
 			return nil, err
 		}
 		s.series[j].shift = s.ties[j].Shift
 	}
-	return s, s.measure()
+	return s, s.respond()
 }
 
 func differences(y []float64) []float64 {
@@ -83,8 +81,42 @@ func differences(y []float64) []float64 {
 	return x
 }
 
-func (s *smoother) predict(x [][]float64) (chain.Prediction, error) {
-	return s.model.chain.Predict(s.states(), x, s.steps)
+// predict runs the filters over x, and gives visit what they predict of each block of rows. Blocks keep the filters'
+// own tables small.
+func (s *smoother) predict(x [][]float64, visit func(start int, block chain.Prediction)) error {
+	const rows = 1 << 14
+	states := s.states()
+	for start := 0; start < len(s.steps); start += rows {
+		end := min(start+rows, len(s.steps))
+		block, err := s.model.chain.Predict(states, num.Rows(x, start, end), s.steps[start:end])
+		if err != nil {
+			return err
+		}
+		visit(start, block)
+	}
+	return nil
+}
+
+// pass sets what the filters predict as they pass over the gaps.
+func (s *smoother) pass() error {
+	p := chain.Unfiltered(s.x)
+	for j, v := range s.model.Variables {
+		if v.Filtered {
+			own := num.Columns(3, len(s.steps))
+			p.Mean[j], p.Scale[j] = own[0], own[1]
+			p.Residual[j] = own[2]
+		}
+	}
+	s.passed = p
+	return s.predict(s.x, func(start int, block chain.Prediction) {
+		for j, mean := range block.Mean {
+			if mean != nil {
+				copy(p.Mean[j][start:], mean)
+				copy(p.Scale[j][start:], block.Scale[j])
+				copy(p.Residual[j][start:], block.Residual[j])
+			}
+		}
+	})
 }
 
 func (s *smoother) states() [][]float64 {
@@ -139,13 +171,17 @@ func (s *smoother) solve(ctx context.Context, advance func(cells int)) error {
 	return s.descend()
 }
 
-// descend steps to the mode: at once, but for the bend of the scores near a gap.
+// descend steps to the mode. One step reaches it if no gap moves another score. Otherwise the filters run again over the
+// filled values, since they are only nearly linear.
 func (s *smoother) descend() error {
 	const steps = 3
+	moving := slices.ContainsFunc(s.series, func(r *series) bool { return r != nil && len(r.kernel) > 1 })
 	for round := 0; ; round++ {
-		err := s.each(func(j int, r *series) error { return r.score(s.z[j]) })
-		straight := !slices.ContainsFunc(s.series, func(r *series) bool { return r != nil && len(r.kernel) > 1 })
-		if err != nil || round == steps || round == 1 && straight {
+		means, err := s.means(round > 0)
+		if err == nil {
+			err = s.each(func(j int, r *series) error { return r.score(s.z[j], means[j]) })
+		}
+		if err != nil || round == steps || round == 1 && !moving {
 			return err
 		}
 		for k, step := range s.field.Step(freeOf(s.model, s.z)) {
@@ -154,6 +190,28 @@ func (s *smoother) descend() error {
 			r.y[c.Row] += step * r.unit[c.Row]
 		}
 	}
+}
+
+// means returns what the filters predict, given the gaps that they remember if those are filled.
+func (s *smoother) means(filled bool) ([][]float64, error) {
+	x, means := slices.Clone(s.x), slices.Clone(s.passed.Mean)
+	remembered := func(r *series) bool { return r != nil && r.remembered }
+	if !filled || !slices.ContainsFunc(s.series, remembered) {
+		return means, nil
+	}
+	for j, r := range s.series {
+		if remembered(r) {
+			x[j], means[j] = r.present(), make([]float64, len(s.steps))
+			r.variable.Confine(x[j])
+		}
+	}
+	return means, s.predict(x, func(start int, block chain.Prediction) {
+		for j, r := range s.series {
+			if remembered(r) {
+				copy(means[j][start:], block.Mean[j])
+			}
+		}
+	})
 }
 
 // values calls visit with each gap's values at some numbers of deviations from its

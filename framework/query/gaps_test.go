@@ -93,26 +93,25 @@ func TestALongGapInSeasonalCountsKeepsTheSeasonAndIsCovered(t *testing.T) {
 	check.Near(t, "coverage", covered, 0.9, 0.07)
 }
 
-// A filter that knows no memory beyond one row is far too sure of a long gap in a series that has it.
-func TestIntervalsWidenWhereTheModelIsTooSureOfLongGaps(t *testing.T) {
-	smooth := walk(3000)
-	for i, sum := 0, 0.0; i < 2999; i++ {
-		sum = 0.8*sum + smooth.Columns[0][i+1] - smooth.Columns[0][i]
-		smooth.Columns[0][i] = sum
+// The filter declares no response, as a plugin's may not. Given its neighbours, a value of an autoregression has the
+// mean φ·(before + after)/(1 + φ²) and the variance 1/(1 + φ²).
+func TestAGapIsFilledThroughAFilterThatDeclaresNothing(t *testing.T) {
+	const phi = 0.8
+	x, random := make([]float64, 3000), num.Random(1, 0)
+	for i := 1; i < len(x); i++ {
+		x[i] = phi*x[i-1] + random.NormFloat64()
 	}
-	for i := 1; i < 2999; i++ {
-		smooth.Columns[0][i] += smooth.Columns[0][i-1]
-	}
-	smooth = smooth.Take(dataset.Span{End: 2999})
+	set := dataset.New([]string{"x"}, [][]float64{x})
 	config := dcbn.Config{Plain: true, Filters: []dcbn.Choice{dcbn.Choice{Name: "garch"}.Set("order", 1)}}
-	m := check.Must(dcbn.Fit(t.Context(), walk(3000), config))
-	gaps, covered := check.Must(query.Impute(t.Context(), m, hide(smooth, 0, 15, 60), query.Imputation{})), 0.0
+	m := check.Must(dcbn.Fit(t.Context(), set, config))
+	gaps := check.Must(query.Impute(t.Context(), m, hide(set, 0, 1, 60), query.Imputation{}))
+	var miss, width float64
 	for _, g := range gaps {
-		if x := smooth.Columns[0][g.Row]; x >= g.Quantiles[0] && x <= g.Quantiles[2] {
-			covered++
-		}
+		miss += math.Abs(g.Quantiles[1]-phi*(x[g.Row-1]+x[g.Row+1])/(1+phi*phi)) / float64(len(gaps))
+		width += (g.Quantiles[2] - g.Quantiles[0]) / (2 * z95) / float64(len(gaps))
 	}
-	check.Near(t, "coverage", covered/float64(len(gaps)), 0.9, 0.08)
+	check.Near(t, "distance from the mean", miss, 0, 0.08)
+	check.Near(t, "deviation", width, 1/math.Sqrt(1+phi*phi), 0.08)
 }
 
 func TestParticlesFillAGapByACurvedDependence(t *testing.T) {

@@ -116,6 +116,9 @@ func (s *Sampler) Sweep(z [][]float64, cells []Cell, sweeps int, random *rand.Ra
 // balanced returns the noise of a cell with the better sign. own stands for the innovations of the cell's own row.
 func (s *Sampler) balanced(noise float64, key [2]int, own []float64, innovations [][]float64, row int) float64 {
 	around, d := [3][]float64{own}, len(own)
+	if 2*d > len(innovations) { // no variable has enough cells to gain by it
+		return noise
+	}
 	if lags := s.process.Lags; len(lags) > 0 && row >= lags[0] && row+lags[0] < len(innovations) {
 		around[1], around[2] = innovations[row-lags[0]], innovations[row+lags[0]]
 	}

@@ -23,7 +23,7 @@ type Response struct {
 func (c Chain) Responses(rows int, step float64) ([]Response, error) {
 	all := make([]Response, len(c.Supports))
 	for _, f := range c.Filters {
-		own, declared, err := f.respond(rows, step, len(c.Exogenous))
+		own, declared, err := c.respond(f, rows, step)
 		if err != nil {
 			return nil, f.wrap(err)
 		}
@@ -43,21 +43,21 @@ func (c Chain) Responses(rows int, step float64) ([]Response, error) {
 	return all, nil
 }
 
-func (f *Filter) respond(rows int, step float64, exogenous int) (all []sdk.Response, declared bool, err error) {
+func (c Chain) respond(f *Filter, rows int, step float64) (all []sdk.Response, declared bool, err error) {
 	if responder, ok := f.family.(sdk.Responder); ok {
-		if all, err = responder.Respond(f.Params, rows); err == nil && len(all) != len(f.Variables) {
+		if all, err = responder.Respond(f.Params, c.Context.Recording, rows); err == nil && len(all) != len(f.Variables) {
 			err = errors.New("its responses do not match its variables")
 		}
 		if !errors.Is(err, sdk.ErrUnsupported) {
 			return all, true, err
 		}
 	}
-	all, err = f.measure(rows, step, exogenous)
+	all, err = c.measure(f, rows, step)
 	return all, false, err
 }
 
 // measure simulates two paths that settle alike, differ in one error, and then have none.
-func (f *Filter) measure(rows int, step float64, exogenous int) ([]sdk.Response, error) {
+func (c Chain) measure(f *Filter, rows int, step float64) ([]sdk.Response, error) {
 	const settling, paths = 100, 2
 	size := paths * (settling + rows)
 	residual, steps := make([]float64, size), make([]float64, size)
@@ -72,7 +72,7 @@ func (f *Filter) measure(rows int, step float64, exogenous int) ([]sdk.Response,
 	r := &sdk.Run{
 		States: num.Copies(f.start, paths), Residual: slices.Repeat([][]float64{residual}, d),
 		X: num.Columns(d, size), Mean: num.Columns(d, size), Scale: num.Columns(d, size),
-		Known: sdk.Known{Steps: steps, Exogenous: num.Columns(exogenous, size)},
+		Known: sdk.Known{Steps: steps, Exogenous: num.Columns(len(c.Exogenous), size), Recording: c.Context.Recording},
 	}
 	err := f.family.Advance(f.Params, r)
 	all := make([]sdk.Response, d)
@@ -107,7 +107,11 @@ func (r Response) Kernel() []float64 {
 		sum += kernel[k]
 		squares += kernel[k] * kernel[k]
 		if math.Abs(sum) > faint || squares > faint*faint {
-			return kernel[:k+1]
+			kernel = kernel[:k+1]
+			if total := num.Sum(kernel); total < 0 { // by which a long gap would explode
+				floats.Scale(1/(1-total), kernel[1:])
+			}
+			return kernel
 		}
 	}
 	return kernel[:1]
