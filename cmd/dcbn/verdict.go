@@ -98,8 +98,15 @@ func printForecasts(o *hindcast.Outcome) {
 		})
 	}
 	printTable(1, []string{"forecast", "CRPS", "behind", "p", "CRPS of total", "MASE", "in 90% interval"}, rows)
-	printf("\nCRPS is over the sum of the absolute values, for %d forecasts of %d steps; the naive period is %d.\n",
-		len(o.Origins), o.Steps, o.Season)
+	printf("\nCRPS is over the sum of the absolute values, for %s of %s; the naive period is %d.\n",
+		counted(len(o.Origins), "forecast"), counted(o.Steps, "step"), o.Season)
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func printClassifiers(r *experiment.Results) {

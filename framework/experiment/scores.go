@@ -37,6 +37,8 @@ type scored struct {
 	Seconds float64
 	Chosen  string `json:",omitempty"`
 	Traits  []assess.Trait
+	// MaxParents is as in a Summary.
+	MaxParents *int
 }
 
 // planScores scores every model on the held-out rows of every fold of every group.
@@ -86,8 +88,11 @@ func (p *Plan) score(ctx context.Context, m spec.Model, g *group, f folds.Fold) 
 		if edges := learned.Edges(); edges != nil {
 			r.Edges = len(edges)
 		}
+		c := learned.Config
 		if learned.Trials != nil {
 			r.Chosen = learned.Description
+		} else if c.Copulas != nil && search.MaxParents(c.Search.Options) >= 0 {
+			r.MaxParents = new(search.MaxParents(c.Search.Options))
 		}
 		results, began = append(results, r), time.Now()
 		return err
@@ -103,9 +108,6 @@ func (m *merger) scores(candidate spec.Model, groups []*group, jobs [][]job[[]sc
 		summaries[v] = &Summary{
 			Title: candidate.Title(variant), Model: candidate.Name, Sweep: variant.Sweep, Baseline: candidate.Baseline,
 			Auto: variant.Config.Auto,
-		}
-		if c := variant.Config; c.Copulas != nil && !c.Auto && search.MaxParents(c.Search.Options) >= 0 {
-			summaries[v].MaxParents = new(search.MaxParents(c.Search.Options))
 		}
 	}
 	for g, group := range groups {

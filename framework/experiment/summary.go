@@ -81,6 +81,7 @@ func (s *Summary) add(group int, unit string, r scored) {
 	s.BitsPerStep += r.Bits
 	s.TiedGain += r.TiedGain
 	s.Seconds += r.Seconds
+	s.MaxParents = r.MaxParents
 	s.Folds++
 	if s.Folds == 1 {
 		s.Edges = new(0.0)

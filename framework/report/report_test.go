@@ -83,6 +83,7 @@ func readStudy(b browser) {
 	b.expect(`texts("#model-against-model-by-group .plot text")`, `c[01]\|c[01]`)
 	b.expect(`opened("#model-against-model-by-group")`, `^group\|lead \(bits per step\)\|low\|high\|each\|c[01]\|-?\d`)
 	b.expect(`texts("#model-against-model-by-group td")`, `\|s0: -?\d.*; s1: .*; s2: `)
+	b.expect(`texts("#gain-against-parents .legend span")`, `^<b>m\|dbn\|mvg$`)
 	b.expect(`texts("#likelihood .lead")`, `dbn/parents=3 \(a Gaussian network\).* By subject, it leads .* in \d of 3`)
 	b.expect(`texts("#the-models dd")`, `the row before.*One multivariate Gaussian\.`)
 	b.expect(`texts("#events .lead")`, `^The gain of .* changes around events.* at the event`)

@@ -113,7 +113,7 @@ export function learned(portraits, ranking, dated) {
       timeless: Boolean(current().graph.note),
       explanation: explainEdges(current()),
     };
-  if (portraits.some((p) => p.graph)) network(part, graph, { watch });
+  if (portraits.some((p) => p.graph?.names.length > 1 || p.graph?.edges.length)) network(part, graph, { watch });
   if (portraits.some((p) => p.graph?.hidden)) factors(part, graph, watch);
 
   const borrowed = (drawn) => ({

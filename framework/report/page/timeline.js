@@ -21,8 +21,14 @@ function traceChart(width, { series, stride, times, low, high }, marks, zoom) {
     opacity: 0.35,
     stretches: own.map(({ start, end }) => [start, end].map((row) => row / stride - 0.5)),
   }));
-  const drawn = stride > 1 ? { ...values, kind: "band", opacity: 0.7, low, high } : { ...values, kind: "line", y: low };
-  return chart(width, { x: "time", y: series, zoom, xAxis: timeAxis(times), series: [...stretches, drawn] });
+  const edges = [high, low].map((y, k) => ({ ...values, kind: "line", y, ...(k && { name: "least", quiet: true }) }));
+  return chart(width, {
+    x: "time",
+    y: series,
+    zoom,
+    xAxis: timeAxis(times),
+    series: [...stretches, ...edges.slice(0, stride)],
+  });
 }
 
 // timeline draws the one that current returns, which may be none.
@@ -41,7 +47,7 @@ export function timeline(part, current, watch = []) {
       header: ["series", "what", "from", "to"],
       rows: marks.map((mark) => [mark.series, markName(mark), timeLabel(mark.from), timeLabel(mark.to)]),
       caption: sentences(
-        trace.stride > 1 && `The band spans the values of every ${trace.stride} rows.`,
+        trace.stride > 1 && `The lines are the greatest and the least of every ${trace.stride} rows.`,
         marked > traces.length && `There is room for ${traces.length} of the ${marked} series with marks.`,
         "The table has the marks of all series. Drag to zoom.",
       ),
