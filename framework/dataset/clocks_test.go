@@ -55,6 +55,7 @@ func TestWaysToWriteAClock(t *testing.T) {
 	})
 	newestFirst := slices.Clone(autumn)
 	slices.Reverse(newestFirst)
+	spring := bars("2023-02-20", 40)
 	sixHours := timesBy(40, func(i int) time.Time { return time.Date(2023, 3, 20, 6*i, 0, 0, 0, berlin) })
 	for name, c := range map[string]struct {
 		text, next string
@@ -74,7 +75,7 @@ func TestWaysToWriteAClock(t *testing.T) {
 		"names of zones":        {stamped("time", autumn, laidOut(time.DateTime+" MST")), "2023-10-31T03:00:00+01:00", 100},
 		"local, newest first":   {stamped("time", newestFirst, laidOut(time.DateTime)), "2023-10-31T03:00:00", 100},
 		"six local hours":       {stamped("time", sixHours, laidOut(time.RFC3339)), "2023-03-30T00:00:00+02:00", 40},
-		"an exchange in UTC":    {stamped("time", bars("2023-02-20", 40), laidOut(time.RFC3339)), "2023-04-03T13:30:00Z", 210},
+		"an exchange in UTC":    {stamped("time", spring, laidOut(time.RFC3339)), "2023-04-03T13:30:00Z", 210},
 	} {
 		s := read(t, write(t, "d.csv", c.text), options{})
 		if got := s.FutureLabels(1); fmt.Sprint(got, s.Names) != "["+c.next+"] [y]" || s.Rows() != c.rows || s.Notes != nil {

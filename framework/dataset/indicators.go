@@ -51,7 +51,8 @@ func (s *Set) WithIndicators(o Options) (*Set, error) {
 	out := *s.AsRead()
 	out.Options.Levels = map[string][]string{}
 	maps.Copy(out.Options.Levels, s.Options.Levels)
-	out.LeftOut = slices.DeleteFunc(slices.Clone(s.LeftOut), func(l LeftOut) bool { return slices.Contains(names, l.Name) })
+	indicated := func(left LeftOut) bool { return slices.Contains(names, left.Name) }
+	out.LeftOut = slices.DeleteFunc(slices.Clone(s.LeftOut), indicated)
 	for _, name := range names {
 		if err := out.indicate(name, o.Levels[name]); err != nil {
 			return nil, err

@@ -22,7 +22,7 @@ type Options struct {
 	Columns []string `json:"columns,omitempty" help:"model only these <names> or globs"`
 	Exclude []string `json:"exclude,omitempty" help:"leave out these <names> or globs"`
 	Missing []string `json:"missing,omitempty" help:"further <marks> of a missing cell, such as -999"`
-	Absent  string   `json:"absent,omitempty" help:"the <meaning> of an absent time: missing (default), or zero, as of sales"`
+	Absent  string   `json:"absent,omitempty" help:"the <meaning> of an absent time: missing (default) or zero"`
 	// Prepare lists the steps that turn what was read into what is modelled.
 	Prepare []string `json:"prepare,omitempty" help:"<steps> such as log_returns, diff@DGS* or downsample:4"`
 	// Returns is the unit of the columns that are moves already, which a model then knows.

@@ -141,7 +141,8 @@ func (c Column) typed() Column {
 	if exact := g.parsed(parquet.Int(64), integerValue); exact != nil {
 		return c.As(exact)
 	}
-	if _, modelled := c.values.([]float64); modelled || g.Numbers != nil && !slices.ContainsFunc(g.Text, code.MatchString) {
+	_, modelled := c.values.([]float64)
+	if modelled || g.Numbers != nil && !slices.ContainsFunc(g.Text, code.MatchString) {
 		return Of(c.name, g.Numbers)
 	}
 	first := max(0, slices.IndexFunc(g.Text, func(text string) bool { return text != "" }))

@@ -17,7 +17,7 @@ class _Common(kind.Served, total=False):
 
 class _Reading(TypedDict, total=False):
     """
-    absent: the meaning of an absent time: missing (default), or zero, as of sales
+    absent: the meaning of an absent time: missing (default) or zero
     columns: model only these names or globs
     date_order: the order in dates like 01/02/03: dmy, mdy or ymd
     decimal: the decimal mark: point or comma (default: found)
@@ -140,7 +140,7 @@ class Evaluate(_Common, _Reading, _Modelling, total=False):
     horizon: the steps of each forecast; the last one ends with the data (default 12)
     origins: the number of forecasts (default what the last quarter holds, up to 20)
     per_step: write the scores of each step to this file; or True, to have it returned
-    period: the steps of the naive forecast's cycle, and of MASE (default as the data show)
+    period: the steps of the naive cycle, and of MASE (default as the data show)
     refit: origins between fits (default a quarter of them)
     report: write a report to this HTML file; or True, to have it returned
     samples: the paths of each forecast (default 400)

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// InferGrid finds the rhythm of recordings that may lack any number of rows: the longest step that all are multiples of.
-// It is not Regular if there is none.
+// InferGrid finds the rhythm of recordings that may lack any number of rows: the longest step that all are multiples
+// of. It is not Regular if there is none.
 func InferGrid(recordings [][]float64, axis Axis) Rhythm {
 	times := slices.Compact(slices.Sorted(slices.Values(slices.Concat(recordings...))))
 	all := [][]float64{times}
