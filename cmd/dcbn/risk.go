@@ -58,8 +58,8 @@ func riskCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "risk MODEL.json DATA",
 		Short: "Measure a portfolio's value at risk and expected shortfall",
-		Example: `  dcbn risk model.json prices.csv --weights weights.csv --horizon 10
-  dcbn risk model.json prices.csv --horizon 10 --given 'SPY@1..10=-20%' --given Y10@1..10=-50bp --level 0.99,0.975 --json`,
+		Example: `  dcbn risk model.json prices.csv --weights weights.csv --horizon 10 --level 0.99,0.975
+  dcbn risk model.json prices.csv --horizon 10 --given 'SPY@1..10=-20%' --given Y10@1..10=-50bp --json`,
 		Args: cobra.MinimumNArgs(2),
 	}
 	data := addDataFlags(cmd)

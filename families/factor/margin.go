@@ -155,7 +155,7 @@ func (b *belief) standardize(s scales) {
 		}
 	}
 	// The last row's part of m counts as variance, so the scores are standard over all that it may have been.
-	market := b.dynamics.market(s) * (1 + b.Momentum*b.Momentum)
+	market := b.market(s) * (1 + b.Momentum*b.Momentum)
 	for j, loading := range b.loadings[0] {
 		signed := market * loading * math.Abs(loading)
 		precision := 1 / (math.Abs(signed) + b.noise*variances[j])

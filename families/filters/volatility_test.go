@@ -111,7 +111,8 @@ func TestSimulatedBurstsAreNoWilderThanTheData(t *testing.T) {
 		random.Shuffle(len(x), func(a, b int) { residuals[a], residuals[b] = residuals[b], residuals[a] })
 		peaks = append(peaks, slices.Max(simulate(t, volatility{}, p, residuals).Scale[0]))
 	}
-	check.Near(t, "the log of the largest scale over the data's", math.Log(num.Median(peaks)/slices.Max(seen.Scale[0])), 0, 0.5)
+	ratio := num.Median(peaks) / slices.Max(seen.Scale[0])
+	check.Near(t, "the log of the largest scale over the data's", math.Log(ratio), 0, 0.5)
 }
 
 func TestOneJumpCannotBlowTheScaleUp(t *testing.T) {

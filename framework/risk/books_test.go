@@ -126,7 +126,7 @@ func TestADriftSetsTheExpectedReturnAndLeavesTheRisk(t *testing.T) {
 	q.Drifts = []scenario.Drift{{Name: "?", Value: 0.2, Percent: true, PerStep: true}}
 	r := check.Must(assess(t, m, set, q))
 	check.Near(t, "the mean gain", -*r.MeanLoss, math.Pow(1.002, 100)-1, 0.001)
-	check.Near(t, "the log of the rare outcome", math.Log(1-r.VaR), 100*math.Log(1.002)-0.005-0.1*num.Quantile(0.99), 0.015)
+	check.Near(t, "the rare log return", math.Log(1-r.VaR), 100*math.Log(1.002)-0.005-0.1*num.Quantile(0.99), 0.015)
 
 	q.Assumptions = []query.Assumption{{Name: "a", Step: 1, Value: 50, Percent: true}}
 	check.Near(t, "after a shock", 1-*check.Must(assess(t, m, set, q)).MeanLoss, 1.5*math.Pow(1.002, 99), 0.02)
