@@ -149,7 +149,8 @@ func (c compact) outliers() (found []rupture) {
 	const least, gross, share, atEnd = 5, 25, 20, 4
 	sizes := c.spikes()
 	for i, spike := range sizes {
-		if sizes[i] = math.Abs(spike) / c.scatter; i >= len(sizes)-2 {
+		sizes[i] = math.Abs(spike) / c.scatter
+		if i >= len(sizes)-2 {
 			sizes[i] /= atEnd
 		}
 	}

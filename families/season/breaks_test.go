@@ -117,7 +117,8 @@ func TestSpecialDaysAreForeseen(t *testing.T) {
 		}
 	}
 	data := training(daily, sequence(start, x[:rows]))
-	a := check.Must(Filter{}.Adapt(sdk.Options{"periods": findPeriods, "country": "US"}, data))
+	options := sdk.Options{"periods": findPeriods, "country": "US"}
+	a := check.Must(Filter{}.Adapt(options, data))
 	means := follow(t, a, sequence(start, x)).Mean[0]
 	for date, effect := range effects {
 		i := day(date) - start
@@ -126,7 +127,7 @@ func TestSpecialDaysAreForeseen(t *testing.T) {
 	if got := phrases(data, a); !slices.Contains(got, "an effect of Thanksgiving Day in a") {
 		t.Errorf("found %q", got)
 	}
-	if _, err := (Filter{}).Adapt(sdk.Options{"periods": findPeriods, "country": "US"}, training(nil, sequence(0, x))); err == nil {
+	if _, err := (Filter{}).Adapt(options, training(nil, sequence(0, x))); err == nil {
 		t.Error("holidays were taken without dates")
 	}
 }

@@ -61,7 +61,8 @@ func (f *fitter) findCycles(g *group) {
 		widely := c.Name != "" || common(periods, suggests)
 		tests := make([]evidence, len(periods))
 		parallel.Each(len(tests), func(j int) {
-			if tests[j] = noEvidence; widely || suggests(periods[j]) {
+			tests[j] = noEvidence
+			if widely || suggests(periods[j]) {
 				tests[j] = g.members[j].testCycle(c)
 			}
 		})
@@ -101,9 +102,12 @@ func commonest(periods []float64, dated bool) (cycles []sdk.Cycle) {
 			cycles = append(cycles, sdk.Cycle{Steps: period})
 		}
 	}
+	if dated || len(cycles) == 0 {
+		return cycles
+	}
 	// A cycle of whole hours may be a day, so its week is tried too.
-	if !dated && len(cycles) > 0 && (math.Mod(cycles[0].Steps, day) == 0 || slices.Contains(periods, week*cycles[0].Steps)) {
-		cycles = append(cycles, sdk.Cycle{Steps: week * cycles[0].Steps})
+	if first := cycles[0].Steps; math.Mod(first, day) == 0 || slices.Contains(periods, week*first) {
+		cycles = append(cycles, sdk.Cycle{Steps: week * first})
 	}
 	return cycles
 }
@@ -152,7 +156,8 @@ func accept(tests []evidence, panel bool) []bool {
 		}
 		limit = math.Pow(min(max(passing/n/(1-limit), 0), 0.95), 4)
 	}
-	if limit = max(limit, falseAlarm/n); panel {
+	limit = max(limit, falseAlarm/n)
+	if panel {
 		limit = max(limit, falseAlarm)
 	}
 	passed := make([]bool, len(tests))
@@ -193,9 +198,9 @@ func (l *learner) findLines(chance float64) float64 {
 			filled[i] = l.middle
 		}
 	}
-	for k, weights := range terms.Select(filled, candidates, l.rows).Weights {
+	for k, weights := range terms.Select(filled, candidates, l.rows).Weights[1:] {
 		for c, weight := range weights {
-			floats.AddScaled(l.clipped, -weight*float64(min(k, 1)), candidates[k].Columns[c])
+			floats.AddScaled(l.clipped, -weight, candidates[1+k].Columns[c])
 		}
 	}
 	return 0

@@ -32,11 +32,13 @@ func (l *learner) decompose() {
 	l.ruptures = l.zeroRuns
 	p := &parts{seasons: [2][]float64(num.Columns(2, n)), effect: make([]float64, n), steps: make([]float64, n)}
 	p.floor = max(l.resolution/l.link.slope(l.middle)/2, 1e-9*math.Abs(l.link.apply(l.middle)), 1e-100)
+	// Beside a heavy point mass, every other value would stand out.
+	seekBreaks := l.ordered() && l.mode < 2*tied
 	var outliers []rupture
 	moving, excess := true, 0.0
 	for round := range rounds {
 		before, breaks := excess, len(l.ruptures)
-		if round >= 2 && l.ordered() {
+		if round >= 2 && seekBreaks {
 			outliers = newCompact(l.unexplained(p, l.zeroRuns), p.floor).outliers()
 		}
 		excess = l.clean(p, outliers)
@@ -47,7 +49,7 @@ func (l *learner) decompose() {
 				l.fitTables(p, false)
 			}
 		}
-		if l.ordered() {
+		if seekBreaks {
 			l.findShifts(p, outliers)
 		}
 		moving = len(l.ruptures) != breaks || round == 0 && (l.earlier != nil || len(l.effects) > 0)

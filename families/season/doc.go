@@ -6,7 +6,7 @@
 //
 //  1. survey.go and cycles.go: quick tests say which series show anything, and which cycles.
 //  2. decompose.go splits each such series, on the scale of its link, into seasonal profiles (profile.go), terms
-//     (regress.go), breaks (breaks.go) and noise (noise.go).
+//     (regress.go), breaks (breaks.go), a drift (drift.go) and noise (noise.go).
 //  3. The few rates by which the recursion (recursion.go) follows the noise are fitted by Fisher scoring
 //     (trace.go, score.go), and shrunk toward those of like series (pool.go).
 package season

@@ -30,7 +30,7 @@ type fitter struct {
 type group struct {
 	members []*learner
 	panel   bool
-	// offsets says that the recordings of a panel differ in level or in scale.
+	// offsets says that the recordings of a panel differ in level or in scale, and that a filter suits them.
 	offsets bool
 	// cycles are those that its series were tested for.
 	cycles []sdk.Cycle
@@ -52,7 +52,8 @@ func fit(o sdk.Options, t *sdk.Training, all bool) (a sdk.Adapted, err error) {
 			byVariable[l.variable] = append(byVariable[l.variable], l)
 		}
 	}
-	if a.Cycles = sorted(cycles); f.periods == noPeriods {
+	a.Cycles = sorted(cycles)
+	if f.periods == noPeriods {
 		a.Cycles = []sdk.Cycle{}
 	}
 	for j, members := range byVariable {
@@ -95,7 +96,7 @@ func (f *fitter) groups() []*group {
 			continue
 		}
 		g := &group{members: make([]*learner, len(recordings)), panel: true}
-		g.offsets = column.offsets || column.scalesDiffer()
+		g.offsets = (column.offsets || column.scalesDiffer()) && column.suits()
 		parallel.Each(len(recordings), func(k int) {
 			l := f.survey(newTrack(t, j, recordings[k]))
 			l.resolution = cmp.Or(l.resolution, column.resolution)
@@ -112,8 +113,7 @@ func (f *fitter) groups() []*group {
 func (f *fitter) fitGroup(g *group) []*learner {
 	const plenty, leastRows, mostRows = 200000, 150, 6000 // of cells and rows, for a few rates that are pooled besides
 	each := func(f func(*learner)) { parallel.Each(len(g.members), func(j int) { f(g.members[j]) }) }
-	// Where many dated levels wander, the doubtful ones are likely to as well.
-	// So are those of a collection of short series.
+	// Where many dated levels wander, the doubtful ones are likely to as well, as are a collection's of short series.
 	collection := len(g.members) >= manySeries && common(g.members, (*learner).short)
 	wandering := func(l *learner) bool { return l.cycles == nil && l.roughness < 0.6 }
 	lenient := g.panel || f.dated && (collection || common(g.members, wandering))

@@ -29,7 +29,8 @@ func (s *series) placeOf(step float64) place {
 	at := place{step: step, size: 1, fade: 1}
 	at.first = int32(slot(step, s.first.period, slots(s.first.period)))
 	at.second = int32(slot(step, s.second.period, slots(s.second.period)))
-	if at.idle = at.second; len(s.idle) == slots(s.first.period) {
+	at.idle = at.second
+	if len(s.idle) == slots(s.first.period) {
 		at.idle = at.first
 	}
 	if s.phased && len(s.sizes) > 0 {

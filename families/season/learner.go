@@ -231,8 +231,9 @@ func (l *learner) optimism() float64 {
 		k += l.parameters[0] + l.parameters[1]
 	}
 	for _, e := range l.effects {
-		if k += float64(e.term.Width()); isTransition(e) {
-			k += 2
+		k += float64(e.term.Width())
+		if isTransition(e) {
+			k += 2 // its middle and its width
 		}
 	}
 	return math.Sqrt((l.rows + k) / max(l.rows-k, l.rows/3))

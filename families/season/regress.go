@@ -54,7 +54,7 @@ func (l *learner) regress(p *parts) bool {
 	candidates := []terms.Candidate{terms.Forced(whiten(ramp(len(y))))}
 	for _, o := range offers {
 		for _, column := range l.columns(o.effect, rows) {
-			o.Candidate.Columns = append(o.Candidate.Columns, whiten(column))
+			o.Columns = append(o.Columns, whiten(column))
 		}
 		candidates = append(candidates, o.Candidate)
 	}

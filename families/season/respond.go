@@ -31,7 +31,8 @@ func (s *series) impulse(rows int) []float64 {
 		at := s.placeOf(float64(k))
 		at.size = 1
 		s.expect(&st, &at, &f)
-		if moves[k] = f.mean; k == 0 {
+		moves[k] = f.mean
+		if k == 0 {
 			moves[k] = 1
 		}
 		s.pass(&st, &at, &f, moves[k]-f.base)

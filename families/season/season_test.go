@@ -163,7 +163,8 @@ func TestAResponseMayLast(t *testing.T) {
 	}
 	data := training(nil, q)
 	data.Exogenous = []string{"pulse"}
-	check.Near(t, "error", rootMeanSquare(follow(t, adapt(t, data), q), 100, rows), 1, 0.08) // two traces only approximate the decay
+	// Two traces only approximate the decay.
+	check.Near(t, "error", rootMeanSquare(follow(t, adapt(t, data), q), 100, rows), 1, 0.08)
 }
 
 // Every part of the filter is in use here: seasons, waves, a link, responses and gaps.

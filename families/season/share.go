@@ -27,7 +27,7 @@ func (l loan) add(p profile, sign float64) loan {
 
 // against returns the loan without a profile that is part of it, and that profile's regression on it, with the
 // standard error.
-func (l loan) against(p profile) (others loan, loading, err float64) {
+func (l loan) against(p profile) (others loan, loading, spread float64) {
 	others = slices.Clone(l).add(p, -1)
 	size := num.Dot(others, others)
 	if !(size > 0) {
@@ -75,8 +75,8 @@ func lendEvidence(group []*learner, tests []evidence, c sdk.Cycle) {
 		return
 	}
 	for k, j := range short {
-		_, loading, err := all.against(profiles[k])
-		if chance := num.Phi(-loading / err); chance < tests[j].chance {
+		_, loading, spread := all.against(profiles[k])
+		if chance := num.Phi(-loading / spread); chance < tests[j].chance {
 			tests[j] = evidence{chance: chance, share: 1}
 		}
 	}
@@ -87,7 +87,8 @@ func shareProfiles(group []*learner) {
 	loans, lenders := map[float64]loan{}, map[float64]int{}
 	for _, l := range group {
 		if period := l.first.period; period > 0 {
-			if lenders[period]++; loans[period] == nil {
+			lenders[period]++
+			if loans[period] == nil {
 				loans[period] = make(loan, slots(period))
 			}
 			loans[period].add(l.raw, 1)
@@ -98,11 +99,11 @@ func shareProfiles(group []*learner) {
 		if lenders[l.first.period] < manySeries {
 			return
 		}
-		others, loading, err := loans[l.first.period].against(l.raw)
+		others, loading, spread := loans[l.first.period].against(l.raw)
 		if loading <= 0 {
 			return
 		}
-		loading *= loading * loading / (loading*loading + err*err)
+		loading *= loading * loading / (loading*loading + spread*spread)
 		shrunk, parameters := l.raw.shrink(floats.AddScaledTo(make([]float64, len(others)), l.raw.means, -loading, others))
 		if parameters+1 < l.parameters[0] {
 			floats.AddScaled(shrunk, loading, others)

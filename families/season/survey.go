@@ -9,6 +9,9 @@ import (
 	"github.com/dcbn/dcbn/sdk/terms"
 )
 
+// tied is the share of the rows at one value that makes it a heavy point mass.
+const tied = 0.25
+
 // portrait is what quick tests show of a series. Most series of a wide file go no further.
 type portrait struct {
 	// clipped is the series without its wildest values, so that no few rows decide a test.
@@ -77,7 +80,8 @@ func twoValued(x []float64) bool {
 func modeShare(sorted []float64) float64 {
 	run, longest := 0, 0
 	for i, x := range sorted {
-		if run++; i > 0 && x != sorted[i-1] {
+		run++
+		if i > 0 && x != sorted[i-1] {
 			run = 1
 		}
 		longest = max(longest, run)
@@ -89,7 +93,7 @@ func modeShare(sorted []float64) float64 {
 // decomposed only if it may hold a break or an effect.
 func (l *learner) judge(f *fitter, lenient bool, among int) {
 	const limit, errors = 3.5, 5.5
-	l.lenient = lenient
+	l.lenient = lenient && l.mode < tied
 	l.wanders = l.isWandering(l.roughness)
 	l.wanted = len(l.cycles)+len(l.zeroRuns) > 0 || l.wanders || l.offsets
 	switch imposed := f.periods != findPeriods && f.periods != noPeriods; {
@@ -122,7 +126,7 @@ func (l *learner) short() bool {
 // says more than a season does, unless the zeros keep to their slots, or the level or a count's season accounts
 // for most of the variance.
 func (l *learner) suits() bool {
-	const tied, most = 0.25, 0.5
+	const most = 0.5
 	if l.mode < tied || (l.wanders || l.offsets) && l.levelShare() > most {
 		return true
 	}

@@ -92,7 +92,8 @@ func (l *learner) foretell(t *trace, s *series, st *state, start, end int, growt
 	past := 0.0 // the sum of the variances so far
 	for h := range min(len(growth), end-start) {
 		i, at := start+h, &l.known[start+h]
-		if s.predict(st, at, &f); f.event > outlier {
+		s.predict(st, at, &f)
+		if f.event > outlier {
 			return
 		}
 		variance := f.scale * f.scale
@@ -167,7 +168,8 @@ func (l *learner) measureSizes(t *trace) {
 	for i := range l.known {
 		l.known[i].size = sums[l.known[i].first]
 	}
-	if l.sizes = sums; between == 0 {
+	l.sizes = sums
+	if between == 0 {
 		l.sizes = nil
 	}
 }

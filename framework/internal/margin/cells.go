@@ -17,9 +17,11 @@ type Rows struct{ X, Mean, Scale, Residual, Steps []float64 }
 // Taught returns the rows with a gap wherever a filter has kept one from the later stages.
 func (c Rows) Taught() Rows {
 	if num.HasNaN(c.Mean) {
-		c.X = append([]float64{}, c.X...)
+		c.X = slices.Clone(c.X)
 		for i, mean := range c.Mean {
-			c.X[i] += 0 * mean
+			if math.IsNaN(mean) {
+				c.X[i] = mean
+			}
 		}
 	}
 	return c
