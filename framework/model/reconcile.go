@@ -29,13 +29,13 @@ func (c *Conditioned) reconcile(before *Paths, known [][]float64) {
 			// The misses are slight, so it is enough to keep each value between the known ones around it.
 			limit, side := math.Inf(1), m.rules[j].Side
 			for t, value := range slices.Backward(known[j]) {
-				if cell := &x[j][t*n+path]; math.IsNaN(value) {
-					*cell = side * max(min(side**cell, limit), side*r[lastValue])
-				} else {
+				if cell := &x[j][t*n+path]; !math.IsNaN(value) {
 					*cell, limit = value, side*value
+				} else if side != 0 {
+					*cell = side * max(min(side**cell, limit), side*r[lastValue])
 				}
 			}
-			for t := 1; t < len(known[j]); t++ {
+			for t := 1; t < len(known[j]) && side != 0; t++ {
 				if i := t*n + path; math.IsNaN(known[j][t]) {
 					x[j][i] = side * max(side*x[j][i], side*x[j][i-n])
 				}

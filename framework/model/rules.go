@@ -26,12 +26,14 @@ func (t *Trainer) ruled(p *plan) (*Trainer, error) {
 			return nil, err
 		}
 		changes, _ := t.set.Options.Changes(t.set.Names)
+		kinds := t.kinds(false)
 		var columns []int
 		var mean []float64
 		for j, derivation := range t.derivations(roles.exogenous) {
 			mean = append(mean, t.summaries[j].Mean)
 			freed := slices.ContainsFunc(roles.declared[j], kind.Declaration.Frees)
-			if derivation == nil && !roles.exogenous[j] && changes[j] == "" && !freed {
+			few := kinds[j].Levels != nil || kinds[j].Binary()
+			if derivation == nil && !roles.exogenous[j] && changes[j] == "" && !freed && !few {
 				columns = append(columns, j)
 			}
 		}

@@ -65,7 +65,8 @@ func TestSimulationsAndForecastsKeepTheRules(t *testing.T) {
 	check.Near(t, "the meter's mean step", (x[4][999]-x[4][0])/999, 3/math.Sqrt(2*math.Pi), 0.25)
 
 	high, meter := set.Columns[3][799]+3, set.Columns[4][799]+9
-	for _, given := range [][]query.Assumption{nil, {{Name: "b", Step: 1, Value: high}, {Name: "e", Step: 3, Value: meter}}} {
+	both := []query.Assumption{{Name: "b", Step: 1, Value: high}, {Name: "e", Step: 3, Value: meter}}
+	for _, given := range [][]query.Assumption{nil, both} {
 		q := query.Question{Horizon: 25, Samples: 600, KeepPaths: true, Assumptions: given}
 		p := check.Must(query.ForecastEach(t.Context(), m, set, q))[0]
 		wicks(t, p.Paths, p.Samples)
@@ -92,7 +93,8 @@ func TestImputationsKeepTheRulesAndCover(t *testing.T) {
 	wicks(t, query.Fill(set, gaps, func(g *query.Gap) float64 { return g.Draws[1] }).Columns, 1)
 	covered := 0.0
 	for _, g := range gaps {
-		if value := truth.Columns[slices.Index(set.Names, g.Name)][g.Row]; g.Quantiles[0] <= value && value <= g.Quantiles[2] {
+		value := truth.Columns[slices.Index(set.Names, g.Name)][g.Row]
+		if g.Quantiles[0] <= value && value <= g.Quantiles[2] {
 			covered++
 		}
 	}
@@ -165,7 +167,8 @@ func TestAValueUnseenForKRowsIsAsUncertainAsKStepsAhead(t *testing.T) {
 	for i := range seasonal {
 		seasonal[i] = seasonal[i]/4 + 3*math.Sin(2*math.Pi*float64(i)/12)
 	}
-	set := table(walk(rows, 1), latent(rows, 0.9, 2, identity), seasonal, bars(rows, 4).Columns[4], latent(rows, 0, 5, identity))
+	meter, noise := bars(rows, 4).Columns[4], latent(rows, 0, 5, identity)
+	set := table(walk(rows, 1), latent(rows, 0.9, 2, identity), seasonal, meter, noise)
 	m := saved(t, set, dcbn.Config{NoCombination: true})
 	forecast := func(set *dataset.Set, horizon int) [][]query.Summary {
 		q := query.Question{Horizon: horizon, Samples: 1000, Quantiles: []float64{0.1, 0.5, 0.9}}
@@ -181,7 +184,21 @@ func TestAValueUnseenForKRowsIsAsUncertainAsKStepsAhead(t *testing.T) {
 		for j, unseen := range forecast(table(longer...), 1)[:4] {
 			want, got := ahead[j][k].Quantiles, unseen[0].Quantiles
 			check.Near(t, "the ratio of widths in "+set.Names[j], (got[2]-got[0])/(want[2]-want[0]), 1, 0.15)
-check.Near(t, "the median's shift in "+set.Names[j], (got[1]-want[1])/(want[2]-want[0]), 0, 0.15)
+			check.Near(t, "the median's shift in "+set.Names[j], (got[1]-want[1])/(want[2]-want[0]), 0, 0.15)
 		}
 	}
+}
+
+func TestARateThatSeldomMovesGoesOnSo(t *testing.T) {
+	rate, random := slices.Repeat([]float64{5}, 3000), num.Random(1, 0)
+	for i := 1; i < len(rate); i++ {
+		if rate[i] = rate[i-1]; random.Float64() < 0.01 {
+			rate[i] += math.Copysign(0.25, random.NormFloat64())
+		}
+	}
+	m := saved(t, table(rate), dcbn.Config{NoCombination: true})
+	x := check.Must(m.Resume(num.Random(1, 0)).Spread(100).Draw(500))[0]
+	moves := floats.SubTo(make([]float64, len(x)-100), x[100:], x[:len(x)-100])
+	check.Near(t, "the share of moves", share(moves, func(move float64) bool { return move != 0 }), 0.01, 0.005)
+	check.Near(t, "the spread in 500 steps", stat.StdDev(x[499*100:], nil), 0.25*math.Sqrt(5), 0.2)
 }

@@ -13,7 +13,9 @@ import (
 
 // plant returns two sensors, one with a season, a constant, and the total of the first two.
 func plant(rows int, seed uint64) *dataset.Set {
-	a, b, c := latent(rows, 0.8, seed, identity), latent(rows, 0, seed+100, identity), latent(rows, 0.5, seed+200, identity)
+	a := latent(rows, 0.8, seed, identity)
+	b := latent(rows, 0, seed+100, identity)
+	c := latent(rows, 0.5, seed+200, identity)
 	total := make([]float64, rows)
 	for i := range total {
 		a[i], b[i] = a[i]+10, b[i]+10
@@ -77,7 +79,8 @@ func TestFaultsAreFlaggedAndNamed(t *testing.T) {
 			spells[0].Start < start || spells[0].End > end+60 || !num.Finite(scores.Bits) {
 			t.Errorf("%s is %s, and the spells are %v", name, fault.cause, spells)
 		}
-		if broken := fault.column > 2; broken && scores.CellProbability(fault.column, start)+scores.TailProbability(start) > 1e-9 {
+		p := max(scores.CellProbability(fault.column, start), scores.TailProbability(start))
+		if fault.column > 2 && p > 1e-9 {
 			t.Errorf("%s breaks its rule unnoticed", name)
 		}
 	}

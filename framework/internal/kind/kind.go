@@ -43,7 +43,7 @@ func Describe(k Kind) string {
 		text = "whole"
 	}
 	switch {
-	case s.Low != nil && s.High != nil && s.Whole && *s.High-*s.Low == 1:
+	case k.Binary():
 		return fmt.Sprintf("%g or %g", *s.Low, *s.High)
 	case s.Low != nil && s.High != nil:
 		text += fmt.Sprintf(" from %g to %g", *s.Low, *s.High)
@@ -97,6 +97,12 @@ func Find(x []float64, masses []PointMass) Kind {
 		}
 	}
 	return k
+}
+
+// Binary reports whether the column holds two whole numbers alone.
+func (k Kind) Binary() bool {
+	s := k.Support
+	return s.Whole && s.Low != nil && s.High != nil && *s.High-*s.Low == 1
 }
 
 // OnSide returns the kind of a column that is never negative if side is 1, and never positive if it is −1.

@@ -21,7 +21,12 @@ const several = 3
 func FindRules(set *dataset.Set, columns []int, mean []float64, meters bool) Rules {
 	rules := make(Rules, len(set.Columns))
 	if meters {
-		parallel.Each(len(columns), func(k int) { rules[columns[k]] = findMeter(set, columns[k], len(columns)) })
+		parallel.Each(len(columns), func(k int) {
+			j := columns[k]
+			if rules[j] = findMeter(set, j, len(columns)); rules[j] == nil {
+				rules[j] = findHeld(set, j)
+			}
+		})
 	}
 	columns = slices.DeleteFunc(slices.Clone(columns), func(j int) bool { return rules[j] != nil })
 	slices.SortStableFunc(columns, func(a, b int) int { return cmp.Compare(mean[a], mean[b]) })
@@ -32,35 +37,6 @@ func FindRules(set *dataset.Set, columns []int, mean []float64, meters bool) Rul
 		return nil
 	}
 	return rules
-}
-
-// findMeter returns the rule of a column that moves one way alone, and often, though its moves are too uneven for a
-// mere trend to explain that.
-func findMeter(set *dataset.Set, j, tests int) *Rule {
-	var side, moves float64
-	for _, q := range set.Sequences {
-		last := math.NaN()
-		for _, value := range set.Columns[j][q.Start:q.End] {
-			if side*(value-last) < 0 {
-				return nil
-			}
-			if math.Abs(value-last) > 0 {
-				side = math.Copysign(1, value-last)
-				moves++
-			}
-			if !math.IsNaN(value) {
-				last = value
-			}
-		}
-	}
-	if moves*math.Ln2 < math.Log(2*float64(tests)/risk) {
-		return nil
-	}
-	r := &Rule{Side: side}
-	if offsets := r.fit(set, j); r.Pace > 0 && float64(len(offsets))*overshoot(offsets) >= several {
-		return r
-	}
-	return nil
 }
 
 // overshoot returns the share of values of one sign that their normal law would put beyond 0. It is large where they

@@ -111,14 +111,15 @@ func (rules Rules) mend(group []int, draws [][]float64, i int, free func(j int) 
 
 // Bridge turns the drawn offsets of a meter's gap, and of the row after it, into values that lead from one reading to
 // the next. It scales them to their known sum, which is exact for gamma increments. Either reading may be NaN. If the
-// offsets are all 0, the meter moves at the share u of the way.
+// offsets are all 0 or of either sign, it moves once, at the share u of the way.
 func (r *Rule) Bridge(offsets []float64, from, to, u float64) {
 	total, sum := r.offset(from, to), num.Sum(offsets)
 	switch {
 	case math.IsNaN(from):
 		from = r.Add(to, -sum)
 	case math.IsNaN(total):
-	case sum == 0:
+	case sum == 0 || r.Side == 0:
+		clear(offsets)
 		offsets[int(u*float64(len(offsets)))] = total
 	default:
 		floats.Scale(total/sum, offsets)

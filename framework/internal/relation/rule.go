@@ -16,7 +16,7 @@ type Rule struct {
 	// Bases are the columns that it lies beyond. A meter has none.
 	Bases []int `json:"bases,omitempty"`
 	// Side is 1 if it lies above, and −1 if below. It is 0 for a column that shares its bounds with its one base, as open
-	// does with close, and so must stay near that.
+	// does with close, and so must stay near that; and for a meter that moves either way, but seldom.
 	Side float64 `json:"side"`
 	// Turn exceeds that of each base, and is 0 for a meter.
 	Turn int `json:"turn,omitempty"`
@@ -38,6 +38,8 @@ func (r *Rule) Describe(name string, names []string) string {
 	switch {
 	case r.Meter() && r.Side > 0:
 		return name + " never falls"
+	case r.Meter() && r.Side == 0:
+		return name + " is held between rare moves"
 	case r.Meter():
 		return name + " never rises"
 	case r.Side > 0:
@@ -53,7 +55,7 @@ func (r *Rule) Valid(all Rules) bool {
 	later := func(j int) bool {
 		return j < 0 || j >= len(all) || all[j].Meter() || all[j] != nil && all[j].Turn >= r.Turn
 	}
-	return r.Pace > 0 && (math.Abs(r.Side) == 1 || r.Side == 0 && len(r.Bases) == 1) && !slices.ContainsFunc(r.Bases, later)
+	return r.Pace > 0 && (math.Abs(r.Side) == 1 || r.Side == 0 && len(r.Bases) <= 1) && !slices.ContainsFunc(r.Bases, later)
 }
 
 // Add returns the value at an offset from the base.
