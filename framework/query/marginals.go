@@ -154,7 +154,7 @@ func (g Marginal) law(convert func(float64) float64) (*combination.Marginal, err
 		case !(level > 0 && level < 1) || k > 0 && level <= g.Levels[k-1]:
 			return nil, fmt.Errorf("the levels %v must ascend between 0 and 1", g.Levels)
 		case math.IsNaN(value) || math.IsInf(value, 0):
-			return nil, fmt.Errorf("%v cannot be its quantile; each must be a finite number, and a price above 0", g.Quantiles[k])
+			return nil, fmt.Errorf("%v cannot be its quantile; each must be finite, and a price above 0", g.Quantiles[k])
 		}
 		law.Scores = append(law.Scores, num.Quantile(level))
 		law.Values = append(law.Values, value)
