@@ -45,7 +45,6 @@ func (c *Combination) describePast(o *origin) inputs {
 	}
 	in.add(o.spread/o.unit - 1)
 	in.add(squash(o.level/o.unit) / 2)
-	in.add(math.Log(float64(c.window())/float64(n)) / 2)
 	for _, echo := range c.Echoes {
 		var level, last mean
 		for k := 1; k <= lookBacks(echo); k++ {
