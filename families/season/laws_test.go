@@ -168,6 +168,9 @@ func TestIntervalsOfShortSeriesCover(t *testing.T) {
 	const rows, steps, seeds = 36, 6, 60
 	for name, kind := range map[string]func(seed uint64) []float64{
 		"a walk": func(seed uint64) []float64 { return autoregression(rows+steps, seed, 1, 0) },
+		"an S": func(seed uint64) []float64 {
+			return generate(rows+steps, seed, func(t, z float64) float64 { return 100/(1+math.Exp((24-t)/3.6)) + z })
+		},
 		"a seasonal line": func(seed uint64) []float64 {
 			return generate(rows+steps, seed, func(t, z float64) float64 { return t + 5*wave(t, 12) + z })
 		},

@@ -203,7 +203,7 @@ func (l *learner) finish() {
 		l.rates[k] = math.Trunc(rate*1e6) / 1e6
 	}
 	l.grain = 0.4 * min(l.resolution, 2*l.typical*l.link.slope(l.middle))
-	l.driftDoubt = l.driftVariance / math.Pow(l.deviation(), 2)
+	l.driftDoubt = (l.driftVariance + l.transitionVariance()) / math.Pow(l.deviation(), 2)
 	l.inflation = l.optimism()
 	l.findKnee()
 	l.known, l.x, l.levels = nil, nil, nil

@@ -63,3 +63,15 @@ func slows(x []float64) bool {
 }
 
 func isTransition(e effect) bool { return e.term.Kind == terms.Transition }
+
+// transitionVariance returns that of the slope after the training rows, if they end on a transition: it is known
+// to about half of itself, and no better than that of a line through the last third of the rows.
+func (l *learner) transitionVariance() float64 {
+	k := slices.IndexFunc(l.effects, isTransition)
+	if k < 0 {
+		return 0
+	}
+	curve := l.effects[k].term.Columns(&terms.Rows{Steps: []float64{l.end, l.end + 1}})[0]
+	slope, rows := l.effects[k].weights[0]*(curve[1]-curve[0]), l.rows/3
+	return slope*slope/4 + 12*l.deviation()*l.deviation()/(rows*rows*rows)
+}
