@@ -111,7 +111,8 @@ func (p *Paths) nextFilterStates() [][]float64 {
 }
 
 // advance takes the next rows of every path. It scores the cells of x that have
-// a value, and fills the others with the draws that noise determines. It leaves offsets and derived columns as they are.
+// a value, and fills the others with the draws that noise determines.
+// It leaves offsets and derived columns as they are.
 func (p *Paths) advance(x, noise [][]float64, out Cells) error {
 	m, rows := p.model, len(x[0])
 	if p.ties != nil {

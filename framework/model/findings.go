@@ -33,7 +33,7 @@ func findings(m *margins, names []string) (found []string) {
 			formulas = append(formulas, v.Derived.Describe(v.Name, names))
 		} else if v.Rule != nil {
 			formulas = append(formulas, v.Rule.Describe(v.Name, names))
-		} else if holds := kind.Describe(kind.Kind{Support: v.Support, Masses: v.Masses, Levels: v.Levels}); holds != kind.Real {
+		} else if holds := kind.Describe(v.Kind()); holds != kind.Real {
 			note(holds+":", j)
 		}
 	}

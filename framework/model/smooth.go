@@ -171,8 +171,8 @@ func (s *smoother) solve(ctx context.Context, advance func(cells int)) error {
 	return s.descend()
 }
 
-// descend steps to the mode. One step reaches it if no gap moves another score. Otherwise the filters run again over the
-// filled values, since they are only nearly linear.
+// descend steps to the mode. One step reaches it if no gap moves another score. Otherwise the filters run again over
+// the filled values, since they are only nearly linear.
 func (s *smoother) descend() error {
 	const steps = 3
 	moving := slices.ContainsFunc(s.series, func(r *series) bool { return r != nil && len(r.kernel) > 1 })

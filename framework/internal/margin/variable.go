@@ -59,6 +59,11 @@ type Variable struct {
 // exogenous nor derived.
 func (v Variable) Scored() bool { return !v.Exogenous && v.Derived == nil }
 
+// Kind returns what the model takes it to hold.
+func (v Variable) Kind() kind.Kind {
+	return kind.Kind{Support: v.Support, Step: v.Step, Masses: v.Masses, Levels: v.Levels}
+}
+
 // Range returns what the column itself can hold.
 func (v Variable) Range() sdk.Support {
 	if v.Rule != nil {

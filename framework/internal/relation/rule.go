@@ -55,7 +55,8 @@ func (r *Rule) Valid(all Rules) bool {
 	later := func(j int) bool {
 		return j < 0 || j >= len(all) || all[j].Meter() || all[j] != nil && all[j].Turn >= r.Turn
 	}
-	return r.Pace > 0 && (math.Abs(r.Side) == 1 || r.Side == 0 && len(r.Bases) <= 1) && !slices.ContainsFunc(r.Bases, later)
+	sided := math.Abs(r.Side) == 1 || r.Side == 0 && len(r.Bases) <= 1
+	return r.Pace > 0 && sided && !slices.ContainsFunc(r.Bases, later)
 }
 
 // Add returns the value at an offset from the base.
