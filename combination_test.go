@@ -41,8 +41,8 @@ var shops = sync.OnceValues(func() (*dcbn.Model, *dataset.Set) {
 	random, x := num.Random(1, 0), num.Columns(4, 400)
 	for day := range x[0] {
 		shared := random.NormFloat64()
-		x[0][day] = 100 + 4*float64(day%7) + 2*shared + random.NormFloat64()
-		x[1][day] = 50 + 3*float64(day%7) + 2*shared + random.NormFloat64()
+		x[0][day] = 100 + 2*float64(day%7) + 2*shared + random.NormFloat64()
+		x[1][day] = 50 + 2*float64(day%7) + 2*shared + random.NormFloat64()
 		x[2][day] = max(math.Round(float64(day%7)+random.NormFloat64()), 0)
 		x[3][day] = x[0][day] + x[1][day]
 	}
@@ -84,7 +84,7 @@ func TestCombinedPathsKeepTheirCopulaAndWhatColumnsHold(t *testing.T) {
 	alone := *m
 	alone.Combination = nil
 	moved, own := futures(t, m, set, query.Question{Horizon: 9}), futures(t, &alone, set, query.Question{Horizon: 9})
-	if shift := stat.Mean(moved(0, 1), nil) - stat.Mean(own(0, 1), nil); math.Abs(shift) < 3 {
+	if shift := stat.Mean(moved(0, 1), nil) - stat.Mean(own(0, 1), nil); math.Abs(shift) < 1.5 {
 		t.Fatalf("the combination moved a by only %v", shift)
 	}
 	check.Near(t, "correlation", stat.Correlation(moved(0, 2), moved(1, 2), nil), 0.8, 0.1)

@@ -118,7 +118,7 @@ func TestNoRowIsSeenBeforeItIsForecast(t *testing.T) {
 func TestTheMembersGiveWayToWhatOnlyTheModelKnows(t *testing.T) {
 	m := &Marginal{Own: 0.5, Scores: []float64{-1, 1}, Values: []float64{0.5 * 190, 0.5 * 210}}
 	for _, c := range []struct{ mean, deviation, want float64 }{
-		{210, 10, 205}, {350, 10, 350}, {350, 200, 275}, {199, 0, 199},
+		{210, 10, 205}, {350, 10, 350}, {350, 200, 275}, {199, 0, 199}, {190, 0.5, 190},
 	} {
 		own := func(score float64) float64 { return c.mean + c.deviation*score }
 		check.Near(t, "median", m.Beside(own).At(0, c.mean), c.want, 0.7)

@@ -64,17 +64,19 @@ func (m *Marginal) At(score, own float64) float64 {
 // Beside returns the marginal for a cell in which the model has this quantile function of the normal score.
 //
 // A mean of two forecasts that rule each other out is wrong whichever is right. The members then give way, as it
-// is the model that knows of holidays, breaks and sure values, such as the sun's at night.
+// is the model that knows of holidays and breaks. So they do where they are many times wider, as beside a series
+// that decays smoothly, or the sun at night.
 func (m *Marginal) Beside(own func(score float64) float64) *Marginal {
-	const apart, sure = 2.5, 4 // deviations, and a normal score
+	const apart, wider = 2.5, 3 // deviations, and times
 	if m.Own == 0 {
 		return m
 	}
 	members := func(score float64) float64 { return m.At(score, 0) / (1 - m.Own) }
 	deviation := math.Hypot(own(1)-own(-1), members(1)-members(-1)) / 2
 	kept := 0.0
-	if own(sure) > own(-sure) && deviation > 0 {
-		kept = 1 / (1 + math.Pow((own(0)-members(0))/deviation/apart, 4))
+	if width := own(2) - own(-2); width > 0 && deviation > 0 {
+		distance, ratio := (own(0)-members(0))/deviation, (members(2)-members(-2))/width
+		kept = 1 / (1 + math.Pow(distance/apart, 4) + math.Pow(ratio/wider, 4))
 	}
 	values := floats.ScaleTo(make([]float64, len(m.Values)), kept, m.Values)
 	return &Marginal{Own: 1 - kept*(1-m.Own), Scores: m.Scores, Values: values}
