@@ -22,7 +22,7 @@ func candidates() auto.Chooser {
 		return manyRows(s) && (s.Leader.Process.Inner != nil || s.Leader.Copulas != nil && s.Leader.Copulas[0].Name == "student")
 	}
 	return auto.Chooser{Stages: [][]auto.Change{{
-		{Config: Config{Filters: []Choice{named("volatility"), tether}}, When: open},
+		{Config: Config{Filters: []Choice{named("volatility").Set("alone", true), tether}}, When: open},
 		{Config: joinedBy(named("factor")), When: func(s auto.Situation) bool { return s.Variables > narrow && !manyRows(s) }},
 	}, {
 		{Config: joinedBy(named("gaussian")), When: manyRows},

@@ -71,7 +71,7 @@ func returnsModel() Config {
 // someReturnsModel follows the scale of the columns that behave like returns. They get all of returnsModel if they are
 // most of the columns, and its marginals also where the data say that they are changes.
 func someReturnsModel(p profile.Profile) Config {
-	c := Config{Filters: []Choice{volatility.Set("where_needed", true), tether}}
+	c := Config{Filters: []Choice{volatility.Set("where_needed", true).Set("alone", true), tether}}
 	most := 2*len(p.ReturnsNames()) >= len(p.Names)
 	if most {
 		c.Process = returnsModel().Process

@@ -30,8 +30,8 @@ type Training struct {
 	Supports []Support
 	Tied     []float64
 	// Returns marks the variables that behave like the returns of assets, and Changes those that are the changes of a
-	// level.
-	Returns, Changes []bool
+	// level. Filtered marks those that an earlier filter has taken.
+	Returns, Changes, Filtered []bool
 	// Exogenous names the series of Known.Exogenous.
 	Exogenous []string
 	// Cycles are those of the calendar, shortest first. Data without dates have

@@ -5,13 +5,17 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// Adapt implements sdk.Adapter. It keeps to the variables that behave like returns only if asked to.
+// Adapt implements sdk.Adapter. It chooses among the variables only if an option asks it to.
 func (f volatility) Adapt(o sdk.Options, t *sdk.Training) (a sdk.Adapted, err error) {
-	if !o.Bool("where_needed") {
+	if !o.Bool("where_needed") && !o.Bool("alone") {
 		return a, sdk.ErrUnsupported
 	}
-	for j, is := range t.Returns {
-		if is {
+	for j := range t.Names {
+		suited := t.Tied[j] == 0
+		if o.Bool("where_needed") {
+			suited = t.Returns[j]
+		}
+		if suited && (!o.Bool("alone") || !t.Filtered[j]) {
 			a.Variables = append(a.Variables, j)
 		}
 	}

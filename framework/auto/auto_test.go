@@ -102,3 +102,15 @@ func TestALongerPastIsTakenOnlyWhereItPays(t *testing.T) {
 		}
 	}
 }
+
+// A second moving scale would read the first one's residuals, which nothing corrects in a simulation.
+func TestNoColumnGetsTwoMovingScales(t *testing.T) {
+	set := synth.Returns(3, 1500, 1)
+	for _, column := range set.Columns[:2] {
+		floats.CumSum(column, column)
+	}
+	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{Auto: true}))
+	if len(m.Filters) != 2 || !slices.Equal(m.Filters[1].Variables, []int{2}) {
+		t.Errorf("auto chose %s", m.Description)
+	}
+}

@@ -150,6 +150,7 @@ func (t *Trainer) extend(f filtered, choice registry.Chosen[sdk.Filter], c chain
 		Returns: num.Pick(t.profile().Returns, offered), Changes: num.Pick(t.profile().Changes, offered),
 	}
 	for k, j := range offered {
+		training.Filtered = append(training.Filtered, f.Mean[j] != nil)
 		if f.Mean[j] != nil {
 			training.Supports[k] = sdk.Support{}
 		}

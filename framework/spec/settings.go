@@ -16,7 +16,7 @@ type Settings struct {
 	Preset string `json:"preset" help:"start from the <NAME>d model: returns, paper, or a baseline"`
 	Plain  bool   `json:"plain" help:"adapt nothing to the data: fit the model just as it is declared"`
 
-	Lags    []string `json:"lags" help:"the <lags>: steps, ranges (1..24), durations (500ms), or none (default 1)"`
+	Lags    []string `json:"lags" help:"the <lags>: steps, ranges (1..24), durations (500ms), or none (default: found)"`
 	Season  []string `json:"season" help:"the seasons' <periods> (24, 7d, 1y), trend for that alone, or none"`
 	Country string   `json:"country" help:"the <CODE> of a country whose holidays may have an effect, such as US"`
 

@@ -76,7 +76,7 @@ class _Modelling(TypedDict, total=False):
     filter: the NAME of a filter for mean and scale, or none; give a list for a chain (default volatility, where
         needed)
     forbid: an edge that it must not have, such as * -` rain
-    lags: the lags: steps, ranges (1..24), durations (500ms), or none (default 1)
+    lags: the lags: steps, ranges (1..24), durations (500ms), or none (default: found)
     marginal: the marginal, as NAME[:OPTION=VALUE,...] (default smooth)
     max_parents: the most parents of a variable (default: as many as pay)
     plain: adapt nothing to the data: fit the model just as it is declared

@@ -32,6 +32,7 @@ func (f filter) adapterChecks() []check {
 				Names: []string{"a", "b", "c"}, Supports: make([]sdk.Support, filterVariables),
 				Tied: make([]float64, filterVariables), Cycles: []sdk.Cycle{{Name: "yearly", Steps: 12}},
 				Returns: make([]bool, filterVariables), Changes: make([]bool, filterVariables),
+				Filtered: make([]bool, filterVariables),
 			}
 			x := data(1)
 			training.Sequences = []sdk.Sequence{{X: x, Values: x, Known: newRun(x, nil).Known}}
