@@ -102,8 +102,8 @@ func rateOf(read func() (*dataset.Set, error)) func() (float64, error) {
 // summarize says what was fitted. The model itself may be on standard output.
 func summarize(m *dcbn.Model) {
 	size := fmt.Sprintf("%d variables and %d rows", len(m.Variables), m.Rows)
-	if edges := m.Edges(); edges != nil {
-		size += fmt.Sprintf(", with %d edges", len(edges))
+	if g, err := m.Graph(false); err == nil {
+		size += fmt.Sprintf(", with %d edges", len(g.Edges))
 	}
 	note("Fitted %s.", size)
 	for _, finding := range m.Findings {

@@ -100,7 +100,8 @@ func (m *Model) History(given *dataset.Set, seed uint64) (*History, error) {
 	if follows {
 		return m.resume(h, first)
 	}
-	if m.End != nil && m.End.Recording != "" && have >= max(m.Depth(), 1) { // one of a panel may be new
+	// One of a panel may be new, and too short for the lags that the others showed.
+	if m.End != nil && m.End.Recording != "" && have >= max(min(m.Depth(), depth(m.Config.Lags)), 1) {
 		return m.alone(h, set), nil
 	}
 	if err := m.checkHolidays(raw); err != nil {
