@@ -34,6 +34,10 @@ func (l *learner) findHidden() error {
 		return failure
 	}
 	a.Shrink(model.Directions())
+	// No real cause acts quite linearly on normal scores, so factors leave a little of their work undone. An edge must
+	// gain at least that, whatever its price.
+	const undone = 0.01
+	l.raw.Surcharge = max(l.raw.Surcharge, undone*model.Gain()*float64(l.raw.Rows)-problem.EdgePrice())
 	shrunk, err := l.under(a.Design)
 	if err != nil {
 		return err

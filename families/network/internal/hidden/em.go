@@ -248,7 +248,7 @@ func loadingPrice(squares, count float64) float64 {
 
 // score is the likelihood less the price of the edges and the factors.
 func (m *Model) score() float64 {
-	score := m.logLik - m.edgePrice()*float64(m.edges())
+	score := m.logLik - m.EdgePrice()*float64(m.edges())
 	if m.Count == 0 {
 		return score
 	}

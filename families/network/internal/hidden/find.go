@@ -37,7 +37,8 @@ type Problem struct {
 
 func (p *Problem) parameterPrice() float64 { return math.Log(p.rows+1) / 2 }
 
-func (p *Problem) edgePrice() float64 {
+// EdgePrice is what the default score charges for an edge, in nats for independent rows.
+func (p *Problem) EdgePrice() float64 {
 	return math.Log(float64(p.Design.Rows()*len(p.Design.Columns))) / 2
 }
 

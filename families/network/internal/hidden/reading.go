@@ -61,3 +61,11 @@ func (m *Model) Loadings() [][]float64 {
 	}
 	return turned
 }
+
+// Gain returns what the factors tell of a modelled child beside its parents, on average, in nats a row.
+func (m *Model) Gain() (gain float64) {
+	for _, r := range m.regressions {
+		gain += math.Log(max(m.variance(r)/(r.Deviation*r.Deviation), 1)) / 2
+	}
+	return gain / float64(m.modelled)
+}
