@@ -1,6 +1,8 @@
 package dcbn
 
 import (
+	"slices"
+
 	"github.com/dcbn/dcbn/framework/auto"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -19,11 +21,13 @@ func candidates() auto.Chooser {
 	}
 	// A dense t copula is costly, and can win only where one of its two traits has.
 	denseOrHeavy := func(s auto.Situation) bool {
-		return manyRows(s) && (s.Leader.Process.Inner != nil || s.Leader.Copulas != nil && s.Leader.Copulas[0].Name == "student")
+		heavy := slices.ContainsFunc(s.Leader.Copulas, func(c Choice) bool { return c.Name == "student" })
+		return manyRows(s) && (s.Leader.Process.Inner != nil || heavy)
 	}
+	wide := func(s auto.Situation) bool { return s.Variables > narrow && !manyRows(s) }
 	return auto.Chooser{Stages: [][]auto.Change{{
 		{Config: Config{Filters: []Choice{named("volatility").Set("alone", true), tether}}, When: open},
-		{Config: joinedBy(named("factor")), When: func(s auto.Situation) bool { return s.Variables > narrow && !manyRows(s) }},
+		{Config: joinedBy(named("factor")), When: wide},
 	}, {
 		{Config: joinedBy(named("gaussian")), When: manyRows},
 		{Config: heavyNetwork, When: func(s auto.Situation) bool { return open(s) && s.Rows >= s.Variables }},

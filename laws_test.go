@@ -104,7 +104,8 @@ func inEachWorld(t *testing.T, law func(f fitted)) {
 type bands map[string][3]float64
 
 func (f fitted) bands(step, horizon int, assumptions ...query.Assumption) bands {
-	o := dcbn.ForecastOptions{Horizon: horizon, Samples: 2000, Quantiles: []float64{0.1, 0.5, 0.9}, Assumptions: assumptions}
+	o := dcbn.ForecastOptions{Horizon: horizon, Samples: 2000, Assumptions: assumptions}
+	o.Quantiles = []float64{0.1, 0.5, 0.9}
 	p := check.Must(dcbn.Forecast(f.t.Context(), f.model, f.set, o))
 	b := bands{}
 	for row, name := range p.Texts("variable") {
@@ -229,7 +230,8 @@ func TestLawWhatIsStationaryStaysSo(t *testing.T) {
 			return num.Ranked(x, len(x)*9/10) - num.Ranked(x, len(x)/10)
 		}
 		for j := 1; j < worldSeries; j++ {
-			check.Near(f.t, "the late spread of "+f.set.Names[j], spread(drawn[j][5*worldRows:])/spread(f.set.Columns[j]), 1, 0.25)
+			late := spread(drawn[j][5*worldRows:]) / spread(f.set.Columns[j])
+			check.Near(f.t, "the late spread of "+f.set.Names[j], late, 1, 0.25)
 		}
 	})
 }

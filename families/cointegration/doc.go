@@ -1,4 +1,5 @@
-// Package cointegration is the filter that keeps wandering levels together: two yields, or a gauge and the one upstream.
+// Package cointegration is the filter that keeps wandering levels together: two yields, or a gauge and the one
+// upstream.
 //
 // A level of its own for each series throws away what ties them. So the gap between two levels, each in its own unit
 // and about its running mean, pulls on the next change of either:

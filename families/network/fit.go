@@ -56,8 +56,8 @@ type learner struct {
 	capped string
 }
 
-// Fit implements sdk.Process. It finds the arrows under the Gaussian score, lets any costly copulas search again among a
-// shortlist, and builds the law.
+// Fit implements sdk.Process. It finds the arrows under the Gaussian score, lets any costly copulas search again among
+// a shortlist, and builds the law.
 func (p Process) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {
 	l := &learner{Process: p, ctx: ctx, declared: d, design: d, mostHidden: o.Int("hidden")}
 	defer func() {

@@ -100,7 +100,8 @@ func TestSimulationsKeepASlowFactorUnderAnyCopula(t *testing.T) {
 		// The innovations of its own draws are the noise that made them.
 		scores := check.Must(m.Diagnose(t.Context(), dataset.New(set.Names, drawn), 0))
 		check.Near(t, copula+": innovations", stat.StdDev(scores.Innovation[11], nil), 1, 0.03)
-		check.Near(t, copula+": their correlation", stat.Correlation(scores.Innovation[11], scores.Innovation[0], nil), 0, 0.04)
+		together := stat.Correlation(scores.Innovation[11], scores.Innovation[0], nil)
+		check.Near(t, copula+": their correlation", together, 0, 0.04)
 	}
 }
 

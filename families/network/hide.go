@@ -91,7 +91,8 @@ func (l *learner) bare(graph search.Graph) search.Graph {
 // outside reports whether a column is exogenous.
 func (l *learner) outside(column int) bool { return l.design.Exogenous[column%len(l.design.Names)] }
 
-// climbUnder improves a graph under a design's moments, with or without edges between the modelled variables of a slice.
+// climbUnder improves a graph under a design's moments, with or without edges between the modelled variables of a
+// slice.
 func (l *learner) climbUnder(d *sdk.Design, start search.Graph, within bool, inflation float64) (search.Graph, error) {
 	p, err := l.under(d)
 	if err != nil {

@@ -41,7 +41,8 @@ func (l *law) linearForm() sdk.Linear {
 
 func (l *law) finish() {
 	l.regressions = l.linearForm()
-	l.linear = l.Hidden == nil && l.Shocks == nil && !slices.ContainsFunc(l.Nodes, func(n node) bool { return !n.isLinear() })
+	curved := slices.ContainsFunc(l.Nodes, func(n node) bool { return !n.isLinear() })
+	l.linear = l.Hidden == nil && l.Shocks == nil && !curved
 }
 
 // check reports whether a law that was read from a file suits a design of the given size.

@@ -139,7 +139,8 @@ func TestWeakDependenceAmongManySeriesIsKeptForTheirTotal(t *testing.T) {
 // Among many pairs of short series some bend by chance, and more than a single test would allow.
 func TestChanceBendsNoEdge(t *testing.T) {
 	for seed := range uint64(12) {
-		if m := fit(t, synth.Independent(40, 0.3).Sample(150, seed), dcbn.Config{}); strings.Contains(m.Description, "additive") {
+		m := fit(t, synth.Independent(40, 0.3).Sample(150, seed), dcbn.Config{})
+		if strings.Contains(m.Description, "additive") {
 			t.Errorf("seed %d: %s", seed, m.Description)
 		}
 	}

@@ -79,8 +79,8 @@ func (s *shocks) load(families sdk.Library, variables, columns int) error {
 	return err
 }
 
-// means returns each variable's μ, from the lagged columns of z and the factors' effects, which it overwrites. It is nil
-// for a variable that the past does not reach.
+// means returns each variable's μ, from the lagged columns of z and the factors' effects, which it overwrites. It is
+// nil for a variable that the past does not reach.
 func (l *law) means(z, effects [][]float64) [][]float64 {
 	means := make([][]float64, len(l.Nodes))
 	copy(means, effects)
@@ -209,7 +209,8 @@ func restore(r, inner *sdk.Rows, j int, mean []float64, scale float64) {
 	}
 }
 
-// impose gives the imposed cells their known scores, and passes the changes down the arrows to the cells that were drawn.
+// impose gives the imposed cells their known scores, and passes the changes down the arrows to the cells that were
+// drawn.
 func (l *law) impose(r *sdk.Rows, known [][]float64) {
 	changes := num.Columns(len(known), len(known[0]))
 	for _, n := range l.regressions {

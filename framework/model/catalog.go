@@ -27,8 +27,8 @@ type Catalog struct {
 	Chooser Chooser
 }
 
-// Resolve checks a config, and returns it as it is completed for data of a profile, with the number of earlier rows that
-// its lags need.
+// Resolve checks a config, and returns it as it is completed for data of a profile, with the number of earlier rows
+// that its lags need.
 func (c *Catalog) Resolve(config Config, data profile.Profile) (complete Config, history int, err error) {
 	p, err := c.plan(config, data)
 	if err != nil {

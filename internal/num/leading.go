@@ -28,7 +28,8 @@ func Leading(a []float64, n, few int) (values []float64, vectors [][]float64) {
 		}
 	}
 	var eigen mat.EigenSym
-	if projected := Cross(nil, basis, images); !Finite(projected) || !eigen.Factorize(mat.NewSymDense(steps, projected), true) {
+	projected := Cross(nil, basis, images)
+	if !Finite(projected) || !eigen.Factorize(mat.NewSymDense(steps, projected), true) {
 		return nil, nil
 	}
 	for k := steps - 1; k >= max(steps-few, 0); k-- {

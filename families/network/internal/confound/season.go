@@ -29,7 +29,8 @@ func (t *trial) offerSeasons(recordings []recording, positions []float64) {
 	steps = t.Sampled(steps)
 	search := terms.Search{Window: mostSteps, Chance: 1, Most: mostLines}
 	for _, line := range search.Lines(t.evenly(longest, positions)...) {
-		t.offerSeries("a season", terms.Term{Kind: terms.Harmonic, Period: 1 / line.Frequency}.Columns(&terms.Rows{Steps: steps}))
+		wave := terms.Term{Kind: terms.Harmonic, Period: 1 / line.Frequency}
+		t.offerSeries("a season", wave.Columns(&terms.Rows{Steps: steps}))
 	}
 }
 

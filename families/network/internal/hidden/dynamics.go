@@ -55,7 +55,8 @@ func (d dynamics) settle(information *mat.Dense) steady {
 	return s
 }
 
-// smoother returns the gain of Rauch, Tung and Striebel's backward pass, and the covariance of the state given all rows.
+// smoother returns the gain of Rauch, Tung and Striebel's backward pass, and the covariance of the state given all
+// rows.
 func (s steady) smoother() (gain, doubt *mat.Dense) {
 	const mostDoublings, negligible = 12, 1e-5
 	gain, doubt = &mat.Dense{}, &mat.Dense{}
