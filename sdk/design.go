@@ -31,6 +31,8 @@ type Design struct {
 	MinLag int
 	// Exogenous marks the variables that are conditioned on, not modelled.
 	Exogenous []bool
+	// Filtered, unless nil, marks the variables whose scores are those of a filter's residuals.
+	Filtered []bool
 	// Ties holds those of each variable, for the rows of the current slice.
 	Ties []Ties
 	// Steps holds each row's place on the clock, as in [Known], and Cycles the
@@ -118,7 +120,8 @@ func (d *Design) Moments() *Moments {
 func (d *Design) With(columns [][]float64, starts []int) *Design {
 	return &Design{
 		Names: d.Names, Lags: d.Lags, Columns: columns, Starts: starts, MinLag: d.MinLag,
-		Exogenous: d.Exogenous, Ties: make([]Ties, len(d.Names)), Plain: d.Plain, Initial: d.Initial, Seed: d.Seed,
+		Exogenous: d.Exogenous, Filtered: d.Filtered,
+		Ties: make([]Ties, len(d.Names)), Plain: d.Plain, Initial: d.Initial, Seed: d.Seed,
 	}
 }
 

@@ -41,7 +41,8 @@ type Training struct {
 	Sequences []Sequence
 }
 
-// Sequence is an unbroken stretch of rows. X is indexed [variable][row], and so are the Values that no filter has touched.
+// Sequence is an unbroken stretch of rows. X is indexed [variable][row], and so are the Values that no filter has
+// touched.
 type Sequence struct {
 	X, Values [][]float64
 	Known

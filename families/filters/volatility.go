@@ -90,8 +90,8 @@ func (volatility) Info() sdk.Info {
 			Name: "where_needed", Doc: "filter only the variables that behave like returns, with calm and stormy spells",
 			Default: false,
 		}, {
-			Name: "alone", Doc: "leave the variables that an earlier filter has taken, lest two moving scales build on each other",
-			Default: false,
+			Name: "alone", Default: false,
+			Doc: "leave the variables that an earlier filter has taken, lest two moving scales build on each other",
 		}, {
 			Name: "bounded", Doc: "has no effect; earlier specs may set it", Default: false,
 		}},

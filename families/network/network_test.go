@@ -145,3 +145,17 @@ func TestChanceBendsNoEdge(t *testing.T) {
 		}
 	}
 }
+
+func TestAFilteredSeriesTakesNoCurveFromItsOwnPast(t *testing.T) {
+	changes := simulate(2, 3000, 1, func(now, last []float64, random *rand.Rand) {
+		now[0] = 0.6*math.Abs(last[0]) + random.NormFloat64()
+		now[1] = random.NormFloat64()
+	})
+	if m := fit(t, changes, dcbn.Config{}); !strings.Contains(m.Description, "additive") {
+		t.Errorf("the changes get %s", m.Description)
+	}
+	floats.CumSum(changes.Columns[0], changes.Columns[0])
+	if m := check.Must(dcbn.Fit(t.Context(), changes, dcbn.Config{})); strings.Contains(m.Description, "additive") {
+		t.Errorf("their level gets %s", m.Description)
+	}
+}

@@ -32,7 +32,8 @@ func (p *Paths) Draw(steps int) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return x, p.finish(x)
+	p.finish(x)
+	return x, nil
 }
 
 // DrawResiduals is Draw without the filters: it gives what Model.Residuals gives of data.
@@ -61,7 +62,7 @@ func (p *Paths) drawResiduals(steps []float64) (residual, spare [][]float64, err
 }
 
 // finish makes drawn rows hold only what their columns can, and adds the derived ones.
-func (p *Paths) finish(x [][]float64) error {
+func (p *Paths) finish(x [][]float64) {
 	for j := range x {
 		if v := &p.model.Variables[j]; v.Filtered {
 			v.Confine(x[j])
@@ -70,7 +71,6 @@ func (p *Paths) finish(x [][]float64) error {
 	p.build(x)
 	p.model.leaveRoom(x)
 	p.derive(x)
-	return nil
 }
 
 // Peek draws n alternatives for the next row, and leaves the paths where they are.
@@ -99,7 +99,8 @@ func (p *Paths) Peek(n int) ([][]float64, error) {
 			floats.AddConst(mean[0], x[j])
 		}
 	}
-	return x, many.finish(x)
+	many.finish(x)
+	return x, nil
 }
 
 // nextFilterStates returns copies of the chain's states for the next row.

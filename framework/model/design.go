@@ -63,6 +63,7 @@ func (t *Trainer) layOut(ctx context.Context, p *plan, m *margins) *table {
 			ties.Shift = dataset.Gather(ties.Shift, spans)
 		}
 		d.Ties = append(d.Ties, ties)
+		d.Filtered = append(d.Filtered, m.variables[j].Filtered)
 		d.Exogenous = append(d.Exogenous, m.variables[j].Exogenous)
 		d.Values = append(d.Values, dataset.Gather(m.Residual[j], spans))
 		if t.gappy[j] || num.HasNaN(m.Mean[j]) {

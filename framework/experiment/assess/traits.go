@@ -88,7 +88,9 @@ func newTrait(r *registry.Registry, kind sdk.Kind, choice registry.Choice) Trait
 			words = append(words, fmt.Sprint(doc, ": ", value))
 		}
 	}
-	return Trait{Kind: string(kind), Name: brief.String(), Words: family.Info().Summary, Options: strings.Join(words, "; ")}
+	return Trait{
+		Kind: string(kind), Name: brief.String(), Words: family.Info().Summary, Options: strings.Join(words, "; "),
+	}
 }
 
 // lagTrait writes runs of lags as ranges.

@@ -65,8 +65,12 @@ func (s *Screen) Run() []*Child {
 // Curved reports whether a column's bends and spreads gain materially, more than chance,
 // and more than the linear terms of its variable do.
 func (s *Screen) Curved(c *Child, child int, parents []int, column int) bool {
-	share := c.Share(parents, column)
 	variables := len(s.Names)
+	// A curve in its own past feeds back, and moves a residual's mean from 0. A filter's level would add that up.
+	if column%variables == child && s.Raw.Filtered != nil && s.Raw.Filtered[child] {
+		return false
+	}
+	share := c.Share(parents, column)
 	// One curve by chance, in any child, would cost the whole model its linear form.
 	luck := 1.5 * s.Inflation[child] * math.Log(float64(variables*len(s.Raw.Columns)))
 	if share.Gain < max(material*float64(c.mean.Rows), share.Terms*c.price+luck) {
