@@ -150,3 +150,21 @@ func TestAShortHistoryWillDoBesideAFactor(t *testing.T) {
 	whole, short := means(t, m, set, 1), means(t, m, set.Take(dataset.Span{Start: rows - 20, End: rows}), 1)
 	check.Near(t, "the distance between the forecasts", floats.Distance(whole, short, 2), 0, 0.05)
 }
+
+// The edges that are true gain far more here than the two lesser factors do.
+func TestLesserFactorsAreFoundBesideAStrongOneAndStrongEdges(t *testing.T) {
+	const variables = 24
+	set := simulate(variables, 3000, 1, func(now, last []float64, random *rand.Rand) {
+		market, size, value := random.NormFloat64(), random.NormFloat64(), random.NormFloat64()
+		for j := range now {
+			now[j] = 2*market + float64(j%5-2)*size/2 + float64(j/5-2)*value/3 + random.NormFloat64()
+			if j >= variables/2 {
+				now[j] += 0.9 * last[j-variables/2]
+			}
+		}
+	})
+	m := fit(t, set, dcbn.Config{})
+	if edges := between(m); len(edges) > variables/2+2 || !found(m, "3 hidden factors") {
+		t.Errorf("found %q, and %d edges", m.Findings, len(edges))
+	}
+}

@@ -78,6 +78,14 @@ func (p Problem) Find(graph search.Graph) *Model {
 
 func (m *Model) edges() int { return len(slices.Concat(m.Graph...)) }
 
+// within counts the edges within a slice.
+func (m *Model) within() (edges int) {
+	for child := range m.Graph {
+		edges += len(m.Graph.Within(child))
+	}
+	return edges
+}
+
 // grown returns a model with more factors, and whether residuals that move together show them. Else the graph must be
 // so dense that it may have taken a factor's place, or there is no such model.
 func (m *Model) grown(most int) (*Model, bool) {
@@ -243,19 +251,25 @@ func (m *Model) chance() float64 {
 	return ((d+n)*(d+n) + 2*(d+n)*math.Cbrt(1/d+1/n)) / m.rows
 }
 
-// dense reports whether the graph may change, and may have taken a factor's place: it is Crowded, or has more
-// edges than a factor has loadings, and one more factor would explain much of what they do.
+// dense reports whether the graph may change, and may have taken a factor's place. Beside factors, many edges within a
+// slice say so. Without any, the graph is Crowded, or a factor would explain much of what its many edges do.
 func (m *Model) dense() bool {
 	const much = 0.25
-	if m.Crowded && m.Count == 0 {
+	if m.Climb == nil {
+		return false
+	}
+	if m.Count > 0 {
+		return 2*m.within() > m.modelled
+	}
+	if m.Crowded {
 		return true
 	}
 	bare := *m
 	bare.Graph = m.Bare
-	if m.Climb == nil || m.edges()-bare.edges() <= m.modelled {
+	if m.edges()-bare.edges() <= m.modelled {
 		return false
 	}
-	bare.regressions, bare.loadings = bare.regress(m.loaded())
+	bare.maximize()
 	byEdges := 0.0
 	for child, r := range bare.regressions {
 		byEdges += math.Log(r.Deviation / m.regressions[child].Deviation)
