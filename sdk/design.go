@@ -33,6 +33,9 @@ type Design struct {
 	Exogenous []bool
 	// Filtered, unless nil, marks the variables whose scores are those of a filter's residuals.
 	Filtered []bool
+	// Shares, unless nil, says that some variables and one that is not here add up to a constant. It holds the deviation
+	// of each one's part, or 0.
+	Shares []float64
 	// Ties holds those of each variable, for the rows of the current slice.
 	Ties []Ties
 	// Steps holds each row's place on the clock, as in [Known], and Cycles the
@@ -120,7 +123,7 @@ func (d *Design) Moments() *Moments {
 func (d *Design) With(columns [][]float64, starts []int) *Design {
 	return &Design{
 		Names: d.Names, Lags: d.Lags, Columns: columns, Starts: starts, MinLag: d.MinLag,
-		Exogenous: d.Exogenous, Filtered: d.Filtered,
+		Exogenous: d.Exogenous, Filtered: d.Filtered, Shares: d.Shares,
 		Ties: make([]Ties, len(d.Names)), Plain: d.Plain, Initial: d.Initial, Seed: d.Seed,
 	}
 }

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/families/network/internal/confound"
 	"github.com/dcbn/dcbn/families/network/internal/curve"
+	"github.com/dcbn/dcbn/families/network/internal/hidden"
 	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/sdk"
@@ -56,9 +59,30 @@ type learner struct {
 	capped string
 }
 
-// Fit implements sdk.Process. It finds the arrows under the Gaussian score, lets any costly copulas search again among
-// a shortlist, and builds the law.
+// Fit implements sdk.Process. Parts of a constant whole are all joined in the law, as they must be to add up. Their
+// graph shows what joins them besides, if they are enough for the whole to be found as a factor.
 func (p Process) Fit(ctx context.Context, o sdk.Options, d *sdk.Design) (sdk.Law, error) {
+	fitted, err := p.learn(ctx, o, d)
+	if err != nil {
+		return nil, err
+	}
+	parts := floats.Count(func(share float64) bool { return share > 0 }, d.Shares)
+	if parts <= hidden.SeriesPerFactor || d.Plain || d.Initial || o.Int("hidden") == 0 {
+		return fitted, nil
+	}
+	p.Inner = registry.Chosen[sdk.Process]{}
+	referred, err := p.learn(ctx, o, d.Referred())
+	if err != nil {
+		return nil, err
+	}
+	fitted.Graph, fitted.Unjoined = referred.Graph, referred.Unjoined
+	fitted.findings = append(fitted.findings, "edges adjusted for the columns' constant sum")
+	return fitted, nil
+}
+
+// learn finds the arrows under the Gaussian score, lets any costly copulas search again among a shortlist, and builds
+// the law.
+func (p Process) learn(ctx context.Context, o sdk.Options, d *sdk.Design) (*law, error) {
 	l := &learner{Process: p, ctx: ctx, declared: d, design: d, mostHidden: o.Int("hidden")}
 	defer func() {
 		for _, likelihood := range l.bound {

@@ -168,3 +168,17 @@ func TestLesserFactorsAreFoundBesideAStrongOneAndStrongEdges(t *testing.T) {
 		t.Errorf("found %q, and %d edges", m.Findings, len(edges))
 	}
 }
+
+func TestAnAverageReferenceJoinsNothing(t *testing.T) {
+	set := twoEdges(rows, 1)
+	mean := make([]float64, rows)
+	for _, column := range set.Columns {
+		floats.AddScaled(mean, 1/float64(len(set.Columns)), column)
+	}
+	// The last channel has an offset, which makes it the one that is derived.
+	add(set, func(j, i int) float64 { return 9*float64(j/11) - mean[i] })
+	m := fit(t, set, dcbn.Config{})
+	wantEdges(t, m, "a1>b c1>d")
+	drawn := check.Must(m.Start(1, num.Random(1, 0)).Draw(rows))
+	check.Near(t, "the derived channel's deviation", stat.StdDev(drawn[11], nil)/stat.StdDev(set.Columns[11], nil), 1, 0.2)
+}

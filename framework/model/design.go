@@ -6,7 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dcbn/dcbn/framework/dataset"
+	"github.com/dcbn/dcbn/framework/internal/margin"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -75,6 +78,7 @@ func (t *Trainer) layOut(ctx context.Context, p *plan, m *margins) *table {
 			}
 		}
 	}
+	d.Shares = shares(m.variables, free)
 	if d.Missing != nil {
 		out.whole = complete(ctx, out.whole, sequences, p.lags, fitSeed)
 		for k, column := range out.whole {
@@ -86,6 +90,21 @@ func (t *Trainer) layOut(ctx context.Context, p *plan, m *margins) *table {
 	d.Columns, d.Starts = lagged(out.whole, sequences, p.lags)
 	out.design = d
 	return out
+}
+
+// shares returns the design's, if a derived variable is what the others leave of a constant.
+func shares(variables []margin.Variable, free []int) []float64 {
+	for _, v := range variables {
+		if v.Derived == nil || v.Derived.Held() || floats.Max(v.Derived.Weights) >= 0 {
+			continue
+		}
+		all := make([]float64, len(variables))
+		for k, j := range v.Derived.Sources {
+			all[j] = -v.Derived.Weights[k] * variables[j].Deviation
+		}
+		return num.Pick(all, free)
+	}
+	return nil
 }
 
 // recordingsOf numbers the recording of each sequence that is longer than depth.

@@ -12,6 +12,9 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
+// SeriesPerFactor is the number of series that each factor needs, beyond the first series.
+const SeriesPerFactor = 4
+
 // Problem is a design in which to look for factors.
 type Problem struct {
 	Design *sdk.Design
@@ -44,14 +47,14 @@ func (p *Problem) EdgePrice() float64 {
 
 // Find returns the best model that it reaches from a graph.
 func (p Problem) Find(graph search.Graph) *Model {
-	const seriesPerFactor, patience = 4, 2
+	const patience = 2
 	p.rows = float64(p.Design.Rows()) / p.Inflation
 	for _, outside := range p.Design.Exogenous {
 		if !outside {
 			p.modelled++
 		}
 	}
-	most := min(p.Most, (p.modelled-1)/seriesPerFactor, int(p.rows)/10)
+	most := min(p.Most, (p.modelled-1)/SeriesPerFactor, int(p.rows)/10)
 	best := &Model{Problem: &p, Graph: graph, depth: 1}
 	best.improve()
 	without := best
