@@ -41,6 +41,8 @@ type learner struct {
 	tests    []tested
 	// noise holds the variance of each variable's noise of observation, if any has some.
 	noise []float64
+	// hadFactors says that a survey has found any.
+	hadFactors bool
 	// candidates counts the edges between variables that the rules allow.
 	candidates float64
 

@@ -20,7 +20,7 @@ func (l *learner) findHidden() error {
 	problem.Given = a.Given
 	problem.Bare = l.bare(l.causal.Start)
 	_, capped := l.causal.Capped(l.ctx, l.causal.Start, l.causal.SketchBound(l.maxParents()))
-	problem.Crowded = 3*capped > len(a.Names)
+	problem.Crowded = 4*capped >= 3*len(a.Names) || l.hadFactors
 	problem.Climb = func(moments *sdk.Moments, start search.Graph, within bool) search.Graph {
 		graph, err := l.climbUnder(a.Assuming(moments), start, within, problem.Inflation)
 		if err != nil {
@@ -33,6 +33,7 @@ func (l *learner) findHidden() error {
 	if model.Count == 0 || failure != nil {
 		return failure
 	}
+	l.hadFactors = true
 	a.Shrink(model.Directions())
 	// No real cause acts quite linearly on normal scores, so factors leave a little of their work undone. An edge must
 	// gain at least that, whatever its price.

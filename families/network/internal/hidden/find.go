@@ -28,7 +28,8 @@ type Problem struct {
 	Static bool
 	// Climb improves a graph under some moments, with edges within a slice or without. It is nil if the graph is fixed.
 	Climb func(m *sdk.Moments, start search.Graph, within bool) search.Graph
-	// Crowded says that the first graph is bounded, and that many children would take more parents.
+	// Crowded says that the first graph is bounded and most children would take more parents, or that fewer lags showed
+	// factors.
 	Crowded bool
 	// Bare is the graph without edges between modelled variables.
 	Bare search.Graph
@@ -47,7 +48,7 @@ func (p *Problem) EdgePrice() float64 {
 
 // Find returns the best model that it reaches from a graph.
 func (p Problem) Find(graph search.Graph) *Model {
-	const patience = 2
+	const patience, hopeless = 2, 3 // models; and edges for each series
 	p.rows = float64(p.Design.Rows()) / p.Inflation
 	for _, outside := range p.Design.Exogenous {
 		if !outside {
@@ -60,7 +61,7 @@ func (p Problem) Find(graph search.Graph) *Model {
 	without := best
 	for last, misses := best, 0; last.Count < most && misses < patience; {
 		next, shown := last.grown(most)
-		if next == nil {
+		if next == nil || next.score() < best.score()-hopeless*p.EdgePrice()*float64(p.modelled) {
 			break
 		}
 		if best.Count == 0 && p.Climb != nil && next.score() > best.score() {
@@ -257,7 +258,7 @@ func (m *Model) chance() float64 {
 // dense reports whether the graph may change, and may have taken a factor's place. Beside factors, many edges within a
 // slice say so. Without any, the graph is Crowded, or a factor would explain much of what its many edges do.
 func (m *Model) dense() bool {
-	const much = 0.25
+	const much, moreInValues = 0.4, 4
 	if m.Climb == nil {
 		return false
 	}
@@ -277,11 +278,18 @@ func (m *Model) dense() bool {
 	for child, r := range bare.regressions {
 		byEdges += math.Log(r.Deviation / m.regressions[child].Deviation)
 	}
-	values, _ := num.Leading(bare.residualCorrelation(), len(m.Graph), 1)
+	// A slow factor shows far more in the values than in what their own past leaves of them.
+	empty := Model{Problem: m.Problem, Graph: make(search.Graph, len(m.Graph))}
+	empty.maximize()
+	return max(bare.byFactor(), empty.byFactor()/moreInValues) > much*byEdges
+}
+
+// byFactor returns what one factor would explain of the residuals, in nats a row.
+func (m *Model) byFactor() float64 {
+	values, _ := num.Leading(m.residualCorrelation(), len(m.Graph), 1)
 	if values == nil {
-		return false
+		return 0
 	}
 	others := float64(m.modelled - 1)
-	byFactor := -(math.Log(values[0]) + others*math.Log(max(1+(1-values[0])/others, num.Singular))) / 2
-	return byFactor > much*byEdges
+	return -(math.Log(values[0]) + others*math.Log(max(1+(1-values[0])/others, num.Singular))) / 2
 }
