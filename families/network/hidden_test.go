@@ -182,3 +182,15 @@ func TestAnAverageReferenceJoinsNothing(t *testing.T) {
 	drawn := check.Must(m.Start(1, num.Random(1, 0)).Draw(rows))
 	check.Near(t, "the derived channel's deviation", stat.StdDev(drawn[11], nil)/stat.StdDev(set.Columns[11], nil), 1, 0.2)
 }
+
+func TestLagsBeyondWhatTheRowsLetTheScreenSeeAreKept(t *testing.T) {
+	const short = 150
+	set := unconnected(6, short, 0.4, 1)
+	for i := 14; i < short; i++ {
+		set.Columns[1][i] += 2 * set.Columns[0][i-14]
+	}
+	edges := between(fit(t, set, dcbn.Config{}))
+	if !slices.ContainsFunc(edges, func(e sdk.Edge) bool { return e.Lag == 14 }) {
+		t.Errorf("the edges are %+v", edges)
+	}
+}

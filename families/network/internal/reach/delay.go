@@ -32,6 +32,9 @@ func (s *Screen) delay(child, j int, h hit) delay {
 			others = append(others, parent)
 		}
 	}
+	if slices.ContainsFunc(lags, func(lag int) bool { return lag > s.Reach }) {
+		return delay{} // the graph joins the pair from further back than the screen sees
+	}
 	held := len(lags)
 	for lag := 2; held > 0 && lag <= min(nearby, s.Reach); lag++ {
 		lags = append(lags, lag)
