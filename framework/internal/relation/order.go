@@ -55,25 +55,37 @@ func (r *Rule) fit(set *dataset.Set, j int) []float64 {
 	const clearly = 0.01 // nats a row
 	x := num.Observed(set.Columns[j])
 	r.Start, r.Pace = x[0], meanSize(changes(set, j))
-	plain := r.offsetsOf(set, j)
+	plain, plainCost := r.offsetsOf(set, j)
 	if slices.Min(x) <= 0 || !slices.ContainsFunc(x, func(value float64) bool { return value != math.Trunc(value) }) {
 		return plain
 	}
 	r.Relative = true
-	relative, logs := r.offsetsOf(set, j), num.NewLogSum()
+	relative, relativeCost := r.offsetsOf(set, j)
+	logs := num.NewLogSum()
 	for _, value := range x {
 		logs.Add(value)
 	}
-	gain := math.Log(meanSize(plain)/meanSize(relative)) - logs.Total()/float64(len(x))
+	gain := plainCost - relativeCost - logs.Total()/float64(len(x))
 	if r.Relative = gain > clearly && len(relative) == len(plain); r.Relative {
 		return relative
 	}
 	return plain
 }
 
-func (r *Rule) offsetsOf(set *dataset.Set, j int) []float64 {
+// offsetsOf returns the training rows' offsets, and the mean log of their scale. Meters run at their own pace in each
+// sequence, and so get a scale for each.
+func (r *Rule) offsetsOf(set *dataset.Set, j int) (offsets []float64, cost float64) {
 	y, _ := r.Over(set, j)
-	return num.Observed(y)
+	offsets = num.Observed(y)
+	if !r.Meter() {
+		return offsets, math.Log(meanSize(offsets))
+	}
+	for _, q := range set.Sequences {
+		if own := num.Observed(y[q.Start:q.End]); meanSize(own) > 0 {
+			cost += math.Log(meanSize(own)) * float64(len(own)) / float64(len(offsets))
+		}
+	}
+	return offsets, cost
 }
 
 // Over is Offsets for each sequence of a set.
