@@ -17,8 +17,6 @@ type track struct {
 	// errors holds each sequence, row by row.
 	errors [][]float64
 	counts []float64
-	// peaks holds each variable's largest scale in the last run.
-	peaks []float64
 }
 
 // newTrack shares the chosen series' parameters.
@@ -72,9 +70,9 @@ func (t *track) level() {
 // may meet: it follows freely up to 4.5 times its level, and never passes 12 times.
 func (t *track) levelOff(p []float64, with trial) {
 	const storm, room = 1.5, 1
-	t.run(p, with)
+	_, _, peaks := t.run(p, with)
 	for k, s := range t.all {
-		s.scale[knee] = max(math.Log(t.peaks[k])-s.scale[level]-room, storm)
+		s.scale[knee] = max(math.Log(peaks[k])-s.scale[level]-room, storm)
 		s.scale[bend] = 1.0 / room
 	}
 }
@@ -85,8 +83,8 @@ func (t *track) levelOff(p []float64, with trial) {
 // a wild one says of the next.
 type trial struct{ shift, nu, scale float64 }
 
-// run returns each variable's negative log likelihood, and the sum of its log scales.
-func (t *track) run(p []float64, with trial) (losses, sums []float64) {
+// run returns each variable's negative log likelihood, the sum of its log scales, and its highest scale.
+func (t *track) run(p []float64, with trial) (losses, sums, peaks []float64) {
 	d := len(t.all)
 	all, scales := make([]series, d), make([]float64, d)
 	logScales := make([]num.LogSum, d)
@@ -97,7 +95,7 @@ func (t *track) run(p []float64, with trial) (losses, sums []float64) {
 		all[k] = s
 		logScales[k], kernels[k] = num.NewLogSum(), num.NewLogSum()
 	}
-	t.peaks = make([]float64, d)
+	peaks = make([]float64, d)
 	width := with.nu * with.scale * with.scale
 	for _, rows := range t.errors {
 		for state := make([]float64, 1+ownStates*d); len(rows) > 0; rows = rows[d:] {
@@ -105,8 +103,8 @@ func (t *track) run(p []float64, with trial) (losses, sums []float64) {
 			for k, e := range rows[:d] {
 				if !math.IsNaN(e) {
 					logScales[k].Add(scales[k])
-					if scales[k] > t.peaks[k] {
-						t.peaks[k] = scales[k]
+					if scales[k] > peaks[k] {
+						peaks[k] = scales[k]
 					}
 					kernels[k].Add(1 + e*e/(width*scales[k]*scales[k]))
 				}
@@ -120,13 +118,13 @@ func (t *track) run(p []float64, with trial) (losses, sums []float64) {
 		sums[k] = logScales[k].Total()
 		losses[k] = sums[k] + (with.nu+1)/2*kernels[k].Total() - t.counts[k]*constant
 	}
-	return losses, sums
+	return losses, sums, peaks
 }
 
 // centre moves each level to the mean of its log scale, which one storm in the
 // training rows moves far less than it does the mean absolute error.
 func (t *track) centre(p []float64, with trial) {
-	_, logScales := t.run(p, with)
+	_, logScales, _ := t.run(p, with)
 	for k, s := range t.all {
 		if t.counts[k] > 0 {
 			s.scale[level] = logScales[k] / t.counts[k]
@@ -145,7 +143,7 @@ func (t *track) weigh(p []float64, with trial, parameter int, prior grid) {
 		for _, s := range t.all {
 			s.scale[parameter] = value
 		}
-		losses, _ := t.run(p, with)
+		losses, _, _ := t.run(p, with)
 		for k, loss := range losses {
 			// The likelihood counts half, as the errors are neither independent nor just t.
 			logPosteriors[k][g] = prior.logWeights[g] - loss/2

@@ -205,7 +205,7 @@ func (volatility) Fit(o sdk.Options, sequences [][][]float64) (sdk.Params, error
 	part.weigh(decodePooled(start), decodeTrial(start), gain, stillOrNot)
 	tolerance := max(0.1, 2e-5*num.Sum(part.counts))
 	best, _ := num.Mode(func(v []float64) float64 {
-		losses, _ := part.run(decodePooled(v), decodeTrial(v))
+		losses, _, _ := part.run(decodePooled(v), decodeTrial(v))
 		return num.Sum(losses) + num.Dot(v, v)/2
 	}, start, tolerance)
 	p, found := decodePooled(best), decodeTrial(best)
