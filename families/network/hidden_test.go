@@ -48,6 +48,7 @@ func TestAHiddenFactorJoinsNothing(t *testing.T) {
 		"fast":    withFactor(twoEdges(rows, 1), 0, 1, atOnce),
 		"slow":    withFactor(twoEdges(rows, 2), 0.97, 0.4, atOnce),
 		"delayed": withFactor(twoEdges(rows, 3), 0.8, 0.8, func(j int) int { return j % 3 }),
+		"long":    withFactor(twoEdges(20000, 4), 0.995, 0.1, atOnce),
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := fit(t, set, dcbn.Config{})

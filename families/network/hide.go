@@ -21,6 +21,7 @@ func (l *learner) findHidden() error {
 	problem.Bare = l.bare(l.causal.Start)
 	_, capped := l.causal.Capped(l.ctx, l.causal.Start, l.causal.SketchBound(l.maxParents()))
 	problem.Crowded = 4*capped >= 3*len(a.Names) || l.hadFactors
+	problem.Promising = l.pilotFindsFactors
 	problem.Climb = func(moments *sdk.Moments, start search.Graph, within bool) search.Graph {
 		graph, err := l.climbUnder(a.Assuming(moments), start, within, problem.Inflation)
 		if err != nil {
@@ -44,6 +45,20 @@ func (l *learner) findHidden() error {
 		return err
 	}
 	return l.adjust(shrunk, model.Graph)
+}
+
+// pilotFindsFactors surveys the first rows of a long design alone. A short one needs no pilot.
+func (l *learner) pilotFindsFactors() bool {
+	const rows = 8192
+	if l.hadFactors || l.design.Rows() < 2*rows {
+		return true
+	}
+	starts := slices.DeleteFunc(slices.Clone(l.design.Starts), func(start int) bool { return start >= rows })
+	pilot := *l
+	pilot.design, pilot.bound = l.design.Resample(num.Indices(rows), starts), nil
+	err := pilot.survey()
+	l.bound = append(l.bound, pilot.bound...)
+	return err != nil || pilot.hadFactors // the full trial reports any error
 }
 
 // hiddenProblem returns that of finding factors beside a fixed graph.

@@ -31,6 +31,8 @@ type Problem struct {
 	// Crowded says that the first graph is bounded and most children would take more parents, or that fewer lags showed
 	// factors.
 	Crowded bool
+	// Promising reports whether a dense graph is worth the costly trial of a first factor in its place.
+	Promising func() bool
 	// Bare is the graph without edges between modelled variables.
 	Bare search.Graph
 
@@ -99,7 +101,7 @@ func (m *Model) grown(most int) (*Model, bool) {
 		next = m.with(vectors)
 		next.climb(true)
 	}
-	if m.dense() {
+	if m.dense() && (m.Count > 0 || m.Promising()) {
 		if fresh := m.fresh(m.Count+1, most); next == nil || fresh.score() > next.score() {
 			next = fresh
 		}
