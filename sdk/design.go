@@ -105,10 +105,15 @@ func (d *Design) Stretch(s int) (start, end int) {
 
 // Moments returns the moments of the rows before the validation rows. They
 // are computed once, and cover at least the design's columns.
-func (d *Design) Moments() *Moments {
+func (d *Design) Moments() *Moments { return d.Covariances().Full() }
+
+// Covariances is Moments for a reader of few entries, by At, Gather and Submatrix. In a Wide design they have no Cov.
+func (d *Design) Covariances() *Moments {
 	d.once.Do(func() {
 		switch {
 		case d.moments != nil:
+		case d.Wide():
+			d.moments = num.OnDemand(num.Rows(d.Columns, 0, d.Rows()-d.Validation))
 		case d.Unbroken && d.Validation == 0:
 			d.moments = num.Centre(d.Columns, num.LaggedGram(d.Columns, len(d.Names), d.Lags, d.Starts))
 		default:
@@ -117,6 +122,9 @@ func (d *Design) Moments() *Moments {
 	})
 	return d.moments
 }
+
+// Wide reports whether the variables are so many that only the pairs that a screen picks should be weighed.
+func (d *Design) Wide() bool { return len(d.Names) > 1000 && !d.Plain }
 
 // With returns a design with the same settings and other rows, of which it knows
 // nothing else.
@@ -161,6 +169,6 @@ func (d *Design) Current() *Design {
 	current.Ties = d.Ties
 	current.Initial = true
 	current.origin, current.picked = d.Origin()
-	current.moments = d.Moments()
+	current.moments = d.Covariances()
 	return current
 }

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
@@ -69,7 +67,7 @@ func (l Linear) score(r *Rows, logs []float64, start, end int) {
 	for k, n := range l {
 		num.Fill(means, n.Intercept)
 		for m, parent := range n.Parents {
-			floats.AddScaled(means, n.Weights[m], r.Z[parent][start:end])
+			num.AddScaled(means, n.Weights[m], r.Z[parent][start:end])
 		}
 		for i, mean := range means {
 			r.Normal(n.Child, start+i, mean, n.Deviation, logs[k])

@@ -19,11 +19,11 @@ func (d *Design) Referred() *Design {
 	for slice := range slices.Chunk(columns, len(d.Names)) {
 		others := make([]float64, d.Rows())
 		for j, share := range d.Shares {
-			floats.AddScaled(others, share, slice[j])
+			num.AddScaled(others, share, slice[j])
 		}
 		for j, share := range d.Shares {
 			if share > 0 {
-				floats.AddScaled(slice[j], 1/share, others)
+				num.AddScaled(slice[j], 1/share, others)
 				_, deviation := num.MeanDeviation(slice[j])
 				floats.Scale(1/max(deviation, num.Singular), slice[j])
 			}

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -133,8 +131,8 @@ func (t *table) tie(p pair, end int) tie {
 	i, j := p.ends[end], p.ends[1-end]
 	sign := math.Copysign(1, p.weights[end])
 	own, opposite := sign*p.weights[end], sign*p.weights[1-end]
-	floats.AddScaled(t.residuals[i], p.pulls[end]*own, t.levels[i])
-	floats.AddScaled(t.residuals[i], p.pulls[end]*opposite, t.levels[j])
+	num.AddScaled(t.residuals[i], p.pulls[end]*own, t.levels[i])
+	num.AddScaled(t.residuals[i], p.pulls[end]*opposite, t.levels[j])
 	t.remeasure(i)
 	return tie{
 		pulled: t.variables[i], other: t.variables[j], pull: p.pulls[end] * t.residualUnits[i],

@@ -29,7 +29,7 @@ func (s *shrinker) shrink(cov []float64, columns [][]float64) []float64 {
 
 func mix(cov, target []float64, weight float64) []float64 {
 	mixed := floats.ScaleTo(make([]float64, len(cov)), 1-weight, cov)
-	floats.AddScaled(mixed, weight, target)
+	num.AddScaled(mixed, weight, target)
 	return mixed
 }
 

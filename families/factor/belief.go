@@ -31,7 +31,7 @@ type belief struct {
 	// Whitened, the cells seen are w = m·a + noise, and these are a·a, a·w and w·w.
 	aa, aw, ww float64
 
-	// row and gain are those of the variable that was last predicted.
+	// gain is that of the variable that was last predicted, and row is room for as many numbers.
 	row, gain []float64
 }
 
@@ -125,9 +125,7 @@ func (b *belief) predict(j int) forecast {
 	for k := range row {
 		row[k] = b.loadings[1+k][j]
 	}
-	for k := range b.gain {
-		b.gain[k] = num.Dot(row, b.covariance[k*len(row):])
-	}
+	num.Dots(b.gain, b.covariance, row)
 	return forecast{
 		mean:     num.Dot(row, b.mean),
 		slope:    b.loadings[0][j] - num.Dot(row, b.slope),
@@ -145,8 +143,9 @@ func (b *belief) observe(f forecast, y float64) {
 		gain *= precision
 		b.mean[k] += gain * miss
 		b.slope[k] += gain * f.slope
-		floats.AddScaled(b.covariance[k*len(b.gain):][:len(b.gain)], -gain, b.gain)
+		b.row[k] = -gain
 	}
+	num.AddOuter(b.covariance, b.row, b.gain)
 	b.seen++
 }
 
@@ -186,19 +185,14 @@ func (b *belief) score(r *sdk.Rows, i int) {
 
 // innovation is Φ⁻¹ of a cell's distribution function at y.
 func (p *posterior) innovation(f forecast, dof, y float64) float64 {
-	const manyDegrees = 200 // from here on, neighbouring t differ too little for a table each
-	nu := dof
-	if dof > manyDegrees {
-		nu = num.RoundNu(dof)
-	}
-	table := num.NewStudent(nu)
 	var scores [len(shares)]float64
 	var lower, upper float64
 	for c, r := range p.regimes {
 		variance := (f.variance + f.slope*f.slope*r.variance) * p.spreads[c] / dof
-		scores[c] = table.Score((y - f.mean - f.slope*r.mean) / math.Sqrt(variance))
-		lower += r.weight * num.Phi(scores[c])
-		upper += r.weight * num.Phi(-scores[c])
+		scores[c] = num.StudentScore((y-f.mean-f.slope*r.mean)/math.Sqrt(variance), dof)
+		below, above := num.Tails(scores[c])
+		lower += r.weight * below
+		upper += r.weight * above
 	}
 	if min(lower, upper) < 1e-300 { // the widest regime is all that is left
 		return scores[len(scores)-1]

@@ -145,19 +145,19 @@ func principal(columns [][]float64, few int) (values []float64, vectors [][]floa
 	if n < d { // the rows' Gram matrix is smaller, and has the same eigenvalues
 		side = transposed(columns)
 	}
+	// All vectors would take several times as long as all values. Asked for more than are kept, those kept converge.
+	gram := num.Gram(side)
+	_, leading := num.Leading(gram, len(side), 4*few)
 	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(len(side), num.Gram(side)), true) {
+	if leading == nil || !eigen.Factorize(mat.NewSymDense(len(side), gram), false) {
 		return nil, nil, errors.New("the factors cannot be found, as the normal scores are not finite")
 	}
-	var all mat.Dense
-	eigen.VectorsTo(&all)
 	values = eigen.Values(nil)
 	slices.Reverse(values)
 	for k := range values {
 		values[k] = max(values[k], num.Singular*values[0])
 	}
-	for k := range min(few, len(values)) {
-		vector := mat.Col(nil, len(values)-1-k, &all)
+	for k, vector := range leading[:min(few, len(leading))] {
 		if n < d {
 			weights := vector
 			vector = make([]float64, d)

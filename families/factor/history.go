@@ -152,7 +152,7 @@ func (h *history) fit(ctx context.Context) {
 			return 0
 		}
 		p := h.decode(v)
-		return h.loss(&p) + floats.Dot(v, v)/2
+		return h.loss(&p) + num.Dot(v, v)/2
 	}, v, 0.1)
 	h.dynamics = h.decode(v)
 	h.Nu = num.RoundNu(h.Nu)

@@ -63,9 +63,9 @@ func newMixture(standard regimes, t *num.Student, r float64) *mixture {
 		for _, c := range standard {
 			scale := math.Sqrt(r*r*c.variance + 1 - r*r)
 			y := (u - r*c.mean) / scale
-			z := t.Score(y)
-			lower += c.weight * num.Phi(z)
-			upper += c.weight * num.Phi(-z)
+			below, above := num.Tails(t.Score(y))
+			lower += c.weight * below
+			upper += c.weight * above
 			density += c.weight * fastmath.Exp(t.LogDensity(y)) / scale
 		}
 		_, stretch := place(u)

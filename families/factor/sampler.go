@@ -128,6 +128,6 @@ func (s *sampler) addFactors(market, deviation float64) {
 		if s.seen > 0 {
 			factor = s.mean[k] - market*s.slope[k] + deviation*num.Dot(s.normals[:k+1], s.root[k*count:])
 		}
-		floats.AddScaled(s.common, factor, s.loadings[1+k])
+		num.AddScaled(s.common, factor, s.loadings[1+k])
 	}
 }

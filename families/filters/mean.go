@@ -103,7 +103,7 @@ func fitMean(sequences [][][]float64, j, most int) mean {
 	for range 2 {
 		copy(residual, columns[last])
 		for k, weight := range robust.Weights(last, order+1) {
-			floats.AddScaled(residual, -weight, columns[k])
+			num.AddScaled(residual, -weight, columns[k])
 		}
 		roots := robustRoots(residual, deviation)
 		for k := range columns {

@@ -49,7 +49,7 @@ func means(p sdk.Params, parents [][]float64, out []float64) error {
 	}
 	num.Fill(out, p[0])
 	for k, parent := range parents {
-		floats.AddScaled(out, p[2+k], parent)
+		num.AddScaled(out, p[2+k], parent)
 	}
 	return nil
 }
@@ -80,6 +80,6 @@ func (Copula) Invert(p sdk.Params, w []float64, parents [][]float64, child []flo
 	if err := means(p, parents, child); err != nil {
 		return err
 	}
-	floats.AddScaled(child, p[1], w)
+	num.AddScaled(child, p[1], w)
 	return nil
 }

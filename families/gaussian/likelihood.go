@@ -12,12 +12,12 @@ import (
 
 // Bind implements sdk.Binder.
 func (Copula) Bind(_ sdk.Options, d *sdk.Design) (sdk.Likelihood, error) {
-	l := &likelihood{train: d.Moments(), variance: make([]float64, len(d.Columns))}
+	l := &likelihood{train: d.Covariances(), variance: make([]float64, len(d.Columns))}
 	for c := range l.variance {
-		l.variance[c] = l.train.Row(c)[c]
+		l.variance[c] = l.train.At(c, c)
 	}
 	if d.Validation > 0 {
-		l.validation = num.NewMoments(num.Rows(d.Columns, d.Rows()-d.Validation, d.Rows()))
+		l.validation = d.With(num.Rows(d.Columns, d.Rows()-d.Validation, d.Rows()), []int{0}).Covariances()
 	}
 	return l, nil
 }
@@ -48,7 +48,7 @@ func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
 	k, half := len(q.Parents), float64(l.train.Rows)/2
 	room.family = append(append(room.family[:0], q.Parents...), q.Child)
 	family := room.family
-	room.factor = num.Submatrix(room.factor[:0], l.train.Cov, len(l.train.Mean), family)
+	room.factor = l.train.Submatrix(room.factor[:0], family)
 	room.rows = slices.Grow(room.rows[:0], k+1)
 	factor, _ := num.Cholesky(room.factor, k+1)
 	residual := factor.Diagonal(k) * factor.Diagonal(k)
@@ -65,14 +65,10 @@ func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
 		candidates := q.Candidates[start:min(start+block, len(q.Candidates))]
 		var explained [block]float64
 		for i, member := range family {
-			row, cov := rows[i][:len(candidates)], l.train.Row(member)
-			for c, candidate := range candidates {
-				row[c] = cov[candidate]
-			}
+			row := rows[i][:len(candidates)]
+			l.train.Gather(row, member, candidates)
 			for j, weight := range factor.Row(i) {
-				for c, v := range rows[j][:len(row)] {
-					row[c] -= weight * v
-				}
+				num.AddScaled(row, -weight, rows[j][:])
 			}
 			if i < k {
 				inverse := 1 / factor.Diagonal(i)
@@ -113,12 +109,12 @@ func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
 // validate returns the log likelihood of the validation rows, up to a constant.
 func (l *likelihood) validate(child int, parents []int) float64 {
 	r, v := linear.Regress(l.train, child, parents), l.validation
-	bias, square := v.Mean[child]-r.Intercept, v.Row(child)[child]
+	bias, square := v.Mean[child]-r.Intercept, v.At(child, child)
 	for i, a := range parents {
 		bias -= r.Weights[i] * v.Mean[a]
-		square -= 2 * r.Weights[i] * v.Row(child)[a]
+		square -= 2 * r.Weights[i] * v.At(child, a)
 		for j, b := range parents {
-			square += r.Weights[i] * r.Weights[j] * v.Row(a)[b]
+			square += r.Weights[i] * r.Weights[j] * v.At(a, b)
 		}
 	}
 	return -float64(v.Rows) * (math.Log(r.Deviation) + (square+bias*bias)/(2*r.Deviation*r.Deviation))

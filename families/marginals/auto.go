@@ -3,8 +3,7 @@ package marginals
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -54,7 +53,7 @@ func (autoFamily) Fit(_ sdk.Options, x []float64) (sdk.Params, error) {
 		if err != nil {
 			return nil, err
 		}
-		if score := n*floats.Dot(weights, logs) - float64(candidate.free(p))*max(math.Log(math.Log(n)), 1); score > most ||
+		if score := n*num.Dot(weights, logs) - float64(candidate.free(p))*max(math.Log(math.Log(n)), 1); score > most ||
 			best == nil {
 			best, most = append(sdk.Params{float64(k)}, p...), score
 		}

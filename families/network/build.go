@@ -67,11 +67,14 @@ func (b *builder) addOwnPast() error {
 	if err != nil {
 		return err
 	}
+	columns := num.Indices(len(b.table.Columns))
+	exogenous := slices.DeleteFunc(columns, func(column int) bool { return !b.outside(column) })
 	shortlist := make(search.Graph, len(b.parents))
 	for child := range shortlist {
-		shortlist[child] = slices.DeleteFunc(num.Indices(len(b.table.Columns)), func(column int) bool {
-			return !b.own(child, column) && !b.outside(column)
-		})
+		shortlist[child] = slices.Clone(exogenous)
+		for own := child + len(shortlist); own < len(b.table.Columns); own += len(shortlist) {
+			shortlist[child] = append(shortlist[child], own)
+		}
 	}
 	p.Rules.Required = b.parents
 	p.Rules = p.Rules.Narrow(shortlist)

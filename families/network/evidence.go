@@ -76,13 +76,13 @@ func (l *learner) regress(child int, columns []int, noise []float64) (r regressi
 			own[i] = noise[column%len(noise)]
 		}
 	}
-	return regress(l.adjusted.Moments(), child, columns, own)
+	return regress(l.adjusted.Covariances(), child, columns, own)
 }
 
 // regress takes some noise off the variances of the first columns, and reports whether a covariance matrix is left.
 func regress(m *sdk.Moments, child int, columns []int, noise []float64) (r regression, proper bool) {
 	k := len(columns)
-	cov := num.Submatrix(nil, m.Cov, len(m.Mean), append(slices.Clip(columns), child))
+	cov := m.Submatrix(nil, append(slices.Clip(columns), child))
 	for i, variance := range noise {
 		cov[i*(k+1)+i] -= variance
 	}
@@ -127,7 +127,7 @@ func (l *learner) weigh(child int, parents []int) []evidence {
 	if l.design.Initial || !slices.ContainsFunc(parents, func(parent int) bool { return !l.own(child, parent) }) {
 		return all
 	}
-	rows, tau := a.Moments().Rows, l.inflation(child)
+	rows, tau := a.Covariances().Rows, l.inflation(child)
 	robust, blocks := l.robustSquares(seen, a.Residual(child, parents))
 	for k, parent := range parents {
 		share, r := l.overlap.share(child, parent), all[k].weight
@@ -160,7 +160,7 @@ func (l *learner) weigh(child int, parents []int) []evidence {
 func (l *learner) residual(r regression) []float64 {
 	residual := slices.Clone(l.adjusted.Columns[r.child])
 	for k, column := range r.columns {
-		floats.AddScaled(residual, -r.coefficient(k), l.adjusted.Columns[column])
+		num.AddScaled(residual, -r.coefficient(k), l.adjusted.Columns[column])
 	}
 	floats.AddConst(-num.Sum(residual)/float64(len(residual)), residual)
 	return residual
@@ -178,7 +178,7 @@ func tail(t2, df float64) float64 {
 // scores in blocks of rows show, and the number of those blocks.
 func (l *learner) robustSquares(r regression, residual []float64) (squares []float64, blocks float64) {
 	const usualBlocks, fewestBlocks, memories = 128, 12, 6
-	m, k := l.adjusted.Moments(), len(r.columns)
+	m, k := l.adjusted.Covariances(), len(r.columns)
 	n := m.Rows
 	length := max(1, n/usualBlocks, min(int(memories*(l.inflation(r.child)-1)), n/fewestBlocks))
 	inverse := num.Columns(k, k)

@@ -36,12 +36,14 @@ type learner struct {
 	measured *search.Problem
 	adjusted *confound.Adjusted
 	overlap  *overlap
+	offers   offers
 	screen   *curve.Screen
 	curves   []*curve.Child
 	tests    []tested
 	// noise holds the variance of each variable's noise of observation, if any has some.
 	noise []float64
-	// hadFactors says that a survey has found any.
+	// factors counts those that the adjusted design is without, and hadFactors says that a survey has found any.
+	factors    int
 	hadFactors bool
 	// candidates counts the edges between variables that the rules allow.
 	candidates float64

@@ -17,12 +17,15 @@ func (l *learner) findHidden() error {
 	}
 	var failure error
 	problem := l.hiddenProblem(a.Design)
-	problem.Given = a.Given
+	problem.Given, problem.Surcharge = a.Given, l.raw.Surcharge
 	problem.Bare = l.bare(l.causal.Start)
 	_, capped := l.causal.Capped(l.ctx, l.causal.Start, l.causal.SketchBound(l.maxParents()))
 	problem.Crowded = 4*capped >= 3*len(a.Names) || l.hadFactors
 	problem.Promising = l.pilotFindsFactors
-	problem.Climb = func(moments *sdk.Moments, start search.Graph, within bool) search.Graph {
+	problem.Climb = func(moments *sdk.Moments, factors int, start search.Graph, within bool) search.Graph {
+		if factors > l.offers.factors {
+			l.offers.renew(l.causal.Rules, a, moments, factors, problem.Bare)
+		}
 		graph, err := l.climbUnder(a.Assuming(moments), start, within, problem.Inflation)
 		if err != nil {
 			failure = err
@@ -34,7 +37,7 @@ func (l *learner) findHidden() error {
 	if model.Count == 0 || failure != nil {
 		return failure
 	}
-	l.hadFactors = true
+	l.factors, l.hadFactors = model.Count, true
 	a.Shrink(model.Directions())
 	// No real cause acts quite linearly on normal scores, so factors leave a little of their work undone. An edge must
 	// gain at least that, whatever its price.
@@ -115,13 +118,11 @@ func (l *learner) climbUnder(d *sdk.Design, start search.Graph, within bool, inf
 		return nil, err
 	}
 	p.Rules = l.causal.Rules.Clone()
+	if !within {
+		p.Rules.Bar(slices.DeleteFunc(num.Indices(len(start)), l.outside))
+	}
 	p.Start = make(search.Graph, len(start))
 	for child, parents := range start {
-		for other := 0; !within && other < len(start); other++ {
-			if !l.outside(other) {
-				p.Rules.Forbid(child, other)
-			}
-		}
 		p.Start[child] = slices.DeleteFunc(slices.Clone(parents), func(parent int) bool {
 			return !p.Rules.Allowed(child, parent) && l.optional(child, parent)
 		})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/families/network/internal/orient"
+	"github.com/dcbn/dcbn/framework/search"
 )
 
 // orient charges each arrow within a slice the non-Gaussian evidence against its
@@ -20,14 +21,9 @@ func (l *learner) orient() error {
 			return nil
 		}
 		tolled := *l.causal
-		tolled.Tolls = make([][]float64, len(l.arrows))
-		copy(tolled.Tolls, base)
+		tolled.Tolls = against(verdicts, len(l.arrows), base)
 		contradicted := false
 		for _, v := range verdicts {
-			tolls := make([]float64, tolled.Rules.Columns)
-			copy(tolls, tolled.Tolls[v.From])
-			tolls[v.To] += v.Nats
-			tolled.Tolls[v.From] = tolls
 			l.directed[[2]int{v.From, v.To}] = v.Nats > decisive
 			contradicted = contradicted || slices.Contains(l.arrows[v.From], v.To) && tolled.Rules.Allowed(v.To, v.From)
 		}
@@ -41,5 +37,23 @@ func (l *learner) orient() error {
 			return err
 		}
 		l.arrows = found
+	}
+}
+
+// against returns the base tolls, and those of running against the verdicts.
+func against(verdicts []orient.Verdict, variables int, base search.Tolls) search.Tolls {
+	byCause := make([][]orient.Verdict, variables)
+	for _, v := range verdicts {
+		byCause[v.From] = append(byCause[v.From], v)
+	}
+	return func(child int, columns []int, out []float64) {
+		if base != nil {
+			base(child, columns, out)
+		}
+		for _, v := range byCause[child] {
+			if k := slices.Index(columns, v.To); k >= 0 {
+				out[k] += v.Nats
+			}
+		}
 	}
 }

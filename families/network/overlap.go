@@ -5,6 +5,8 @@ import (
 	"math/bits"
 
 	"github.com/dcbn/dcbn/families/network/internal/confound"
+	"github.com/dcbn/dcbn/framework/search"
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
@@ -62,17 +64,24 @@ func (o *overlap) share(a, b int) float64 {
 
 // tolls returns what raises the price of an edge, ½ log(nC), to that price over the
 // share of its rows that were observed.
-func (o *overlap) tolls() [][]float64 {
+func (o *overlap) tolls(wide bool) search.Tolls {
 	if o == nil {
 		return nil
 	}
 	price := math.Log(float64(o.rows*len(o.drawn))) / 2
-	tolls := make([][]float64, o.variables)
-	parallel.Each(len(tolls), func(child int) {
-		tolls[child] = make([]float64, len(o.drawn))
-		for column := range o.drawn {
-			tolls[child][column] = price * (1/max(o.share(child, column), 1e-6) - 1)
+	each := func(child int, columns []int, out []float64) {
+		for k, column := range columns {
+			out[k] += price * (1/max(o.share(child, column), 1e-6) - 1)
 		}
-	})
-	return tolls
+	}
+	if wide {
+		return each
+	}
+	table, all := num.Columns(o.variables, len(o.drawn)), num.Indices(len(o.drawn))
+	parallel.Each(o.variables, func(child int) { each(child, all, table[child]) })
+	return func(child int, columns []int, out []float64) {
+		for k, column := range columns {
+			out[k] += table[child][column]
+		}
+	}
 }

@@ -72,7 +72,7 @@ func (b *builder) ownPast() (edges []sdk.Edge) {
 			if !b.own(child, parent) || slices.Contains(arrows[child], parent) {
 				continue
 			}
-			fit, _ := regress(b.table.Moments(), child, parents, nil)
+			fit, _ := regress(b.table.Covariances(), child, parents, nil)
 			weight, name := fit.correlation(k), b.table.Names[child]
 			_, lag := b.table.Source(parent)
 			edges = append(edges, sdk.Edge{

@@ -54,17 +54,19 @@ func (l *learner) survey() error {
 		return err
 	}
 	l.raw, l.causal = raw, raw
-	l.adjusted = confound.None(d)
+	l.adjusted, l.factors = confound.None(d), 0
 	l.overlap = newOverlap(l.adjusted)
 	l.tests = make([]tested, len(d.Names))
 	l.candidates = raw.Rules.Candidates()
 	if !d.Plain {
-		raw.Tolls = l.overlap.tolls()
+		raw.Tolls = l.overlap.tolls(d.Wide())
 	}
 	for column := len(l.declared.Columns); column < len(d.Columns); column++ {
 		raw.Rules.Forbid(column%len(d.Names), column) // a series' own longer past is a confound
 	}
-	if d.Initial && len(d.Names) > 4*initialCandidates {
+	if d.Wide() {
+		raw.Offered = l.offers.first(raw.Rules, d)
+	} else if d.Initial && len(d.Names) > 4*initialCandidates {
 		shortlist, err := raw.Shortlist(l.ctx, make(search.Graph, len(d.Names)), initialCandidates, 0)
 		if err != nil {
 			return err
@@ -94,13 +96,19 @@ func (l *learner) searchLinear() (err error) {
 	if l.design.Initial {
 		method = l.greedy()
 	}
-	l.arrows, err = l.causal.Search(l.ctx, method)
+	if l.arrows, err = l.causal.Search(l.ctx, method); err != nil || l.design.Initial {
+		return err
+	}
+	l.arrows, err = l.pursue(l.causal, l.arrows, l.maxParents())
 	return err
 }
 
 // climb gives a problem on the adjusted design its Start and its EffectiveRows.
 func (l *learner) climb(p *search.Problem) (err error) {
 	p.Start, err = p.Sketch(l.ctx, l.maxParents())
+	if err == nil && !l.design.Initial {
+		p.Start, err = l.pursue(p, p.Start, p.SketchBound(l.maxParents()))
+	}
 	if err == nil && l.Scorer.Family.Info().NeedsEffectiveRows {
 		p.EffectiveRows = effectiveRows(l.adjusted, p.Start, l.adapts())
 	}

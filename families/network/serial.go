@@ -3,8 +3,6 @@ package network
 import (
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/families/network/internal/confound"
 	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/linear"
@@ -20,7 +18,7 @@ import (
 func effectiveRows(d *confound.Adjusted, g search.Graph, keep bool) []float64 {
 	// A term below negligible counts as not positive, and so many rows fix ρ.
 	const negligible, enough = 1e-3, 30000
-	m := d.Moments()
+	m := d.Covariances()
 	n := min(m.Rows, enough)
 	// ρ̄ is a mean over the variables, so fewer rows of each will do.
 	few := func(lag int) int { return min(m.Rows, max(8*enough/len(g), enough/8, 16*lag)) }
@@ -32,7 +30,7 @@ func effectiveRows(d *confound.Adjusted, g search.Graph, keep bool) []float64 {
 		lags = append(lags, h+1+h/6)
 		typical = append(typical, sync.OnceValue(func() (mean float64) {
 			for j, column := range d.Columns[:len(g)] {
-				mean += num.Autocorrelation(column[:few(h)], m.Mean[j], m.Row(j)[j], h) / float64(len(g))
+				mean += num.Autocorrelation(column[:few(h)], m.Mean[j], m.At(j, j), h) / float64(len(g))
 			}
 			return mean
 		}))
@@ -50,7 +48,7 @@ func effectiveRows(d *confound.Adjusted, g search.Graph, keep bool) []float64 {
 			residual = *room
 			linear.Subtract(residual, d.Columns, linear.Regress(m, child, d.Given(child, g[child])))
 		}
-		variance := floats.Dot(residual, residual) / float64(n)
+		variance := num.Dot(residual, residual) / float64(n)
 		tau := 1.0
 		for k := range typical {
 			term := num.Autocorrelation(residual, 0, variance, lags[k]) * typical[k]()

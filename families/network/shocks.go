@@ -96,7 +96,7 @@ func (l *law) means(z, effects [][]float64) [][]float64 {
 			if means[r.Child] == nil {
 				means[r.Child] = make([]float64, len(source))
 			}
-			floats.AddScaled(means[r.Child], r.Weights[k], source)
+			num.AddScaled(means[r.Child], r.Weights[k], source)
 		}
 	}
 	return means
@@ -217,7 +217,7 @@ func (l *law) impose(r *sdk.Rows, known [][]float64) {
 		z, change := r.Z[n.Child], changes[n.Child]
 		for k, parent := range n.Parents {
 			if parent < len(known) {
-				floats.AddScaled(change, n.Weights[k], changes[parent])
+				num.AddScaled(change, n.Weights[k], changes[parent])
 			}
 		}
 		for i, score := range known[n.Child] {

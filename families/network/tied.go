@@ -26,7 +26,7 @@ func (n *node) fit(c registry.Chosen[sdk.Copula], d *sdk.Design) (err error) {
 	child, parents := d.Columns[n.Child], d.Pick(n.Parents, 0, d.Rows())
 	tied, masses := tiedRows(child, &d.Ties[n.Child])
 	if quick, ok := c.Family.(momentFitter); ok && quick.Itself(c.Family) && len(tied) == 0 {
-		n.Params = quick.FitMoments(d.Moments(), n.Child, n.Parents)
+		n.Params = quick.FitMoments(d.Covariances(), n.Child, n.Parents)
 		return nil
 	}
 	if len(tied) == 0 {

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -67,7 +65,7 @@ func (l *law) advanceHidden(r *sdk.Rows) error {
 			}
 			for i, belief := range beliefs {
 				if r.Imposes(n.Child) { // the factors are as they would have been
-					floats.AddScaled(belief, cell.Deviation*r.Noise[n.Child][start+i], cell.Gain)
+					num.AddScaled(belief, cell.Deviation*r.Noise[n.Child][start+i], cell.Gain)
 				} else {
 					cell.Observe(belief, r.Z, start+i)
 				}

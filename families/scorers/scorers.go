@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -52,7 +53,7 @@ func (serialBIC) Info() sdk.Info {
 func (serialBIC) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
 	tau := e.Rows / e.EffectiveRows
 	floats.AddScaledTo(out, e.LogLik, -tau*math.Log(e.Rows)/2, e.Params)
-	floats.AddScaled(out, -tau*math.Log(e.Candidates)/2, e.Parents)
+	num.AddScaled(out, -tau*math.Log(e.Candidates)/2, e.Parents)
 	return nil
 }
 

@@ -102,7 +102,7 @@ func (l *learner) removeInputs(v levelled, first int) {
 	}
 	for e, weights := range terms.Select(s.deviations(v.x), candidates, s.rows).Weights {
 		if weights != nil {
-			floats.AddScaled(v.x, -weights[0], l.clock.Inputs[responses*e][first:])
+			num.AddScaled(v.x, -weights[0], l.clock.Inputs[responses*e][first:])
 		}
 	}
 }

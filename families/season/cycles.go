@@ -6,8 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
 	"github.com/dcbn/dcbn/sdk/terms"
@@ -200,7 +199,7 @@ func (l *learner) findLines(chance float64) float64 {
 	}
 	for k, weights := range terms.Select(filled, candidates, l.rows).Weights[1:] {
 		for c, weight := range weights {
-			floats.AddScaled(l.clipped, -weight, candidates[1+k].Columns[c])
+			num.AddScaled(l.clipped, -weight, candidates[1+k].Columns[c])
 		}
 	}
 	return 0

@@ -60,7 +60,7 @@ func (l *learner) decompose() {
 	l.clean(p, outliers)
 	if e, found := l.findTransition(p.rest); found {
 		l.effects = append(l.effects, e)
-		floats.AddScaled(p.rest.x, -e.weights[0], e.term.Columns(l.clock)[0])
+		num.AddScaled(p.rest.x, -e.weights[0], e.term.Columns(l.clock)[0])
 	}
 	l.describe(p)
 }

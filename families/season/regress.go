@@ -71,7 +71,7 @@ func (l *learner) regress(p *parts) bool {
 		copy(e.weights[:], weights)
 		l.effects = append(l.effects, e)
 		for c, column := range l.columns(e, l.clock) {
-			floats.AddScaled(p.effect, weights[c], column)
+			num.AddScaled(p.effect, weights[c], column)
 		}
 	}
 	floats.Sub(p.rest.x, p.effect)

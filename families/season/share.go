@@ -20,7 +20,7 @@ type loan []float64
 
 func (l loan) add(p profile, sign float64) loan {
 	if size := floats.Norm(p.means, 2); size > 0 {
-		floats.AddScaled(l, sign/size, p.means)
+		num.AddScaled(l, sign/size, p.means)
 	}
 	return l
 }
@@ -106,7 +106,7 @@ func shareProfiles(group []*learner) {
 		loading *= loading * loading / (loading*loading + spread*spread)
 		shrunk, parameters := l.raw.shrink(floats.AddScaledTo(make([]float64, len(others)), l.raw.means, -loading, others))
 		if parameters+1 < l.parameters[0] {
-			floats.AddScaled(shrunk, loading, others)
+			num.AddScaled(shrunk, loading, others)
 			l.first.profile, l.parameters[0] = shrunk, parameters+1
 		}
 	})

@@ -39,10 +39,10 @@ func (Copula) Bind(_ sdk.Options, d *sdk.Design) (sdk.Likelihood, error) {
 func (*likelihood) Close() error { return nil }
 
 func (l *likelihood) Extend(q sdk.Query, out sdk.Fits) error {
-	m := l.design.Moments()
+	m := l.design.Covariances()
 	f := &family{likelihood: l, columns: append(slices.Sorted(slices.Values(q.Parents)), q.Child)}
 	defer f.release()
-	r := num.Submatrix(nil, m.Cov, len(m.Mean), f.columns)
+	r := m.Submatrix(nil, f.columns)
 	num.Correlate(r, len(f.columns))
 	f.factor, _ = num.Cholesky(r, len(f.columns))
 
@@ -181,10 +181,9 @@ func (f *family) logLik(g, candidate, part int) float64 {
 // regress returns a candidate's weights on the whitened columns, and its precision given
 // the parents and given the child too.
 func (f *family) regress(candidate int) (weights []float64, before, after float64) {
-	m, k := f.design.Moments(), len(f.columns)-1
-	row := m.Row(candidate)
+	m, k := f.design.Covariances(), len(f.columns)-1
 	for _, column := range f.columns {
-		weights = append(weights, row[column]/math.Sqrt(max(row[candidate]*m.Row(column)[column], 1e-300)))
+		weights = append(weights, m.At(column, candidate)/math.Sqrt(max(m.At(candidate, candidate)*m.At(column, column), 1e-300)))
 	}
 	f.factor.Forward(weights)
 	rest := max(1-num.Dot(weights[:k], weights), num.Singular)

@@ -4,7 +4,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/dcbn/dcbn/internal/num"
 )
+
+// width is the number of units in every layer.
+const width = num.Width
 
 // network holds the weights of two layers of rectified units and a linear one, each
 // [input·width + unit]. The last unit of a hidden layer is held at 1, as the next one's bias.
@@ -43,7 +48,7 @@ func (n *network) newActivity(rows int) (a activity) {
 func (n *network) forward(a activity) {
 	for layer, weights := range n {
 		units := a[layer+1]
-		multiply(units, a[layer], len(weights)/width, 1, weights)
+		num.Multiply(units, a[layer], len(weights)/width, 1, weights)
 		if layer == len(n)-1 {
 			break
 		}
@@ -97,14 +102,14 @@ func differentiate(outputs []float32, wanted float64) {
 func (n *network) backward(a activity, gradient network, scratch []float32) {
 	var transposed [width * width]float32
 	for layer := len(n) - 1; ; layer-- {
-		multiply(gradient[layer], a[layer], 1, len(n[layer])/width, a[layer+1])
+		num.Multiply(gradient[layer], a[layer], 1, len(n[layer])/width, a[layer+1])
 		if layer == 0 {
 			return
 		}
 		for i, weight := range n[layer][:(width-1)*width] { // nothing flows back through the bias
 			transposed[i%width*width+i/width] = weight
 		}
-		multiply(scratch, a[layer+1], width, 1, transposed[:])
+		num.Multiply(scratch, a[layer+1], width, 1, transposed[:])
 		units := a[layer][:len(scratch)]
 		for i, slope := range scratch { // slope where the unit is active, without a branch
 			active := uint32(-int32(math.Float32bits(units[i])) >> 31)

@@ -83,7 +83,7 @@ func (r *record) add(other record, share float64) {
 	if r.losses == nil {
 		r.losses = make([]float64, len(other.losses))
 	}
-	floats.AddScaled(r.losses, share, other.losses)
+	num.AddScaled(r.losses, share, other.losses)
 	r.forecasts += share * other.forecasts
 }
 

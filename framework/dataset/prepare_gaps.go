@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
@@ -153,17 +151,17 @@ func (c changer) loadings(j int, past []interval) (found []loading) {
 	}
 	rest, _ := c.surprises(j, past)
 	for range most {
-		best, gain := loading{}, significant*significant*floats.Dot(rest, rest)/float64(len(past))
+		best, gain := loading{}, significant*significant*num.Dot(rest, rest)/float64(len(past))
 		for i, other := range others {
-			product := floats.Dot(rest, other)
-			if slope := product / floats.Dot(other, other); columns[i] != j && slope*product > gain {
+			product := num.Dot(rest, other)
+			if slope := product / num.Dot(other, other); columns[i] != j && slope*product > gain {
 				best, gain = loading{i, slope, drifts[i]}, slope*product
 			}
 		}
 		if best.slope == 0 {
 			break
 		}
-		floats.AddScaled(rest, -best.slope, others[best.column])
+		num.AddScaled(rest, -best.slope, others[best.column])
 		best.column = columns[best.column]
 		found = append(found, best)
 	}

@@ -38,10 +38,11 @@ func complete(ctx context.Context, z [][]float64, sequences []dataset.Sequence, 
 	rounds, d := 3+int(20*worst), len(z)
 	_, advance := progress.Start(ctx, rounds)
 	for round := 0; round < rounds && ctx.Err() == nil; round++ {
-		columns, starts := lagged(whole, sequences, lags)
-		m := num.Centre(columns, num.LaggedGram(columns, len(z), lags, starts))
+		design := &sdk.Design{Names: make([]string, d), Lags: lags, Unbroken: true}
+		design.Columns, design.Starts = lagged(whole, sequences, lags)
+		m := design.Covariances()
 		most := min(mostParents, 1+m.Rows/rowsForParent)
-		process := kalman.Process{Transition: linear.Sparse(m, d, len(columns), most), Lags: lags}
+		process := kalman.Process{Transition: linear.Sparse(m, d, len(design.Columns), most), Lags: lags}
 		process.Initial = linear.Sparse(m, d, d, most)
 		sampler, random := process.Sampler(), num.Random(seed+uint64(round)+1, 0)
 		for k, q := range sequences {

@@ -219,7 +219,8 @@ func (f follower) record(m *Model, z [][]float64, row int, c *Conditioned) {
 		if f.cells.Innovation != nil {
 			var lower, upper float64
 			for _, w := range c.prior.Innovation[j] {
-				lower, upper = lower+num.Phi(w), upper+num.Phi(-w)
+				below, above := num.Tails(w)
+				lower, upper = lower+below, upper+above
 			}
 			f.cells.Innovation[j][row] = num.Score(lower/(lower+upper), upper/(lower+upper))
 		}

@@ -199,7 +199,7 @@ func effective(weights, logLik []float64, heat float64) float64 {
 		weights[k] = math.Exp(heat * (l - most))
 	}
 	sum := num.Sum(weights)
-	return sum * sum / floats.Dot(weights, weights)
+	return sum * sum / num.Dot(weights, weights)
 }
 
 // systematic resamples with one uniform number.

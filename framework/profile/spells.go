@@ -49,7 +49,7 @@ func (t *spellTest) run(x []float64, spans []dataset.Span) float64 {
 		return math.NaN()
 	}
 	chance := 3 * math.Sqrt(2*spellLags) / rows
-	correlation := func(x []float64, lag int) float64 { return floats.Dot(x[lag:], x[:len(x)-lag]) }
+	correlation := func(x []float64, lag int) float64 { return num.Dot(x[lag:], x[:len(x)-lag]) }
 	var predictable, excess float64
 	for lag := 1; lag <= spellLags; lag++ {
 		rho := correlation(t.scores, lag)
@@ -113,8 +113,8 @@ func (t *spellTest) score(column []float64, spans []dataset.Span) (rows float64)
 			t.scores[i], t.sizes[i] = score-mean, t.sizes[i]-meanSize
 		}
 	}
-	floats.Scale(1/math.Sqrt(floats.Dot(t.scores, t.scores)), t.scores)
-	floats.AddScaled(t.sizes, -floats.Dot(t.sizes, t.scores), t.scores)
-	floats.Scale(1/math.Sqrt(floats.Dot(t.sizes, t.sizes)), t.sizes)
+	floats.Scale(1/math.Sqrt(num.Dot(t.scores, t.scores)), t.scores)
+	num.AddScaled(t.sizes, -num.Dot(t.sizes, t.scores), t.scores)
+	floats.Scale(1/math.Sqrt(num.Dot(t.sizes, t.sizes)), t.sizes)
 	return rows
 }

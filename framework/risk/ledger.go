@@ -3,8 +3,6 @@ package risk
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/internal/num"
 )
@@ -87,7 +85,7 @@ func (l *ledger) losses(weights []float64, start, end int) []float64 {
 	losses := make([]float64, end-start)
 	for j, weight := range weights {
 		if weight != 0 {
-			floats.AddScaled(losses, -weight, l.gains[j][start:end])
+			num.AddScaled(losses, -weight, l.gains[j][start:end])
 		}
 	}
 	return losses

@@ -10,9 +10,6 @@ import (
 	"strings"
 
 	"github.com/dcbn/dcbn/framework/dataset"
-
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/framework/query/scenario"
 	"github.com/dcbn/dcbn/internal/num"
 )
@@ -193,7 +190,7 @@ func pathLosses(weights []float64, kinds []Returns, x [][]float64, n int) []floa
 	for j, weight := range weights {
 		if weight != 0 {
 			kinds[j].gains(gains, x[j])
-			floats.AddScaled(total, -weight, gains)
+			num.AddScaled(total, -weight, gains)
 		}
 	}
 	return total

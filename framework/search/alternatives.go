@@ -96,7 +96,7 @@ func (e *engine) capped(g Graph) int {
 		}
 		r := rankingPool.Get().(*ranking)
 		defer rankingPool.Put(r)
-		r.candidates = e.candidates(r.candidates[:0], child, g[child])
+		r.candidates = e.Candidates(r.candidates, child, g[child])
 		r.scores = e.extend(child, g[child], r.candidates, r.scores)
 		for k, column := range r.candidates {
 			if r.scores[1+k] > r.scores[0]+chance && (column >= len(g) || !reach.above(child, column)) {

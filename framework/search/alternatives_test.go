@@ -7,6 +7,7 @@ import (
 
 	"github.com/dcbn/dcbn/framework/dataset/synth"
 	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -55,8 +56,11 @@ func TestATollDecidesBetweenEquivalentDirections(t *testing.T) {
 	d := design(synth.Process{Variables: 2, Edges: []synth.Edge{{To: 1, Weight: 0.5}}}, 500, 1)
 	for child := range 2 {
 		p := problem(d, Constraints{Forbid: []string{"*@1 -> *"}})
-		p.Tolls = make([][]float64, 2)
-		p.Tolls[1-child] = []float64{2, 2, 0, 0}
+		p.Tolls = func(payer int, columns []int, out []float64) {
+			if k := slices.Index(columns, child); k >= 0 && payer != child {
+				out[k] += 2
+			}
+		}
 		g := byDefault(t, p, auto{})
 		if !slices.Equal(g[child], []int{1 - child}) {
 			t.Errorf("got %v", g)
@@ -78,4 +82,22 @@ func TestCandidatesCountEachPairOnceWithinASlice(t *testing.T) {
 	d := fanIn(3)
 	check.Near(t, "all", check.Must(Constraints{}.Rules(d)).Candidates(), 6+12, 0)
 	check.Near(t, "one root", check.Must(Constraints{Forbid: []string{"* -> v0002"}}.Rules(d)).Candidates(), 6+9, 0)
+}
+
+func TestCandidatesEqualACountOfThePairs(t *testing.T) {
+	const variables = 70
+	rules, random := openRules(variables, 3*variables), num.Random(1, 0)
+	for range 6000 {
+		rules.Forbid(random.IntN(variables), random.IntN(rules.Columns))
+	}
+	want := 0.0
+	for child := range variables {
+		for column := range rules.Columns {
+			within := column < child && (rules.Allowed(child, column) || rules.Allowed(column, child))
+			if within || column >= variables && column%variables != child && rules.Allowed(child, column) {
+				want++
+			}
+		}
+	}
+	check.Near(t, "candidates", rules.Candidates(), want, 0)
 }

@@ -64,7 +64,7 @@ func (c *climber) moves(child int, visit func(move) bool) {
 		gain := f.dropping[k] - f.score
 		visit(move{remove, parent, child, gain})
 		if parent < len(c.graph) {
-			visit(move{reverse, parent, child, gain + c.families[parent].gain(c.engine, child)})
+			visit(move{reverse, parent, child, gain + f.turning(c.engine, k, c.families[parent])})
 		}
 	}
 	for rank := 0; f.ranks(c.engine, rank); rank++ {

@@ -16,65 +16,6 @@ type Constraints sdk.Constraints
 // IsZero reports whether nothing is constrained.
 func (c Constraints) IsZero() bool { return len(c.Require)+len(c.Forbid)+len(c.Tiers) == 0 }
 
-// Rules are constraints applied to the columns of a design.
-type Rules struct {
-	Variables, Columns int
-	// Required holds the parents that each child must have.
-	Required Graph
-	allowed  []bool
-}
-
-// Allowed reports whether the column may be a parent of the child.
-func (r *Rules) Allowed(child, column int) bool { return r.allowed[child*r.Columns+column] }
-
-// Candidates counts the edges between different variables that the rules allow. Both
-// directions within a slice are one edge.
-func (r *Rules) Candidates() (count float64) {
-	for child := range r.Variables {
-		row := r.allowed[child*r.Columns:][:r.Columns]
-		for column, allowed := range row {
-			if allowed && (column >= child || !r.Allowed(column, child)) {
-				count++
-			}
-		}
-		for own := child + r.Variables; own < r.Columns; own += r.Variables {
-			if row[own] {
-				count--
-			}
-		}
-	}
-	return count
-}
-
-// Clone returns a copy of the rules that can be changed.
-func (r *Rules) Clone() *Rules {
-	clone := *r
-	clone.Required = slices.Clone(r.Required)
-	clone.allowed = slices.Clone(r.allowed)
-	return &clone
-}
-
-// Forbid keeps the column from being a parent of the child.
-func (r *Rules) Forbid(child, column int) { r.allowed[child*r.Columns+column] = false }
-
-// Require makes the column a parent of the child.
-func (r *Rules) Require(child, column int) { r.Required[child] = with(r.Required[child], column) }
-
-// Narrow returns the rules with each child's parents limited to its shortlist.
-func (r *Rules) Narrow(shortlists Graph) *Rules {
-	narrow := *r
-	narrow.allowed = make([]bool, len(r.allowed))
-	for child, list := range shortlists {
-		for _, column := range slices.Concat(list, r.Required[child]) {
-			narrow.allowed[child*r.Columns+column] = r.Allowed(child, column)
-			if column < r.Variables { // so that the edge can be turned round
-				narrow.allowed[column*r.Columns+child] = r.Allowed(column, child)
-			}
-		}
-	}
-	return &narrow
-}
-
 type pattern struct {
 	from, to string
 	lag      int // −1 for every lag
@@ -108,9 +49,7 @@ func (c Constraints) Check() error {
 // and exogenous variables. A contradiction is an error. The design of G0 skips
 // the edges across slices.
 func (c Constraints) Rules(d *sdk.Design) (*Rules, error) {
-	n := len(d.Names)
-	r := &Rules{Variables: n, Columns: n * (1 + len(d.Lags)), Required: make(Graph, n)}
-	r.allowed = slices.Repeat([]bool{true}, n*r.Columns)
+	r := openRules(len(d.Names), len(d.Names)*(1+len(d.Lags)))
 	// bans calls visit for each forbidden edge, with the reason.
 	bans := func(visit func(child, column int, reason string)) error {
 		for child, outside := range d.Exogenous {
@@ -128,9 +67,6 @@ func (c Constraints) Rules(d *sdk.Design) (*Rules, error) {
 	}
 	if err := bans(func(child, column int, _ string) { r.Forbid(child, column) }); err != nil {
 		return nil, err
-	}
-	for j := range n {
-		r.Forbid(j, j)
 	}
 	for _, text := range c.Require {
 		if err := expand(text, d, r.Require); err != nil {

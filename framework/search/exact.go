@@ -26,7 +26,7 @@ func (exact) Info() sdk.Info {
 // families counts the sets of parents that the rules allow.
 func (e *engine) families() (count float64) {
 	for child, required := range e.Rules.Required {
-		candidates := e.candidates(nil, child, required)
+		candidates := e.Candidates(nil, child, required)
 		n := e.count(candidates)
 		sets := math.Exp2(float64(len(candidates) - n))
 		for k := range min(e.maxParents-e.count(required), n) + 1 {
@@ -124,7 +124,7 @@ func (e *engine) usefulSets(child int) []parentSet {
 	best[least.within] = least
 	if e.room(least.parents) {
 		// The free ones come first, while there is room.
-		candidates := e.candidates(nil, child, least.parents)
+		candidates := e.Candidates(nil, child, least.parents)
 		slices.SortStableFunc(candidates, func(a, b int) int { return e.count([]int{a}) - e.count([]int{b}) })
 		visit(least.parents, candidates, least.within, least.score)
 	}

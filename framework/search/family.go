@@ -13,10 +13,12 @@ type family struct {
 	score   float64
 	// dropping[k] is the score without parent k.
 	dropping []float64
-	// best holds the best additions, in order; all of them, if complete. Others
-	// are scored when they are asked for.
-	best, others []addition
-	complete     bool
+	// best holds the best additions, in order; all of them, if complete.
+	best     []addition
+	complete bool
+	// turned[k] is what parent k would gain by this child, as long as its family is asked[k].
+	turned []float64
+	asked  []*family
 }
 
 type addition struct {
@@ -27,6 +29,7 @@ type addition struct {
 func (e *engine) family(child int, parents []int) *family {
 	const ranks = 4
 	f := &family{child: child, parents: parents, dropping: make([]float64, len(parents))}
+	f.turned, f.asked = make([]float64, len(parents)), make([]*family, len(parents))
 	f.rank(e, ranks)
 	for k, parent := range parents {
 		f.dropping[k] = math.Inf(-1)
@@ -50,7 +53,7 @@ func (f *family) rank(e *engine, count int) {
 	defer rankingPool.Put(r)
 	r.candidates = r.candidates[:0]
 	if e.room(f.parents) || e.Free != nil {
-		r.candidates = e.candidates(r.candidates, f.child, f.parents)
+		r.candidates = e.Candidates(r.candidates, f.child, f.parents)
 	}
 	if !e.room(f.parents) {
 		r.candidates = slices.DeleteFunc(r.candidates, func(column int) bool { return !e.free(column) })
@@ -74,16 +77,19 @@ func (f *family) ranks(e *engine, rank int) bool {
 
 // gain returns what one more parent would add to the score.
 func (f *family) gain(e *engine, column int) float64 {
-	for _, known := range [2][]addition{f.best, f.others} {
-		for _, a := range known {
-			if a.column == column {
-				return a.score - f.score
-			}
-		}
+	if k := slices.IndexFunc(f.best, func(a addition) bool { return a.column == column }); k >= 0 {
+		return f.best[k].score - f.score
 	}
-	if f.complete || !e.Rules.Allowed(f.child, column) || !e.room(f.parents) && !e.free(column) {
+	if f.complete && e.Offered == nil || !e.Rules.Allowed(f.child, column) || !e.room(f.parents) && !e.free(column) {
 		return math.Inf(-1)
 	}
-	f.others = append(f.others, addition{column, e.extend(f.child, f.parents, []int{column}, nil)[1]})
-	return f.others[len(f.others)-1].score - f.score
+	return e.extend(f.child, f.parents, []int{column}, nil)[1] - f.score
+}
+
+// turning returns what the family of parent k would gain by this child.
+func (f *family) turning(e *engine, k int, parent *family) float64 {
+	if f.asked[k] != parent {
+		f.turned[k], f.asked[k] = parent.gain(e, f.child), parent
+	}
+	return f.turned[k]
 }

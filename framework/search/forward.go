@@ -16,7 +16,7 @@ func (e *engine) forward(child, steps, runnersUp int) (taken, others []int) {
 	r := rankingPool.Get().(*ranking)
 	defer rankingPool.Put(r)
 	for len(parents) < steps {
-		r.candidates = e.candidates(r.candidates[:0], child, parents)
+		r.candidates = e.Candidates(r.candidates, child, parents)
 		r.scores = e.extend(child, parents, r.candidates, r.scores)
 		candidates, scores := r.candidates, r.scores
 		best := top(scores[1:], 1+runnersUp)
@@ -41,7 +41,7 @@ func (p *Problem) Widen(ctx context.Context, child int, parents []int) []int {
 	r := rankingPool.Get().(*ranking)
 	defer rankingPool.Put(r)
 	for e.room(parents) {
-		r.candidates = e.candidates(r.candidates[:0], child, parents)
+		r.candidates = e.Candidates(r.candidates, child, parents)
 		first, _ := slices.BinarySearch(r.candidates, p.Rules.Variables)
 		r.scores = e.extend(child, parents, r.candidates[first:], r.scores)
 		best := top(r.scores[1:], 1)
@@ -73,7 +73,7 @@ func (p *Problem) Shortlist(ctx context.Context, g Graph, alone, beside int) (Gr
 			slices.Sort(list)
 			list = slices.Compact(list)
 			if pass.count > 0 {
-				r.candidates = e.candidates(r.candidates[:0], child, list)
+				r.candidates = e.Candidates(r.candidates, child, list)
 				r.scores = e.extend(child, pass.given, r.candidates, r.scores)
 				list = append(list, num.Pick(r.candidates, top(r.scores[1:], pass.count))...)
 			}

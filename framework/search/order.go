@@ -88,7 +88,7 @@ func (e *engine) widen(o *ordering) (widened []int) {
 	parallel.Each(len(g), func(child int) {
 		r := rankingPool.Get().(*ranking)
 		defer rankingPool.Put(r)
-		r.candidates = slices.DeleteFunc(e.candidates(r.candidates[:0], child, g[child]), func(column int) bool {
+		r.candidates = slices.DeleteFunc(e.Candidates(r.candidates, child, g[child]), func(column int) bool {
 			return column < len(g) && o.compare(column, child) > 0
 		})
 		r.scores = e.extend(child, g[child], r.candidates, r.scores)

@@ -8,8 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/registry"
 	"github.com/dcbn/dcbn/sdk"
@@ -55,6 +53,9 @@ func methodInfo(name, summary string, options ...sdk.Option) sdk.Info {
 	}, options...)}
 }
 
+// Tolls adds to out what an edge from each of the columns costs beyond its score, in nats for independent rows.
+type Tolls func(child int, columns []int, out []float64)
+
 // Problem is what a Method works on.
 type Problem struct {
 	Rules *Rules
@@ -64,9 +65,10 @@ type Problem struct {
 	Rows        int
 	// EffectiveRows is by child, and may be nil.
 	EffectiveRows []float64
-	// Tolls, unless nil, holds by child and column what an edge costs beyond its
-	// score, in nats for independent rows. A child's tolls may be nil.
-	Tolls [][]float64
+	// Offered, unless nil, holds the few columns among which each child's further parents are sought.
+	Offered Graph
+	// Tolls may be nil.
+	Tolls Tolls
 	// Surcharge is a toll on every edge.
 	Surcharge float64
 	// Open leaves the number of parents to the score, unless max_parents is set.
@@ -219,24 +221,21 @@ func (e *engine) extend(child int, parents, candidates []int, out []float64) []f
 		}
 	}
 	if e.Surcharge > 0 {
-		floats.AddScaled(out, -e.Surcharge, evidence.Parents)
+		num.AddScaled(out, -e.Surcharge, evidence.Parents)
 	}
-	if e.Tolls != nil && e.Tolls[child] != nil {
-		charge(out, e.Tolls[child], evidence.Rows/evidence.EffectiveRows, parents, candidates)
+	if e.Tolls != nil {
+		e.charge(out, child, parents, candidates, scores, evidence.Rows/evidence.EffectiveRows)
 	}
 	return out
 }
 
-// charge takes the tolls, times their weight, off the scores that extend returns.
-func charge(scores, tolls []float64, weight float64, parents, candidates []int) {
-	paid := 0.0
-	for _, parent := range parents {
-		paid += tolls[parent]
-	}
-	scores[0] -= weight * paid
-	for k, candidate := range candidates {
-		scores[1+k] -= weight * (paid + tolls[candidate])
-	}
+// charge takes the tolls, times their weight, off the scores that extend returns. room is as long as those.
+func (e *engine) charge(scores []float64, child int, parents, candidates []int, room []float64, weight float64) {
+	paid := make([]float64, len(parents))
+	e.Tolls(child, parents, paid)
+	num.Fill(room, num.Sum(paid))
+	e.Tolls(child, candidates, room[1:])
+	num.AddScaled(scores, -weight, room)
 }
 
 func (e *engine) score(child int, parents []int) float64 {
@@ -244,19 +243,20 @@ func (e *engine) score(child int, parents []int) float64 {
 	return e.extend(child, parents, nil, room[:0])[0]
 }
 
-// candidates appends to dst the allowed columns that are not yet parents.
-func (e *engine) candidates(dst []int, child int, parents []int) []int {
-	n := len(dst)
-	dst = slices.Grow(dst, e.Rules.Columns)[:n+e.Rules.Columns]
-	for column, allowed := range e.Rules.allowed[child*e.Rules.Columns : (child+1)*e.Rules.Columns] {
-		if len(parents) > 0 && parents[0] == column {
-			parents = parents[1:]
-		} else if allowed {
-			dst[n] = column
-			n++
+// Candidates returns, in the storage of dst, the columns that the child may take beside these parents.
+func (p *Problem) Candidates(dst []int, child int, parents []int) []int {
+	if p.Offered == nil {
+		dst = p.Rules.appendAllowed(dst[:0], child)
+	} else {
+		barred := func(column int) bool { return !p.Rules.Allowed(child, column) }
+		dst = slices.DeleteFunc(append(dst[:0], p.Offered[child]...), barred)
+	}
+	for _, parent := range parents {
+		if k, found := slices.BinarySearch(dst, parent); found {
+			dst = slices.Delete(dst, k, k+1)
 		}
 	}
-	return dst[:n]
+	return dst
 }
 
 // top returns the positions of the k highest scores, best first.

@@ -42,25 +42,33 @@ func (r *reach) gather(j int) bool {
 	return changed
 }
 
-// spread updates j and whatever changes below it.
-func (r *reach) spread(j int) {
-	for queue := []int{j}; len(queue) > 0; queue = queue[1:] {
-		if r.gather(queue[0]) {
-			queue = append(queue, r.children[queue[0]]...)
+func (r *reach) link(parent, child int) {
+	if parent >= len(r.graph) {
+		return
+	}
+	r.children[parent] = append(r.children[parent], child)
+	gained := r.scratch
+	copy(gained, r.ancestors[parent*r.words:])
+	gained[parent/64] |= 1 << (parent % 64)
+	for waiting := []int{child}; len(waiting) > 0; waiting = waiting[1:] {
+		if j := waiting[0]; !r.above(parent, j) {
+			own := r.ancestors[j*r.words:][:len(gained)]
+			for w, word := range gained {
+				own[w] |= word
+			}
+			waiting = append(waiting, r.children[j]...)
 		}
 	}
 }
 
-func (r *reach) link(parent, child int) {
-	if parent < len(r.graph) {
-		r.children[parent] = append(r.children[parent], child)
-		r.spread(child)
-	}
-}
-
 func (r *reach) unlink(parent, child int) {
-	if parent < len(r.graph) {
-		r.children[parent] = without(r.children[parent], child)
-		r.spread(child)
+	if parent >= len(r.graph) {
+		return
+	}
+	r.children[parent] = without(r.children[parent], child)
+	for waiting := []int{child}; len(waiting) > 0; waiting = waiting[1:] {
+		if r.gather(waiting[0]) {
+			waiting = append(waiting, r.children[waiting[0]]...)
+		}
 	}
 }

@@ -119,7 +119,7 @@ func TestGreedyEndsWhereNoMoveGains(t *testing.T) {
 		}
 	}
 	for child := range g {
-		for _, column := range e.candidates(nil, child, g[child]) {
+		for _, column := range e.Candidates(nil, child, g[child]) {
 			try(child, with(g[child], column), child, nil)
 		}
 		for _, parent := range g[child] {

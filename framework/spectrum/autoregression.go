@@ -78,7 +78,7 @@ func (a *autoregression) chooseOrder(present [][]float64, longest int, rows floa
 	threshold := 2 * math.Log(100*float64(m*m*longest))
 	aic, order := make([]float64, longest), 1
 	for i, gains := range present {
-		rest := floats.Dot(gains[m*longest:], gains[m*longest:])
+		rest := num.Dot(gains[m*longest:], gains[m*longest:])
 		variance := rest / max(rows-float64(m*longest), 1)
 		kappa := 0.0
 		for _, d := range a.dispersions[i*m : (i+1)*m] {

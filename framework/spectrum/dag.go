@@ -227,7 +227,7 @@ func (aic) Info() sdk.Info { return sdk.Info{Kind: sdk.KindScorer, Name: "whittl
 func (a aic) Score(_ sdk.Options, e sdk.Evidence, out []float64) error {
 	floats.SubTo(out, e.LogLik, e.Params)
 	if !a.plain {
-		floats.AddScaled(out, -math.Log(e.Rows), e.Parents)
+		num.AddScaled(out, -math.Log(e.Rows), e.Parents)
 	}
 	return nil
 }

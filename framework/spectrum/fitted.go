@@ -5,8 +5,6 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
 )
@@ -64,8 +62,8 @@ func (g *DAG) Autocovariances(lags []int) [][]float64 {
 		}
 		for k, lag := range lags {
 			turn := cmplx.Rect(1/float64(n), 2*math.Pi*centre(h, n)*float64(lag))
-			floats.AddScaled(gammas[k], real(turn), even)
-			floats.AddScaled(gammas[k], -imag(turn), odd)
+			num.AddScaled(gammas[k], real(turn), even)
+			num.AddScaled(gammas[k], -imag(turn), odd)
 		}
 	}
 	return gammas

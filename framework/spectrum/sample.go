@@ -163,8 +163,8 @@ func whiten(pieces [][]float64, most int) (filter []float64) {
 		for k, f := range forward {
 			if len(f) > order {
 				f, b := f[order:], backward[k][:len(f)-order]
-				cross += 2 * floats.Dot(f, b)
-				power += floats.Dot(f, f) + floats.Dot(b, b)
+				cross += 2 * num.Dot(f, b)
+				power += num.Dot(f, f) + num.Dot(b, b)
 			}
 		}
 		reflection := cross / power
@@ -180,7 +180,7 @@ func whiten(pieces [][]float64, most int) (filter []float64) {
 		}
 		reversed := slices.Clone(a)
 		slices.Reverse(reversed)
-		floats.AddScaled(a, -reflection, reversed)
+		num.AddScaled(a, -reflection, reversed)
 		a = append(a, reflection)
 		bic += 2*rows*math.Log(shrink) + math.Log(rows)
 		if bic < least {

@@ -45,7 +45,7 @@ func newFineSmoother(s *sample, r float64, least int) *smoother {
 		circle[k%len(circle)] += w / num.Sum(middle.weights)
 	}
 	sm.df = floats.Max(circle) * float64(len(circle))
-	sm.effective = num.Sum(sm.counts) / float64(bins) / floats.Dot(circle, circle)
+	sm.effective = num.Sum(sm.counts) / float64(bins) / num.Dot(circle, circle)
 	for i := range s.coefficients {
 		for j := range i + 1 {
 			sm.pairs = append(sm.pairs, sync.OnceValues(func() (raw, smooth []complex128) {

@@ -12,7 +12,7 @@ import (
 // Regress returns the least-squares regression of one column on others.
 func Regress(m *num.Moments, child int, parents []int) sdk.Regression {
 	family := append(slices.Clone(parents), child)
-	factor, _ := num.Cholesky(num.Submatrix(nil, m.Cov, len(m.Mean), family), len(family))
+	factor, _ := num.Cholesky(m.Submatrix(nil, family), len(family))
 	return regression(factor, num.Pick(m.Mean, family), family, len(parents))
 }
 
@@ -87,7 +87,13 @@ func Subtract(out []float64, columns [][]float64, fit sdk.Regression) {
 		num.Fill(block, -fit.Intercept)
 		floats.Add(block, columns[fit.Child][start:][:len(block)])
 		for k, weight := range fit.Weights {
-			floats.AddScaled(block, -weight, columns[fit.Parents[k]][start:][:len(block)])
+			num.AddScaled(block, -weight, columns[fit.Parents[k]][start:][:len(block)])
 		}
 	}
+}
+
+// Residual returns the sum that is a regression's residual, but for its intercept.
+func Residual(r sdk.Regression) num.Weighted {
+	weights := floats.ScaleTo(make([]float64, len(r.Weights), len(r.Weights)+1), -1, r.Weights)
+	return num.Weighted{Columns: append(slices.Clip(r.Parents), r.Child), Weights: append(weights, 1)}
 }

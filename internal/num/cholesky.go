@@ -1,28 +1,10 @@
 package num
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-)
+import "math"
 
 // Singular is the share of a column's variance below which what its
 // predecessors leave unexplained counts as nothing.
 const Singular = 1e-10
-
-// Dot is the dot product of a and the start of b. The factors here are mostly
-// tiny, and a call into assembly would cost more than the product.
-func Dot(a, b []float64) float64 {
-	b = b[:len(a)]
-	if len(a) >= 12 {
-		return floats.Dot(a, b)
-	}
-	sum := 0.0
-	for i, x := range a {
-		sum += x * b[i]
-	}
-	return sum
-}
 
 // Factor is a lower triangular Cholesky factor, row-major with N columns.
 type Factor struct {
@@ -88,7 +70,7 @@ func (f Factor) Forward(b []float64) {
 func (f Factor) Backward(b []float64) {
 	for i := len(b) - 1; i >= 0; i-- {
 		b[i] /= f.Diagonal(i)
-		floats.AddScaled(b[:i], -b[i], f.Row(i))
+		AddScaled(b[:i], -b[i], f.Row(i))
 	}
 }
 

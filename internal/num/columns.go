@@ -176,7 +176,7 @@ func Bytes(x []float64) []byte {
 // Sum adds up x. The last bit of gonum's sum depends on where x lies in memory.
 func Sum(x []float64) (sum float64) {
 	for block := range slices.Chunk(x, len(ones)) {
-		sum += floats.Dot(block, ones[:len(block)])
+		sum += Dot(block, ones)
 	}
 	return sum
 }

@@ -17,7 +17,7 @@ func Cross(dst []float64, a, b [][]float64) []float64 {
 				left[k] = a[min(i+k, len(a)-1)]
 			}
 			clear(sums[:])
-			bestTile(&left, &right, 0, len(a[0]), &sums)
+			fastest.tile(&left, &right, 0, len(a[0]), &sums)
 			for k := range min(tileHeight, len(a)-i) {
 				copy(dst[(i+k)*len(b)+j:(i+k+1)*len(b)], sums[k*tileWidth:][:tileWidth])
 			}

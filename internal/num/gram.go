@@ -8,8 +8,6 @@ import (
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
-//go:generate go run -C gen . -out ../gram_amd64.s -stubs ../gram_stubs_amd64.go -pkg num
-
 // A tile is 6 columns against 4. A panel is the square of columns that one
 // goroutine multiplies, in blocks of rows that stay in its cache.
 const (
@@ -18,48 +16,9 @@ const (
 	blockRows             = 512
 )
 
-// Moments are the means and the covariance matrix of some columns.
-type Moments struct {
-	Rows int
-	Mean []float64
-	// Cov is row-major, with len(Mean) columns and divisor Rows.
-	Cov []float64
-}
-
-// NewMoments returns the moments of columns whose means are not large beside
-// their deviations, such as normal scores.
-func NewMoments(columns [][]float64) *Moments { return Centre(columns, Gram(columns)) }
-
-// Centre turns the columns' Gram matrix into their moments, in place.
-func Centre(columns [][]float64, gram []float64) *Moments {
-	n := len(columns[0])
-	m := &Moments{Rows: n, Mean: make([]float64, len(columns)), Cov: gram}
-	each := func(f func(j int)) {
-		for j := range columns {
-			f(j)
-		}
-	}
-	if len(columns) > smallPanel {
-		each = func(f func(j int)) { parallel.Each(len(columns), f) }
-	}
-	each(func(j int) { m.Mean[j] = Sum(columns[j]) / float64(n) })
-	each(func(i int) {
-		row := m.Row(i)
-		mean := m.Mean[i]
-		share := 1 / float64(n)
-		for j, other := range m.Mean {
-			row[j] = row[j]*share - mean*other
-		}
-	})
-	return m
-}
-
-// Row returns the covariances of column i.
-func (m *Moments) Row(i int) []float64 { return m.Cov[i*len(m.Mean) : (i+1)*len(m.Mean)] }
-
 // Gram returns the row-major matrix of the dot products of the columns. An
 // entry does not depend on the other columns or on the number of cores.
-func Gram(columns [][]float64) []float64 { return gram(columns, bestTile, nil) }
+func Gram(columns [][]float64) []float64 { return gram(columns, fastest.tile, nil) }
 
 // LaggedGram is Gram for slices of d columns each, of which slice k+1 is the first
 // one lags[k] rows earlier within every stretch. A slice's own block is then that
@@ -69,7 +28,7 @@ func LaggedGram(columns [][]float64, d int, lags, starts []int) []float64 {
 	if len(lags) == 0 || d <= panel || 8*len(starts)*lags[len(lags)-1] > n {
 		return Gram(columns)
 	}
-	g := gram(columns, bestTile, func(left, bottom int) bool { return left >= d && left/d == bottom/d })
+	g := gram(columns, fastest.tile, func(left, bottom int) bool { return left >= d && left/d == bottom/d })
 	for k, lag := range lags {
 		var entering, leaving []int
 		for s, start := range starts {

@@ -10,6 +10,11 @@ import (
 // Leading returns the largest few eigenvalues of a symmetric row-major matrix with n columns, descending, and their
 // vectors. It is Lanczos's method, which is exact for a small matrix and takes O(n²) steps for a large one.
 func Leading(a []float64, n, few int) (values []float64, vectors [][]float64) {
+	return lanczos(func(dst, v []float64) { Dots(dst, a, v) }, n, few)
+}
+
+// lanczos is Leading for the matrix by which multiply multiplies.
+func lanczos(multiply func(dst, v []float64), n, few int) (values []float64, vectors [][]float64) {
 	steps := min(n, 2*few+16, few+32)
 	basis, images := Columns(steps, n), Columns(steps, n)
 	for k, v := range basis {
@@ -23,9 +28,7 @@ func Leading(a []float64, n, few int) (values []float64, vectors [][]float64) {
 				v[i] = random.NormFloat64()
 			}
 		}
-		for i := range n {
-			images[k][i] = Dot(v, a[i*n:])
-		}
+		multiply(images[k], v)
 	}
 	var eigen mat.EigenSym
 	projected := Cross(nil, basis, images)
@@ -35,7 +38,7 @@ func Leading(a []float64, n, few int) (values []float64, vectors [][]float64) {
 	for k := steps - 1; k >= max(steps-few, 0); k-- {
 		vector := make([]float64, n)
 		for i, v := range basis {
-			floats.AddScaled(vector, eigen.RawQ().At(i, k), v)
+			AddScaled(vector, eigen.RawQ().At(i, k), v)
 		}
 		values, vectors = append(values, eigen.RawValues()[k]), append(vectors, vector)
 	}
@@ -47,7 +50,7 @@ func orthonormalize(v []float64, basis [][]float64) bool {
 	before := Dot(v, v)
 	for range 2 { // the second pass takes out the rounding of the first
 		for _, u := range basis {
-			floats.AddScaled(v, -Dot(u, v), u)
+			AddScaled(v, -Dot(u, v), u)
 		}
 	}
 	left := Dot(v, v)

@@ -12,6 +12,15 @@ const LogRoot2Pi = 0.91893853320467274178
 // Phi is the standard normal distribution function, precise in its lower tail.
 func Phi(z float64) float64 { return math.Erfc(-z/math.Sqrt2) / 2 }
 
+// Tails returns Φ(z) and Φ(−z).
+func Tails(z float64) (lower, upper float64) {
+	small := Phi(-math.Abs(z))
+	if z > 0 {
+		return 1 - small, small
+	}
+	return small, 1 - small
+}
+
 // LogNormal is the log of the standard normal density.
 func LogNormal(z float64) float64 { return -z*z/2 - LogRoot2Pi }
 

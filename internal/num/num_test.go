@@ -63,8 +63,8 @@ func TestStudent(t *testing.T) {
 func TestGramKernelsEqualTheDefinition(t *testing.T) {
 	for _, size := range [][2]int{{1, 1}, {5, 7}, {13, 1031}, {205, 37}} {
 		x := normals(size[0], size[1], 1)
-		for k, multiply := range tiles {
-			for at, got := range gram(x, multiply, nil) {
+		for k, kernel := range available {
+			for at, got := range gram(x, kernel.tile, nil) {
 				if want := floats.Dot(x[at/len(x)], x[at%len(x)]); math.Abs(got-want) > 1e-10 {
 					t.Fatalf("kernel %d, size %v, entry %d: %v, want %v", k, size, at, got, want)
 				}

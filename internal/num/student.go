@@ -157,6 +157,23 @@ func (t *Student) Score(y float64) float64 {
 	return math.Copysign(hermite((size-t.y[i])/width, z, z+1.0/tableDensity, width/t.slope[i], width/t.slope[i+1]), y)
 }
 
+// StudentScore is Score for any ν. With many degrees of freedom it needs no table but far in the tails: Hill's series
+// (Algorithm 395) is then as precise.
+func StudentScore(y, nu float64) float64 {
+	const many, farthest = 24, 3 // the last in y²/ν
+	if nu < many {
+		return NewStudent(nu).Score(y)
+	}
+	if !(y*y < farthest*nu) {
+		t := Student{Nu: nu, constant: StudentConstant(nu)}
+		return math.Copysign(LogQuantile(t.logTail(min(math.Abs(y), 1e300))), y)
+	}
+	a := nu - 0.5
+	b, w := 48*a*a, a*fastmath.Log1p(y*y/nu)
+	series := (((-0.4*w-3.3)*w-24)*w - 85.5) / (0.8*w*w + 100 + b)
+	return math.Copysign((1+(series+w+3)/b)*math.Sqrt(w), y)
+}
+
 // Values returns Value of each score.
 func (t *Student) Values(z []float64) []float64 {
 	y := make([]float64, len(z))

@@ -99,7 +99,7 @@ func maximize(child []float64, meanTerms, scaleTerms [][]float64) (location, sca
 		if length < settled {
 			break
 		}
-		floats.AddScaled(scale, min(1, longestStep/length), step)
+		num.AddScaled(scale, min(1, longestStep/length), step)
 	}
 	return location, scale
 }
@@ -114,7 +114,7 @@ func leastSquares(columns [][]float64) []float64 {
 func combine(columns [][]float64, weights []float64) []float64 {
 	sum := make([]float64, len(columns[0]))
 	for k, weight := range weights {
-		floats.AddScaled(sum, weight, columns[k])
+		num.AddScaled(sum, weight, columns[k])
 	}
 	return sum
 }

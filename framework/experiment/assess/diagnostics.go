@@ -74,7 +74,7 @@ func products(x []float64, minLag int) (sums [1 + Lags]float64) {
 			x[k] = 0
 		}
 	}
-	sums[0] = floats.Dot(x, x)
+	sums[0] = num.Dot(x, x)
 	for k := 1; k <= Lags && minLag+k-1 < len(x); k++ {
 		sums[k] = num.Dot(x[minLag+k-1:], x)
 	}

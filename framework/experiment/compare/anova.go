@@ -4,10 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/dcbn/dcbn/internal/num"
 )
 
 // The designs. Units are paired if at least half of them are in several conditions.
@@ -129,7 +130,7 @@ func deviations(values []float64, labels []string) (rest []float64, distinct int
 	return rest, len(groups)
 }
 
-func squares(x []float64) float64 { return floats.Dot(x, x) }
+func squares(x []float64) float64 { return num.Dot(x, x) }
 
 // oneWay is the classical analysis of variance between the labels.
 func oneWay(values []float64, labels []string) float64 {

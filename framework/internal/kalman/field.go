@@ -102,7 +102,7 @@ func (f *Field) eliminate(k int) {
 	floats.Scale(1/math.Sqrt(math.Abs(column[0])+math.SmallestNonzeroFloat64), column)
 	for i := 1; i < len(column); i++ {
 		if later := f.band[k+i]; column[i]*column[i] > negligible*negligible*later[0] {
-			floats.AddScaled(later[:len(column)-i], -column[i], column[i:])
+			num.AddScaled(later[:len(column)-i], -column[i], column[i:])
 		} else {
 			column[i] = 0
 		}
@@ -121,7 +121,7 @@ func (f *Field) Step(z [][]float64) []float64 {
 	}
 	for k, column := range f.band {
 		step[k] /= column[0]
-		floats.AddScaled(step[k+1:k+len(column)], -step[k], column[1:])
+		num.AddScaled(step[k+1:k+len(column)], -step[k], column[1:])
 	}
 	f.backward(step)
 	return step
@@ -138,9 +138,9 @@ func (f *Field) pull(z [][]float64) [][]float64 {
 			}
 		}
 		precision := 1 / (n.Deviation * n.Deviation)
-		floats.AddScaled(pull[n.Child][start:end], -precision, errors)
+		num.AddScaled(pull[n.Child][start:end], -precision, errors)
 		for k, column := range n.Parents {
-			floats.AddScaled(f.process.column(pull, column, start, end), precision*n.Weights[k], errors)
+			num.AddScaled(f.process.column(pull, column, start, end), precision*n.Weights[k], errors)
 		}
 	})
 	return pull
@@ -175,9 +175,9 @@ func (f *Field) Deviations() []float64 {
 		own := make([]float64, len(column))
 		for i := 1; i < len(column); i++ {
 			later := covariances[k+i][:len(column)-i]
-			own[i] += floats.Dot(later[1:], column[i+1:])
+			own[i] += num.Dot(later[1:], column[i+1:])
 			if column[i] != 0 {
-				floats.AddScaled(own[i:], column[i], later)
+				num.AddScaled(own[i:], column[i], later)
 			}
 		}
 		floats.Scale(-1/column[0], own)

@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -135,7 +133,7 @@ func (s *Sampler) balanced(noise float64, key [2]int, own []float64, innovations
 		noise = -noise
 	}
 	for k, x := range around {
-		floats.AddScaled(sums[k*d:][:len(x)], noise, x)
+		num.AddScaled(sums[k*d:][:len(x)], noise, x)
 	}
 	return noise
 }

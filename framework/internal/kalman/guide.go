@@ -101,7 +101,7 @@ func (g guideLaw) centre(columns [][]float64, unknown []int) num.Factor {
 		num.Fill(pulls[k], g.shift[j])
 		i := 0
 		for _, t := range g.rows[j] {
-			floats.AddScaled(pulls[k], -t.value, columns[t.at])
+			num.AddScaled(pulls[k], -t.value, columns[t.at])
 			for i < u-1 && unknown[i] < t.at {
 				i++
 			}

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -69,7 +70,7 @@ func (p Process) eachError(z [][]float64, visit func(n sdk.Regression, start int
 			errors = append(errors[:0], z[n.Child][start:end]...)
 			floats.AddConst(-n.Intercept, errors)
 			for k, column := range n.Parents {
-				floats.AddScaled(errors, -n.Weights[k], p.column(z, column, start, end))
+				num.AddScaled(errors, -n.Weights[k], p.column(z, column, start, end))
 			}
 			visit(n, start, errors)
 		}
@@ -144,7 +145,7 @@ func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64),
 			if len(unknown) > 0 || math.IsNaN(z) {
 				joint = append(joint[:0], make([]float64, len(b.mean))...)
 				for k, at := range unknown {
-					floats.AddScaled(joint, weights[k], b.cov[at])
+					num.AddScaled(joint, weights[k], b.cov[at])
 				}
 				for k, at := range unknown {
 					variance += weights[k] * joint[at]
@@ -184,10 +185,10 @@ func (b *belief) add(c Cell, mean, variance float64, joint []float64) {
 
 // observe takes in a cell that moved by surprise, and lost that share of its variance.
 func (b *belief) observe(surprise, share, variance float64, joint []float64) {
-	floats.AddScaled(b.mean, surprise/variance, joint)
+	num.AddScaled(b.mean, surprise/variance, joint)
 	for k, row := range b.cov {
 		if joint[k] != 0 {
-			floats.AddScaled(row, -share*joint[k]/variance, joint)
+			num.AddScaled(row, -share*joint[k]/variance, joint)
 		}
 	}
 }

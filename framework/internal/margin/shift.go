@@ -118,7 +118,7 @@ func (s *Shift) Ties(masses []sdk.Mass, steps []float64) sdk.Ties {
 	}
 	num.Fill(t.Shift, s.Intercept/s.Deviation)
 	for k, wave := range s.columns(steps) {
-		floats.AddScaled(t.Shift, s.Weights[k]/s.Deviation, wave)
+		num.AddScaled(t.Shift, s.Weights[k]/s.Deviation, wave)
 	}
 	return t
 }

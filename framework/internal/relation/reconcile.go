@@ -52,7 +52,7 @@ func (rules Rules) Reconcile(group []int, draws [][]float64, known func(j int) f
 		_, deviation := num.MeanDeviation(misses)
 		for _, other := range group {
 			if deviation > negligible*math.Abs(value) {
-				floats.AddScaled(draws[other], -stat.Covariance(draws[other], misses, nil)/stat.Variance(misses, nil), misses)
+				num.AddScaled(draws[other], -stat.Covariance(draws[other], misses, nil)/stat.Variance(misses, nil), misses)
 			}
 		}
 		num.Fill(draws[j], value)

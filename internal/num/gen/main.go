@@ -1,4 +1,4 @@
-// Command gen writes the Gram kernels. It is a module of its own so that avo
+// Command gen writes the kernels of package num. It is a module of its own so that avo
 // is no dependency of dcbn.
 package main
 
@@ -16,6 +16,8 @@ func main() {
 	ConstraintExpr("amd64,!purego")
 	kernel("tileAVX2", 4, reg.S256, height/2) // sixteen registers hold half a tile
 	kernel("tileAVX512", 8, reg.S512, height)
+	pair()
+	vectors()
 	Generate()
 }
 

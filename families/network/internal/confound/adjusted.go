@@ -3,8 +3,6 @@ package confound
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
@@ -60,7 +58,7 @@ func (a *Adjusted) Residual(child int, parents []int) []float64 {
 		r.values = make([]float64, a.Rows())
 	}
 	r.regressors = regressors
-	linear.Subtract(r.values, a.Columns, linear.Regress(a.Moments(), child, regressors))
+	linear.Subtract(r.values, a.Columns, linear.Regress(a.Covariances(), child, regressors))
 	return r.values
 }
 
@@ -118,7 +116,7 @@ func (a *Adjusted) FindShared(graph [][]int) {
 func (a *Adjusted) Shrink(series [][]float64, shares []float64) {
 	a.removers = append(a.removers, func(x []float64) {
 		for k, along := range num.Cross(nil, series, [][]float64{x}) {
-			floats.AddScaled(x, -shares[k]*along, series[k])
+			num.AddScaled(x, -shares[k]*along, series[k])
 		}
 	})
 	a.Params += len(series)

@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/parallel"
@@ -37,7 +35,7 @@ func (a *Adjusted) FindPast(graph [][]int, widen func(child int) []int) {
 		if widen != nil { // a parent that the graph lacks leaves a memory too
 			parents = widen(child)
 			residual := make([]float64, min(a.Rows(), enough*a.Lags[0]))
-			linear.Subtract(residual, a.Columns, linear.Regress(a.Moments(), child, parents))
+			linear.Subtract(residual, a.Columns, linear.Regress(a.Covariances(), child, parents))
 			if !remembers(residual, a.Lags[0]) {
 				return
 			}
@@ -90,7 +88,7 @@ func (a *Adjusted) predictor(child int, parents []int) []float64 {
 	}
 	predictor := make([]float64, a.Rows())
 	for k := len(given); k < last; k++ {
-		floats.AddScaled(predictor, with.Weights[k], columns[k])
+		num.AddScaled(predictor, with.Weights[k], columns[k])
 	}
 	return predictor
 }

@@ -87,7 +87,7 @@ func (ds directions) explained(x []float64) (sum float64) {
 
 func (ds directions) remove(x []float64) {
 	for _, d := range ds {
-		floats.AddScaled(x[d.start:][:len(d.values)], -num.Dot(d.values, x[d.start:]), d.values)
+		num.AddScaled(x[d.start:][:len(d.values)], -num.Dot(d.values, x[d.start:]), d.values)
 	}
 }
 

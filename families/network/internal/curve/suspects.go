@@ -58,32 +58,26 @@ func targets(residual []float64) [2][]float64 {
 // hit is a shape of a column that correlates with a child's residual (0) or size (1).
 type hit struct {
 	column, kind, target int
-	correlation          float64
+	correlation          float32
 }
 
 // suspects returns, by child, the columns that hit it hardest. The product of all
 // with all has as many rows as keep it to a fraction of the design's own Gram matrix.
 func (s *Screen) suspects() [][]int {
-	const fewestRows, freeProducts, together, level = 256, 3e6, 24, 0.05
+	const fewestRows, freeProducts, level = 256, 3e6, 0.05
 	variables, columns := len(s.Graph), len(s.Raw.Columns)
 	affordable := max(int(freeProducts)/(4*variables*columns), 12*s.Rows()/columns, fewestRows)
 	pick := sample(s.Rows(), min(affordable, enough/4))
 	rows := len(pick(s.Columns[0]))
-	var shaped [shapes][][]float64
+	picked := make([][]float64, columns)
+	parallel.Each(columns, func(column int) { picked[column] = pick(s.Raw.Columns[column]) })
+	var shaped [shapes]*num.Panels
 	for kind := range shaped {
-		shaped[kind] = num.Columns(columns, rows)
+		shaped[kind] = num.NewPanels(columns, rows, func(column int, x []float64) { shape(x, picked[column], kind) })
 	}
-	parallel.EachBlock(columns, together, func(start, end int) {
-		for column := start; column < end; column++ {
-			z := pick(s.Raw.Columns[column])
-			for kind := range shaped {
-				shape(shaped[kind][column], z, kind)
-			}
-		}
-	})
 	surprise := -num.Quantile(level / float64(8*columns))
 	suspects, least := make([][]int, variables), max(surprise/math.Sqrt(float64(rows)), math.Sqrt(material/2))
-	parallel.EachBlock(variables, together, func(start, end int) {
+	parallel.EachBlock(variables, num.TargetsAtOnce, func(start, end int) {
 		var sought [2][][]float64
 		for child := start; child < end; child++ {
 			for target, x := range targets(pick(s.residuals[child])) {
@@ -91,13 +85,12 @@ func (s *Screen) suspects() [][]int {
 			}
 		}
 		hits := make([][]hit, end-start)
-		var products []float64
 		for _, h := range [...]hit{{kind: folded}, {kind: wavy}, {kind: straight, target: 1}, {kind: folded, target: 1}} {
-			products = num.Cross(products, sought[h.target], shaped[h.kind])
-			for at, product := range products {
-				if h.correlation = math.Abs(product); h.correlation > least {
-					h.column = at % columns
-					hits[at/columns] = append(hits[at/columns], h)
+			eligible := func(k, column int) bool { return s.eligible(start+k, column, h.target) }
+			for k, matches := range shaped[h.kind].Strongest(sought[h.target], mostSuspects+patience, least, eligible) {
+				for _, match := range matches {
+					h.column, h.correlation = match.Column, match.Size
+					hits[k] = append(hits[k], h)
 				}
 			}
 		}
@@ -108,14 +101,18 @@ func (s *Screen) suspects() [][]int {
 	return suspects
 }
 
-// confirm returns the columns of the strongest hits that hold on more rows. It gives
-// up after a few that do not.
+// eligible reports whether a column may act on that target of the child. Its own past and a count's mean set a size
+// without any edge.
+func (s *Screen) eligible(child, column, target int) bool {
+	return s.Allowed(child, column) && (target == 0 || column%len(s.Graph) != child && s.Whole.Ties[child].None())
+}
+
+// A child has at most mostSuspects, and confirm gives up after patience hits that do not hold.
+const mostSuspects, patience = 10, 2
+
+// confirm returns the columns of the strongest hits that hold on more rows.
 func (s *Screen) confirm(child int, hits []hit) (columns []int) {
-	const most, patience, surprise = 10, 2, 3.7
-	hits = slices.DeleteFunc(hits, func(h hit) bool {
-		own := h.column%len(s.Graph) == child
-		return !s.Allowed(child, h.column) || h.target == 1 && (own || !s.Whole.Ties[child].None())
-	})
+	const surprise = 3.7
 	if len(hits) == 0 {
 		return nil
 	}
@@ -126,7 +123,7 @@ func (s *Screen) confirm(child int, hits []hit) (columns []int) {
 	// A correlation r gains r²/2. One shape holds half of a bend, and most of a spread.
 	least := [2]float64{math.Sqrt(material), math.Sqrt(1.7 * material)}
 	for _, h := range hits {
-		if misses == patience || len(columns) == most {
+		if misses == patience || len(columns) == mostSuspects {
 			break
 		}
 		if slices.Contains(columns, h.column) {

@@ -117,10 +117,10 @@ func (s steady) smooth(information, gain *mat.Dense, evidence [][]float64, start
 	return states, added
 }
 
+// multiply sets dst to a·x. a must be no slice of a wider matrix.
 func multiply(dst []float64, a *mat.Dense, x []float64) {
-	for i := range dst {
-		dst[i] = num.Dot(a.RawRowView(i), x)
-	}
+	raw := a.RawMatrix()
+	num.Dots(dst, raw.Data, x[:raw.Cols])
 }
 
 func identity(n int) *mat.Dense {

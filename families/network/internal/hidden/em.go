@@ -75,20 +75,6 @@ func (m *Model) whitened(size int) (white [][]float64, root num.Factor) {
 	return white, root
 }
 
-// partial returns the expected moments of the listed columns given the states.
-func (m *Model) partial(white [][]float64, columns []int) *num.Moments {
-	all := m.Design.Moments()
-	part := &num.Moments{Rows: all.Rows, Mean: num.Pick(all.Mean, columns)}
-	part.Cov = num.Cross(nil, num.Pick(white, columns), num.Pick(white, columns))
-	for i, c := range columns {
-		row, whole := part.Row(i), all.Row(c)
-		for j, other := range columns {
-			row[j] = whole[other] - row[j]
-		}
-	}
-	return part
-}
-
 // regress fits each child to its parents and so many states.
 func (m *Model) regress(size int) (regressions []sdk.Regression, loadings [][]float64) {
 	white, root := m.whitened(size)
@@ -96,15 +82,17 @@ func (m *Model) regress(size int) (regressions []sdk.Regression, loadings [][]fl
 	for child, parents := range m.Graph {
 		given := m.Given(child, parents)
 		if size == 0 || m.Design.Exogenous[child] {
-			regressions[child] = linear.Regress(m.Design.Moments(), child, given)
+			regressions[child] = linear.Regress(m.Design.Covariances(), child, given)
 			continue
 		}
-		r := linear.Regress(m.partial(white, append(slices.Clip(given), child)), len(given), num.Indices(len(given)))
+		family := append(slices.Clip(given), child)
+		partial := m.Design.Covariances().Among(family).Less(num.Pick(white, family))
+		r := linear.Regress(partial, len(given), num.Indices(len(given)))
 		r.Child, r.Parents = child, given
 		regressions[child] = r
 		copy(loadings[child], white[child])
 		for k, parent := range given {
-			floats.AddScaled(loadings[child], -r.Weights[k], white[parent])
+			num.AddScaled(loadings[child], -r.Weights[k], white[parent])
 		}
 		root.Backward(loadings[child])
 	}
@@ -129,7 +117,7 @@ func (m *Model) maximize() {
 
 // deepen lets the factors reach one step further, and reports whether that pays.
 func (m *Model) deepen() bool {
-	if m.depth == deepest || m.Static {
+	if m.depth == deepest || m.Static || m.loaded()+m.Count > m.affordable() {
 		return false
 	}
 	regressions, loadings := m.regress(m.loaded() + m.Count)
@@ -151,7 +139,7 @@ func (m *Model) information(size int) *mat.Dense {
 	for child, loadings := range m.loadings {
 		variance := math.Pow(m.regressions[child].Deviation, 2)
 		for i, loading := range loadings {
-			floats.AddScaled(information.RawRowView(i)[:len(loadings)], loading/variance, loadings)
+			num.AddScaled(information.RawRowView(i)[:len(loadings)], loading/variance, loadings)
 		}
 	}
 	return information
@@ -188,18 +176,12 @@ func (m *Model) precise() [][]float64 {
 
 // variance returns that of what a regression's parents alone leave of its child.
 func (m *Model) variance(r sdk.Regression) float64 {
-	columns, weights := terms(r)
-	sum := 0.0
-	for i, c := range columns {
-		sum += weights[i] * num.Dot(weights, num.Pick(m.Design.Moments().Row(c), columns))
+	residual := linear.Residual(r)
+	family, sum := m.Design.Covariances().Among(residual.Columns), 0.0
+	for i, weight := range residual.Weights {
+		sum += weight * num.Dot(residual.Weights, family.Row(i))
 	}
 	return sum
-}
-
-// terms returns the columns and the weights that make a regression's residual.
-func terms(r sdk.Regression) (columns []int, weights []float64) {
-	weights = floats.ScaleTo(make([]float64, len(r.Weights)), -1, r.Weights)
-	return append(slices.Clip(r.Parents), r.Child), append(weights, 1)
 }
 
 // combine returns series that are each a weighted sum of what the children's parents leave of them.
@@ -211,7 +193,7 @@ func (m *Model) combine(weights [][]float64) [][]float64 {
 		for child, r := range m.regressions {
 			linear.Subtract(residual, columns, r)
 			for i, x := range series {
-				floats.AddScaled(x[start:end], weights[i][child], residual)
+				num.AddScaled(x[start:end], weights[i][child], residual)
 			}
 		}
 	})
@@ -248,7 +230,7 @@ func loadingPrice(squares, count float64) float64 {
 
 // score is the likelihood less the price of the edges and the factors.
 func (m *Model) score() float64 {
-	score := m.logLik - m.EdgePrice()*float64(m.edges())
+	score := m.logLik - (m.EdgePrice()+m.Surcharge)*float64(m.edges())
 	if m.Count == 0 {
 		return score
 	}

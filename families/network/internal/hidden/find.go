@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/dcbn/dcbn/framework/search"
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -22,12 +23,15 @@ type Problem struct {
 	Given func(child int, parents []int) []int
 	// Inflation is the number of rows that are worth an independent one.
 	Inflation float64
+	// Surcharge is what the search charges for an edge beyond its score.
+	Surcharge float64
 	// Most bounds the number of factors.
 	Most int
 	// Static keeps the factors from having a past.
 	Static bool
-	// Climb improves a graph under some moments, with edges within a slice or without. It is nil if the graph is fixed.
-	Climb func(m *sdk.Moments, start search.Graph, within bool) search.Graph
+	// Climb improves a graph under the moments that so many factors leave, with edges within a slice or without. It is
+	// nil if the graph is fixed.
+	Climb func(m *sdk.Moments, factors int, start search.Graph, within bool) search.Graph
 	// Crowded says that the first graph is bounded and most children would take more parents, or that fewer lags showed
 	// factors.
 	Crowded bool
@@ -43,6 +47,9 @@ type Problem struct {
 
 func (p *Problem) parameterPrice() float64 { return math.Log(p.rows+1) / 2 }
 
+// affordable returns the most loadings that the rows can tell of one child.
+func (p *Problem) affordable() int { return int(p.rows) / 10 }
+
 // EdgePrice is what the default score charges for an edge, in nats for independent rows.
 func (p *Problem) EdgePrice() float64 {
 	return math.Log(float64(p.Design.Rows()*len(p.Design.Columns))) / 2
@@ -57,7 +64,7 @@ func (p Problem) Find(graph search.Graph) *Model {
 			p.modelled++
 		}
 	}
-	most := min(p.Most, (p.modelled-1)/SeriesPerFactor, int(p.rows)/10)
+	most := min(p.Most, (p.modelled-1)/SeriesPerFactor, p.affordable())
 	best := &Model{Problem: &p, Graph: graph, depth: 1}
 	best.improve()
 	without := best
@@ -113,11 +120,16 @@ func (m *Model) grown(most int) (*Model, bool) {
 // is an edge that the graph lacks, and so may be one that is far below the largest.
 func (m *Model) common(most int) (vectors [][]float64) {
 	const material, many = 0.25, 6 // beyond chance, in the variance of a sum of residuals; and series
-	values, all := num.Leading(m.residualCorrelation(), len(m.Graph), most)
+	const usually = 4
+	residuals := m.residuals()
+	values, all := residuals.Leading(min(usually, most))
+	large := func(value float64) bool { return value > m.chance()+material && value-1 > (values[0]-1)/4 }
+	if len(values) == usually && large(values[usually-1]) {
+		values, all = residuals.Leading(most)
+	}
 	for k, value := range values {
 		reached := 1 / math.Pow(floats.Norm(all[k], 4), 4)
-		broad := (value-1)*reached > min(many, float64(m.modelled)/3)
-		if value > m.chance()+material && broad && value-1 > (values[0]-1)/4 {
+		if broad := (value-1)*reached > min(many, float64(m.modelled)/3); broad && large(value) {
 			vectors = append(vectors, all[k])
 		}
 	}
@@ -128,7 +140,7 @@ func (m *Model) common(most int) (vectors [][]float64) {
 func (m *Model) fresh(fewest, most int) *Model {
 	bare := &Model{Problem: m.Problem, Graph: m.Bare}
 	bare.maximize()
-	_, vectors := num.Leading(bare.residualCorrelation(), len(m.Graph), max(len(bare.common(most)), fewest))
+	_, vectors := bare.residuals().Leading(max(len(bare.common(most)), fewest))
 	next := bare.with(vectors)
 	next.climb(false)
 	next.climb(false)
@@ -136,23 +148,22 @@ func (m *Model) fresh(fewest, most int) *Model {
 	return next
 }
 
-// rival returns the best graph without factors. It also starts from the best connected series as a parent of all,
-// since a factor can mimic such a hub, and a climb may miss it.
+// rival returns the best graph without factors. It also starts from any hub as a parent of all, since a factor can
+// mimic one, and a climb may miss it.
 func (m *Model) rival() *Model {
 	bare := &Model{Problem: m.Problem, Graph: m.Bare}
 	bare.maximize()
-	correlation, d := bare.residualCorrelation(), len(m.Graph)
-	ties := make([]float64, d)
-	for j := range ties {
-		ties[j] = floats.Norm(correlation[j*d:][:d], 2)
-	}
-	hub, star := floats.MaxIdx(ties), slices.Clone(m.Bare)
-	for child := range star {
-		if child != hub {
-			star.Add(child, hub)
+	starts := []search.Graph{m.Graph}
+	if hub, found := bare.hub(); found {
+		star := slices.Clone(m.Bare)
+		for child := range star {
+			if child != hub {
+				star.Add(child, hub)
+			}
 		}
+		starts = append(starts, star)
 	}
-	for _, start := range []search.Graph{m.Graph, star} {
+	for _, start := range starts {
 		other := &Model{Problem: m.Problem, Graph: start}
 		other.climb(true)
 		if other.score() > m.score() {
@@ -162,21 +173,27 @@ func (m *Model) rival() *Model {
 	return m
 }
 
+// hub returns the series whose residual is most like the residuals' first principal component, if it is much like it.
+func (m *Model) hub() (series int, found bool) {
+	const much = 0.7 // of its variance
+	values, vectors := m.residuals().Leading(1)
+	if values == nil {
+		return 0, false
+	}
+	shares := floats.MulTo(vectors[0], vectors[0], vectors[0])
+	return floats.MaxIdx(shares), values[0]*floats.Max(shares) > much
+}
+
 // climb searches under the expected moments, and fits the graph that it finds.
 func (m *Model) climb(within bool) {
 	if m.Climb == nil {
 		return
 	}
-	moments := m.Design.Moments()
-	if m.Count > 0 {
-		white, _ := m.whitened(m.loaded())
-		moments = m.partial(white, num.Indices(len(white)))
-	}
-	m.Graph = m.Climb(moments, m.Graph, within)
+	m.Graph = m.Climb(m.left(), m.Count, m.Graph, within)
 	m.improve()
 }
 
-// with returns the model with further factors, along eigenvectors of its residualCorrelation. A factor may drive the
+// with returns the model with further factors, along eigenvectors of its residuals. A factor may drive the
 // series, and then starts well from their residuals. Or it is added to them, and starts well from their values. EM is
 // slow to turn one into the other.
 func (m *Model) with(vectors [][]float64) *Model {
@@ -217,37 +234,27 @@ func (m *Model) seeded(series [][]float64, depth int) *Model {
 	return next
 }
 
-// residualCorrelation returns that of what the parents and the factors leave of the modelled variables.
-func (m *Model) residualCorrelation() []float64 {
-	d, all := len(m.Graph), m.Design.Moments()
+// left returns the moments that the factors are expected to leave of the design.
+func (m *Model) left() *sdk.Moments {
+	if m.Count == 0 {
+		return m.Design.Covariances()
+	}
 	white, _ := m.whitened(m.loaded())
-	correlation, explained := make([]float64, d*d), num.Columns(d, m.loaded())
-	columns, weights := make([][]int, d), make([][]float64, d)
+	return m.Design.Covariances().Less(white)
+}
+
+// residuals returns the correlations of what the parents and the factors leave of the modelled variables.
+func (m *Model) residuals() *sdk.Moments {
+	white, _ := m.whitened(m.loaded())
+	sums, explained := make([]num.Weighted, len(m.Graph)), make([][]float64, len(m.Graph))
 	for child, r := range m.regressions {
-		if m.Design.Exogenous[child] {
-			continue
+		if !m.Design.Exogenous[child] {
+			sums[child] = linear.Residual(r)
+			floats.Scale(1/r.Deviation, sums[child].Weights)
 		}
-		columns[child], weights[child] = terms(r)
-		floats.Scale(1/r.Deviation, weights[child])
-		for k, c := range columns[child] {
-			floats.AddScaled(explained[child], weights[child][k], white[c])
-		}
+		explained[child] = sums[child].Of(white)
 	}
-	along := make([]float64, len(all.Mean))
-	for i := range d {
-		clear(along)
-		for k, c := range columns[i] {
-			floats.AddScaled(along, weights[i][k], all.Row(c))
-		}
-		for j := range i + 1 {
-			sum := -num.Dot(explained[i], explained[j])
-			for k, c := range columns[j] {
-				sum += weights[j][k] * along[c]
-			}
-			correlation[i*d+j], correlation[j*d+i] = sum, sum
-		}
-	}
-	return correlation
+	return m.Design.Covariances().Mixed(sums).Less(explained)
 }
 
 // chance returns the eigenvalue that independent residuals seldom exceed: the edge of Marchenko and Pastur's law, and
@@ -288,7 +295,7 @@ func (m *Model) dense() bool {
 
 // byFactor returns what one factor would explain of the residuals, in nats a row.
 func (m *Model) byFactor() float64 {
-	values, _ := num.Leading(m.residualCorrelation(), len(m.Graph), 1)
+	values, _ := m.residuals().Leading(1)
 	if values == nil {
 		return 0
 	}

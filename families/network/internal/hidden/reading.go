@@ -17,7 +17,7 @@ func (m *Model) Directions() (series [][]float64, shares []float64) {
 	white := num.Clone(m.states[:size])
 	for i, x := range white {
 		for j, weight := range root.Row(i) {
-			floats.AddScaled(x, -weight, white[j])
+			num.AddScaled(x, -weight, white[j])
 		}
 		floats.Scale(1/root.Diagonal(i), x)
 	}
@@ -35,7 +35,7 @@ func (m *Model) Directions() (series [][]float64, shares []float64) {
 func mix(series [][]float64, weights []float64, scale float64) []float64 {
 	sum := make([]float64, len(series[0]))
 	for i, weight := range weights {
-		floats.AddScaled(sum, weight*scale, series[i])
+		num.AddScaled(sum, weight*scale, series[i])
 	}
 	return sum
 }
@@ -47,7 +47,7 @@ func (m *Model) Loadings() [][]float64 {
 	white, _ := m.whitened(m.Count)
 	loadings := mat.NewDense(d, m.Count, nil)
 	for j := range d {
-		if variance := m.Design.Moments().Row(j)[j]; variance > 0 {
+		if variance := m.Design.Covariances().At(j, j); variance > 0 {
 			floats.ScaleTo(loadings.RawRowView(j), 1/math.Sqrt(variance), white[j])
 		}
 	}

@@ -43,7 +43,7 @@ func (m *Model) Tracker() *Tracker {
 		multiply(c.Gain, doubt, c.Loadings)
 		variance := c.Deviation*c.Deviation + num.Dot(c.Gain, c.Loadings)
 		for i, gain := range c.Gain {
-			floats.AddScaled(doubt.RawRowView(i), -gain/variance, c.Gain)
+			num.AddScaled(doubt.RawRowView(i), -gain/variance, c.Gain)
 		}
 		floats.Scale(1/variance, c.Gain)
 		c.Deviation = math.Sqrt(variance)

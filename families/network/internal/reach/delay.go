@@ -67,7 +67,7 @@ func (s *Screen) gains(child, j int, others, lags []int) []float64 {
 		mean, deviation := num.MeanDeviation(x)
 		along := products[i*(k+1):][:k+1]
 		floats.Scale(1/float64(len(x)), along)
-		floats.AddScaled(along, -mean, m.Mean)
+		num.AddScaled(along, -mean, m.Mean)
 		factor.Forward(along)
 		if left := deviation*deviation - num.Dot(along[:k], along); left > num.Singular {
 			gains[i] = -math.Log1p(-min(along[k]*along[k]/left, 1-num.Singular)) / 2

@@ -133,11 +133,11 @@ func (s *Screen) nearGains() [][]float64 {
 	gains := num.Columns(d, d)
 	parallel.Each(d, func(child int) {
 		parents := s.Graph[child]
-		with := linear.Regress(s.Moments(), child, s.Given(child, parents))
+		with := linear.Regress(s.Covariances(), child, s.Given(child, parents))
 		for _, parent := range parents {
 			if j := parent % d; j != child && with.Deviation > 0 {
 				others := slices.DeleteFunc(slices.Clone(parents), func(column int) bool { return column%d == j })
-				gains[child][j] = math.Log(linear.Regress(s.Moments(), child, s.Given(child, others)).Deviation / with.Deviation)
+				gains[child][j] = math.Log(linear.Regress(s.Covariances(), child, s.Given(child, others)).Deviation / with.Deviation)
 			}
 		}
 	})

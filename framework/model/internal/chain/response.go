@@ -88,7 +88,7 @@ func (c Chain) measure(f *Filter, rows int, step float64) ([]sdk.Response, error
 func convolve(a, b []float64) []float64 {
 	product := make([]float64, len(a))
 	for k, term := range a {
-		floats.AddScaled(product[k:], term, b[:len(a)-k])
+		num.AddScaled(product[k:], term, b[:len(a)-k])
 	}
 	return product
 }
@@ -100,7 +100,7 @@ func (r Response) Kernel() []float64 {
 	kernel := make([]float64, len(r.Impulse))
 	kernel[0] = 1
 	for k := range kernel {
-		floats.AddScaled(kernel[k+1:], -kernel[k], r.Impulse[1:len(kernel)-k])
+		num.AddScaled(kernel[k+1:], -kernel[k], r.Impulse[1:len(kernel)-k])
 	}
 	sum, squares := 0.0, 0.0
 	for k := len(kernel) - 1; k > 0; k-- {

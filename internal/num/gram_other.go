@@ -1,5 +1,0 @@
-//go:build !amd64 || purego
-
-package num
-
-var tiles, bestTile = []tile{plainTile}, tile(plainTile)
