@@ -101,33 +101,37 @@ func (Filter) Advance(p sdk.Params, r *sdk.Run) error {
 
 // advance runs variable j, whose state begins at offset, over the rows.
 func (s *series) advance(r *sdk.Run, j, offset int, places []place, index []int32) {
-	paths := make([]state, min(len(r.States), r.Rows()))
-	for path := range paths {
-		paths[path] = s.view(r.States[path][offset:])
+	var room [16]state // enough paths to keep a core busy, and few enough to stay in its cache
+	for first := 0; first < min(len(r.States), r.Rows()); first += len(room) {
+		paths := room[:min(len(room), len(r.States)-first)]
+		for k := range paths {
+			paths[k] = s.view(r.States[first+k][offset:])
+		}
+		for start := first; start < r.Rows(); start += len(r.States) {
+			for k := range min(len(paths), r.Rows()-start) {
+				s.step(r, j, start+k, &paths[k], &places[index[start+k]])
+			}
+		}
 	}
-	simulated := r.Residual != nil
+}
+
+// step takes one path through row i.
+func (s *series) step(r *sdk.Run, j, i int, st *state, at *place) {
+	if !st.begun() {
+		s.begin(st, r.Residual != nil)
+	}
 	var f prediction
-	path := 0
-	for i := range r.Rows() {
-		st, at := &paths[path], &places[index[i]]
-		if !st.begun() {
-			s.begin(st, simulated)
-		}
-		s.predict(st, at, &f)
-		// A recording may begin anywhere that the training rows have been, unless it begins as they did.
-		spread := f.scale
-		if st.header[seen] == 0 && (st.header[forgets] > 0 || !s.loose) {
-			spread = max(spread, s.reach)
-		}
-		mean, scale := s.restore(&f, spread)
-		if r.Known.Training {
-			mean = s.taught(&f, mean, scale, r.X[j][i])
-		}
-		s.update(st, at, &f, s.link.apply(r.Observe(j, i, mean, scale)))
-		if path++; path == len(paths) {
-			path = 0
-		}
+	s.predict(st, at, &f)
+	// A recording may begin anywhere that the training rows have been, unless it begins as they did.
+	spread := f.scale
+	if st.header[seen] == 0 && (st.header[forgets] > 0 || !s.loose) {
+		spread = max(spread, s.reach)
 	}
+	mean, scale := s.restore(&f, spread)
+	if r.Known.Training {
+		mean = s.taught(&f, mean, scale, r.X[j][i])
+	}
+	s.update(st, at, &f, s.link.apply(r.Observe(j, i, mean, scale)))
 }
 
 // restore returns a prediction's mean, and a scale, in the data's units.

@@ -2,7 +2,6 @@ package combination
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -26,9 +25,9 @@ const middle = len(levels) / 2
 type quantiles [len(levels)]float64
 
 func quantilesOf(draws []float64) (q quantiles) {
-	slices.Sort(draws)
+	order := num.Order(draws)
 	for k, level := range levels {
-		q[k] = draws[int(level*float64(len(draws)))]
+		q[k] = draws[order[int(level*float64(len(draws)))]]
 	}
 	return q
 }

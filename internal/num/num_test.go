@@ -158,3 +158,21 @@ func TestAddKernelsEqualsTheSumOfLogs(t *testing.T) {
 		}
 	}
 }
+
+func TestOrderSorts(t *testing.T) {
+	for name, change := range map[string]func(float64) float64{
+		"normal": func(x float64) float64 { return x }, "skewed": func(x float64) float64 { return math.Exp(9 * x) },
+		"tied": math.Round, "constant": func(float64) float64 { return 3 },
+		"infinite": func(x float64) float64 { return x / math.Min(math.Abs(math.Round(2-x)), 1) },
+	} {
+		for _, n := range []int{1, 2, 11, 400} {
+			x := normals(1, n, 1)[0]
+			for i := range x {
+				x[i] = change(x[i])
+			}
+			if !slices.Equal(Pick(x, Order(x)), slices.Sorted(slices.Values(x))) {
+				t.Errorf("%d %s values are out of order", n, name)
+			}
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package num
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -58,4 +59,42 @@ func SortRounded(dst, x []float64, keys []uint32) {
 func plainSort(dst, x []float64) {
 	copy(dst, x)
 	slices.Sort(dst)
+}
+
+// Order returns the positions of x's values in ascending order. It deals them into as many buckets as they are, by a
+// rough distribution function, which for draws of one law is several times faster than to compare them.
+func Order(x []float64) []int32 {
+	const few = 12
+	n := len(x)
+	sample := Sample(x, 9)
+	centre, unit := sample[len(sample)/2], sample[len(sample)*3/4]-sample[len(sample)/4]+1e-300
+	room := make([]int32, 3*n+2)
+	order, buckets, ends := room[:n:n], room[n:2*n], room[2*n:]
+	for i, v := range x {
+		share := 0.5 + (v-centre)/(unit+math.Abs(v-centre))/2
+		if share > 0 { // and not NaN
+			buckets[i] = int32(share * float64(n))
+		}
+		ends[buckets[i]+1]++
+	}
+	uneven := !Finite(x)
+	for b := range n + 1 {
+		uneven = uneven || ends[b+1] > few
+		ends[b+1] += ends[b]
+	}
+	for i, b := range buckets {
+		order[ends[b]] = int32(i)
+		ends[b]++
+	}
+	if uneven {
+		slices.SortFunc(order, func(i, j int32) int { return cmp.Compare(x[i], x[j]) })
+		return order
+	}
+	for k, i := range order {
+		for ; k > 0 && x[order[k-1]] > x[i]; k-- {
+			order[k] = order[k-1]
+		}
+		order[k] = i
+	}
+	return order
 }

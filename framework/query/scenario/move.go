@@ -132,15 +132,21 @@ func (mv *Move) moveCell(j, t int, values []float64, random *rand.Rand) {
 	if marginal == nil {
 		return
 	}
+	order := num.Order(values)
 	var law ranks
 	if mv.pilot != nil {
 		law = mv.pilot[j][t]
 	} else {
-		law = newRanks(values)
+		law = ranksIn(values, order)
 	}
 	marginal = marginal.Beside(law.value)
-	for path, x := range values {
-		values[path] = marginal.At(law.score(x, random), x)
+	first := 0
+	for _, path := range order {
+		x := values[path]
+		for first < len(law.draws) && law.draws[first] < x {
+			first++
+		}
+		values[path] = marginal.At(law.scoreFrom(first, x, random), x)
 	}
 }
 

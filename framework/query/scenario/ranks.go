@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"math/rand/v2"
-	"slices"
 	"sort"
 	"sync"
 
@@ -13,10 +12,11 @@ import (
 // score is linear in the value, and beyond them it goes on along the line from the median.
 type ranks struct{ draws, scores []float64 }
 
-func newRanks(draws []float64) ranks {
-	sorted := slices.Clone(draws)
-	slices.Sort(sorted)
-	return ranks{sorted, rankScores(len(draws))}
+func newRanks(draws []float64) ranks { return ranksIn(draws, num.Order(draws)) }
+
+// ranksIn is newRanks for draws whose order is known.
+func ranksIn(draws []float64, order []int32) ranks {
+	return ranks{num.Pick(draws, order), rankScores(len(draws))}
 }
 
 var scoresByCount sync.Map
@@ -38,7 +38,11 @@ func (r ranks) constant() bool { return r.draws[0] == r.draws[len(r.draws)-1] }
 // score returns the normal score of x. If several draws equal x, it is that of a random one
 // of them or, without random, of the middle one.
 func (r ranks) score(x float64, random *rand.Rand) float64 {
-	first := sort.SearchFloat64s(r.draws, x)
+	return r.scoreFrom(sort.SearchFloat64s(r.draws, x), x, random)
+}
+
+// scoreFrom is score, given the first draw that is not below x.
+func (r ranks) scoreFrom(first int, x float64, random *rand.Rand) float64 {
 	if first == len(r.draws) || r.draws[first] != x {
 		return interpolate(r.draws, r.scores, first, x)
 	}
