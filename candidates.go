@@ -24,7 +24,9 @@ func candidates() auto.Chooser {
 		heavy := slices.ContainsFunc(s.Leader.Copulas, func(c Choice) bool { return c.Name == "student" })
 		return manyRows(s) && (s.Leader.Process.Inner != nil || heavy)
 	}
-	wide := func(s auto.Situation) bool { return s.Variables > narrow && !manyRows(s) }
+	wide := func(s auto.Situation) bool {
+		return s.Variables > narrow && !manyRows(s) && s.Leader.Process.Inner == nil
+	}
 	return auto.Chooser{Stages: [][]auto.Change{{
 		{Config: Config{Filters: []Choice{named("volatility").Set("alone", true), tether}}, When: open},
 		{Config: joinedBy(named("factor")), When: wide},

@@ -69,9 +69,8 @@ func (o *offers) screen(rules *search.Rules, a *confound.Adjusted, m *sdk.Moment
 	}
 }
 
-// pursue climbs on from a graph of the adjusted design for as long as it leads to new offers, a few times at most.
-func (l *learner) pursue(p *search.Problem, graph search.Graph, maxParents int) (search.Graph, error) {
-	const rounds = 3
+// pursue climbs on from a graph of the adjusted design for as long as it leads to new offers, so many times at most.
+func (l *learner) pursue(p *search.Problem, graph search.Graph, maxParents, rounds int) (search.Graph, error) {
 	further := *p
 	for range rounds {
 		if !l.offers.renew(p.Rules, l.adjusted, l.adjusted.Covariances(), l.factors, graph) {

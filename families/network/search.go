@@ -92,6 +92,7 @@ func (l *learner) greedy() registry.Chosen[search.Method] { return search.Greedy
 
 // searchLinear searches in earnest.
 func (l *learner) searchLinear() (err error) {
+	const rounds = 3
 	method := l.Search
 	if l.design.Initial {
 		method = l.greedy()
@@ -99,7 +100,7 @@ func (l *learner) searchLinear() (err error) {
 	if l.arrows, err = l.causal.Search(l.ctx, method); err != nil || l.design.Initial {
 		return err
 	}
-	l.arrows, err = l.pursue(l.causal, l.arrows, l.maxParents())
+	l.arrows, err = l.pursue(l.causal, l.arrows, l.maxParents(), rounds)
 	return err
 }
 
@@ -107,7 +108,7 @@ func (l *learner) searchLinear() (err error) {
 func (l *learner) climb(p *search.Problem) (err error) {
 	p.Start, err = p.Sketch(l.ctx, l.maxParents())
 	if err == nil && !l.design.Initial {
-		p.Start, err = l.pursue(p, p.Start, p.SketchBound(l.maxParents()))
+		p.Start, err = l.pursue(p, p.Start, p.SketchBound(l.maxParents()), 1)
 	}
 	if err == nil && l.Scorer.Family.Info().NeedsEffectiveRows {
 		p.EffectiveRows = effectiveRows(l.adjusted, p.Start, l.adapts())

@@ -76,10 +76,13 @@ func (chooser Chooser) Choose(
 	c := &choice{catalog: catalog, data: data, asked: asked, splits: newSplits(catalog, set, history, situation)}
 	ctx, advance := progress.Start(ctx, len(chooser.Stages)+2)
 	first := c.propose(model.Config{}, model.Config{})
-	if len(c.splits) > 0 {
+	situation.Leader = first.complete
+	worthTrying := func(change Change) bool { return change.When == nil || change.When(situation) }
+	contested := len(c.splits) > 0 && slices.ContainsFunc(slices.Concat(chooser.Stages...), worthTrying)
+	if contested {
 		c.validate(ctx, []*candidate{first})
 	}
-	if len(c.splits) == 0 || first.err != nil { // the rows are too few to hold any out
+	if !contested || first.err != nil { // there is nothing to try, or the rows are too few to hold any out
 		return []model.Config{first.config}, nil, ctx.Err()
 	}
 	advance(1)
@@ -89,7 +92,7 @@ func (chooser Chooser) Choose(
 		situation.Leader = leader.complete
 		var fresh []*candidate
 		for _, change := range stage {
-			if change.When == nil || change.When(situation) {
+			if worthTrying(change) {
 				fresh = append(fresh, c.propose(change.Config, leader.changes))
 			}
 		}

@@ -46,7 +46,7 @@ func NewStudent(nu float64) *Student {
 	for i := range t.y {
 		z := float64(i) / tableDensity
 		if i > 0 {
-			t.y[i] = t.solve(z, t.y[i-1]+t.slope[i-1]/tableDensity)
+			t.y[i] = t.solve(z, t.extrapolate(i-1))
 			for len(t.below) <= key(t.y[i]) {
 				t.below = append(t.below, uint16(i-1))
 			}
@@ -64,6 +64,14 @@ func NewStudent(nu float64) *Student {
 	}
 	students.byNu[nu] = t
 	return t
+}
+
+// extrapolate returns y at the node after i, by Taylor's series of the second order.
+func (t *Student) extrapolate(i int) float64 {
+	const step = 1.0 / tableDensity
+	y, slope := t.y[i], t.slope[i]
+	bend := slope * ((t.Nu+1)*y*slope/(t.Nu+y*y) - float64(i)*step)
+	return y + step*(slope+step*bend/2)
 }
 
 // key grows with y ≥ 0: the exponent and first bits of 1+y.
@@ -113,7 +121,7 @@ func (t *Student) solve(z, y float64) float64 {
 		tail := t.logTail(y)
 		step := (tail - target) * math.Exp(tail-t.LogDensity(y)-math.Log(y))
 		y = min(y*math.Exp(min(max(step, -30), 30)), 1e70)
-		if math.Abs(step) < 1e-6 || y == 1e70 {
+		if math.Abs(step) < 3e-5 || y == 1e70 {
 			break
 		}
 	}

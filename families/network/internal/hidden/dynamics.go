@@ -79,42 +79,76 @@ func (s steady) smoother() (gain, doubt *mat.Dense) {
 // likelihood. evidence holds ΛᵀD⁻¹·residual. Both are by column, and evidence may lack the oldest ones.
 func (s steady) smooth(information, gain *mat.Dense, evidence [][]float64, starts []int) ([][]float64, float64) {
 	size, rows := information.RawMatrix().Rows, len(evidence[0])
-	states := num.Columns(size, rows)
-	predicted, filtered := make([]float64, rows*size), make([]float64, rows*size)
-	news, added := make([]float64, size), -float64(rows)*s.logSurprise
-	for k, start := range starts {
-		end := rows
-		if k+1 < len(starts) {
-			end = starts[k+1]
+	// With the covariance P after a row, filtered(t) = P·evidence(t) + (I − P·information)·transition·filtered(t − 1).
+	var taken, kept mat.Dense
+	taken.Product(s.after, information, s.transition)
+	kept.Sub(s.transition, &taken)
+	filtered := apply(s.after, evidence)
+	recur(&kept, filtered, starts, 1)
+
+	predicted := apply(s.transition, filtered)
+	for _, column := range predicted {
+		copy(column[1:], column)
+		for _, start := range starts {
+			column[start] = 0
 		}
-		for t := start; t < end; t++ {
-			prior, posterior := predicted[t*size:][:size], filtered[t*size:][:size]
-			if t > start {
-				multiply(prior, s.transition, filtered[(t-1)*size:])
-			}
-			for i, column := range evidence {
-				news[i] = column[t] - num.Dot(information.RawRowView(i), prior)
-				added += prior[i] * (column[t] + news[i])
-			}
-			for i := range posterior {
-				step := num.Dot(news[:len(evidence)], s.after.RawRowView(i))
-				posterior[i] = prior[i] + step
-				added += news[i] * step
-			}
-		}
-		for t := end - 1; t >= start; t-- {
-			for i, column := range states {
-				column[t] = filtered[t*size+i]
-				if t+1 < end {
-					column[t] += num.Dot(gain.RawRowView(i), predicted[(t+1)*size:])
-				}
-			}
-			for i, column := range states { // the row before reads how far its prediction was revised
-				predicted[t*size+i] = column[t] - predicted[t*size+i]
+	}
+	added := -float64(rows) * s.logSurprise
+	for i, expected := range apply(information, predicted)[:len(evidence)] {
+		added += num.Dot(evidence[i], predicted[i]) + num.Dot(evidence[i], filtered[i]) - num.Dot(expected, filtered[i])
+	}
+
+	// A prediction is revised by what its own row told, and by the gain times the next one's revision.
+	states := filtered
+	for i := range size {
+		num.AddScaled(states[i], -1, predicted[i])
+	}
+	recur(gain, states, starts, -1)
+	for i := range size {
+		num.AddScaled(states[i], 1, predicted[i])
+	}
+	return states, added
+}
+
+// apply returns the first columns of a times each row of x, which is by column.
+func apply(a *mat.Dense, x [][]float64) [][]float64 {
+	product := num.Columns(a.RawMatrix().Rows, len(x[0]))
+	for i, column := range product {
+		for j, weight := range a.RawRowView(i)[:len(x)] {
+			if weight != 0 {
+				num.AddScaled(column, weight, x[j])
 			}
 		}
 	}
-	return states, added
+	return product
+}
+
+// recur adds to each row of x, which is by column, a times the row before it in its stretch. With a direction of −1 it
+// is the row after.
+func recur(a *mat.Dense, x [][]float64, starts []int, direction int) {
+	weights, last, next := a.RawMatrix().Data, make([]float64, len(x)), make([]float64, len(x))
+	for k, start := range starts {
+		end := len(x[0])
+		if k+1 < len(starts) {
+			end = starts[k+1]
+		}
+		t := start
+		if direction < 0 {
+			t = end - 1
+		}
+		clear(last)
+		for ; t >= start && t < end; t += direction {
+			row := weights
+			for i, column := range x {
+				sum := column[t]
+				for j, weight := range row[:len(last)] {
+					sum += weight * last[j]
+				}
+				column[t], next[i], row = sum, sum, row[len(last):]
+			}
+			last, next = next, last
+		}
+	}
 }
 
 // multiply sets dst to a·x. a must be no slice of a wider matrix.
