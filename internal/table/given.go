@@ -44,9 +44,13 @@ func GivenFloats(field string, numbers []float64) *Given {
 type Place struct{ Part, Row int }
 
 // Gather returns the cells at the places. A part may be nil. The type is kept if all parts have the same.
+// It returns a sole part itself, if the places are its rows.
 func Gather(parts []*Given, places []Place) *Given {
 	present := slices.DeleteFunc(slices.Clone(parts), func(part *Given) bool { return part == nil })
 	first := present[0]
+	if len(parts) == 1 && inOrder(places, len(first.Text)) {
+		return first
+	}
 	g := &Given{Text: make([]string, len(places)), Stored: first.Stored}
 	numeric := true
 	for _, part := range present {
@@ -75,6 +79,16 @@ func Gather(parts []*Given, places []Place) *Given {
 		}
 	}
 	return g
+}
+
+// inOrder reports whether the places are all the rows of the first part.
+func inOrder(places []Place, rows int) bool {
+	for row, at := range places {
+		if at != (Place{Row: row}) {
+			return false
+		}
+	}
+	return len(places) == rows
 }
 
 // truths lists the usual spellings of false and true.
