@@ -16,7 +16,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 HERE = Path(__file__).resolve().parent
 MODULE = HERE / "module" if (HERE / "module").is_dir() else HERE.parent
 """The Go module: inside a source distribution, and around this folder in a checkout."""
-UNRELEASED = "0.dev0"
+UNRELEASED = "0.3.0.dev0"
 VERSION = os.environ.get("DCBN_VERSION", "").removeprefix("v") or UNRELEASED
 
 # The program is static, so one Linux wheel suits every C library. Go needs macOS 12.

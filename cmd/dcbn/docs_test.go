@@ -18,6 +18,7 @@ import (
 // TestDocs runs the sh blocks of each page in one shell. A text block is part of
 // the output, and a block after a `name`: is that file.
 func TestDocs(t *testing.T) {
+	check.Slow(t)
 	if runtime.GOOS == "windows" {
 		t.Skip("the docs use a POSIX shell")
 	}

@@ -28,7 +28,7 @@ func addModelFlags(cmd *cobra.Command) *modelFlags {
 	added := func(field option.Field) bool { return flags.Lookup(field.Flag()) != nil }
 	addOptions(flags, slices.DeleteFunc(option.Fields(&f.settings), added))
 	flags.StringArrayVar(&f.filters, "filter", nil,
-		"the `NAME` of a filter for mean and scale, or none; repeat it for a chain (default volatility, where needed)")
+		"the `NAME` of a filter for mean and scale, or none; repeat it for a chain (default: as the data need)")
 	flags.StringVar(&f.marginal, "marginal", "", "the marginal, as `NAME`[:OPTION=VALUE,...] (default smooth)")
 	flags.StringVar(&f.process, "process", "", "the process's `NAME`, as dcbn families lists them (default network)")
 	flags.StringArrayVar(&f.copulas, "copula", nil, "the local copula's `NAME`; repeat it to let each variable choose")

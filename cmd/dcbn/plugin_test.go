@@ -7,10 +7,13 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/dcbn/dcbn/internal/check"
 )
 
 // TestShippedPlugins uses the plugins under plugins/ as their documentation says.
 func TestShippedPlugins(t *testing.T) {
+	check.Slow(t)
 	dir := t.TempDir()
 	if out, err := exec.Command("go", "build", "-o", dir, "../../plugins/...").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

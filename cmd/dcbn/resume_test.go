@@ -95,6 +95,7 @@ func (s study) stored(out string) int {
 }
 
 func TestARunSurvivesBeingKilled(t *testing.T) {
+	check.Slow(t)
 	s, random := newStudy(t, "student"), num.Random(1, 0)
 	began := time.Now()
 	s.run("run", "--jobs", "1", "--out", "whole")

@@ -13,6 +13,7 @@ import (
 // TestSpecsOnTheEvaluationData validates each example that reads those data, and
 // runs the ones that no other test does and that are quick.
 func TestSpecsOnTheEvaluationData(t *testing.T) {
+	check.Slow(t)
 	data := "data=" + shareddata.Path(t, ".")
 	dcbn := func(want string, args ...string) {
 		t.Helper()

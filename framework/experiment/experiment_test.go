@@ -358,9 +358,7 @@ events {
 // The figures are those of a separate NumPy implementation.
 func TestThePapersExperiments(t *testing.T) {
 	root := shareddata.Path(t, ".")
-	if testing.Short() {
-		t.Skip("takes several seconds")
-	}
+	check.Slow(t)
 	for name, want := range map[string]map[string]float64{
 		"dow": {
 			"tmvg": 5.38, "mvg": 6.96, "dbn/parents=1": 5.44, "dbn/parents=2": 6.26, "dbn/parents=4": 6.68,

@@ -10,6 +10,7 @@ import (
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/dataset/synth"
+	"github.com/dcbn/dcbn/framework/model/internal/chain"
 	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
@@ -150,6 +151,7 @@ func judge(t *testing.T, m *dcbn.Model, whole *dataset.Set) (own, median, covere
 }
 
 func TestImputingTheDow(t *testing.T) {
+	check.Slow(t)
 	whole := check.Must(dcbn.Read(shareddata.Path(t, "dow/dow.csv")))
 	own, median, covered := judge(t, check.Must(dcbn.Fit(t.Context(), synth.Hide(whole, 0.1, 1), dcbn.Config{})), whole)
 	t.Logf("the error is %.1f%% below the median's, and intervals cover %.1f%%", 100*(1-own/median), 100*covered)

@@ -19,6 +19,7 @@ import (
 )
 
 func TestReportsInABrowser(t *testing.T) {
+	check.Slow(t)
 	b := newBrowser(t)
 	paths := pages(t)
 	for name, read := range map[string]func(browser){
@@ -239,11 +240,8 @@ func readHindcast(b browser) {
 		`(?s)^time: 400\n90% interval.*\nmedian: .*\nwhat happened: -?\d`)
 }
 
-// TestReportsInFirefox takes long to start, so it runs only with DCBN_TEST_ALL.
 func TestReportsInFirefox(t *testing.T) {
-	if os.Getenv("DCBN_TEST_ALL") == "" {
-		t.Skip("set DCBN_TEST_ALL")
-	}
+	check.Slow(t)
 	const spy = `<head><script>
 addEventListener("error", (e) => dump("report error: " + e.message + "\n"));
 addEventListener("load", () => document.querySelector(".plot svg") && dump("report drawn\n"));

@@ -16,7 +16,7 @@ type head struct {
 
 type file struct {
 	// Lags of every model and baseline: steps, ranges such as 1..24, or durations such as "500ms" when the rate is
-	// known. No model sees a newer past than the smallest. Default [1].
+	// known. No model sees a newer past than the smallest. Default: 1, and for a network any more that pay.
 	Lags      []string  `hcl:"lags,optional"`
 	LagsRange hcl.Range `hcl:"lags,attr_range"`
 	// Seed of all that is random. Default 0.
@@ -102,7 +102,8 @@ type modelBlock struct {
 	Settings hcl.Body `hcl:",remain"`
 	// Lists of columns. Within a slice, no edge runs from a later list to an earlier one.
 	Tiers [][]string `hcl:"tiers,optional"`
-	// A filter and its options, or "none". Several form a chain. Default volatility, where the data need it.
+	// A filter and its options, or "none". Several form a chain. Default: cointegration, and volatility for
+	// returns. They follow the season filter.
 	Filters []lateBlock `hcl:"filter,block"`
 	// A marginal and its options; with columns = [...], for those only. Default smooth.
 	Marginals []lateBlock `hcl:"marginal,block"`

@@ -59,3 +59,11 @@ func Available(t testing.TB, missing error) {
 	}
 	NoError(t, missing)
 }
+
+// Slow skips a test that takes many seconds, unless DCBN_TEST_ALL is set.
+func Slow(t testing.TB) {
+	t.Helper()
+	if os.Getenv("DCBN_TEST_ALL") == "" || testing.Short() {
+		t.Skip("slow; set DCBN_TEST_ALL, without -short")
+	}
+}

@@ -4,6 +4,7 @@ package option
 
 import (
 	"reflect"
+	"regexp"
 	"strings"
 )
 
@@ -33,12 +34,14 @@ func Fields(options any) (fields []Field) {
 // Flag returns the name of the field's flag.
 func (f Field) Flag() string { return strings.ReplaceAll(f.Name, "_", "-") }
 
+var valueWord = regexp.MustCompile(`<([^<>]+)>`)
+
 // Usage returns the help of its flag.
-func (f Field) Usage() string { return strings.NewReplacer("<", "`", ">", "`").Replace(f.help) }
+func (f Field) Usage() string { return valueWord.ReplaceAllString(f.help, "`$1`") }
 
 // Sentence returns its help as a manual gives it.
 func (f Field) Sentence() string {
-	text := strings.NewReplacer("<", "", ">", "").Replace(f.help)
+	text := valueWord.ReplaceAllString(f.help, "$1")
 	return strings.ToUpper(text[:1]) + text[1:] + "."
 }
 

@@ -1,4 +1,4 @@
-# The mixed Archimedean search that docs/accuracy.md reports.
+# A search among mixed Archimedean families, on the Dow.
 variable "data" { default = "../../../shared/data" }
 
 data {

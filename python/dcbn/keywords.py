@@ -73,9 +73,8 @@ class _Modelling(TypedDict, total=False):
     copula: the local copula's NAME; give a list to let each variable choose
     country: the CODE of a country whose holidays may have an effect, such as US
     exogenous: names of columns that are conditioned on, not modelled
-    filter: the NAME of a filter for mean and scale, or none; give a list for a chain (default volatility, where
-        needed)
-    forbid: an edge that it must not have, such as * -` rain
+    filter: the NAME of a filter for mean and scale, or none; give a list for a chain (default: as the data need)
+    forbid: an edge that it must not have, such as * -> rain
     lags: the lags: steps, ranges (1..24), durations (500ms), or none (default: found)
     marginal: the marginal, as NAME[:OPTION=VALUE,...] (default smooth)
     max_parents: the most parents of a variable (default: as many as pay)
@@ -83,7 +82,7 @@ class _Modelling(TypedDict, total=False):
     point_masses: give heavily repeated values a weight of their own (default true)
     preset: start from the NAMEd model: returns, paper, or a baseline
     process: the process's NAME, as dcbn families lists them (default network)
-    require: an edge that the graph must have: FROM -` TO, or FROM@LAG -` TO
+    require: an edge that the graph must have: FROM -> TO, or FROM@LAG -> TO
     scorer: the scorer's NAME (default serial_bic)
     search: the search's NAME (default auto)
     season: the seasons' periods (24, 7d, 1y), trend for that alone, or none
@@ -164,14 +163,14 @@ class Spectrum(_Common, _Reading, total=False):
     bands: a band to average over, as NAME=LOW,HIGH (default EEG's, or thirds)
     block: rows in a block of the bootstrap (default twice the root of their number)
     bootstrap: give each edge, and its direction, a confidence from N draws
-    forbid: an edge that it must not have, such as * -` rain
+    forbid: an edge that it must not have, such as * -> rain
     marginal: analyse the normal scores under the marginal of this NAME, instead of the data
     max_parents: the most parents of a variable (default: as many as pay)
     out: the output folder (default spectrum)
     penalty: corrected, or the paper's plain aic (default corrected)
     positions: a file of name,x,y: draw the graph with the variables at those places
     prewhiten: take out each series' own autoregression before smoothing (default true)
-    require: an edge that the graph must have: FROM -` TO, or FROM@LAG -` TO
+    require: an edge that the graph must have: FROM -> TO, or FROM@LAG -> TO
     search: the search's NAME (default auto)
     seed: the seed of all that is random
     smoothing: a window for each family, or one that is global (default family)

@@ -9,12 +9,14 @@ import (
 
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/cmd/dcbn/internal/scaffold"
+	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/host/hosttest"
 	"github.com/dcbn/dcbn/sdk"
 	"github.com/dcbn/dcbn/sdk/sdktest"
 )
 
 func TestEveryProjectPasses(t *testing.T) {
+	check.Slow(t)
 	for _, language := range []string{"go", "python"} {
 		for _, kind := range []sdk.Kind{sdk.KindCopula, sdk.KindMarginal, sdk.KindScorer, sdk.KindFilter} {
 			t.Run(language+" "+string(kind), func(t *testing.T) {
