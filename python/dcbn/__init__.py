@@ -34,7 +34,7 @@ __all__ += ["backtest", "check", "evaluate", "fit", "inspect", "load", "plot", "
 try:
     __version__ = metadata.version("dcbn")
 except metadata.PackageNotFoundError:  # a checkout on the path
-    __version__ = "0.dev0"
+    __version__ = "0.3.0.dev0"
 
 
 @explained(keywords.Fit)
