@@ -6,6 +6,9 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"gonum.org/v1/gonum/integrate/quad"
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/experiment/classify"
@@ -70,6 +73,20 @@ func TestPosteriorsAreNearlyAsSureAsTheyAreRight(t *testing.T) {
 				}
 			}
 		}
-		check.Near(t, name+": the mean posterior", sure, right, 0.17)
+		check.Near(t, name+": the mean posterior", sure, right, 0.1)
 	}
+}
+
+func TestPosteriorAveragesOverTheDispersion(t *testing.T) {
+	const behind = 40 // bits
+	odds := func(m classify.Misfit) float64 {
+		p := classify.Posterior([]classify.Evidence{{Bits: -behind}, {Misfits: []classify.Misfit{{}, m}}})
+		return p[0] / p[1]
+	}
+	check.Near(t, "the bits behind a model that fits", -math.Log2(odds(classify.Misfit{Sum: 8, Count: 8})), behind, 1e-9)
+
+	// Eight statistics with a mean of 6 give φ = 5 and ν = 12.5.
+	precision := distuv.Gamma{Alpha: 12.5 / 2, Beta: 5 * 12.5 / 2}
+	want := quad.Fixed(func(x float64) float64 { return precision.Prob(x) * math.Exp2(-behind*x) }, 0, 2, 200, nil, 0)
+	check.Near(t, "the odds against one that does not", odds(classify.Misfit{Sum: 48, Count: 8}), want, 1e-9)
 }

@@ -19,8 +19,8 @@ import (
 type Evidence struct {
 	// Bits is log₂ p of its rows.
 	Bits float64
-	// Dispersion is how many times further they lie from the model than its own draws would: 1 or more.
-	Dispersion float64
+	// Misfits say how far they lie from the model, in each of several respects.
+	Misfits []Misfit
 }
 
 // Weigh returns the evidence of each of the set's recordings, from the rows that have history rows before them.
@@ -40,15 +40,15 @@ func Weigh(ctx context.Context, m *model.Model, set *dataset.Set, history int) (
 		if err != nil {
 			return nil, err
 		}
-		evidence[k] = Evidence{scores.Mean(steps) * float64(len(steps)), dispersion(scores, steps, max(m.Config.MinLag, 1))}
+		evidence[k] = Evidence{scores.Mean(steps) * float64(len(steps)), misfits(scores, steps, max(m.Config.MinLag, 1))}
 	}
 	return evidence, nil
 }
 
-// dispersion measures how far the innovations are from standard white noise: in their means, their variances, their
-// correlations at a lag, or those with one another. Classes may differ in any one of these, so the worst counts.
-func dispersion(scores *model.Scores, steps []int, lag int) float64 {
-	var means, variances, memories, pairs misfit
+// misfits measures how far the innovations are from standard white noise: in their means, their variances, their
+// correlations at a lag, or those with one another.
+func misfits(scores *model.Scores, steps []int, lag int) []Misfit {
+	var means, variances, memories, pairs Misfit
 	var standardized [][]float64
 	for _, innovations := range scores.Innovation {
 		w := num.Pick(innovations, steps)
@@ -72,21 +72,34 @@ func dispersion(scores *model.Scores, steps []int, lag int) float64 {
 		}
 		standardized = append(standardized, w)
 	}
-	return max(1, means.dispersion(), variances.dispersion(), memories.dispersion(), pairs.dispersion())
+	return []Misfit{means, variances, memories, pairs}
 }
 
-// misfit sums statistics that are each χ² with one degree of freedom if the model is right.
-type misfit struct{ sum, count float64 }
+// Misfit sums statistics that are each χ² with one degree of freedom if the model is right.
+type Misfit struct{ Sum, Count float64 }
 
-func (m *misfit) add(statistic float64) {
-	m.sum += statistic
-	m.count++
+func (m *Misfit) add(statistic float64) {
+	m.Sum += statistic
+	m.Count++
 }
 
-// dispersion is their mean, less the two standard errors by which chance may have raised it.
-func (m misfit) dispersion() float64 {
-	count := max(m.count, 1)
-	return m.sum/count - 2*math.Sqrt(2/count)
+// odds returns those of a model whose log likelihood is Δ nats behind that of the model with this misfit.
+//
+// The dispersion φ is the mean of the statistics, less the two standard errors by which chance may have raised it. Were
+// it known, the odds would be exp(−Δ/φ). But its excess over 1 rests on Count statistics, however many rows there are,
+// which gives φ Satterthwaite's ν = Count (φ/(φ−1))² degrees of freedom. Averaging over 1/φ gives Student's tail,
+//
+//	(1 + 2Δ/(νφ))^(−ν/2),
+//
+// which tends to Bayes' exp(−Δ) as φ falls to 1.
+func (m Misfit) odds(delta float64) float64 {
+	count := max(m.Count, 1)
+	phi := m.Sum/count - 2*math.Sqrt(2/count)
+	if phi <= 1 {
+		return math.Exp(-delta)
+	}
+	nu := count * math.Pow(phi/(phi-1), 2)
+	return math.Exp(-nu / 2 * math.Log1p(2*delta/(nu*phi)))
 }
 
 // Posterior returns the classes' probabilities, with all equally likely beforehand.
@@ -94,12 +107,16 @@ func (m misfit) dispersion() float64 {
 // Recordings of one class differ among themselves, and more rows of one say nothing new of that. So the log likelihoods
 // are divided by the dispersion under the likeliest model, as in quasi-likelihood. If a recording's parameters scatter
 // about those of its class with τ² times the inverse of a row's information, n rows have the dispersion 1 + nτ², and
-// this is Bayes' rule.
+// this is Bayes' rule. Classes may differ in any one respect, so the misfit that leaves the most doubt counts.
 func Posterior(evidence []Evidence) []float64 {
 	likeliest := slices.MaxFunc(evidence, func(a, b Evidence) int { return cmp.Compare(a.Bits, b.Bits) })
 	p := make([]float64, len(evidence))
 	for k, e := range evidence {
-		p[k] = math.Exp2((e.Bits - likeliest.Bits) / likeliest.Dispersion)
+		delta := (likeliest.Bits - e.Bits) * math.Ln2
+		p[k] = math.Exp(-delta)
+		for _, m := range likeliest.Misfits {
+			p[k] = max(p[k], m.odds(delta))
+		}
 	}
 	floats.Scale(1/floats.Sum(p), p)
 	return p
