@@ -15,12 +15,11 @@ func (l *learner) findHidden() error {
 	if a.Validation > 0 {
 		return nil
 	}
-	var failure error
+	crowded, failure := l.crowded()
 	problem := l.hiddenProblem(a.Design)
 	problem.Given, problem.Surcharge = a.Given, l.raw.Surcharge
 	problem.Bare = l.bare(l.causal.Start)
-	_, capped := l.causal.Capped(l.ctx, l.causal.Start, l.causal.SketchBound(l.maxParents()))
-	problem.Crowded = 4*capped >= 3*len(a.Names) || l.hadFactors
+	problem.Crowded = crowded || l.hadFactors
 	problem.Promising = l.pilotFindsFactors
 	problem.Climb = func(moments *sdk.Moments, factors int, start search.Graph, within bool) search.Graph {
 		if factors > l.offers.factors {
@@ -48,6 +47,26 @@ func (l *learner) findHidden() error {
 		return err
 	}
 	return l.adjust(shrunk, model.Graph)
+}
+
+// crowded reports whether most children would take more parents than the first graph may give them. Among few
+// variables a climb often ends far from the best graph, so that is sought before the answer is yes.
+func (l *learner) crowded() (bool, error) {
+	const few = 12
+	p, bound := l.causal, l.causal.SketchBound(l.maxParents())
+	mostCapped := func() bool {
+		_, capped := p.Capped(l.ctx, p.Start, bound)
+		return 4*capped >= 3*len(p.Start)
+	}
+	if crowded := mostCapped(); !crowded || len(p.Start) > few {
+		return crowded, nil
+	}
+	best, err := p.Search(l.ctx, search.Thorough(bound))
+	if err != nil {
+		return false, err
+	}
+	p.Start = best
+	return mostCapped(), nil
 }
 
 // pilotFindsFactors surveys the first rows of a long design alone. A short one needs no pilot.

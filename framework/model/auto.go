@@ -45,7 +45,7 @@ func (t *Trainer) fitFirst(ctx context.Context, config Config, fit func(*plan) (
 	configs, trials, err := t.choices(ctx, config)
 	for _, config := range configs {
 		var p *plan
-		if p, err = t.catalog.plan(config, t.profile()); err != nil {
+		if p, err = t.plan(config); err != nil {
 			break
 		}
 		var m *Model

@@ -110,6 +110,14 @@ func shared[T any](t *Trainer, build func() (T, error), key ...any) (result T, e
 	return result, err
 }
 
+// plan completes a config for the trainer's data, of which a plain one asks nothing.
+func (t *Trainer) plan(config Config) (*plan, error) {
+	if config.Plain {
+		return t.catalog.plan(config, profile.Profile{})
+	}
+	return t.catalog.plan(config, t.profile())
+}
+
 // Fit returns the whole model, ready to be saved and to go on from the data's last row.
 func (t *Trainer) Fit(ctx context.Context, config Config) (*Model, error) {
 	return t.fitFirst(ctx, config, func(p *plan) (*Model, error) {
@@ -180,7 +188,7 @@ func (t *Trainer) Design(ctx context.Context, config Config) (*sdk.Design, sdk.P
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	p, err := t.catalog.plan(configs[0], t.profile())
+	p, err := t.plan(configs[0])
 	if err != nil {
 		return nil, nil, nil, err
 	}

@@ -39,6 +39,11 @@ func Greedy(maxParents int) registry.Chosen[Method] {
 	return registry.Chosen[Method]{Family: greedy{}, Options: sdk.Options{"max_parents": float64(maxParents)}}
 }
 
+// Thorough returns the default method with the given bound.
+func Thorough(maxParents int) registry.Chosen[Method] {
+	return registry.Chosen[Method]{Family: auto{}, Options: Greedy(maxParents).Options}
+}
+
 func methodInfo(name, summary string, options ...sdk.Option) sdk.Info {
 	return sdk.Info{Kind: sdk.KindSearch, Name: name, Version: "1", Summary: summary, Options: append([]sdk.Option{
 		{

@@ -3,6 +3,8 @@ package search
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/dcbn/dcbn/internal/num"
 )
 
 // Rules are constraints applied to the columns of a design.
@@ -12,11 +14,13 @@ type Rules struct {
 	Required Graph
 	// allowed holds a row of bits for each child.
 	allowed []uint64
+	// columns lists them all.
+	columns []int
 }
 
 // openRules allow every edge but that from a variable to itself.
 func openRules(variables, columns int) *Rules {
-	r := &Rules{Variables: variables, Columns: columns, Required: make(Graph, variables)}
+	r := &Rules{Variables: variables, Columns: columns, Required: make(Graph, variables), columns: num.Indices(columns)}
 	row := make([]uint64, r.words())
 	for column := range columns {
 		row[column/64] |= 1 << (column % 64)
@@ -38,8 +42,11 @@ func (r *Rules) Allowed(child, column int) bool { return r.row(child)[column/64]
 // appendAllowed appends the child's allowed columns to dst, ascending.
 func (r *Rules) appendAllowed(dst []int, child int) []int {
 	for w, word := range r.row(child) {
-		for ; word != 0; word &= word - 1 {
-			dst = append(dst, 64*w+bits.TrailingZeros64(word))
+		for word != 0 { // a run of bits at a time
+			first := bits.TrailingZeros64(word)
+			count := bits.TrailingZeros64(^(word >> first))
+			dst = append(dst, r.columns[64*w+first:][:count]...)
+			word &= word + 1<<first
 		}
 	}
 	return dst
