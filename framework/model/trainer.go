@@ -154,19 +154,29 @@ func (t *Trainer) fit(ctx context.Context, p *plan, initial bool) (*Model, error
 	}
 	m.Data.From, m.Data.To, m.Data.Tags = "", "", ""
 	m.assemble()
-	if m.Process, err = p.fitProcess(ctx, table.design); err != nil {
+	fitInitial := func() error {
+		design, from := table.initialDesign(t.set.Sequences)
+		process, err := p.fitProcess(ctx, design)
+		m.Initial, m.InitialFrom = &process, from
+		return err
+	}
+	fits := []func() error{func() (err error) {
+		m.Process, err = p.fitProcess(ctx, table.design)
+		return err
+	}}
+	if initial && len(p.lags) > 0 {
+		fits = append(fits, fitInitial)
+	}
+	if err := parallel.For(len(fits), func(k int) error { return fits[k]() }); err != nil {
 		return nil, err
 	}
 	if lags := m.Process.traits.Lags; p.Reach > 0 && lags != nil {
 		m.Lags = lags
 	}
-	if len(m.Lags) > 0 && initial || len(m.Lags) > len(p.lags) {
-		design, from := table.initialDesign(t.set.Sequences)
-		process, err := p.fitProcess(ctx, design)
-		if err != nil {
+	if m.Initial == nil && len(m.Lags) > len(p.lags) {
+		if err := fitInitial(); err != nil {
 			return nil, err
 		}
-		m.Initial, m.InitialFrom = &process, from
 	}
 	m.Findings = append(m.Findings, m.Process.traits.Findings...)
 	m.Description = t.catalog.describeFitted(m)
