@@ -22,7 +22,7 @@ func (l *learner) findHidden() error {
 	problem.Crowded = crowded || l.hadFactors
 	problem.Promising = l.pilotFindsFactors
 	problem.Climb = func(moments *sdk.Moments, factors int, start search.Graph, within bool) search.Graph {
-		if factors > l.offers.factors {
+		if factors > 2*l.offers.factors { // a few more change the residuals little
 			l.offers.renew(l.causal.Rules, a, moments, factors, problem.Bare)
 		}
 		graph, err := l.climbUnder(a.Assuming(moments), start, within, problem.Inflation)

@@ -177,8 +177,12 @@ func (q Question) paths(m *model.Model, s *scenario.Scenario) int {
 
 // solve fills the summaries in closed form, if the model allows.
 func (p *Prediction) solve(m *model.Model, h *model.History, s *scenario.Scenario, levels []float64) (bool, error) {
+	const mostJoined = 1000 // variables, beyond which their covariances cost far more than paths
+	if process, exact := m.Exact(); !exact || process.LargestGroup() > mostJoined {
+		return false, nil
+	}
 	e, err := scenario.NewExact(m, h, s)
-	if e == nil {
+	if err != nil {
 		return false, err
 	}
 	for j, column := range s.Rows {

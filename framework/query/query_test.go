@@ -10,7 +10,6 @@ import (
 	"github.com/dcbn/dcbn"
 	"github.com/dcbn/dcbn/framework/dataset"
 	"github.com/dcbn/dcbn/framework/dataset/synth"
-	"github.com/dcbn/dcbn/framework/model/internal/chain"
 	"github.com/dcbn/dcbn/framework/query"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"

@@ -29,13 +29,6 @@ type Evidence struct {
 	ties []sdk.Ties
 }
 
-// belief is the joint distribution of the unknown cells, oldest first.
-type belief struct {
-	cells []Cell
-	mean  []float64
-	cov   [][]float64
-}
-
 func (p Process) depth() int {
 	if len(p.Lags) == 0 {
 		return 0
@@ -111,11 +104,11 @@ func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64),
 	d := len(e.Z)
 	rows := len(e.Z[0])
 	depth := p.depth()
-	// serial numbers the unknown cells of the last rows in order of arrival.
-	serial, dropped := make([]int, d*(depth+1)), 0
+	// serial numbers the unknown cells of the last rows in order of arrival in their belief.
+	serial := make([]int, d*(depth+1))
 	sources := p.sources(d)
 	values := make([]float64, d*(1+len(p.Lags)))
-	b := &belief{}
+	beliefs, all := p.beliefs(e.Z)
 	var joint, weights []float64
 	var unknown []int
 	for row := range rows {
@@ -125,7 +118,7 @@ func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64),
 			}
 		}
 		for _, n := range p.law(row) {
-			cell, z := Cell{n.Child, row}, e.Z[n.Child][row]
+			cell, z, b := Cell{n.Child, row}, e.Z[n.Child][row], beliefs[n.Child]
 			if e.Set != nil && e.Set[cell] {
 				continue
 			}
@@ -135,7 +128,7 @@ func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64),
 				value := values[column]
 				if math.IsNaN(value) {
 					j, lag := sdk.Source(column, d, p.Lags)
-					at := serial[(row-lag)%(depth+1)*d+j] - dropped
+					at := serial[(row-lag)%(depth+1)*d+j] - b.dropped
 					unknown = append(unknown, at)
 					weights = append(weights, n.Weights[k])
 					value = b.mean[at]
@@ -152,7 +145,7 @@ func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64),
 				}
 			}
 			if math.IsNaN(z) {
-				serial[row%(depth+1)*d+n.Child] = dropped + len(b.mean)
+				serial[row%(depth+1)*d+n.Child] = b.dropped + len(b.mean)
 				mean, variance = e.snap(cell, mean, variance, joint)
 				b.add(cell, mean, variance, joint)
 				continue
@@ -163,41 +156,15 @@ func (p Process) forward(e Evidence, known func(c Cell, mean, variance float64),
 				b.observe(surprise, share, variance, joint)
 			}
 		}
-		count := len(b.cells)
-		if live := slices.IndexFunc(b.cells, func(c Cell) bool { return c.Row > row-depth }); live >= 0 && row < rows-1 {
-			count = live
+		needed := row + 1 - depth
+		if row == rows-1 {
+			needed = rows
 		}
-		if count > 0 {
-			forget(row, b, count)
-			b.drop(count)
-			dropped += count
+		for _, b := range all {
+			if count := b.before(needed); count > 0 {
+				forget(row, b, count)
+				b.drop(count)
+			}
 		}
-	}
-}
-
-func (b *belief) add(c Cell, mean, variance float64, joint []float64) {
-	for k := range b.cov {
-		b.cov[k] = append(b.cov[k], joint[k])
-	}
-	b.cells, b.mean = append(b.cells, c), append(b.mean, mean)
-	b.cov = append(b.cov, append(slices.Clone(joint), variance))
-}
-
-// observe takes in a cell that moved by surprise, and lost that share of its variance.
-func (b *belief) observe(surprise, share, variance float64, joint []float64) {
-	num.AddScaled(b.mean, surprise/variance, joint)
-	for k, row := range b.cov {
-		if joint[k] != 0 {
-			num.AddScaled(row, -share*joint[k]/variance, joint)
-		}
-	}
-}
-
-func (b *belief) drop(count int) {
-	b.cells = b.cells[count:]
-	b.mean = b.mean[count:]
-	b.cov = b.cov[count:]
-	for k := range b.cov {
-		b.cov[k] = b.cov[k][count:]
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat/distmv"
 
 	"github.com/dcbn/dcbn/internal/check"
+	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -166,4 +167,26 @@ func TestAValueThatWasSetSaysNothingOfItsParents(t *testing.T) {
 		check.Near(t, "mean", mean, 1, 1e-12)
 		check.Near(t, "deviation", deviation, math.Sqrt(0.5), 1e-12)
 	})
+}
+
+// Variable 2 follows variable 0 a step later, and variable 1 is apart. Only the first row is known.
+func TestVariablesThatAreApartHaveBeliefsOfTheirOwn(t *testing.T) {
+	p := Process{Lags: []int{1}, Initial: linear.Independent(3), Transition: sdk.Linear{
+		{Child: 0, Parents: []int{3}, Weights: []float64{0.5}, Deviation: 1},
+		{Child: 1, Parents: []int{4}, Weights: []float64{1}, Deviation: 2},
+		{Child: 2, Parents: []int{3}, Weights: []float64{3}, Deviation: 1},
+	}}
+	z := num.Unknown(3, 4)
+	z[0][0], z[1][0], z[2][0] = 8, 1, 0
+	means := [][]float64{{4, 2, 1}, {1, 1, 1}, {24, 12, 6}}
+	variances := [][]float64{{1, 1.25, 1.3125}, {4, 8, 12}, {1, 10, 12.25}}
+	visited := 0
+	p.Condition(Evidence{Z: z}).Marginals(func(c Cell, mean, deviation float64) {
+		visited++
+		check.Near(t, "mean", mean, means[c.Variable][c.Row-1], 1e-12)
+		check.Near(t, "variance", deviation*deviation, variances[c.Variable][c.Row-1], 1e-12)
+	})
+	if visited != 9 || p.LargestGroup() != 2 {
+		t.Errorf("%d cells, and a largest group of %d", visited, p.LargestGroup())
+	}
 }

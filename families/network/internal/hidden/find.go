@@ -123,9 +123,7 @@ func (m *Model) common(most int) (vectors [][]float64) {
 	const usually = 4
 	residuals := m.residuals()
 	values, all := residuals.Leading(min(usually, most))
-	// Among more series than rows, the few eigenvalues that are not 0 share all the variance.
-	least := m.chance() + material*max(float64(m.modelled)/m.rows, 1)
-	large := func(value float64) bool { return value > least && value-1 > (values[0]-1)/4 }
+	large := func(value float64) bool { return value > m.chance()+material && value-1 > (values[0]-1)/4 }
 	if len(values) == usually && large(values[usually-1]) {
 		values, all = residuals.Leading(most)
 	}
