@@ -25,10 +25,8 @@ func TestSpecsOnTheEvaluationData(t *testing.T) {
 		dcbn("is valid", "validate", "../../specs/"+name+".hcl", "--var", data)
 	}
 	dcbn("", append([]string{"fmt", "--check"}, check.Must(filepath.Glob("../../specs/*.hcl"))...)...)
-	if !testing.Short() {
-		dcbn("\nauto     124.", "run", "../../specs/dow-auto.hcl", "--var", data, "--out", t.TempDir())
-		dcbn("\nspectral on normal scores", "run", "../../specs/spectral.hcl", "--var", data, "--out", t.TempDir())
-	}
+	dcbn("\nauto     124.", "run", "../../specs/dow-auto.hcl", "--var", data, "--out", t.TempDir())
+	dcbn("\nspectral on normal scores", "run", "../../specs/spectral.hcl", "--var", data, "--out", t.TempDir())
 	out := t.TempDir()
 	dcbn("21 series", "spectrum", shareddata.Path(t, "messy/Subject00_2.edf"), "--band", "1,40", "--out", out)
 	dcbn(`"max": 249.`, "inspect", filepath.Join(out, "spectra.csv"), "--columns", "frequency", "--time", "none", "--json")
