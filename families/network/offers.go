@@ -11,9 +11,9 @@ import (
 	"github.com/dcbn/dcbn/sdk"
 )
 
-// offers are the columns among which the search of a Wide design looks for each child's parents: its own past, and those
-// that correlated best with what some graph left of it. Such a screen is a product of all columns with all, so it is
-// repeated only for the children whose parents have changed.
+// offers are the columns among which the search of a Wide design looks for each child's parents: its own past, and
+// those that correlated best with what some graph left of it. Such a screen is a product of all columns with all, so it
+// is repeated only for the children whose parents have changed.
 type offers struct {
 	// columns is the Offered of every problem, and grows in place.
 	columns search.Graph
@@ -40,7 +40,8 @@ func (o *offers) first(rules *search.Rules, d *sdk.Design) search.Graph {
 
 // renew screens the children that have a parent beside which they were not screened, or all if the factors are others.
 // It reports whether there were any.
-func (o *offers) renew(rules *search.Rules, a *confound.Adjusted, m *sdk.Moments, factors int, graph search.Graph) bool {
+func (o *offers) renew(rules *search.Rules, a *confound.Adjusted, m *sdk.Moments, factors int,
+	graph search.Graph) bool {
 	var children []int
 	for child := range o.columns {
 		unseen := func(parent int) bool { return !slices.Contains(o.screened[child], parent) }

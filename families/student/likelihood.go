@@ -183,7 +183,8 @@ func (f *family) logLik(g, candidate, part int) float64 {
 func (f *family) regress(candidate int) (weights []float64, before, after float64) {
 	m, k := f.design.Covariances(), len(f.columns)-1
 	for _, column := range f.columns {
-		weights = append(weights, m.At(column, candidate)/math.Sqrt(max(m.At(candidate, candidate)*m.At(column, column), 1e-300)))
+		variances := max(m.At(candidate, candidate)*m.At(column, column), 1e-300)
+		weights = append(weights, m.At(column, candidate)/math.Sqrt(variances))
 	}
 	f.factor.Forward(weights)
 	rest := max(1-num.Dot(weights[:k], weights), num.Singular)

@@ -17,7 +17,7 @@ const (
 	// MaxLag is the longest lag, and MaxLags the most of them.
 	MaxLag  = 100000
 	MaxLags = 256
-	// maxDesignColumns bounds variables × slices; their Gram matrix is 3.2 GB.
+	// maxDesignColumns bounds variables × slices; a plain or dense model's Gram matrix is then 3.2 GB.
 	maxDesignColumns = 20000
 )
 

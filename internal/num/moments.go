@@ -99,7 +99,7 @@ func (m *Moments) Among(columns []int) *Moments {
 }
 
 // Less returns the moments that are left by some independent causes of unit variance. shared holds each column's
-// covariances with those.
+// covariances with those. Moments on demand take only one such step.
 func (m *Moments) Less(shared [][]float64) *Moments {
 	rest := &Moments{Rows: m.Rows, Mean: m.Mean[:len(shared)]}
 	if m.demand != nil {

@@ -39,7 +39,8 @@ type Match struct {
 
 // Strongest returns for each target the most eligible columns whose products with it are largest in size, and above
 // least. The largest comes first. It runs on one core.
-func (p *Panels) Strongest(targets [][]float64, most int, least float64, eligible func(target, column int) bool) [][]Match {
+func (p *Panels) Strongest(targets [][]float64, most int, least float64,
+	eligible func(target, column int) bool) [][]Match {
 	padded := len(targets) + len(targets)%2
 	a := make([]float32, padded*p.rows)
 	for t, target := range targets {

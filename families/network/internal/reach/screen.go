@@ -137,7 +137,8 @@ func (s *Screen) nearGains() [][]float64 {
 		for _, parent := range parents {
 			if j := parent % d; j != child && with.Deviation > 0 {
 				others := slices.DeleteFunc(slices.Clone(parents), func(column int) bool { return column%d == j })
-				gains[child][j] = math.Log(linear.Regress(s.Covariances(), child, s.Given(child, others)).Deviation / with.Deviation)
+				without := linear.Regress(s.Covariances(), child, s.Given(child, others))
+				gains[child][j] = math.Log(without.Deviation / with.Deviation)
 			}
 		}
 	})
