@@ -29,7 +29,7 @@ func forecastCommand(a *app) *cobra.Command {
 		"the number of `steps` (default the last rows that hold only exogenous values, or 1)")
 	cmd.Flags().Float64SliceVar(&q.Quantiles, "quantiles", []float64{0.05, 0.5, 0.95}, "the `levels` of the quantiles")
 	cmd.Flags().IntVar(&q.Samples, "samples", 0,
-		"paths to draw where the forecast is not exact (default 10000, down to 400 for many steps and variables)")
+		"paths to draw where the forecast is not exact (default 10000, down to 200 for many steps and variables)")
 	cmd.Flags().BoolVar(&q.Changes, "changes", false,
 		"keep returns or differences, instead of turning them back into prices")
 	marginals := cmd.Flags().String("marginals", "",

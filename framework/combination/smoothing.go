@@ -16,21 +16,20 @@ type smoother struct {
 	squares, count float64
 }
 
-func (s *smoother) run(x []float64) {
+// see takes in the next value, which may be a gap.
+func (s *smoother) see(value float64) {
 	const memory = 0.985
-	for _, value := range x {
-		if s.count == 0 {
-			s.level = value
-		} else {
-			s.slope *= s.damping
-			s.level += s.slope + s.drift
-		}
-		if miss := value - s.level; !math.IsNaN(miss) {
-			s.level += s.alpha * miss
-			s.slope += s.beta * miss
-			s.squares = memory*s.squares + miss*miss
-			s.count = memory*s.count + 1
-		}
+	if s.count == 0 {
+		s.level = value
+	} else {
+		s.slope *= s.damping
+		s.level += s.slope + s.drift
+	}
+	if miss := value - s.level; !math.IsNaN(miss) {
+		s.level += s.alpha * miss
+		s.slope += s.beta * miss
+		s.squares = memory*s.squares + miss*miss
+		s.count = memory*s.count + 1
 	}
 }
 
@@ -39,7 +38,7 @@ func (o *origin) smooth(steps int) []quantiles {
 	const mostRows = 200
 	x := o.adjusted[max(len(o.adjusted)-mostRows, 0):]
 	line := slopeOf(x)
-	var theta, damped []smoother
+	theta, damped := make([]smoother, 0, 8), make([]smoother, 0, 48)
 	for _, alpha := range []float64{0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1} {
 		theta = append(theta, smoother{alpha: alpha, drift: line / 2})
 		for _, share := range []float64{0.03, 0.1, 0.3} {
@@ -65,16 +64,20 @@ func (o *origin) smooth(steps int) []quantiles {
 // average runs the smoothers over x, and averages their forecasts by their likelihoods.
 func average(grid []smoother, x []float64, steps int) (means, variances []float64) {
 	const negligible = 1e-3
+	for _, value := range x {
+		for k := range grid { // which do not wait for each other
+			grid[k].see(value)
+		}
+	}
 	least := math.Inf(1)
 	for k := range grid {
-		grid[k].run(x)
 		grid[k].squares += math.SmallestNonzeroFloat32
 		least = min(least, grid[k].squares)
 	}
 	means, variances = make([]float64, steps), make([]float64, steps)
 	total := 0.0
 	for _, s := range grid {
-		weight := math.Pow(s.squares/least, -s.count/2)
+		weight := math.Exp(-s.count / 2 * math.Log(s.squares/least))
 		if weight < negligible {
 			continue
 		}

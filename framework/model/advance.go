@@ -3,8 +3,6 @@ package model
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dcbn/dcbn/framework/internal/margin"
 	"github.com/dcbn/dcbn/framework/model/internal/chain"
 	"github.com/dcbn/dcbn/internal/num"
@@ -14,6 +12,10 @@ import (
 
 func (p *Paths) noise(rows int) [][]float64 {
 	noise := num.Columns(len(p.model.Variables), rows)
+	if p.strata > 0 {
+		stratify(noise, p.strata, p.random)
+		return noise
+	}
 	for i := range rows { // by rows, so that the size of a block changes no draw
 		for _, column := range noise {
 			column[i] = p.random.NormFloat64()
@@ -71,36 +73,6 @@ func (p *Paths) finish(x [][]float64) {
 	p.build(x)
 	p.model.leaveRoom(x)
 	p.derive(x)
-}
-
-// Peek draws n alternatives for the next row, and leaves the paths where they are.
-// From one path it is much faster than to spread them and Draw.
-func (p *Paths) Peek(n int) ([][]float64, error) {
-	m := p.model
-	if p.Paths > 1 || len(m.Filters) > 0 && len(m.chain.Exogenous) > 0 {
-		return p.Spread(n).Draw(1)
-	}
-	frozen := *p
-	frozen.Filter, frozen.Law = nil, nil
-	many := frozen.Resample(make([]int, n))
-	many.Law, many.frozen = p.Law[:1], true
-	steps := many.tick(1)
-	x, _, err := many.drawResiduals(steps)
-	if err != nil {
-		return nil, err
-	}
-	next, err := m.chain.Predict(p.nextFilterStates(), num.Unknown(len(x), 1), steps[:1])
-	if err != nil {
-		return nil, err
-	}
-	for j, mean := range next.Mean {
-		if mean != nil {
-			floats.Scale(next.Scale[j][0], x[j])
-			floats.AddConst(mean[0], x[j])
-		}
-	}
-	many.finish(x)
-	return x, nil
 }
 
 // nextFilterStates returns copies of the chain's states for the next row.

@@ -42,7 +42,7 @@ func TestAChainComposesItsMeansAndScales(t *testing.T) {
 	want := (num.LogNormal((x[7]-mean)/deviation) - math.Log(deviation)) * math.Log2E
 	check.Near(t, "bits", check.Must(m.Score(t.Context(), table(x))).Bits[7], want, 1e-4)
 	for name, drawn := range map[string][]float64{
-		"in turn": simulate(m, 10000)[0], "at once": check.Must(m.Resume(num.Random(1, 0)).Peek(10000))[0],
+		"in turn": simulate(m, 10000)[0], "at once": check.Must(m.Resume(num.Random(1, 0)).Peek(10000, 1, 1))[0],
 	} {
 		drawnMean, drawnDeviation := num.MeanDeviation(drawn)
 		check.Near(t, "mean, drawn "+name, drawnMean, mean, 0.1)

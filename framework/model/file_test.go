@@ -75,7 +75,7 @@ func use(t *testing.T, data []byte, held *dataset.Set) (opened bool) {
 	}
 	_, _ = m.Start(2, num.Random(1, 0)).Draw(4)
 	if m.End != nil {
-		_, _ = m.Resume(num.Random(1, 0)).Peek(2)
+		_, _ = m.Resume(num.Random(1, 0)).Peek(2, 1, 1)
 	}
 	if g, err := m.Graph(false); err == nil {
 		check.NoError(t, g.WriteSVG(io.Discard))

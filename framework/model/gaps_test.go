@@ -62,7 +62,7 @@ func TestPathsAfterAGapHoldItsPosterior(t *testing.T) {
 		config := dcbn.Config{Plain: true, Marginals: dcbn.Marginal("normal"), Process: choice(process)}
 		m := check.Must(dcbn.Fit(t.Context(), set, config))
 		p := check.Must(m.Start(1, num.Random(1, 0)).Follow(t.Context(), [][]float64{{0, 1, math.NaN()}, {0, 1, 3}}))
-		mean, deviation := num.MeanDeviation(check.Must(p.Peek(5000))[0])
+		mean, deviation := num.MeanDeviation(check.Must(p.Peek(5000, 1, 1))[0])
 		check.Near(t, process+": mean", mean, 0.8*1.9, 0.15)
 		check.Near(t, process+": deviation", deviation, math.Sqrt(1+0.64/2), 0.07)
 	}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/sdk"
@@ -37,6 +38,8 @@ type Paths struct {
 	clear int
 	// frozen paths share one state of the law, for one row.
 	frozen bool
+	// strata, if set, is the number of paths that draw their noise as one Latin hypercube.
+	strata int
 	// imposed, if set, marks the variables whose next values are set, and not seen.
 	imposed []bool
 }
@@ -107,18 +110,27 @@ func (m *Model) Start(n int, random *rand.Rand) *Paths {
 }
 
 // Resample returns new paths, each a copy of the one listed.
-func (p *Paths) Resample(from []int) *Paths {
-	spread := func(blocks int) []int { return interleave(from, p.Paths, blocks) }
-	copies := func(states [][]float64) [][]float64 {
-		if states == nil {
-			return nil
-		}
-		return num.Clone(num.Pick(states, spread(len(states)/p.Paths)))
-	}
+func (p *Paths) Resample(from []int) *Paths { return p.resampleIn(new([]float64), from) }
+
+// resampleIn is Resample with the memory for the states, which grows as needed.
+func (p *Paths) resampleIn(room *[]float64, from []int) *Paths {
 	next := *p
 	next.Paths, next.clear = len(from), 0
-	next.Past = num.PickRows(p.Past, spread(len(p.Past[0])/p.Paths))
-	next.Filter, next.Law, next.Held = copies(p.Filter), copies(p.Law), copies(p.Held)
+	next.Past = num.PickRows(p.Past, interleave(from, p.Paths, len(p.Past[0])/p.Paths))
+	kinds, size := []*[][]float64{&next.Filter, &next.Law, &next.Held}, 0
+	for _, states := range kinds {
+		if *states != nil {
+			*states = num.Pick(*states, interleave(from, p.Paths, len(*states)/p.Paths))
+			size += len(*states) * len((*states)[0])
+		}
+	}
+	*room = slices.Grow((*room)[:0], size)
+	for _, states := range kinds {
+		for k, state := range *states {
+			*room = append(*room, state...)
+			(*states)[k] = slices.Clip((*room)[len(*room)-len(state):])
+		}
+	}
 	return &next
 }
 
@@ -130,12 +142,14 @@ func (p *Paths) Fork(random *rand.Rand) *Paths {
 }
 
 // Spread returns n paths, drawn evenly from these.
-func (p *Paths) Spread(n int) *Paths {
+func (p *Paths) Spread(n int) *Paths { return p.Resample(p.evenly(n)) }
+
+func (p *Paths) evenly(n int) []int {
 	from := make([]int, n)
 	for k := range from {
 		from[k] = int(num.Golden(k) * float64(p.Paths))
 	}
-	return p.Resample(from)
+	return from
 }
 
 // interleave returns the rows of the listed paths in some steps of all paths.

@@ -165,12 +165,12 @@ func (q Question) paths(m *model.Model, s *scenario.Scenario) int {
 	if seasonal {
 		cells = seasonCells
 	}
-	if m.Combination != nil { // the members' share of each quantile has no noise
-		cells /= 2
-	}
 	enough := max(cells/(len(m.Variables)*q.Horizon*(1+q.others)), fewest)
 	for _, level := range q.Quantiles {
 		enough = max(enough, int(min(beyond/min(level, 1-level), scenario.MaxCells)))
+	}
+	if m.Combination != nil { // the members' share of each quantile has no noise
+		enough /= 2
 	}
 	return min(n, scenario.RoundSamples(enough, 0))
 }

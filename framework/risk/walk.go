@@ -135,12 +135,7 @@ func (w *walk) forecast(paths *model.Paths, units scenario.Units, variables []in
 	if p.loss, weights = w.ledger.realize(weights, rows); floats.Norm(weights, 1) == 0 {
 		return p, nil
 	}
-	var x [][]float64
-	if w.Horizon == 1 {
-		x, err = paths.Peek(w.Samples)
-	} else {
-		x, err = paths.Spread(w.Samples).Draw(w.Horizon)
-	}
+	x, err := paths.Peek(w.Samples, 1, w.Horizon)
 	if err != nil {
 		return p, err
 	}

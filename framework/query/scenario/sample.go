@@ -42,7 +42,13 @@ func (s *Scenario) sample(ctx context.Context, m *model.Model, h *model.History,
 	n int, seed uint64) ([][]float64, error) {
 	d := len(s.Rows)
 	horizon := len(s.Rows[0])
-	size := n / Batches
+	// A draw has a cost of its own, which a small job pays once.
+	const smallJob = 20000
+	draws := Batches
+	if s.last() == 0 && n*horizon*d <= smallJob {
+		draws = 1
+	}
+	size := n / draws
 	if err := CheckCells(n, horizon, d); err != nil {
 		return nil, err
 	}
@@ -57,11 +63,16 @@ func (s *Scenario) sample(ctx context.Context, m *model.Model, h *model.History,
 			return nil, err
 		}
 		start.Expect(s.clock(h))
-		draw = func(random *rand.Rand) ([][]float64, error) { return s.draw(start.Fork(random), size) }
+		draw = func(random *rand.Rand) ([][]float64, error) {
+			if s.last() == 0 {
+				return start.Fork(random).Peek(size, Batches/draws, horizon)
+			}
+			return s.draw(start.Fork(random).Spread(size))
+		}
 	}
 	x := num.Columns(d, horizon*n)
 	_, advance := progress.Start(ctx, n)
-	return x, parallel.For(Batches, func(b int) error {
+	return x, parallel.For(draws, func(b int) error {
 		defer advance(size)
 		batch, err := draw(num.Random(seed, 1+b))
 		if err != nil {
@@ -86,16 +97,9 @@ func CheckCells(paths, steps, variables int) error {
 	return nil
 }
 
-// draw conditions n paths up to the last assumption, and lets them run on.
-func (s *Scenario) draw(p *model.Paths, n int) ([][]float64, error) {
+// draw conditions paths up to the last assumption, and lets them run on.
+func (s *Scenario) draw(p *model.Paths) ([][]float64, error) {
 	last, horizon := s.last(), len(s.Rows[0])
-	if last == 0 && horizon == 1 {
-		return p.Peek(n)
-	}
-	p = p.Spread(n)
-	if last == 0 {
-		return p.Draw(horizon)
-	}
 	c, err := p.Condition(num.Rows(s.Rows, 0, last), s.set)
 	if err != nil {
 		return nil, err
