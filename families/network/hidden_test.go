@@ -170,6 +170,18 @@ func TestLesserFactorsAreFoundBesideAStrongOneAndStrongEdges(t *testing.T) {
 	}
 }
 
+// Such a factor hardly differs from one that drives the series, but for the children of true edges.
+func TestAnAddedFactorWithTheSeriesOwnMemoryLeavesFewFalseEdges(t *testing.T) {
+	const fits = 10
+	edges := 0
+	for seed := range uint64(fits) {
+		edges += len(between(fit(t, withFactor(twoEdges(rows, seed+1), 0.4, 0.7, atOnce), dcbn.Config{})))
+	}
+	if edges < 2*fits || edges > 2*fits+3 {
+		t.Errorf("%d fits of two edges found %d", fits, edges)
+	}
+}
+
 func TestAnAverageReferenceJoinsNothing(t *testing.T) {
 	set := twoEdges(rows, 1)
 	mean := make([]float64, rows)

@@ -195,7 +195,8 @@ func (m *Model) climb(within bool) {
 
 // with returns the model with further factors, along eigenvectors of its residuals. A factor may drive the
 // series, and then starts well from their residuals. Or it is added to them, and starts well from their values. EM is
-// slow to turn one into the other.
+// slow to turn one into the other. The second start can mimic the first, so it wins unless it fits clearly worse.
+// Otherwise false edges would make up for the first's misfit.
 func (m *Model) with(vectors [][]float64) *Model {
 	var sums [][]float64
 	for _, vector := range vectors {
@@ -212,7 +213,7 @@ func (m *Model) with(vectors [][]float64) *Model {
 	if m.Static {
 		return driving
 	}
-	if added := m.seeded(sums, max(m.depth, 2)); added.score() > driving.score() {
+	if added := m.seeded(sums, max(m.depth, 2)); added.logLik > driving.logLik-m.EdgePrice() {
 		return added
 	}
 	return driving
