@@ -49,3 +49,22 @@ func TestAChainComposesItsMeansAndScales(t *testing.T) {
 		check.Near(t, "deviation, drawn "+name, drawnDeviation, deviation, 0.1)
 	}
 }
+
+func TestPeekedFuturesHaveTheLawOfDrawnOnesWithLessNoise(t *testing.T) {
+	const paths, batches, steps = 4000, 10, 3
+	m := saved(t, table(latent(2000, 0.7, 1, identity)), dcbn.Config{})
+	drawn := check.Must(m.Resume(num.Random(1, 0)).Spread(100 * paths).Draw(steps))[0][(steps-1)*100*paths:]
+	mean, deviation := num.MeanDeviation(drawn)
+	var means []float64
+	for seed := range uint64(20) {
+		last := check.Must(m.Resume(num.Random(seed, 0)).Peek(paths, batches, steps))[0][(steps-1)*paths:]
+		ownMean, ownDeviation := num.MeanDeviation(last)
+		check.Near(t, "the deviation", ownDeviation/deviation, 1, 0.05)
+		means = append(means, ownMean)
+	}
+	centre, noise := num.MeanDeviation(means)
+	check.Near(t, "the mean", centre, mean, 0.01*deviation)
+	if independent := deviation / math.Sqrt(paths); noise > independent/3 {
+		t.Errorf("the mean varies by %g, and that of independent paths by %g", noise, independent)
+	}
+}

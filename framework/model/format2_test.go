@@ -15,7 +15,7 @@ import (
 )
 
 // released is what commit cc6ee10 gave for a model that it stored under testdata/format2: the bits of its training
-// data, its graph, and some rows of `forecast --horizon 8 --seed 7 --samples 4000`. They are never written again.
+// data, its graph, and some rows of `forecast --horizon 8 --seed 7 --samples 400000`. No later commit may write them.
 type released struct {
 	Data     string
 	Bits     float64
@@ -70,7 +70,11 @@ func (want released) checkForecast(t *testing.T, m *dcbn.Model, set *dataset.Set
 			cell.Sequence != "" && got.Texts("sequence")[row] != cell.Sequence {
 			row++
 		}
-		tolerance := 0.06*(cell.Quantiles[2]-cell.Quantiles[0]) + 1e-6
+		width := cell.Quantiles[2] - cell.Quantiles[0]
+		tolerance := 0.06*width + 1e-6
+		if m.Variables[m.Index(cell.Variable)].Support.Whole && width > 10 {
+			tolerance = max(tolerance, 1) // a quantile may lie at the step from one count to the next
+		}
 		for k, level := range []string{"q0.05", "q0.5", "q0.95"} {
 			what := fmt.Sprintf("%s of %s at step %d", level, cell.Variable, cell.Step)
 			check.Near(t, what, got.Floats(level)[row], cell.Quantiles[k], tolerance)

@@ -233,7 +233,7 @@ class Forecast(_Common, _Reading, total=False):
     paths: write the sample paths to this file; or True, to have it returned
     quantiles: the levels of the quantiles (default [0.05,0.5,0.95])
     report: write fan charts to this HTML file; or True, to have it returned
-    samples: paths to draw where the forecast is not exact (default 10000, down to 400 for many steps and
+    samples: paths to draw where the forecast is not exact (default 10000, down to 200 for many steps and
         variables)
     seed: the seed of all that is random
     """
