@@ -6,16 +6,17 @@ import "gonum.org/v1/gonum/floats"
 
 // kernels are the innermost loops, for one kind of processor. gonum's own use no vectors wider than two.
 type kernels struct {
-	tile      tile
-	pair      func(out, a []float32, across, along int, b []float32)
-	dot       func(a, b []float64) float64
-	addScaled func(a []float64, weight float64, b []float64)
-	dots      func(each, a, b []float64)
-	addOuter  func(a, each, b []float64)
+	tile tile
+	// pair and quad multiply two rows and four. quad may be nil.
+	pair, quad func(out, a []float32, across, along int, b []float32)
+	dot        func(a, b []float64) float64
+	addScaled  func(a []float64, weight float64, b []float64)
+	dots       func(each, a, b []float64)
+	addOuter   func(a, each, b []float64)
 }
 
 // available holds those that this processor can run, the fastest last.
-var available = []kernels{{plainTile, plainPair, floats.Dot, floats.AddScaled, plainDots, plainAddOuter}}
+var available = []kernels{{plainTile, plainPair, nil, floats.Dot, floats.AddScaled, plainDots, plainAddOuter}}
 
 var fastest = available[0]
 

@@ -640,11 +640,12 @@ rest0_done:
 // func pairAVX2(out []float32, a []float32, across int, along int, b []float32)
 // Requires: AVX, FMA3
 TEXT ·pairAVX2(SB), NOSPLIT, $0-88
-	MOVQ a_base+24(FP), AX
-	MOVQ b_base+64(FP), CX
-	MOVQ across+48(FP), DX
-	MOVQ along+56(FP), BX
-	MOVQ b_len+72(FP), SI
+	MOVQ   a_base+24(FP), AX
+	MOVQ   b_base+64(FP), CX
+	MOVQ   across+48(FP), DX
+	MOVQ   along+56(FP), BX
+	MOVQ   b_len+72(FP), SI
+	IMUL3Q $0x00000001, DX, DX
 	VZEROALL
 
 row:
@@ -675,6 +676,50 @@ row:
 	VMOVUPS      Y5, 160(AX)
 	VMOVUPS      Y6, 192(AX)
 	VMOVUPS      Y7, 224(AX)
+	VZEROUPPER
+	RET
+
+// func quadAVX512(out []float32, a []float32, across int, along int, b []float32)
+// Requires: AVX, AVX512F
+TEXT ·quadAVX512(SB), NOSPLIT, $0-88
+	MOVQ   a_base+24(FP), AX
+	MOVQ   b_base+64(FP), CX
+	MOVQ   across+48(FP), DX
+	MOVQ   along+56(FP), BX
+	MOVQ   b_len+72(FP), SI
+	IMUL3Q $0x00000001, DX, DI
+	IMUL3Q $0x00000002, DX, R8
+	IMUL3Q $0x00000003, DX, DX
+	VZEROALL
+
+row:
+	VBROADCASTSS (AX), Z8
+	VBROADCASTSS (AX)(DI*4), Z9
+	VBROADCASTSS (AX)(R8*4), Z10
+	VBROADCASTSS (AX)(DX*4), Z11
+	VMOVUPS      (CX), Z12
+	VFMADD231PS  Z8, Z12, Z0
+	VFMADD231PS  Z9, Z12, Z2
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z6
+	VMOVUPS      64(CX), Z13
+	VFMADD231PS  Z8, Z13, Z1
+	VFMADD231PS  Z9, Z13, Z3
+	VFMADD231PS  Z10, Z13, Z5
+	VFMADD231PS  Z11, Z13, Z7
+	LEAQ         (AX)(BX*4), AX
+	ADDQ         $0x00000080, CX
+	SUBQ         $0x20, SI
+	JG           row
+	MOVQ         out_base+0(FP), AX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
 	VZEROUPPER
 	RET
 

@@ -14,6 +14,9 @@ func tileAVX512(a *[6][]float64, b *[4][]float64, start int, end int, out *[24]f
 func pairAVX2(out []float32, a []float32, across int, along int, b []float32)
 
 //go:noescape
+func quadAVX512(out []float32, a []float32, across int, along int, b []float32)
+
+//go:noescape
 func dotAVX2(a []float64, b []float64) float64
 
 //go:noescape

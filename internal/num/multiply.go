@@ -7,8 +7,13 @@ const Width = 32
 // number of rows. Element (i, k) of a is a[i·across + k·along], so a may be a transpose.
 // gonum's Sgemm is ten times slower at these sizes.
 func Multiply(out, a []float32, across, along int, b []float32) {
-	for i := 0; i*Width < len(out); i += 2 {
-		fastest.pair(out[i*Width:][:2*Width], a[i*across:][:across+(len(b)/Width-1)*along+1], across, along, b)
+	for len(out) > 0 {
+		rows, kernel := 2, fastest.pair
+		if fastest.quad != nil && len(out) >= 4*Width {
+			rows, kernel = 4, fastest.quad
+		}
+		kernel(out[:rows*Width], a[:(rows-1)*across+(len(b)/Width-1)*along+1], across, along, b)
+		out, a = out[rows*Width:], a[min(rows*across, len(a)):]
 	}
 }
 

@@ -16,7 +16,8 @@ func main() {
 	ConstraintExpr("amd64,!purego")
 	kernel("tileAVX2", 4, reg.S256, height/2) // sixteen registers hold half a tile
 	kernel("tileAVX512", 8, reg.S512, height)
-	pair()
+	product("pairAVX2", 2, reg.S256)
+	product("quadAVX512", 4, reg.S512)
 	vectors()
 	Generate()
 }

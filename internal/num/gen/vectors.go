@@ -9,30 +9,39 @@ import (
 func ymm(k int) Op { return vector(k, reg.S256) }
 func xmm(k int) Op { return vector(k, reg.S128) }
 
-// pair writes the product of two rows with a matrix of 32 columns. Each row's sums take four registers.
-func pair() {
-	const forRow, values, factors = 4, 8, 10 // the last two are the first registers of a's values, and of b's
-	TEXT("pairAVX2", NOSPLIT, "func(out, a []float32, across, along int, b []float32)")
+// product writes that of some rows with a matrix of 32 columns. The rows' sums take eight registers.
+func product(name string, rows int, size reg.Spec) {
+	const sums = 8
+	forRow, bytes := sums/rows, int(size.Size())
+	values, factors := sums, sums+rows // the first registers of a's values, and of b's
+	TEXT(name, NOSPLIT, "func(out, a []float32, across, along int, b []float32)")
 	Pragma("noescape")
-	a, b := Load(Param("a").Base(), GP64()), Load(Param("b").Base(), GP64())
-	across, along := Load(Param("across"), GP64()), Load(Param("along"), GP64())
-	left := Load(Param("b").Len(), GP64())
+	a, b := base("a"), base("b")
+	across, along, left := Load(Param("across"), GP64()), Load(Param("along"), GP64()), length("b")
+	places := []Mem{{Base: a}}
+	for i := 1; i < rows; i++ {
+		offset := GP64()
+		IMUL3Q(U32(i), across, offset)
+		places = append(places, Mem{Base: a, Index: offset, Scale: 4})
+	}
 	VZEROALL()
 	Label("row")
-	VBROADCASTSS(Mem{Base: a}, ymm(values))
-	VBROADCASTSS(Mem{Base: a, Index: across, Scale: 4}, ymm(values+1))
+	for i, place := range places {
+		VBROADCASTSS(place, vector(values+i, size))
+	}
 	for k := range forRow {
-		VMOVUPS(Mem{Base: b, Disp: 32 * k}, ymm(factors+k))
-		VFMADD231PS(ymm(values), ymm(factors+k), ymm(k))
-		VFMADD231PS(ymm(values+1), ymm(factors+k), ymm(forRow+k))
+		VMOVUPS(Mem{Base: b, Disp: bytes * k}, vector(factors+k, size))
+		for i := range rows {
+			VFMADD231PS(vector(values+i, size), vector(factors+k, size), vector(i*forRow+k, size))
+		}
 	}
 	LEAQ(Mem{Base: a, Index: along, Scale: 4}, a)
-	ADDQ(U32(32*forRow), b)
-	SUBQ(U8(8*forRow), left)
+	ADDQ(U32(bytes*forRow), b)
+	SUBQ(U8(bytes*forRow/4), left)
 	JG(LabelRef("row"))
-	out := Load(Param("out").Base(), GP64())
-	for k := range 2 * forRow {
-		VMOVUPS(ymm(k), Mem{Base: out, Disp: 32 * k})
+	out := base("out")
+	for k := range sums {
+		VMOVUPS(vector(k, size), Mem{Base: out, Disp: bytes * k})
 	}
 	VZEROUPPER()
 	RET()
