@@ -43,15 +43,17 @@ func NewStudent(nu float64) *Student {
 		return t
 	}
 	t = &Student{Nu: nu, constant: StudentConstant(nu)}
-	for i := range t.y {
-		z := float64(i) / tableDensity
-		if i > 0 {
-			t.y[i] = t.solve(z, t.extrapolate(i-1))
-			for len(t.below) <= key(t.y[i]) {
-				t.below = append(t.below, uint16(i-1))
-			}
+	t.slope[0] = math.Exp(LogNormal(0) - t.constant)
+	for i := 1; i < tableSize; i++ {
+		const drift = 8 // nodes, after which the integration is set right
+		t.y[i], t.slope[i] = t.extrapolate(i - 1)
+		if z := float64(i) / tableDensity; i%drift == 0 {
+			t.y[i] = t.solve(z, t.y[i])
+			t.slope[i] = math.Exp(LogNormal(z) - t.LogDensity(t.y[i]))
 		}
-		t.slope[i] = math.Exp(LogNormal(z) - t.LogDensity(t.y[i]))
+		for len(t.below) <= key(t.y[i]) {
+			t.below = append(t.below, uint16(i-1))
+		}
 	}
 	for i := range t.cubics {
 		rise, from, to := t.y[i+1]-t.y[i], t.slope[i]/tableDensity, t.slope[i+1]/tableDensity
@@ -66,12 +68,20 @@ func NewStudent(nu float64) *Student {
 	return t
 }
 
-// extrapolate returns y at the node after i, by Taylor's series of the second order.
-func (t *Student) extrapolate(i int) float64 {
-	const step = 1.0 / tableDensity
-	y, slope := t.y[i], t.slope[i]
-	bend := slope * ((t.Nu+1)*y*slope/(t.Nu+y*y) - float64(i)*step)
-	return y + step*(slope+step*bend/2)
+// extrapolate returns y and its slope at the node after i, by two of Runge and Kutta's steps.
+func (t *Student) extrapolate(i int) (y, slope float64) {
+	const h = 0.5 / tableDensity
+	bend := func(z, y, slope float64) float64 { return slope * ((t.Nu+1)*y*slope/(t.Nu+y*y) - z) }
+	y, slope = t.y[i], t.slope[i]
+	for half := range 2 {
+		z := float64(2*i+half) * h
+		b1 := bend(z, y, slope)
+		b2 := bend(z+h/2, y+h/2*slope, slope+h/2*b1)
+		b3 := bend(z+h/2, y+h/2*(slope+h/2*b1), slope+h/2*b2)
+		b4 := bend(z+h, y+h*(slope+h/2*b2), slope+h*b3)
+		y, slope = y+h*(slope+h/6*(b1+b2+b3)), slope+h/6*(b1+2*b2+2*b3+b4)
+	}
+	return y, slope
 }
 
 // key grows with y ≥ 0: the exponent and first bits of 1+y.
