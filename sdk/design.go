@@ -123,8 +123,11 @@ func (d *Design) Covariances() *Moments {
 	return d.moments
 }
 
+// MostNarrow is the most variables of a design that is not Wide.
+const MostNarrow = 1000
+
 // Wide reports whether the variables are so many that only the pairs that a screen picks should be weighed.
-func (d *Design) Wide() bool { return len(d.Names) > 1000 && !d.Plain }
+func (d *Design) Wide() bool { return len(d.Names) > MostNarrow && !d.Plain }
 
 // With returns a design with the same settings and other rows, of which it knows
 // nothing else.

@@ -77,7 +77,8 @@ func (l *law) split(state []float64) (s scales, drift []float64) {
 // of them.
 func (l *law) Advance(r *sdk.Rows) error {
 	d := len(l.Units)
-	y := make([]float64, d)
+	y, cells := make([]float64, d), make([]float64, d)
+	scored := r.Ratio != nil || r.Innovation != nil
 	gaps := make([]int, 0, d)
 	e := shock{along: make([]float64, len(l.Loadings))}
 	b := newBelief(l)
@@ -90,22 +91,26 @@ func (l *law) Advance(r *sdk.Rows) error {
 		for _, j := range l.Order[:l.Given] {
 			r.Normal(j, i, 0, 1, 0)
 		}
+		// Alternatives that know the same cells share a belief.
+		shared := r.Frozen && i > 0 && (!scored || b.seen == 0)
 		gaps = gaps[:0]
-		for j := range y {
-			if math.IsNaN(r.Z[j][i]) {
+		for j, before := range cells {
+			if cells[j] = r.Z[j][i]; math.IsNaN(cells[j]) {
 				gaps = append(gaps, j)
 			}
+			shared = shared && math.Float64bits(cells[j]) == math.Float64bits(before)
 		}
-		if len(gaps) > 0 || r.Ratio != nil || r.Innovation != nil {
-			if !r.Frozen || i == 0 || b.seen > 0 {
-				b.reset(state)
-			}
+		if !shared && (len(gaps) > 0 || scored) {
+			b.reset(state)
 			if len(gaps) < d {
 				b.score(r, i)
 			}
 			if len(gaps) > 0 {
-				sampler.draw(r, i, gaps)
+				sampler.ready()
 			}
+		}
+		if len(gaps) > 0 {
+			sampler.draw(r, i, gaps)
 		}
 		if !r.Frozen {
 			for j, unit := range l.Units {

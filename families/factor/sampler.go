@@ -25,7 +25,8 @@ type sampler struct {
 	bare bool
 	// uniform holds the row's weightiest numbers.
 	uniform [len(strides)]float64
-	// root is the Cholesky factor of the covariance, once a cell has been seen.
+	// given is the market's posterior, and root the Cholesky factor of the covariance, once a cell has been seen.
+	given                 posterior
 	root, normals, common []float64
 }
 
@@ -51,6 +52,17 @@ func newSampler(b *belief, r *sdk.Rows) *sampler {
 	s.normals = make([]float64, len(b.mean))
 	s.common = make([]float64, len(b.Units))
 	return s
+}
+
+// ready follows any change of the belief.
+func (s *sampler) ready() {
+	if s.seen == 0 {
+		s.given = posterior{regimes: s.prior}
+		return
+	}
+	s.given = s.posterior()
+	copy(s.root, s.covariance)
+	num.Cholesky(s.root, len(s.normals))
 }
 
 // draw fills the gaps of row i.
@@ -83,16 +95,11 @@ func (s *sampler) draw(r *sdk.Rows, i int, gaps []int) {
 
 // market draws m and √(W·h₀).
 func (s *sampler) market() (market, deviation float64) {
-	all, c := &s.prior, 0
-	var p posterior
-	if s.seen > 0 {
-		p = s.posterior()
-		all = &p.regimes
-	}
+	all, c := &s.given.regimes, 0
 	for u := s.uniform[forRegime]; c < len(all)-1 && u > all[c].weight; c++ {
 		u -= all[c].weight
 	}
-	deviation = math.Sqrt(max(p.spreads[c], s.Nu*s.noise) / s.chiSquared(s.dof()))
+	deviation = math.Sqrt(max(s.given.spreads[c], s.Nu*s.noise) / s.chiSquared(s.dof()))
 	return all[c].mean + deviation*math.Sqrt(all[c].variance)*num.Quantile(s.uniform[forMarket]), deviation
 }
 
@@ -114,10 +121,6 @@ func (s *sampler) chiSquared(dof float64) float64 {
 // addFactors draws the factors after the market, and adds their part to common.
 func (s *sampler) addFactors(market, deviation float64) {
 	count := len(s.normals)
-	if s.seen > 0 {
-		copy(s.root, s.covariance)
-		num.Cholesky(s.root, count)
-	}
 	for k := range s.normals {
 		if forFactors+k < len(s.uniform) {
 			s.normals[k] = num.Quantile(s.uniform[forFactors+k])

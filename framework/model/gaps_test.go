@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/dcbn/dcbn"
@@ -125,5 +126,55 @@ func TestAnyPatternOfGapsGetsSaneGuesses(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// withCommonShock returns autoregressions whose noises share one part of the same size.
+func withCommonShock(variables, rows int, memory float64, shock func() float64) *dataset.Set {
+	set := synth.Independent(variables, memory).Sample(rows, 1)
+	common := 0.0
+	for i := range rows {
+		common = memory*common + shock()
+		for _, column := range set.Columns {
+			column[i] += common
+		}
+	}
+	return set
+}
+
+// The others tell the factor, so a lone gap has the variance 1/(1 + memory²).
+func TestGapsAmongManySeriesAreFilledNearlyAsWellAsCanBe(t *testing.T) {
+	const memory = 0.6
+	whole := withCommonShock(300, 600, memory, num.Random(2, 0).NormFloat64)
+	m := check.Must(dcbn.Fit(t.Context(), whole, dcbn.Config{}))
+	whole = check.Must(m.Prepare(whole))
+	var misses []float64
+	for _, g := range check.Must(m.Guess(t.Context(), synth.Hide(whole, 0.02, 1), model.Guessing{})) {
+		misses = append(misses, g.Mean-whole.Columns[g.Variable][g.Row])
+	}
+	_, deviation := num.MeanDeviation(misses)
+	check.Near(t, "the error over the least", deviation*math.Hypot(1, memory), 1.02, 0.04)
+}
+
+func TestAGapInACrashFallsAsFarAsTheOtherAssets(t *testing.T) {
+	const variables, crash, fall = 80, 700, -14.0
+	random := num.Random(2, 0)
+	shock := func() float64 { return random.NormFloat64() * math.Sqrt(random.ExpFloat64()) }
+	set := withCommonShock(variables, 1000, 0, shock)
+	set.Options.Returns = "percent"
+	m := check.Must(dcbn.Fit(t.Context(), set, dcbn.Config{}))
+	set = synth.Hide(check.Must(m.Prepare(set)), 0.03, 1)
+	for j, column := range set.Columns {
+		if column[crash] = fall + random.NormFloat64(); j%8 == 0 {
+			column[crash] = math.NaN()
+		}
+	}
+	guesses := check.Must(m.Guess(t.Context(), set, model.Guessing{Quantiles: []float64{0.5}}))
+	guesses = slices.DeleteFunc(guesses, func(g model.Guess) bool { return g.Row != crash })
+	if len(guesses) != variables/8 {
+		t.Fatalf("%d guesses", len(guesses))
+	}
+	for _, g := range guesses {
+		check.Near(t, "the median", g.Quantiles[0], fall, 5)
 	}
 }

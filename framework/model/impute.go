@@ -94,6 +94,9 @@ func (ask Guessing) sequence(ctx context.Context, from *Paths, y [][]float64, ad
 	if err != nil {
 		return nil, err
 	}
+	if s.alone() && from.model.rowsStandAlone() {
+		return ask.byRows(ctx, s, advance)
+	}
 	n, err := ask.particles(s)
 	if err != nil {
 		return nil, err
@@ -148,12 +151,11 @@ func (ask Guessing) describe(ctx context.Context, s *smoother, advance func(int)
 }
 
 // particles returns the number to fill the gaps with, or 0 if the smoother does better.
-// They follow a process that is not Gaussian exactly, but cannot bridge a long gap, nor
-// one that a filter remembers.
+// They follow a process that is not Gaussian exactly, but cannot bridge a long gap.
 func (ask Guessing) particles(s *smoother) (int, error) {
-	const standard, fewest, effort, longest, faint = 1000, 200, 1e7, 10, 0.02
+	const standard, fewest, effort, longest = 1000, 200, 1e7, 10
 	m := s.model
-	if _, linear := m.gaussian(); linear {
+	if _, linear := m.gaussian(); linear || !s.alone() {
 		return 0, nil
 	}
 	gaps := 0
@@ -161,7 +163,7 @@ func (ask Guessing) particles(s *smoother) (int, error) {
 		if r == nil {
 			continue
 		}
-		if r.summed || num.Dot(r.kernel, r.kernel) > 1+faint || m.Depth() > 0 && longestGap(r.known) > longest {
+		if m.Depth() > 0 && longestGap(r.known) > longest {
 			return 0, nil
 		}
 		gaps += len(r.known) - len(num.Observed(r.known))
@@ -181,6 +183,14 @@ func (ask Guessing) particles(s *smoother) (int, error) {
 			n, len(s.z), mostValues, most)
 	}
 	return n, nil
+}
+
+// alone reports whether the process alone carries the gaps: no later value is their sum, and no filter remembers them.
+func (s *smoother) alone() bool {
+	const faint = 0.02
+	return !slices.ContainsFunc(s.series, func(r *series) bool {
+		return r != nil && (r.summed || num.Dot(r.kernel, r.kernel) > 1+faint)
+	})
 }
 
 // pending is a gap whose scores, one for each particle, later rows may yet resample.

@@ -29,10 +29,8 @@ func (p *Paths) Peek(n, batches, steps int) ([][]float64, error) {
 
 // peekRow is Peek for one row of one path, whose states all the futures can share.
 func (p *Paths) peekRow(n, strata int) ([][]float64, error) {
-	frozen := *p
-	frozen.Filter, frozen.Law = nil, nil
-	many := frozen.Resample(make([]int, n))
-	many.Law, many.frozen, many.strata = p.Law[:1], true, strata
+	many := p.freeze(n)
+	many.strata = strata
 	steps := many.tick(1)
 	x, _, err := many.drawResiduals(steps)
 	if err != nil {
@@ -50,6 +48,15 @@ func (p *Paths) peekRow(n, strata int) ([][]float64, error) {
 	}
 	many.finish(x)
 	return x, nil
+}
+
+// freeze returns n copies of one path, for one row, which share its state and have no filters.
+func (p *Paths) freeze(n int) *Paths {
+	frozen := *p
+	frozen.Filter, frozen.Law = nil, nil
+	many := frozen.Resample(make([]int, n))
+	many.Law, many.frozen = p.Law[:1], true
+	return many
 }
 
 // stratify fills columns with standard normal noise. Each run of so many values has one from each of as many equally

@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/dcbn/dcbn/framework/internal/kalman"
+	"github.com/dcbn/dcbn/framework/search"
 	"github.com/dcbn/dcbn/internal/linear"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/parallel"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -27,7 +29,10 @@ func (m *Model) simulateStandIn() (kalman.Process, error) {
 	const fewestRows, rowsForColumn, steps = 4000, 4, 200
 	process, _ := m.gaussian()
 	d, depth := len(m.free), m.Depth()
-	n := max(fewestRows, rowsForColumn*d*(1+len(m.Lags)))/steps + 1
+	n, fit := max(fewestRows, rowsForColumn*d*(1+len(m.Lags)))/steps+1, m.denseLaws
+	if d > sdk.MostNarrow || d > 2*mostAnchors && m.Process.traits.Sparse {
+		n, fit = fewestRows/steps, m.sparseLaws
+	}
 	rows := (depth + steps) * n
 	z, ties := num.Unknown(len(m.Variables), rows), make([]sdk.Ties, len(m.Variables))
 	for j, v := range m.Variables {
@@ -47,17 +52,88 @@ func (m *Model) simulateStandIn() (kalman.Process, error) {
 	for k, j := range m.free {
 		exogenous[k] = m.Variables[j].Exogenous
 	}
+	law := fit(columns, exogenous)
+	if process.Initial == nil {
+		process.Initial = law(0)
+	}
+	if process.Transition == nil {
+		process.Transition = law(len(m.Lags))
+	}
+	return process, nil
+}
+
+// denseLaws returns the law that simulated columns show with so many of the lags.
+func (m *Model) denseLaws(columns [][]float64, exogenous []bool) func(lags int) sdk.Linear {
 	moments := num.NewMoments(columns)
 	for c := range columns { // a rare event may not have come at all, and is not therefore impossible
 		moments.Row(c)[c] += 1 / float64(moments.Rows)
 	}
-	if process.Initial == nil {
-		process.Initial = linear.Shrunk(moments, d, exogenous)
+	return func(lags int) sdk.Linear { return linear.Shrunk(moments, len(m.free)*(1+lags), exogenous) }
+}
+
+const mostAnchors = 64
+
+// sparseLaws is denseLaws with less noise, and in a time that does not grow with the cube of the variables. Each has its
+// own past and its parents, and a few anchors stand for what all share (Vecchia's approximation).
+func (m *Model) sparseLaws(columns [][]float64, exogenous []bool) func(lags int) sdk.Linear {
+	d, graph := len(m.free), m.parentColumns()
+	for j, column := range columns[:d] { // as in denseLaws
+		column[j%len(column)]++
 	}
-	if process.Transition == nil {
-		process.Transition = linear.Shrunk(moments, len(columns), exogenous)
+	moments := num.OnDemand(columns)
+	dense, given := linear.DenseOrder(d, exogenous)
+	anchors := make([]int, min(mostAnchors, d-given))
+	for k := range anchors {
+		anchors[k] = dense[given+k*(d-given)/len(anchors)]
 	}
-	return process, nil
+	order, places := firstMentions(slices.Concat(dense[:given], anchors, graph.Order(), dense))
+	return func(lags int) sdk.Linear {
+		law := make(sdk.Linear, d)
+		parallel.Each(d, func(k int) {
+			child := order[k]
+			if k < given {
+				law[k] = sdk.Regression{Child: child, Deviation: 1}
+				return
+			}
+			parents := slices.Concat(graph[child], anchors)
+			for _, anchor := range anchors {
+				parents = append(parents, d+anchor)
+			}
+			for slice := range lags {
+				parents = append(parents, (1+slice)*d+child)
+			}
+			later := func(column int) bool { return column >= d*(1+lags) || column < d && places[column] >= k }
+			slices.Sort(parents)
+			law[k] = linear.Regress(moments, child, slices.DeleteFunc(slices.Compact(parents), later))
+		})
+		return law
+	}
+}
+
+// firstMentions returns a list without its repeats, and the place of each element in that.
+func firstMentions(list []int) (once []int, places map[int]int) {
+	places = map[int]int{}
+	for _, j := range list {
+		if _, seen := places[j]; !seen {
+			places[j], once = len(once), append(once, j)
+		}
+	}
+	return once, places
+}
+
+// parentColumns returns the process's arrows, as columns of the free variables' design.
+func (m *Model) parentColumns() search.Graph {
+	places := map[string]int{}
+	for k, j := range m.free {
+		places[m.Variables[j].Name] = k
+	}
+	graph := make(search.Graph, len(m.free))
+	for _, e := range m.Process.traits.Edges {
+		if slice := 1 + slices.Index(m.Lags, e.Lag); slice > 0 || e.Lag == 0 {
+			graph.Add(places[e.To], slice*len(m.free)+places[e.From])
+		}
+	}
+	return graph
 }
 
 // persistent reports whether the past tells much of a row.
