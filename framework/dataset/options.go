@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/dcbn/dcbn/framework/dataset/internal/cell"
 	"github.com/dcbn/dcbn/framework/dataset/internal/clock"
@@ -32,8 +33,8 @@ type Options struct {
 	From string  `json:"from,omitempty" help:"the first <time> to keep"`
 	To   string  `json:"to,omitempty" help:"the last <time> to keep"`
 
-	// Holidays may be absent between the end of a model's data and its new rows.
-	Holidays []string `json:"holidays,omitempty" help:"the <dates> of holidays between a model's last row and new rows"`
+	// Holidays are no steps of a business clock: they may be absent before a model's new rows, and a forecast skips them.
+	Holidays []string `json:"holidays,omitempty" help:"the <dates> of holidays after a model's last row"`
 
 	// LongName and LongValue name the columns of a table in long form.
 	LongName  string `json:"long_name,omitempty"`
@@ -92,6 +93,11 @@ func (o Options) Check() error {
 		return errors.New("long form needs two columns: the names and the values")
 	case o.Split > 0 && o.Sequence != "" && o.Sequence != none:
 		return errors.New("split and sequence both divide the rows; give one of them")
+	}
+	for _, day := range o.Holidays {
+		if _, err := time.Parse(time.DateOnly, day); err != nil {
+			return fmt.Errorf("a holiday must be a date such as 2025-07-04, not %q", day)
+		}
 	}
 	return o.checkPrepare()
 }

@@ -30,10 +30,11 @@ func (s *Set) FutureSteps(n int) []float64 {
 	}
 	steps := make([]float64, n)
 	for k := range steps {
-		if s.onClock() && last.End > 0 {
-			steps[k] = s.rhythm.Place(s.rhythm.After(s.times[last.End-1], k+1, s.axis), s.axis)
-		} else {
-			steps[k] = float64(last.Offset + last.End - last.Start + k)
+		steps[k] = float64(last.Offset + last.End - last.Start + k)
+	}
+	if s.onClock() && last.End > 0 {
+		for k, t := range s.timesAfter(s.times[last.End-1], n) {
+			steps[k] = s.rhythm.Place(t, s.axis)
 		}
 	}
 	return steps

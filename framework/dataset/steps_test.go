@@ -214,3 +214,18 @@ func TestLocalTimesThatRepeatAnHour(t *testing.T) {
 		},
 	})
 }
+
+func TestTheFutureOfABusinessClockSkipsDeclaredHolidays(t *testing.T) {
+	days := ticks(40, time.UTC, 24*time.Hour, weekday)
+	s, open := onTimes(t, days[:30], time.DateOnly), onTimes(t, slices.Concat(days[:31], days[32:]), time.DateOnly)
+	s.Options.Holidays = []string{days[31].Format(time.DateOnly)}
+	labels, steps := s.FutureLabels(9), s.FutureSteps(9)
+	for k := range 9 {
+		if labels[k] != open.TimeLabel(30+k) || steps[k] != open.Steps()[30+k] {
+			t.Errorf("row %d is %s, at step %g", k, labels[k], steps[k])
+		}
+	}
+	if (dataset.Options{Holidays: []string{"7/4/2025"}}).Check() == nil {
+		t.Error("a holiday that no label can equal was taken")
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // TimeLabel returns the time of a row, in ISO 8601 if it is a date. Without
@@ -24,10 +25,29 @@ func (s *Set) FutureLabels(n int) []string {
 		return nil
 	}
 	labels := make([]string, n)
-	for k := range labels {
-		labels[k] = s.axis.Label(s.rhythm.After(s.times[len(s.times)-1], k+1, s.axis))
+	for k, t := range s.timesAfter(s.times[len(s.times)-1], n) {
+		labels[k] = s.axis.Label(t)
 	}
 	return labels
+}
+
+// timesAfter returns those of the n rows after one. A business clock passes over the declared holidays.
+func (s *Set) timesAfter(last float64, n int) []float64 {
+	closed := s.Options.Holidays != nil && s.rhythm.Business()
+	times := make([]float64, 0, n)
+	for steps := 1; len(times) < n; steps++ {
+		t := s.rhythm.After(last, steps, s.axis)
+		if !closed || !slices.Contains(s.Options.Holidays, DayOf(s.axis.Label(t))) {
+			times = append(times, t)
+		}
+	}
+	return times
+}
+
+// DayOf returns the date in a time's label.
+func DayOf(label string) string {
+	day, _, _ := strings.Cut(strings.ReplaceAll(label, "T", " "), " ")
+	return day
 }
 
 // Locate returns the first row at or after a time. To look in one recording of

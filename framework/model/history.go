@@ -158,7 +158,7 @@ func (m *Model) firstNew(raw *dataset.Set) (row int, follows bool) {
 func (m *Model) absent(raw *dataset.Set) (times []string, near bool) {
 	k := slices.Index(m.End.Next, raw.TimeLabel(raw.Sequences[len(raw.Sequences)-1].Start))
 	for _, label := range m.End.Next[:max(k, 0)] {
-		day, _, _ := strings.Cut(strings.ReplaceAll(label, "T", " "), " ")
+		day := dataset.DayOf(label)
 		if !slices.Contains(raw.Options.Holidays, day) && !slices.Contains(times, day) {
 			times = append(times, day)
 		}

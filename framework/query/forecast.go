@@ -169,7 +169,8 @@ func (q Question) paths(m *model.Model, s *scenario.Scenario) int {
 	for _, level := range q.Quantiles {
 		enough = max(enough, int(min(beyond/min(level, 1-level), scenario.MaxCells)))
 	}
-	if m.Combination != nil { // the members' share of each quantile has no noise
+	// The members' share of each quantile has no noise.
+	if m.Combination != nil && q.Horizon <= m.Combination.Reach {
 		enough /= 2
 	}
 	return min(n, scenario.RoundSamples(enough, 0))

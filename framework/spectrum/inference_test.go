@@ -3,6 +3,7 @@ package spectrum_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/dcbn/dcbn/framework/dataset"
@@ -10,6 +11,7 @@ import (
 	"github.com/dcbn/dcbn/framework/spectrum"
 	"github.com/dcbn/dcbn/internal/check"
 	"github.com/dcbn/dcbn/internal/num"
+	"github.com/dcbn/dcbn/internal/table"
 	"github.com/dcbn/dcbn/sdk"
 )
 
@@ -89,6 +91,14 @@ func TestOppositeInfluencesAreToldApartByBand(t *testing.T) {
 	if passed := directed[1]; passed.To != 2 || min(passed.P[0], passed.P[1]) < 0.01 {
 		t.Errorf("what passes through b counts as a's influence on c: %+v", passed)
 	}
+	check.NoError(t, a.Tables()["directed"](func(rows *table.Table) error {
+		p, q := rows.Floats("p"), rows.Floats("q")
+		check.Near(t, "the largest q", slices.Max(q), slices.Max(p), 0)
+		if !slices.Equal(q, num.DiscoveryRates(p, 12)) {
+			t.Errorf("p is %v, and q %v", p, q)
+		}
+		return nil
+	}))
 }
 
 // confounded returns unconnected series that share something.

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/dcbn/dcbn/internal/num"
 	"github.com/dcbn/dcbn/internal/table"
 	"github.com/dcbn/dcbn/sdk"
 )
@@ -105,12 +106,18 @@ func (a *Analysis) bandTable(int) *table.Table {
 func (a *Analysis) directedTable(int) *table.Table {
 	all, n := a.Directed(), len(a.Bands)
 	rows := len(all) * n
+	var p []float64
+	for _, one := range all {
+		p = append(p, one.P...)
+	}
+	q := num.DiscoveryRates(p, float64(rows))
 	return table.New(
 		table.By("from", rows, func(row int) string { return a.Names[all[row/n].From] }),
 		table.By("to", rows, func(row int) string { return a.Names[all[row/n].To] }),
 	).Join(a.byBand(len(all))).Add(
 		table.By("granger", rows, func(row int) float64 { return short(all[row/n].Granger[row%n]) }),
-		table.By("p", rows, func(row int) float64 { return all[row/n].P[row%n] }),
+		table.By("p", rows, func(row int) float64 { return p[row] }),
+		table.By("q", rows, func(row int) float64 { return q[row] }),
 	)
 }
 
