@@ -29,7 +29,7 @@ table dcbn 'Command//^(fit|score_m.json_(d|gaps).csv$|simulate|forecast_m|impute
 table Go 'API//^(fit|score|forecast)$'
 table Reading 'Format/x/^(csv|parquet|xlsx)$'
 table 'Fit and score with' 'Family//^(copula_(student|clayton)|marginal_pareto|process_factor)'
-heading Python && DCBN_BINARY=$program PYTHONPATH=../python python3 package.py "$DCBN_BENCH_FILES"
+heading Python && DCBN_BINARY=$program PYTHONPATH=../python:../sdk/python python3 package.py "$DCBN_BENCH_FILES"
 if [[ $peers ]]; then
   echo && ./peers.sh "$program" "$peers" 102
 fi

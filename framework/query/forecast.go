@@ -117,6 +117,9 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	order := columnOrder(m)
 	if !p.Exact || q.KeepPaths || q.Covariance || q.Wholes {
 		p.Samples = q.paths(m, assumed)
+		if p.Exact && !q.KeepPaths && !q.Covariance && q.Samples == 0 {
+			p.Samples = min(p.Samples, wholePaths)
+		}
 		if err := scenario.CheckPanel(1+q.others, p.Samples, q.Horizon, len(order), q.KeepPaths); err != nil {
 			return nil, err
 		}

@@ -10,6 +10,9 @@ import (
 	"github.com/dcbn/dcbn/internal/parallel"
 )
 
+// wholePaths are enough where nothing but the wholes is sampled.
+const wholePaths = 2000
+
 // Whole is the distribution of a series over all the steps of a forecast, which those of single steps do not give.
 type Whole struct{ Total, Peak, Low Summary }
 
