@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -205,5 +206,26 @@ func TestLagsBeyondWhatTheRowsLetTheScreenSeeAreKept(t *testing.T) {
 	edges := between(fit(t, set, dcbn.Config{}))
 	if !slices.ContainsFunc(edges, func(e sdk.Edge) bool { return e.Lag == 14 }) {
 		t.Errorf("the edges are %+v", edges)
+	}
+}
+
+func TestTheMemoryOfADrawnCountDoesNotGrowWithTheOthers(t *testing.T) {
+	const steps = 50
+	bytesForCell := func(variables int) float64 {
+		set := withFactor(unconnected(variables, 500, 0.4, 1), 0.8, 0.6, atOnce)
+		for _, column := range set.Columns {
+			for i, x := range column {
+				column[i] = math.Floor(math.Exp(x / 2))
+			}
+		}
+		paths := fit(t, set, dcbn.Config{}).Start(1, num.Random(1, 0))
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		check.Must(paths.Draw(steps))
+		runtime.ReadMemStats(&after)
+		return float64(after.TotalAlloc-before.TotalAlloc) / float64(steps*variables)
+	}
+	if few, many := bytesForCell(20), bytesForCell(160); many > 2*few {
+		t.Errorf("a cell takes %.0f bytes among few, and %.0f among many", few, many)
 	}
 }

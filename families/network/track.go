@@ -59,7 +59,7 @@ func (l *law) advanceHidden(r *sdk.Rows) error {
 				}
 			}
 			if drawn[k] {
-				if err := n.advance(withColumn(r, effects[k]).Slice(start, end)); err != nil {
+				if err := n.advanceWith(r, effects[k], start, end); err != nil {
 					return err
 				}
 			}
@@ -77,7 +77,7 @@ func (l *law) advanceHidden(r *sdk.Rows) error {
 	}
 	for k := range l.Nodes {
 		if effects[k] != nil && !drawn[k] {
-			if err := l.Nodes[k].advance(withColumn(r, effects[k])); err != nil {
+			if err := l.Nodes[k].advanceWith(r, effects[k], 0, rows); err != nil {
 				return err
 			}
 		}
@@ -85,10 +85,29 @@ func (l *law) advanceHidden(r *sdk.Rows) error {
 	return nil
 }
 
-func withColumn(r *sdk.Rows, column []float64) *sdk.Rows {
-	wider := *r
-	wider.Z = append(slices.Clip(r.Z), column)
-	return &wider
+// advanceWith is advance for some rows, with the factors' effect as the column after the design's. It takes views of
+// the node's own columns alone, so that its cost does not grow with the others.
+func (n *node) advanceWith(r *sdk.Rows, effect []float64, start, end int) error {
+	own := func(columns [][]float64) [][]float64 {
+		if columns == nil {
+			return nil
+		}
+		return [][]float64{columns[n.Child][start:end]}
+	}
+	family := sdk.Rows{
+		Z: slices.Grow(own(r.Z), len(n.Parents)), Ties: sdk.SliceTies(r.Ties[n.Child:n.Child+1], start, end),
+		Noise: own(r.Noise), Ratio: own(r.Ratio), Innovation: own(r.Innovation),
+	}
+	for _, parent := range n.Parents {
+		column := effect
+		if parent < len(r.Z) {
+			column = r.Z[parent]
+		}
+		family.Z = append(family.Z, column[start:end])
+	}
+	alone := *n
+	alone.Child, alone.Parents = 0, num.Indices(len(family.Z))[1:]
+	return alone.advance(&family)
 }
 
 // follower takes a belief through row i of z, which is all known, and notes the factors' effect on each variable.

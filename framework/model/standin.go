@@ -73,8 +73,8 @@ func (m *Model) denseLaws(columns [][]float64, exogenous []bool) func(lags int) 
 
 const mostAnchors = 64
 
-// sparseLaws is denseLaws with less noise, and in a time that does not grow with the cube of the variables. Each has its
-// own past and its parents, and a few anchors stand for what all share (Vecchia's approximation).
+// sparseLaws is denseLaws with less noise, and in a time that does not grow with the cube of the variables. Each
+// has its own past and its parents, and a few anchors stand for what all share (Vecchia's approximation).
 func (m *Model) sparseLaws(columns [][]float64, exogenous []bool) func(lags int) sdk.Linear {
 	d, graph := len(m.free), m.parentColumns()
 	for j, column := range columns[:d] { // as in denseLaws
