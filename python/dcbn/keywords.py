@@ -23,7 +23,7 @@ class _Reading(TypedDict, total=False):
     decimal: the decimal mark: point or comma (default: found)
     exclude: leave out these names or globs
     from_: the first time to keep
-    holidays: the dates of holidays between a model's last row and new rows
+    holidays: the dates of holidays after a model's last row
     keep_flat: keep long stretches in which no variable moves
     long: the columns NAME,VALUE of a table in long form
     missing: further marks of a missing cell, such as -999
