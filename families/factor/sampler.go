@@ -58,6 +58,7 @@ func newSampler(b *belief, r *sdk.Rows) *sampler {
 func (s *sampler) ready() {
 	if s.seen == 0 {
 		s.given = posterior{regimes: s.prior}
+		num.Fill(s.given.spreads[:], s.Nu*s.noise)
 		return
 	}
 	s.given = s.posterior()
@@ -99,7 +100,7 @@ func (s *sampler) market() (market, deviation float64) {
 	for u := s.uniform[forRegime]; c < len(all)-1 && u > all[c].weight; c++ {
 		u -= all[c].weight
 	}
-	deviation = math.Sqrt(max(s.given.spreads[c], s.Nu*s.noise) / s.chiSquared(s.dof()))
+	deviation = math.Sqrt(s.given.spreads[c] / s.chiSquared(s.dof()))
 	return all[c].mean + deviation*math.Sqrt(all[c].variance)*num.Quantile(s.uniform[forMarket]), deviation
 }
 

@@ -38,11 +38,13 @@ func (o *origin) smooth(steps int) []quantiles {
 	const mostRows = 200
 	x := o.adjusted[max(len(o.adjusted)-mostRows, 0):]
 	line := slopeOf(x)
-	theta, damped := make([]smoother, 0, 8), make([]smoother, 0, 48)
-	for _, alpha := range []float64{0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1} {
+	alphas := []float64{0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1}
+	shares, dampings := []float64{0.03, 0.1, 0.3}, []float64{0.85, 0.97}
+	theta, damped := make([]smoother, 0, len(alphas)), make([]smoother, 0, len(alphas)*len(shares)*len(dampings))
+	for _, alpha := range alphas {
 		theta = append(theta, smoother{alpha: alpha, drift: line / 2})
-		for _, share := range []float64{0.03, 0.1, 0.3} {
-			for _, damping := range []float64{0.85, 0.97} {
+		for _, share := range shares {
+			for _, damping := range dampings {
 				damped = append(damped, smoother{alpha: alpha, beta: alpha * share, damping: damping, slope: line})
 			}
 		}

@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/dcbn/dcbn/framework/internal/kalman"
@@ -24,39 +23,48 @@ func (m *Model) rowsStandAlone() bool {
 
 // byRows describes each gap by alternatives for its row. The law goes on from one of them.
 func (ask Guessing) byRows(ctx context.Context, s *smoother, advance func(int)) ([]Guess, error) {
-	const fewest, standard, effort = 100, 1000, 1e7
-	m, z := s.model, s.z
-	n := max(cmp.Or(ask.Particles, max(min(int(effort)/cellsInGapRows(z), standard), fewest)), ask.Draws)
-	if most := int(mostValues) / (8 * len(z) * (1 + m.Depth())); n > most {
-		return nil, fmt.Errorf("%d draws of a row of %d variables are more than the limit of %.0f values; ask for at most %d",
-			n, len(z), mostValues, most)
+	const fewest = 100
+	m := s.model
+	n := max(cmp.Or(ask.Particles, max(s.affordable(), fewest)), ask.Draws)
+	if err := s.checkRoom(n, 8*len(s.z)*(1+m.Depth()), "draws of a row"); err != nil {
+		return nil, err
 	}
 	p := m.startProcess(s.ties, 0, s.from.random)
 	var guesses []Guess
-	for row, gap := range gapRows(freeOf(m, z)) {
-		cells := num.Clone(num.Rows(z, row, row+1))
+	for row, gap := range gapRows(freeOf(m, s.z)) {
+		cells := num.Clone(num.Rows(s.z, row, row+1))
 		if gap {
-			drawn, err := p.alternatives(cells, n)
+			own, err := ask.fillRow(s, p, row, cells, n)
 			if err != nil {
 				return nil, err
 			}
-			chosen := p.random.Perm(n)
-			for _, j := range m.free {
-				if !math.IsNaN(cells[j][0]) {
-					continue
-				}
-				cells[j][0] = drawn[j][chosen[0]]
-				values, err := valuesAt(&m.Variables[j], row, drawn[j], columnOf(s.passed, j, s.x, nil), s.ties[j])
-				if err != nil {
-					return nil, err
-				}
-				guesses = append(guesses, ask.summarize(kalman.Cell{Variable: j, Row: row}, values, chosen[:ask.Draws]))
-				advance(solvingEffort + ask.Draws)
-			}
+			guesses = append(guesses, own...)
+			advance(len(own) * (solvingEffort + ask.Draws))
 		}
 		if err := cmp.Or(ctx.Err(), p.advance(cells, nil, Cells{})); err != nil {
 			return nil, err
 		}
+	}
+	return guesses, nil
+}
+
+// fillRow describes the gaps among a row's cells by n alternatives, and fills them with one.
+func (ask Guessing) fillRow(s *smoother, p *Paths, row int, cells [][]float64, n int) (guesses []Guess, err error) {
+	drawn, err := p.alternatives(cells, n)
+	if err != nil {
+		return nil, err
+	}
+	chosen := p.random.Perm(n)
+	for _, j := range s.model.free {
+		if !math.IsNaN(cells[j][0]) {
+			continue
+		}
+		cells[j][0] = drawn[j][chosen[0]]
+		g, err := ask.fromScores(s, pending{kalman.Cell{Variable: j, Row: row}, drawn[j]}, chosen[:ask.Draws])
+		if err != nil {
+			return nil, err
+		}
+		guesses = append(guesses, g)
 	}
 	return guesses, nil
 }

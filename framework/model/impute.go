@@ -153,7 +153,7 @@ func (ask Guessing) describe(ctx context.Context, s *smoother, advance func(int)
 // particles returns the number to fill the gaps with, or 0 if the smoother does better.
 // They follow a process that is not Gaussian exactly, but cannot bridge a long gap.
 func (ask Guessing) particles(s *smoother) (int, error) {
-	const standard, fewest, effort, longest = 1000, 200, 1e7, 10
+	const fewest, longest = 200, 10
 	m := s.model
 	if _, linear := m.gaussian(); linear || !s.alone() {
 		return 0, nil
@@ -169,8 +169,8 @@ func (ask Guessing) particles(s *smoother) (int, error) {
 		gaps += len(r.known) - len(num.Observed(r.known))
 	}
 	if ask.Particles == 0 {
-		n := min(int(effort)/cellsInGapRows(s.z), standard)
-		if n < max(fewest, min(ask.Draws, standard)) || ask.Draws > 10*standard {
+		n := s.affordable()
+		if n < max(fewest, min(ask.Draws, ampleParticles)) || ask.Draws > 10*ampleParticles {
 			return 0, nil
 		}
 		return max(n, ask.Draws), nil
@@ -178,11 +178,24 @@ func (ask Guessing) particles(s *smoother) (int, error) {
 	// A particle holds several copies of its state, and the draws that are not settled.
 	size := 8*(len(s.z)*(1+m.Depth())+len(m.Process.traits.State)*m.Config.MinLag) + min(gaps, 4*m.Depth()*len(s.z))
 	n := max(ask.Particles, ask.Draws)
+	return n, s.checkRoom(n, size, "particles")
+}
+
+const ampleParticles = 1000
+
+// affordable returns the number of particles that the usual effort allows.
+func (s *smoother) affordable() int {
+	const effort = 1e7
+	return min(int(effort)/cellsInGapRows(s.z), ampleParticles)
+}
+
+// checkRoom refuses n things of a size, if they are more than mostValues.
+func (s *smoother) checkRoom(n, size int, things string) error {
 	if most := int(mostValues) / size; n > most {
-		return 0, fmt.Errorf("%d particles of %d variables are more than the limit of %.0f values; ask for at most %d",
-			n, len(s.z), mostValues, most)
+		return fmt.Errorf("%d %s of %d variables are more than the limit of %.0f values; ask for at most %d",
+			n, things, len(s.z), mostValues, most)
 	}
-	return n, nil
+	return nil
 }
 
 // alone reports whether the process alone carries the gaps: no later value is their sum, and no filter remembers them.
@@ -214,11 +227,8 @@ func (ask Guessing) sample(ctx context.Context, s *smoother, n int, advance func
 	chosen := random.Perm(n)[:ask.Draws]
 	settle := func(before int) {
 		for ; len(waiting) > 0 && waiting[0].Row < before; waiting = waiting[1:] {
-			w := waiting[0]
-			j := w.Variable
-			values, err := valuesAt(&m.Variables[j], w.Row, w.scores, columnOf(s.passed, j, s.x, nil), ties[j])
-			failure = cmp.Or(failure, err)
-			guesses = append(guesses, ask.summarize(w.Cell, values, chosen))
+			g, err := ask.fromScores(s, waiting[0], chosen)
+			guesses, failure = append(guesses, g), cmp.Or(failure, err)
 			advance(solvingEffort + ask.Draws)
 		}
 	}
@@ -258,6 +268,13 @@ func valuesAt(v *margin.Variable, row int, scores []float64, c margin.Rows, ties
 	}
 	v.Confine(values)
 	return values, err
+}
+
+// fromScores describes a gap by its scores, of which the chosen are its draws.
+func (ask Guessing) fromScores(s *smoother, gap pending, chosen []int) (Guess, error) {
+	j := gap.Variable
+	values, err := valuesAt(&s.model.Variables[j], gap.Row, gap.scores, columnOf(s.passed, j, s.x, nil), s.ties[j])
+	return ask.summarize(gap.Cell, values, chosen), err
 }
 
 // summarize describes a gap by the particles' values, which it sorts.

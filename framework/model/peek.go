@@ -14,7 +14,7 @@ import (
 var rooms = sync.Pool{New: func() any { return new([]float64) }}
 
 // Peek draws n futures of so many steps, and leaves the paths where they are. Each future has the model's law. They
-// come in independent batches, which divide n. Each is a Latin hypercube, so that its summaries have less noise.
+// come in batches, which divide n. The noise of each is a Latin hypercube, so that its summaries vary less.
 func (p *Paths) Peek(n, batches, steps int) ([][]float64, error) {
 	m := p.model
 	if steps == 1 && p.Paths == 1 && (len(m.Filters) == 0 || len(m.chain.Exogenous) == 0) {

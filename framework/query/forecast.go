@@ -116,10 +116,7 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	}
 	order := columnOrder(m)
 	if !p.Exact || q.KeepPaths || q.Covariance || q.Wholes {
-		p.Samples = q.paths(m, assumed)
-		if p.Exact && !q.KeepPaths && !q.Covariance && q.Samples == 0 {
-			p.Samples = min(p.Samples, wholePaths)
-		}
+		p.Samples = q.paths(m, assumed, p.Exact)
 		if err := scenario.CheckPanel(1+q.others, p.Samples, q.Horizon, len(order), q.KeepPaths); err != nil {
 			return nil, err
 		}
@@ -151,15 +148,19 @@ func Forecast(ctx context.Context, m *model.Model, h *model.History, q Question)
 	return p, nil
 }
 
-// paths returns the number of paths to draw.
-func (q Question) paths(m *model.Model, s *scenario.Scenario) int {
+// paths returns the number of paths to draw. exact says that the summaries need none.
+func (q Question) paths(m *model.Model, s *scenario.Scenario, exact bool) int {
 	// The recordings of a panel share one budget of values. Each path of a model with seasons carries their
 	// tables, so that gets a smaller one. There are still enough paths to leave some beyond the outermost quantile.
 	const panelCells, seasonCells, fewest, beyond = 4000000, 200000, 400, 20
 	if q.Covariance {
 		return s.Samples(m, q.Samples, covariancePaths(len(m.Variables), q.Horizon), 100000)
 	}
-	n := s.Samples(m, q.Samples, 500, 10000)
+	most := 10000
+	if exact && !q.KeepPaths {
+		most = wholePaths
+	}
+	n := s.Samples(m, q.Samples, 500, most)
 	seasonal := len(m.Filters) > 0 && m.Filters[0].Name == m.Config.Season.Name
 	if q.Samples > 0 || !seasonal && q.others == 0 {
 		return n

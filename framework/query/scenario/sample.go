@@ -40,8 +40,10 @@ func Sample(ctx context.Context, m *model.Model, h *model.History, s *Scenario,
 // sample is Sample with the model's own marginals.
 func (s *Scenario) sample(ctx context.Context, m *model.Model, h *model.History,
 	n int, seed uint64) ([][]float64, error) {
-	d := len(s.Rows)
-	horizon := len(s.Rows[0])
+	d, horizon := len(s.Rows), len(s.Rows[0])
+	if err := CheckCells(n, horizon, d); err != nil {
+		return nil, err
+	}
 	// A draw has a cost of its own, which a small job pays once.
 	const smallJob = 20000
 	draws := Batches
@@ -49,26 +51,9 @@ func (s *Scenario) sample(ctx context.Context, m *model.Model, h *model.History,
 		draws = 1
 	}
 	size := n / draws
-	if err := CheckCells(n, horizon, d); err != nil {
+	draw, err := s.drawer(ctx, m, h, size, Batches/draws)
+	if err != nil {
 		return nil, err
-	}
-	var draw func(random *rand.Rand) ([][]float64, error)
-	if e, err := NewExact(m, h, s); err != nil {
-		return nil, err
-	} else if e != nil && s.last() > 0 {
-		draw = func(random *rand.Rand) ([][]float64, error) { return e.draw(size, random) }
-	} else {
-		start, err := h.Paths(ctx)
-		if err != nil {
-			return nil, err
-		}
-		start.Expect(s.clock(h))
-		draw = func(random *rand.Rand) ([][]float64, error) {
-			if s.last() == 0 {
-				return start.Fork(random).Peek(size, Batches/draws, horizon)
-			}
-			return s.draw(start.Fork(random).Spread(size))
-		}
 	}
 	x := num.Columns(d, horizon*n)
 	_, advance := progress.Start(ctx, n)
@@ -86,6 +71,29 @@ func (s *Scenario) sample(ctx context.Context, m *model.Model, h *model.History,
 		}
 		return ctx.Err()
 	})
+}
+
+// drawer returns what draws n paths. Without assumptions they may be of several batches.
+func (s *Scenario) drawer(ctx context.Context, m *model.Model, h *model.History,
+	n, batches int) (func(*rand.Rand) ([][]float64, error), error) {
+	assumes := s.last() > 0
+	if assumes {
+		e, err := NewExact(m, h, s)
+		if e != nil || err != nil {
+			return func(random *rand.Rand) ([][]float64, error) { return e.draw(n, random) }, err
+		}
+	}
+	start, err := h.Paths(ctx)
+	if err != nil {
+		return nil, err
+	}
+	start.Expect(s.clock(h))
+	return func(random *rand.Rand) ([][]float64, error) {
+		if assumes {
+			return s.draw(start.Fork(random).Spread(n))
+		}
+		return start.Fork(random).Peek(n, batches, len(s.Rows[0]))
+	}, nil
 }
 
 // CheckCells refuses more sample values than MaxCells.
